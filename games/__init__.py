@@ -1,0 +1,1 @@
+"""The rules: no Django, database, clock or random source."""

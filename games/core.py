@@ -1,0 +1,311 @@
+"""The few types that every game shares. A move takes a Table and gives a new one, or a Refusal."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from enum import StrEnum
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from games.fields import Layout, Option, Values
+
+
+class Frozen(BaseModel):
+    """State that is stored as JSON. Dicts undo key by key; sequences only as a whole."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Stored(Frozen):
+    """The top of a stored value. A later layout raises `version` and upgrades in a validator."""
+
+    version: int = 1
+
+
+SheetT = TypeVar("SheetT", bound=Stored)
+PartyT = TypeVar("PartyT", bound=Stored)
+SharedT = TypeVar("SharedT", bound=Stored)
+SettingsT = TypeVar("SettingsT", bound=Stored)
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """Who is told: the players of these characters, and the GMs unless `gm` is off."""
+
+    characters: frozenset[int] = frozenset()
+    gm: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One plain-text sentence of mechanics for the thread."""
+
+    text: str
+    secret: Secret | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Onlooker:
+    """Whom a card or a status line is drawn for."""
+
+    gm: bool = False
+    characters: frozenset[int] = frozenset()  # whose secrets they hold; none in a GM's view-as
+
+
+class Rolled(Frozen):
+    """A roll in the log. `faces` and `result` cover its whole chain of follow-ups."""
+
+    entry: int
+    index: int
+    notation: str
+    faces: tuple[int, ...]
+    result: dict[str, Any]
+
+
+class Dice(Protocol):
+    """One submission's dice: one entry of the log, so one audience. Refuse before rolling."""
+
+    def roll(
+        self,
+        notation: str,
+        *,
+        label: str,
+        working: str = "",
+        lenders: Sequence[str] = (),
+        continues: Rolled | None = None,
+        secret: Secret | None = None,
+    ) -> Rolled:
+        """Draw and score.
+
+        `working` says where the numbers came from, `lenders` names the ally behind each of the
+        pool's last dice, and a follow-up's notation is its parent's plus the new steps.
+        """
+        ...
+
+
+@dataclass(frozen=True, slots=True)
+class Character(Generic[SheetT]):
+    id: int
+    name: str
+    sheet: SheetT
+    npc: bool = False  # played by the GM, and its numbers are hidden
+    present: bool = True  # in this party and able to read this scene
+    away: bool = False  # its player is away, so nothing optional waits for them
+    orders: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
+    """All that the rules know of one party's game, and what the current move has said so far."""
+
+    settings: SettingsT
+    shared: SharedT  # the whole campaign's, such as a deck
+    party: PartyT
+    characters: Mapping[int, Character[SheetT]]  # all of the campaign's, present or not
+    procedures: Mapping[int, Procedure] = field(default_factory=dict)
+    session: int = 1
+    next_id: int = 1  # for the next procedure to open
+    lines: tuple[Line, ...] = ()
+    voided: tuple[int, ...] = ()
+    unsealed: tuple[int, ...] = ()
+
+    @property
+    def players(self) -> list[Character[SheetT]]:
+        return [who for who in self.characters.values() if who.present and not who.npc]
+
+    @property
+    def npcs(self) -> list[Character[SheetT]]:
+        return [who for who in self.characters.values() if who.present and who.npc]
+
+    def name(self, character: int) -> str:
+        return self.characters[character].name
+
+    def sheet(self, character: int) -> SheetT:
+        return self.characters[character].sheet
+
+    def with_sheet(self, character: int, sheet: SheetT) -> Self:
+        changed = replace(self.characters[character], sheet=sheet)
+        return replace(self, characters={**self.characters, character: changed})
+
+    def with_party(self, party: PartyT) -> Self:
+        return replace(self, party=party)
+
+    def with_shared(self, shared: SharedT) -> Self:
+        return replace(self, shared=shared)
+
+    def with_settings(self, settings: SettingsT) -> Self:
+        return replace(self, settings=settings)
+
+    def with_procedure(self, procedure: Procedure) -> Self:
+        """Open one (made with `id=table.next_id`), or replace the one that has its id."""
+        return replace(
+            self,
+            procedures={**self.procedures, procedure.id: procedure},
+            next_id=max(self.next_id, procedure.id + 1),
+        )
+
+    def say(self, text: str, secret: Secret | None = None) -> Self:
+        return replace(self, lines=(*self.lines, Line(text, secret)))
+
+    def voiding(self, entry: int) -> Self:
+        """Have the log void an entry and its follow-ups. The caller makes the refunds."""
+        return replace(self, voided=(*self.voided, entry))
+
+    def unsealing(self, entries: Iterable[int]) -> Self:
+        return replace(self, unsealed=(*self.unsealed, *entries))
+
+
+AnyTable = Table[Any, Any, Any, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What a move would do as its form now stands. It must betray no hidden number."""
+
+    lines: Sequence[str] = ()
+    odds: Sequence[tuple[str, float]] = ()  # ("to pass", 0.5)
+
+
+class Place(StrEnum):
+    """Where the button stands for an offer that belongs to no procedure."""
+
+    POST = "post"  # attached to a post from the reply box: calling or making a test
+    STATUS = "status"  # by the scene's status line, and in the GM's panel
+    CHARACTER = "character"  # on the sheet of `about`, and by them in the party panel
+    SETTINGS = "settings"  # on the campaign's rules page
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A move that someone may make now. Offers alone drive the buttons, legality and waiting."""
+
+    key: str  # [a-z0-9_-]; with `by` and `about`, unique among its neighbours
+    label: str
+    run: Callable[[Values, Dice], AnyTable]
+    _: KW_ONLY
+    by: int | None = None  # the character who acts, or None for the GM
+    about: int | None = None
+    fields: Layout = ()
+    preview: Callable[[Values], Preview] | None = None
+    hint: str = ""
+    blocked: str = ""  # the rule that forbids it now, shown by the disabled button
+    waiting: str = ""  # what the table waits for `by` to do ("roll Scout"); shown to everyone
+    primary: bool = False  # the obvious next step: its form is shown open
+    rolls: bool = False  # it may draw dice
+    prose: str = ""  # the prompt for a post that goes with it; none if empty
+    private: bool = False  # its form shows a secret, so no GM may see or make it for a player
+    place: Place = Place.POST
+
+
+class Procedure(Stored, ABC):
+    """A test, conflict, blow or trade in progress: a small state machine, stored in one row."""
+
+    kind: ClassVar[str]  # names its template, `games/<game>/cards/<kind>.html`
+    id: int
+    done: bool = False
+
+    @abstractmethod
+    def title(self, table: AnyTable) -> str:
+        """A few words that the whole table may read."""
+
+    @abstractmethod
+    def stage(self) -> str:
+        """Names what is being waited for. When it changes, a new deadline starts."""
+
+    @abstractmethod
+    def offers(self, table: AnyTable) -> Iterable[Offer]:
+        """Who may do what now. Until it is done, at least one unblocked offer is waiting."""
+
+    @abstractmethod
+    def card(self, table: AnyTable, onlooker: Onlooker) -> object:
+        """All that its template gets, holding nothing that this onlooker may not know."""
+
+    def default(self, table: AnyTable) -> str:
+        """What the deadline does ("no counter"). If empty, the GM is asked to step in."""
+        return ""
+
+    def lapse(self, table: AnyTable) -> AnyTable:
+        """Apply the default, which never spends or rolls."""
+        return table
+
+    def settle(self, table: AnyTable) -> AnyTable:
+        """Go on as far as standing orders and absences allow. A second call changes nothing."""
+        return table
+
+    def void(self, table: AnyTable, entry: int) -> AnyTable:
+        """Go back to before that entry, refunding what it spent. It may be done by now."""
+        return table
+
+
+@dataclass(frozen=True, slots=True)
+class Pregen(Generic[SheetT]):
+    name: str
+    blurb: str
+    sheet: SheetT
+
+
+class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
+    """All that the site knows of a game. Each stored type can be made with no arguments."""
+
+    key: str  # names its folder of templates, `games/<key>/`
+    name: str
+    blurb: str
+    sheet_type: type[SheetT]
+    party_type: type[PartyT]
+    shared_type: type[SharedT]
+    settings_type: type[SettingsT]
+    procedure_types: Sequence[type[Procedure]]
+    pregens: Sequence[Pregen[SheetT]] = ()
+    orders: Sequence[Option] = ()  # standing orders that a player may give a character
+    npc_number: str  # what the one number of a quick NPC stands for
+    sample_roll: str  # notation that the roll builder starts from
+
+    @abstractmethod
+    def quick_npc(self, number: int) -> SheetT: ...
+
+    @abstractmethod
+    def sheet_fields(self, sheet: SheetT, *, npc: bool) -> Layout:
+        """The form that edits a sheet, prefilled from it."""
+
+    @abstractmethod
+    def read_sheet(self, sheet: SheetT, values: Values) -> SheetT:
+        """The sheet as that form leaves it. An untouched form changes nothing."""
+
+    @abstractmethod
+    def sheet_view(
+        self, table: Table[SheetT, PartyT, SharedT, SettingsT], character: int
+    ) -> object:
+        """What `sheet.html` and `glance.html` get. Everyone who may read the sheet sees it."""
+
+    @abstractmethod
+    def facts(self, sheet: SheetT) -> Mapping[str, str]:
+        """The sheet as labelled values ("Scout": "3"). Its history is how these changed."""
+
+    @abstractmethod
+    def offers(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Iterable[Offer]:
+        """The moves that belong to no procedure."""
+
+    @abstractmethod
+    def status(
+        self, table: Table[SheetT, PartyT, SharedT, SettingsT], onlooker: Onlooker
+    ) -> object:
+        """What `status.html` gets, holding nothing that this onlooker may not know."""
+
+    @abstractmethod
+    def closing(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Offer:
+        """The session's close, for every party at once. Its preview lists what will change."""
+
+    def void(self, table: Table[SheetT, PartyT, SharedT, SettingsT], entry: int) -> AnyTable:
+        """The GM voids an entry. Follow-ups come first, newest first, each by a call of its own."""
+        for number in list(table.procedures):
+            table = table.procedures[number].void(table, entry)
+        return table
+
+
+AnyGame = Game[Any, Any, Any, Any]

@@ -1,0 +1,221 @@
+"""The questions that a move or a sheet asks, and the reading of their answers."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar, Literal
+
+from games.refusal import BadFields, Refusal
+
+Value = int | str | bool | tuple[str, ...] | None
+Answers = Mapping[str, Sequence[str]]
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufeff\ud800-\udfff]")
+_LOOK_ALIKES = str.maketrans("‘’ʼ`´“”−–—‐‑", "'''''\"\"-----")
+
+
+def tidy(text: str, *, lines: bool = False) -> str:
+    """Typed text as it is stored: composed, without control characters or stray spacing."""
+    text = _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = unicodedata.normalize("NFC", text)
+    return text.strip() if lines else " ".join(text.split())
+
+
+def fold(name: str) -> str:
+    """A name reduced so that case, spacing and the kind of quote or dash do not matter."""
+    return unicodedata.normalize("NFKC", tidy(name).translate(_LOOK_ALIKES)).casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    value: str
+    label: str
+    blocked: str = ""  # why it cannot be chosen now
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    kind: ClassVar[str]
+    name: str
+    label: str
+    _: KW_ONLY
+    hint: str = ""
+
+    def read(self, answers: Sequence[str]) -> Value:
+        raise NotImplementedError
+
+    def prefilled(self) -> list[str]:
+        """The answers that a browser sends when the field is left as shown."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Field):
+    kind = "number"
+    low: int = 0
+    high: int = 99
+    initial: int | None = None
+    required: bool = True
+
+    def read(self, answers: Sequence[str]) -> int | None:
+        text = fold(answers[0]).replace(" ", "") if answers else ""
+        if not text and not self.required:
+            return None
+        if not re.fullmatch(r"[+-]?[0-9]{1,9}", text) or not self.low <= int(text) <= self.high:
+            raise Refusal(f"{self.label} must be a whole number from {self.low} to {self.high}.")
+        return int(text)
+
+    def prefilled(self) -> list[str]:
+        return [] if self.initial is None else [str(self.initial)]
+
+
+@dataclass(frozen=True, slots=True)
+class Text(Field):
+    kind = "text"
+    initial: str = ""
+    required: bool = False
+    limit: int = 200
+    lines: bool = False
+    suggestions: Sequence[str] = ()  # offered while typing, and lend their spelling to a match
+
+    def read(self, answers: Sequence[str]) -> str:
+        text = tidy(answers[0], lines=self.lines) if answers else ""
+        if self.required and not text:
+            raise Refusal(f"{self.label} is needed.")
+        if len(text) > self.limit:
+            raise Refusal(f"{self.label} can be {self.limit:,} characters; this is {len(text):,}.")
+        folded = fold(text)
+        return next((known for known in self.suggestions if fold(known) == folded), text)
+
+    def prefilled(self) -> list[str]:
+        return [self.initial]
+
+
+def _allowed(label: str, options: Sequence[Option], value: str) -> str:
+    option = next((option for option in options if option.value == value), None)
+    if option is None:
+        raise Refusal(f"{label}: choose one of the options shown.")
+    if option.blocked:
+        raise Refusal(option.blocked)
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class Choice(Field):
+    """One of several. To make it optional, give it an option whose value is empty."""
+
+    kind = "choice"
+    options: Sequence[Option] = ()
+    initial: str | None = None  # the first that is not blocked, if none
+    radio: bool = False
+
+    def read(self, answers: Sequence[str]) -> str:
+        return _allowed(self.label, self.options, answers[0] if answers else "")
+
+    def prefilled(self) -> list[str]:
+        if self.initial is not None:
+            return [self.initial]
+        return [option.value for option in self.options if not option.blocked][:1]
+
+
+@dataclass(frozen=True, slots=True)
+class Choices(Field):
+    kind = "choices"
+    options: Sequence[Option] = ()
+    initial: Sequence[str] = ()
+
+    def read(self, answers: Sequence[str]) -> tuple[str, ...]:
+        return tuple(_allowed(self.label, self.options, value) for value in dict.fromkeys(answers))
+
+    def prefilled(self) -> list[str]:
+        return list(self.initial)
+
+
+@dataclass(frozen=True, slots=True)
+class Flag(Field):
+    kind = "flag"
+    initial: bool = False
+    blocked: str = ""
+
+    def read(self, answers: Sequence[str]) -> bool:
+        ticked = bool(answers and answers[0])
+        if ticked and self.blocked:
+            raise Refusal(self.blocked)
+        return ticked
+
+    def prefilled(self) -> list[str]:
+        return ["on"] if self.initial else []
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Fields that belong together: down the page, side by side in a row, or in a compact grid."""
+
+    kind: ClassVar[str] = "group"
+    title: str
+    fields: Sequence[Field | Group]
+    _: KW_ONLY
+    layout: Literal["stack", "row", "grid"] = "stack"
+    folded: bool = False  # behind its title until opened
+    hint: str = ""
+
+
+Layout = Sequence[Field | Group]
+
+
+def flatten(layout: Iterable[Field | Group]) -> Iterator[Field]:
+    for item in layout:
+        if isinstance(item, Group):
+            yield from flatten(item.fields)
+        else:
+            yield item
+
+
+def prefilled(layout: Layout) -> dict[str, list[str]]:
+    return {field.name: field.prefilled() for field in flatten(layout)}
+
+
+@dataclass(frozen=True, slots=True)
+class Values:
+    """Checked answers. A field that the form did not ask reads as empty."""
+
+    values: Mapping[str, Value]
+    narrated: bool = False  # the move came with prose
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.values
+
+    def number(self, name: str) -> int:
+        return self.maybe_number(name) or 0
+
+    def maybe_number(self, name: str) -> int | None:
+        """A number field, or a choice whose values are numbers."""
+        value = self.values.get(name)
+        return int(value) if isinstance(value, int | str) and value != "" else None
+
+    def text(self, name: str) -> str:
+        value = self.values.get(name)
+        return value if isinstance(value, str) else ""
+
+    def flag(self, name: str) -> bool:
+        return self.values.get(name) is True
+
+    def many(self, name: str) -> tuple[str, ...]:
+        value = self.values.get(name)
+        return value if isinstance(value, tuple) else ()
+
+
+def read(layout: Layout, answers: Answers, *, narrated: bool = False) -> Values:
+    values: dict[str, Value] = {}
+    errors: dict[str, str] = {}
+    for field in flatten(layout):
+        try:
+            values[field.name] = field.read(answers.get(field.name, ()))
+        except Refusal as refusal:
+            errors[field.name] = refusal.message
+    if errors:
+        raise BadFields(errors)
+    return Values(values, narrated)
