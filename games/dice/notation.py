@@ -55,7 +55,7 @@ _TERM = re.compile(
     r"(?P<explodes> ?!)?(?: ?k ?(?P<end>[hl]) ?(?P<keep>[0-9]+))?"
     r"|(?P<number>[0-9]+))"
 )
-_SIDED = re.compile(r"d ?[0-9%f]")
+_SIDED = re.compile(r"d ?(?:[%f]|[0-9]++(?! ?d))")
 _POOLED = re.compile(r"[0-9] ?d|^ob")
 
 # What to say about the text at which reading stopped.

@@ -1,0 +1,133 @@
+"""`pbp roll`, `pbp odds` and `pbp verify`. None of them needs Django, settings or a database."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import secrets
+import sys
+from pathlib import Path
+
+from games import dice
+from games.dice import verify
+from games.dice.entries import HEX_64
+from games.dice.roll import plural
+from games.refusal import Refusal
+
+
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    roll = _notation_command(commands, "roll", "roll dice, or score dice from a real table")
+    roll.add_argument("--faces", metavar="6,4,1", help="score these faces instead of rolling")
+    roll.set_defaults(run=run_roll)
+
+    _notation_command(commands, "odds", "the exact chance to pass").set_defaults(run=run_odds)
+
+    check = commands.add_parser("verify", help="check a downloaded roll log")
+    check.add_argument("file", type=Path, metavar="FILE")
+    check.add_argument(
+        "--against", type=Path, metavar="OLDER", help="an earlier copy that FILE must carry on from"
+    )
+    check.add_argument(
+        "--accept-key",
+        type=_key,
+        action="append",
+        default=[],
+        metavar="HEX",
+        help="trust this signing key, which the campaign took on when it moved",
+    )
+    check.set_defaults(run=run_verify)
+
+
+def _notation_command(
+    commands: argparse._SubParsersAction[argparse.ArgumentParser], name: str, summary: str
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary)
+    # argparse takes only plain negative numbers as arguments, and would read -1s as an option.
+    parser._negative_number_matcher = re.compile(r"-(\d|d[\d%f])", re.IGNORECASE)
+    parser.add_argument("notation", nargs="+", metavar="NOTATION", help="such as 5D -1s Ob3")
+    parser.add_argument("--json", action="store_true", help="answer in JSON")
+    return parser
+
+
+def _key(text: str) -> str:
+    if not HEX_64.fullmatch(text.strip().lower()):
+        raise argparse.ArgumentTypeError("a key is 64 hex digits")
+    return text
+
+
+def _faces(text: str) -> list[int]:
+    faces = text.strip().strip("[]").replace(",", " ").split()
+    for face in faces:
+        if not re.fullmatch("[0-9]{1,4}", face):
+            raise Refusal(f"“{face}” is not a face. Give whole numbers, as in --faces 6,4,1.")
+    return [int(face) for face in faces]
+
+
+def run_roll(args: argparse.Namespace) -> int:
+    notation = dice.parse(" ".join(args.notation))
+    if args.faces is None:
+        roll = dice.score(notation, lambda sides: secrets.randbelow(sides) + 1)
+    else:
+        roll = dice.score_faces(notation, _faces(args.faces))
+    if args.json:
+        print(json.dumps({"notation": roll.notation, "dice": roll.pairs, "result": roll.result}))
+    else:
+        print(f"{roll.notation}: {notation.words()}")
+        print("Dice:", " ".join(str(die.face) for die in roll.dice) or "none")
+        print("Result:", roll.working)
+    return 0
+
+
+def run_odds(args: argparse.Namespace) -> int:
+    notation = dice.parse(" ".join(args.notation))
+    chance = dice.odds(notation)
+    if args.json:
+        print(json.dumps({"pass": chance}))
+    else:
+        print(f"{notation.canonical}: {notation.words()}")
+        print(f"Chance to pass: {chance * 100:.10g}%")
+    return 0
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def run_verify(args: argparse.Namespace) -> int:
+    older = _read(args.against) if args.against else None
+    try:
+        report = verify.check(_read(args.file), against=older, accept_keys=args.accept_key)
+    except verify.NotALog as error:
+        print(f"Not a whole roll log: {error}.", file=sys.stderr)
+        return 2
+    except verify.Unsound as error:
+        print(f"Unsound at {error}")
+        return 1
+    print(f"Sound: {plural(len(report.hashes), 'entry', 'entries')} of campaign {report.campaign}.")
+    if older is not None:
+        print("It carries on from the older copy.")
+    print(f"Key: {report.openings[0][2]}")
+    for n, reason, key in report.openings[1:]:
+        print(f"Opened again at number {n} ({reason}), with key {key}")
+    print(f"Newest hash: {report.hashes[-1]}")
+    for roller, tally in report.rollers.items():
+        rolled = plural(tally.entries, "roll entry", "roll entries")
+        print(f"Roller {roller}: {rolled}; {_unproven(tally)}.")
+    return 0
+
+
+def _unproven(tally: verify.Tally) -> str:
+    counts = [
+        (tally.sealed, "sealed", "sealed"),
+        (tally.voided, "voided", "voided"),
+        (tally.empty_nonces, "empty nonce", "empty nonces"),
+        (tally.replaced_commitments, "replaced commitment", "replaced commitments"),
+        (tally.unparsed, "unparsed notation", "unparsed notations"),
+        (tally.unseen_parents, "follow-up of a sealed roll", "follow-ups of sealed rolls"),
+    ]
+    found = ", ".join(plural(*count) for count in counts if count[0])
+    return f"not proven: {found}" if found else "nothing left unproven"
