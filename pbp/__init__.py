@@ -1,0 +1,1 @@
+"""The site. It reaches a game only through `games.registry`."""

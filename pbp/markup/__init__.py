@@ -1,0 +1,82 @@
+"""What people type in posts: Markdown, BBCode and chat habits, with secrets and roll tags."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from games.refusal import Refusal
+from pbp.markup.limits import MAX_LENGTH, refuse
+from pbp.markup.markdown import SLOT
+from pbp.markup.outline import Outline
+from pbp.markup.people import Person, Roster
+from pbp.markup.quoting import without_secrets
+from pbp.markup.reader import Place, Post, Reader
+from pbp.markup.rolls import RollTag
+from pbp.markup.writer import Part, revealed, write
+
+__all__ = [
+    "MAX_LENGTH",
+    "Parsed",
+    "Part",
+    "Person",
+    "RollTag",
+    "normalise",
+    "parse",
+    "quotable",
+    "render",
+    "revealed",
+]
+
+_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028]")
+_UNPRINTABLE = re.compile(f"[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff{SLOT}]")
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    source: str
+    parts: tuple[Part, ...]  # none, if the text shows nothing
+    rolls: tuple[RollTag, ...]
+    names: dict[str, Person]  # whom each name in a secret tag meant; pin these in an edit
+
+
+def normalise(text: str) -> str:
+    """Text as it is stored: one kind of line end, and no control characters."""
+    return _UNPRINTABLE.sub("", _LINE_END.sub("\n", text).replace("\u2029", "\n\n"))
+
+
+def parse(
+    text: str,
+    people: Sequence[Person] = (),
+    *,
+    pinned: Mapping[str, Person] = MappingProxyType({}),
+    images: str = "",
+) -> Parsed:
+    """Split a post into parts by audience. `images` is the address prefix of its uploads."""
+    source = normalise(text)
+    if len(source) > MAX_LENGTH:
+        raise refuse(f"A post can be {MAX_LENGTH:,} characters; this is {len(source):,}.")
+    roster = Roster(people, pinned)
+    outline = Outline(source, roster)
+    post = Post(roster, images, outline.opened)
+    parts = write(Reader(post, outline.root, Place()).blocks())
+    return Parsed(source, parts, tuple(post.rolls), roster.resolved)
+
+
+def quotable(source: str) -> str:
+    """The source without its secrets; nothing at all if it is unclear where they end."""
+    try:
+        outline = Outline(normalise(source), Roster((), {}))
+    except Refusal:
+        return ""
+    return without_secrets(outline.root).replace(SLOT, "").strip()
+
+
+def render(text: str, *, images: str = "") -> str:
+    """HTML for a text that all its readers see whole, such as a pitch or pinned notes."""
+    if Outline(normalise(text)[:MAX_LENGTH], Roster((), {})).has_secrets:
+        raise refuse("Secrets work only in posts: everyone who can read this would see it.")
+    parsed = parse(text, images=images)
+    if parsed.rolls or any(part.seats is not None for part in parsed.parts):
+        raise refuse("Dice can be rolled only in posts. Take the roll tag out of this text.")
+    return "".join(part.html for part in parsed.parts)

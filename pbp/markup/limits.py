@@ -1,0 +1,27 @@
+"""How much a post may hold, and how the parser says no."""
+
+from games.refusal import Refusal
+
+MAX_LENGTH = 100_000
+MAX_DEPTH = 20
+MAX_ROLLS = 20
+MAX_LABEL = 200
+MAX_HTML = 3_000_000  # open tags repeat in each paragraph, so a short post could give a huge page
+
+
+def refuse(message: str) -> Refusal:
+    return Refusal(message, "body")
+
+
+def shown(typed: str) -> str:
+    """Typed text, cut to a length that suits a message."""
+    typed = " ".join(typed.split())
+    return typed if len(typed) <= 60 else typed[:59] + "…"
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise refuse(
+            f"Markup can be nested {MAX_DEPTH} deep, and this goes deeper. "
+            "Look for tags that are never closed, or take out some of the inner quotes."
+        )

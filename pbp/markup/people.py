@@ -1,0 +1,116 @@
+"""The names known at a table, and whom a secret or a mention means by one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from games.fields import fold
+from pbp.markup.limits import refuse, shown
+from pbp.markup.tags import unquoted
+
+_THE_GM = {"gm", "gms", "the gm", "dm"}
+_WORD = re.compile(r"\w+|\+")
+_LONGEST_MENTION = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """An account, or a character with its player's seat (None for an NPC)."""
+
+    name: str
+    seat: int | None
+    character: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    """Who may read one secret, besides its author and the GMs."""
+
+    index: int
+    seats: frozenset[int]
+    characters: frozenset[int]
+    names: tuple[str, ...]
+    within: tuple[int, ...]
+
+    @classmethod
+    def of(cls, index: int, people: Sequence[Person], outer: "Audience | None") -> "Audience":
+        seats = frozenset(person.seat for person in people if person.seat is not None)
+        characters = frozenset(p.character for p in people if p.character is not None)
+        within: tuple[int, ...] = ()
+        if outer:
+            seats &= outer.seats
+            characters &= outer.characters
+            within = (*outer.within, outer.index)
+        names = dict.fromkeys(p.name for p in people if p.seat is None or p.seat in seats)
+        return cls(index, seats, characters, tuple(names), within)
+
+
+class Roster:
+    def __init__(self, people: Sequence[Person], pinned: Mapping[str, Person]) -> None:
+        self._people = people
+        self._pinned = pinned
+        self._mentions: dict[str, Person | None] = {}
+        self.resolved: dict[str, Person] = {}
+
+    @cached_property
+    def _known(self) -> dict[str, list[Person]]:
+        """A whole name wins over a first name, and a character over its player's account."""
+        whole, first = defaultdict(list), defaultdict(list)
+        for person in sorted(self._people, key=lambda person: person.character is None):
+            name = fold(person.name)
+            whole[name].append(person)
+            if person.character is not None:
+                first[name.partition(" ")[0].rstrip(",;")].append(person)
+        return {**first, **whole}
+
+    def _keys(self, typed: str) -> list[str]:
+        """The folded names in a tag. A name may itself hold a comma, or end in an apostrophe."""
+        if (whole := self._key(typed)) in self._pinned or whole in self._known:
+            return [whole]
+        return [key for name in dict.fromkeys(re.split("[,;]", typed)) if (key := self._key(name))]
+
+    def _key(self, typed: str) -> str:
+        key = fold(typed)
+        if key in self._pinned or key in self._known:
+            return key
+        return unquoted(key).strip("\"' ").removeprefix("@")
+
+    def names_anyone(self, typed: str) -> bool:
+        return any(key in self._pinned or key in self._known for key in self._keys(typed))
+
+    def recipients(self, typed: str, tag: str) -> list[Person]:
+        people = []
+        for key in self._keys(typed):
+            matches = [self._pinned[key]] if key in self._pinned else self._known.get(key, [])
+            if not matches and key in _THE_GM:
+                continue
+            if not matches:
+                raise refuse(
+                    f"Nobody at this table is called “{shown(key)}”, in {shown(tag)}. "
+                    "Name accounts or characters, with commas between them."
+                )
+            if len({person.seat for person in matches}) > 1:
+                raise refuse(
+                    f"“{shown(key)}”, in {shown(tag)}, is ambiguous: it fits more than one person "
+                    "here. Use a full name, or the name of the player’s account."
+                )
+            self.resolved[key] = matches[0]
+            people.append(matches[0])
+        return people
+
+    def mention(self, text: str, start: int) -> tuple[Person, int] | None:
+        """The longest name that stands at `start`, and where it ends."""
+        stop = text.find("@", start, start + _LONGEST_MENTION)
+        words = _WORD.finditer(text, start, stop if stop >= 0 else start + _LONGEST_MENTION)
+        for end in reversed([word.end() for word in words][:8]):
+            if person := self._mentioned(text[start:end]):
+                return person, end
+        return None
+
+    def _mentioned(self, typed: str) -> Person | None:
+        if typed not in self._mentions:
+            matches = self._known.get(fold(typed), [])
+            self._mentions[typed] = matches[0] if len({p.seat for p in matches}) == 1 else None
+        return self._mentions[typed]

@@ -1,0 +1,283 @@
+"""The second pass: read each section of the outline as Markdown, and build the tree."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from html import escape
+from itertools import count
+from typing import NamedTuple
+
+from markdown_it.token import Token
+
+from pbp.markup import elements, markdown, rolls, tree
+from pbp.markup.code import Code
+from pbp.markup.limits import check_depth
+from pbp.markup.markdown import SLOT
+from pbp.markup.outline import ASIDE, Roll, Section, unquote_lines
+from pbp.markup.people import Audience, Person, Roster
+from pbp.markup.tags import Tag
+from pbp.markup.tree import BARE, BREAK, PARAGRAPH, SPACE, Block, Box, Element, Leaf, Line, Secret
+
+_NESTS = {"blockquote", "ul", "ol"}
+_AT = re.compile(r"(?<![\w@])@(?=\w)")
+
+
+@dataclass(slots=True)
+class Post:
+    """What the sections of one post share."""
+
+    roster: Roster
+    images: str
+    opened: set[str]
+    rolls: list[rolls.RollTag] = field(default_factory=list)
+    secrets: count[int] = field(default_factory=count)
+
+
+class Place(NamedTuple):
+    """What a section stands inside."""
+
+    depth: int = 0
+    quoted: bool = False
+    linked: bool = False
+    audience: Audience | None = None
+
+
+class Reader:
+    """Reads one section. Styles are a set of switches, which mends any nesting of them."""
+
+    def __init__(self, post: Post, section: Section, place: Place) -> None:
+        self._post = post
+        self._place = place
+        self._slots: list[Code | Roll | Section] = []
+        self._boxes: list[tuple[Token, list[Block]]] = []
+        self._nests: list[str] = []
+        self._switches: list[tuple[str, Element]] = []
+        self._styles: tree.Styles = ()
+        self._items: list[Leaf | Block] = []
+        self._gap = ""
+        self._bars = 0
+        self._shown_as_typed = 0
+        self._source = "".join(self._slot(piece, section.quoted) for piece in section.pieces)
+
+    def _slot(self, piece: str | Code | Roll | Section, quoted: int) -> str:
+        if isinstance(piece, str):
+            return unquote_lines(piece, quoted)
+        self._slots.append(piece)
+        return f"{SLOT}{len(self._slots) - 1}{SLOT}"
+
+    def blocks(self) -> list[Block]:
+        check_depth(self._place.depth)
+        tokens = markdown.tokens(self._source)
+        inline = [child for token in tokens for child in token.children or ()]
+        self._bars = sum(child.type == "bars" for child in inline) // 2 * 2
+        blocks: list[Block] = []
+        for token in tokens:
+            if token.nesting > 0:
+                self._boxes.append((token, blocks))
+                blocks = []
+                if token.tag in _NESTS:
+                    self._nests.append(token.tag)
+                    check_depth(self._here().depth)
+            elif token.nesting < 0:
+                opener, outer = self._boxes.pop()
+                outer += self._close(opener, blocks)
+                blocks = outer
+            elif token.type == "hr":
+                blocks.append(Box(Element("<hr>", "")))
+            else:
+                blocks += self._inline(token)
+        return tree.join_lists(blocks)
+
+    def _close(self, opener: Token, blocks: list[Block]) -> list[Block]:
+        if opener.type in ("paragraph_open", "heading_open"):
+            return blocks
+        if opener.tag in _NESTS:
+            self._nests.pop()
+        if opener.tag in ("td", "th"):
+            return [Box(elements.block(opener), tree.tight(blocks))]
+        if opener.tag == "tr":
+            cells = [cell for cell in blocks if isinstance(cell, Box)]
+            if not any(tree.has_public(cell.blocks) for cell in cells):
+                blocks = [each for cell in cells for each in tree.boxed(cell.element, cell.blocks)]
+        return tree.boxed(elements.block(opener), tree.join_lists(blocks))
+
+    def _here(self) -> Place:
+        place = self._place
+        return Place(
+            place.depth + len(self._nests) + len(self._switches),
+            place.quoted or "blockquote" in self._nests,
+            place.linked or any(style.end == "</a>" for style in self._styles),
+            place.audience,
+        )
+
+    def _inline(self, parent: Token) -> list[Block]:
+        self._items, self._gap = [], ""
+        for token in parent.children or ():
+            self._token(token)
+        opener = self._boxes[-1][0]
+        heading = opener.type == "heading_open"
+        return tree.lines(elements.block(opener) if heading else PARAGRAPH, self._items)
+
+    def _token(self, token: Token) -> None:
+        if token.type == "text":
+            self._text(token.content)
+        elif token.type in ("softbreak", "hardbreak"):
+            self._gap = BREAK
+        elif token.type == "tag":
+            self._tag(token.meta["tag"])
+        elif token.type == "bars":
+            self._spoiler_bars()
+        elif token.type == "picture":
+            self._picture(token.meta["address"], token.content)
+        elif token.type == "address":
+            self._link(token.meta["address"], token.content)
+        elif token.type == "link_open":
+            self._on("<a", elements.link(token.meta["address"], token.meta["title"]))
+        elif token.nesting > 0:
+            self._on(f"<{token.tag}", Element.of(token.tag))
+        else:
+            self._off(f"<{token.tag}")
+
+    def _on(self, name: str, style: Element) -> None:
+        if style.end == "</a>" and self._here().linked:
+            style = BARE
+        self._switches.append((name, style))
+        self._restyle()
+        check_depth(self._here().depth)
+
+    def _off(self, name: str) -> bool:
+        for index in reversed(range(len(self._switches))):
+            if self._switches[index][0] == name:
+                del self._switches[index]
+                self._restyle()
+                return True
+        return False
+
+    def _restyle(self) -> None:
+        self._styles = tuple(dict.fromkeys(style for _, style in self._switches if style != BARE))
+
+    def _tag(self, tag: Tag) -> None:
+        if tag.name == "hr":
+            self._items += [] if tag.closing else [Box(Element("<hr>", ""))]
+        elif not tag.closing and (style := elements.style(tag)):
+            self._on(tag.name, style)
+        elif not tag.closing:
+            self._shown_as_typed += 1
+            self._words(tag.typed)
+        elif not self._off(tag.name) and (
+            self._shown_as_typed or tag.name not in self._post.opened
+        ):
+            self._words(tag.typed)
+
+    def _spoiler_bars(self) -> None:
+        if not self._bars:
+            self._words("||")
+            return
+        self._bars -= 1
+        if not self._off("||"):
+            self._on("||", tree.SPOILER)
+
+    def _add(self, item: Leaf | Block) -> None:
+        item.styles = self._styles + item.styles
+        if isinstance(item, Leaf | Secret):
+            item.gap, self._gap = tree.stronger(self._gap, item.gap), ""
+        self._items.append(item)
+
+    def _text(self, text: str) -> None:
+        for index, piece in enumerate(text.split(SLOT)):
+            if index % 2:
+                self._fill(self._slots[int(piece)])
+            elif piece:
+                self._mentions(piece)
+
+    def _mentions(self, text: str) -> None:
+        done = 0
+        for at in _AT.finditer(text):
+            if found := self._post.roster.mention(text, at.end()):
+                self._words(text[done : at.start()])
+                person, done = found
+                name = text[at.start() : done]
+                seat = None if self._here().quoted else person.seat
+                self._add(Leaf(f'<span class="mention">{escape(name)}</span>', name, mention=seat))
+        self._words(text[done:])
+
+    def _words(self, text: str) -> None:
+        words = text.strip(" \t")
+        if text.startswith((" ", "\t")):
+            self._gap = self._gap or SPACE
+        if words:
+            self._add(Leaf(escape(words), words))
+            self._gap = SPACE if text.endswith((" ", "\t")) else ""
+
+    def _link(self, target: str, text: str) -> None:
+        styles = () if self._here().linked else (elements.link(target),)
+        self._add(Leaf(escape(text), text, styles))
+
+    def _picture(self, target: str, description: str) -> None:
+        prefix = self._post.images
+        if prefix and (ours := re.fullmatch(rf"{re.escape(prefix)}([a-z0-9]+)/", target)):
+            alt = escape(description or "Image")
+            html = f'<img src="{escape(target)}" alt="{alt}" loading="lazy">'
+            styles = () if self._here().linked else (elements.link(target),)
+            self._add(Leaf(html, description, styles, image=ours[1]))
+        else:
+            self._link(target, description or target)
+
+    def _fill(self, piece: Code | Roll | Section) -> None:
+        if isinstance(piece, Roll):
+            self._roll(piece)
+        elif isinstance(piece, Section):
+            self._section(piece)
+        elif piece.block:
+            start = f'<pre tabindex="0"><code>{escape(piece.text)}'
+            self._add(Box(Element(start, "</code></pre>"), text=piece.text))
+        else:
+            self._add(Leaf(f"<code>{escape(piece.text)}</code>", piece.text))
+
+    def _audience(self, people: list[Person]) -> Audience:
+        return Audience.of(next(self._post.secrets), people, self._place.audience)
+
+    def _roll(self, roll: Roll) -> None:
+        sealed = roll.body is not None and rolls.is_sealed(roll.tag)
+        audience = self._audience([]) if sealed else self._place.audience
+        if self._here().quoted:
+            leaf = Leaf(escape(roll.typed), roll.typed)
+        else:
+            tag = rolls.read(roll, audience.seats if audience else None)
+            self._post.rolls.append(tag)
+            rolls.check(self._post.rolls)
+            text = f"{tag.label}: {tag.notation}" if tag.label else tag.notation
+            leaf = Leaf(f'<span class="roll-tag">{escape(text)}</span>', text)
+        self._add(Secret(audience, [Line(PARAGRAPH, [leaf])]) if sealed and audience else leaf)
+
+    def _section(self, section: Section) -> None:
+        here, tag = self._here(), section.tag
+        audience = here.audience
+        if section.secret and tag:
+            audience = self._audience(self._post.roster.recipients(tag.value or "", tag.typed))
+        depth = here.depth + (section.name != "*")
+        place = Place(depth, here.quoted or section.name == "quote", here.linked, audience)
+        blocks = Reader(self._post, section, place).blocks()
+        if section.secret and audience:
+            blocks = [Secret(audience, blocks)] if tree.has_public(blocks) else blocks
+        elif section.name in ("ooc", ASIDE) and (line := tree.only_paragraph(blocks)):
+            self._aside(line, section)
+            return
+        else:
+            argument = tag.argument if tag else ""
+            title = argument if section.name in ("quote", "spoiler") else ""
+            blocks = tree.as_items(blocks) if section.name == "list" else blocks
+            blocks = tree.boxed(elements.container(section.name, argument), blocks, title)
+        for block in blocks:
+            self._add(block)
+
+    def _aside(self, line: Line, section: Section) -> None:
+        first, last = section.pieces[0], section.pieces[-1]
+        if isinstance(first, str) and first[0].isspace():
+            self._gap = self._gap or SPACE
+        for item in line.items:
+            item.styles = (elements.ASIDE, *line.styles, *item.styles)
+            self._add(item)
+        if isinstance(last, str) and last[-1].isspace():
+            self._gap = SPACE

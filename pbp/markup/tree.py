@@ -1,0 +1,167 @@
+"""A post's shape, arranged so that taking out any secret leaves nothing empty behind.
+
+"Public" here means public within the enclosing secret, or the post if there is none.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from pbp.markup.people import Audience
+
+SPACE, BREAK = " ", "<br>"
+
+
+class Element(NamedTuple):
+    start: str
+    end: str
+
+    @classmethod
+    def of(cls, name: str, attributes: str = "") -> Element:
+        return cls(f"<{name} {attributes}>" if attributes else f"<{name}>", f"</{name}>")
+
+
+Styles = tuple[Element, ...]
+PARAGRAPH = Element.of("p")
+BARE = Element("", "")
+ITEM = Element.of("li")
+SPOILER = Element.of("span", 'class="spoiler" tabindex="0"')
+
+
+@dataclass(slots=True)
+class Leaf:
+    html: str
+    text: str
+    styles: Styles = ()
+    gap: str = ""  # what parts it from the thing before: nothing, SPACE or BREAK
+    mention: int | None = None
+    image: str | None = None
+
+
+@dataclass(slots=True)
+class Secret:
+    audience: Audience
+    blocks: list[Block]
+    styles: Styles = ()
+    gap: str = ""
+    wrappers: Styles = ()  # boxes that hold nothing public, and so belong to the secret
+
+    @property
+    def fits_in_line(self) -> bool:
+        public = [block for block in self.blocks if not isinstance(block, Secret)]
+        if self.wrappers or len(public) != 1:
+            return False
+        return isinstance(public[0], Line) and public[0].element == PARAGRAPH
+
+
+@dataclass(slots=True)
+class Line:
+    """A paragraph or heading. At least one of its items is a Leaf."""
+
+    element: Element
+    items: list[Leaf | Secret]
+    styles: Styles = ()
+
+
+@dataclass(slots=True)
+class Box:
+    element: Element
+    blocks: list[Block] = field(default_factory=list)
+    styles: Styles = ()
+    text: str = ""  # words in the element itself, such as a title
+
+
+Block = Line | Box | Secret
+
+
+def stronger(gap: str, other: str) -> str:
+    return max(gap, other, key=len)
+
+
+def has_public(blocks: list[Block]) -> bool:
+    return any(not isinstance(block, Secret) for block in blocks)
+
+
+def lines(element: Element, items: list[Leaf | Block]) -> list[Block]:
+    """One paragraph's items as blocks: it is cut wherever a box stands in it."""
+    blocks: list[Block] = []
+    for _, group in groupby(items, lambda item: isinstance(item, Line | Box)):
+        run = list(group)
+        blocks += [item for item in run if isinstance(item, Line | Box)]
+        blocks += _line(element, [item for item in run if isinstance(item, Leaf | Secret)])
+    return blocks
+
+
+def _line(element: Element, items: list[Leaf | Secret]) -> list[Block]:
+    """Secrets stand outside the paragraph if they are all of it, or are blocks at its ends."""
+    leaves = [index for index, item in enumerate(items) if isinstance(item, Leaf)]
+    secrets = {index: item for index, item in enumerate(items) if isinstance(item, Secret)}
+    if not leaves:
+        return list(secrets.values())
+    wide = [index for index, secret in secrets.items() if not secret.fits_in_line]
+    start = max((index + 1 for index in wide if index < leaves[0]), default=0)
+    stop = min((index for index in wide if index > leaves[-1]), default=len(items))
+    return [
+        *(secrets[index] for index in range(start)),
+        Line(element, items[start:stop]),
+        *(secrets[index] for index in range(stop, len(items))),
+    ]
+
+
+def boxed(element: Element, blocks: list[Block], text: str = "") -> list[Block]:
+    """A box round the blocks; but if all are secret, a copy of the box inside each secret."""
+    if has_public(blocks):
+        return [Box(element, tight(blocks) if element == ITEM else blocks, text=text)]
+    for block in blocks:
+        if isinstance(block, Secret):
+            block.wrappers = (element, *block.wrappers)
+    return blocks
+
+
+def tight(blocks: list[Block]) -> list[Block]:
+    """The only paragraph of a list item or table cell needs no element of its own."""
+    found = [block for block in blocks if isinstance(block, Line)]
+    if len(found) == 1 and found[0].element == PARAGRAPH:
+        found[0].element = BARE
+    return blocks
+
+
+def join_lists(blocks: list[Block]) -> list[Block]:
+    """Two lists with only secrets between them are one list, as they would be with none."""
+    joined: list[Block] = []
+    between: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Secret):
+            between.append(block)
+            continue
+        last = joined[-1] if joined else None
+        if between and isinstance(last, Box) and isinstance(block, Box) and _same_list(last, block):
+            last.blocks += boxed(Element.of("li", 'class="unmarked"'), between) + block.blocks
+        else:
+            joined += [*between, block]
+        between = []
+    return joined + between
+
+
+def _same_list(first: Box, second: Box) -> bool:
+    return first.element.end == second.element.end and first.element.end in ("</ul>", "</ol>")
+
+
+def only_paragraph(blocks: list[Block]) -> Line | None:
+    if len(blocks) == 1 and isinstance(blocks[0], Line) and blocks[0].element == PARAGRAPH:
+        return blocks[0]
+    return None
+
+
+def as_items(blocks: list[Block]) -> list[Block]:
+    """What stands in a list outside any item becomes an item."""
+    items: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Secret):
+            is_item = block.wrappers[:1] == (ITEM,)
+        else:
+            is_item = block.element == ITEM
+        items += [block] if is_item else boxed(ITEM, [block])
+    return items

@@ -1,0 +1,243 @@
+"""The last pass: write the tree as HTML, cut wherever the audience changes.
+
+A secret's HTML ends with the same elements open as when it began, so any secret can be left out.
+"""
+
+from dataclasses import dataclass, field
+from html import escape
+
+import nh3
+
+from pbp.markup.limits import MAX_HTML, refuse
+from pbp.markup.people import Audience
+from pbp.markup.tree import (
+    SPACE,
+    SPOILER,
+    Block,
+    Box,
+    Element,
+    Leaf,
+    Line,
+    Secret,
+    Styles,
+)
+
+_CUT = "<!---->"
+_LABEL = '<span class="secret-to">Secret'
+_IN_LINE = Element.of("span", 'class="secret"')
+_CLOSING_PUNCTUATION = tuple(".,;:!?)…”")
+# All text is escaped as it is written; this is a second guard.
+_CLEANER = nh3.Cleaner(
+    tags={
+        *("p", "br", "hr", "div", "span", "blockquote", "cite", "details", "summary", "pre"),
+        *("code", "strong", "em", "u", "s", "sub", "sup", "a", "img", "ul", "ol", "li"),
+        *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
+    },
+    attributes={
+        "*": {"class", "tabindex"},
+        "a": {"href", "title"},
+        "img": {"src", "alt", "loading"},
+        "ol": {"start", "type"},
+    },
+    url_schemes={"http", "https", "mailto"},
+    link_rel="nofollow noopener noreferrer",
+    strip_comments=False,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A stretch of a post with one audience. A reader gets the parts they may see, joined."""
+
+    html: str
+    text: str
+    excerpt: str
+    seats: frozenset[int] | None = None  # None is public
+    characters: frozenset[int] = frozenset()
+    secret: int | None = None
+    mentions: frozenset[int] = frozenset()
+    images: tuple[str, ...] = ()
+    within: tuple[int, ...] = ()  # the secrets round this one; it must not be shown without them
+
+
+@dataclass(slots=True)
+class _Stretch:
+    audience: Audience | None
+    html: list[str] = field(default_factory=list)
+    text: list[str] = field(default_factory=list)
+    excerpt: list[str] = field(default_factory=list)
+    leaves: list[Leaf] = field(default_factory=list)
+
+    def part(self, html: str) -> Part:
+        to = self.audience
+        return Part(
+            html,
+            " ".join("".join(self.text).split()),
+            " ".join("".join(self.excerpt).split()),
+            to.seats if to else None,
+            to.characters if to else frozenset(),
+            to.index if to else None,
+            frozenset(leaf.mention for leaf in self.leaves if leaf.mention is not None),
+            tuple(dict.fromkeys(leaf.image for leaf in self.leaves if leaf.image)),
+            to.within if to else (),
+        )
+
+
+def revealed(html: str) -> str:
+    """A secret part's HTML, labelled as one that the GM has since shown to everyone."""
+    return html.replace(_LABEL, '<span class="secret-to revealed">Revealed; it was secret')
+
+
+def _label(audience: Audience) -> str:
+    names = escape(", ".join(audience.names))
+    return f"{_LABEL} for {names} and the GM: </span>" if names else f"{_LABEL} for the GM: </span>"
+
+
+def _shared(first: Styles, second: Styles) -> int:
+    """How many elements the two start with in common."""
+    if first == second:
+        return len(first)
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def _folds(element: Element) -> bool:
+    return element.end == "</details>"
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.stretches: list[_Stretch] = []
+        self._audience: Audience | None = None
+        self._open: Styles = ()  # the paragraph being written, and the styles open in it
+        self._folded = 0
+        self._size = 0
+
+    def _write(self, html: str, text: str = "") -> None:
+        if not html:
+            return
+        self._size += len(html)
+        if self._size > MAX_HTML:
+            raise refuse("This post has too much formatting. Look for tags that are never closed.")
+        if not self.stretches or self.stretches[-1].audience is not self._audience:
+            self.stretches.append(_Stretch(self._audience))
+        stretch = self.stretches[-1]
+        stretch.html.append(html)
+        if text:
+            stretch.text.append(text)
+            stretch.excerpt.append(" " if self._folded or SPOILER in self._open else text)
+
+    def _reach(self, styles: Styles) -> None:
+        if styles == self._open:
+            return
+        keep = _shared(self._open, styles)
+        ends = [element.end for element in reversed(self._open[keep:])]
+        self._write(
+            "".join(ends + [element.start for element in styles[keep:]]), "" if keep else " "
+        )
+        self._open = styles
+
+    def blocks(self, blocks: list[Block], styles: Styles) -> None:
+        for block in blocks:
+            if isinstance(block, Line):
+                self._line(block.items, (block.element, *styles, *block.styles))
+                self._reach(())
+            elif isinstance(block, Box):
+                self._box(block, styles + block.styles)
+            else:
+                self._secret(block, styles, in_line=False)
+
+    def _box(self, box: Box, styles: Styles) -> None:
+        hidden = SPOILER in styles
+        self._folded += hidden
+        self._write(box.element.start, f" {box.text} ")
+        self._folded += _folds(box.element)
+        self.blocks(box.blocks, styles)
+        self._folded -= _folds(box.element) + hidden
+        self._write(box.element.end, " ")
+
+    def _line(self, items: list[Leaf | Secret], base: Styles) -> None:
+        secrets: list[Secret] = []
+        first = True
+        for item in items:
+            if isinstance(item, Secret):
+                secrets.append(item)
+                continue
+            styles = base + item.styles
+            self._reach(base if first else styles[: _shared(self._open, styles)])
+            if secrets:
+                self._between(secrets, item, base, first=first)
+            elif not first:
+                self._write(item.gap, " ")
+            self._reach(styles)
+            self._write(item.html, item.text)
+            if item.image or item.mention is not None:
+                self.stretches[-1].leaves.append(item)
+            secrets, first = [], False
+        if secrets:
+            self._reach(base)
+        for secret in secrets:
+            self._secret(secret, base, before=secret.gap)
+
+    def _between(self, secrets: list[Secret], leaf: Leaf, base: Styles, *, first: bool) -> None:
+        """Of the gaps round these secrets the public keeps one; the rest go with the secrets."""
+        gaps = [*(secret.gap for secret in secrets), leaf.gap]
+        kept = gaps.index(max(gaps, key=len))
+        if first:
+            kept = -1
+        elif gaps[kept] == SPACE and not leaf.gap and leaf.text.startswith(_CLOSING_PUNCTUATION):
+            kept = len(secrets)
+        for index, secret in enumerate(secrets):
+            if index == kept:
+                self._write(gaps[index], " ")
+            if index < kept:
+                self._secret(secret, base, before=gaps[index])
+            else:
+                self._secret(secret, base, after=gaps[index + 1])
+        if kept == len(secrets):
+            self._write(leaf.gap, " ")
+
+    def _secret(
+        self, secret: Secret, base: Styles, before: str = "", after: str = "", in_line: bool = True
+    ) -> None:
+        outer, was_open = self._audience, self._open
+        self._audience = secret.audience
+        if in_line and secret.fits_in_line:
+            self._write(before)
+            self._secret_in_line(secret, base + secret.styles)
+            self._reach(was_open)
+            self._write(after)
+        else:
+            self._reach(())
+            self._secret_block(secret, (base[1:] if in_line else base) + secret.styles)
+            self._reach(was_open)
+        self._audience = outer
+
+    def _secret_in_line(self, secret: Secret, base: Styles) -> None:
+        for block in secret.blocks:
+            if isinstance(block, Line):
+                self._reach((*base, _IN_LINE))
+                self._write(_label(secret.audience))
+                self._line(block.items, (*base, _IN_LINE, *block.styles))
+                self._reach(base)
+            elif isinstance(block, Secret):
+                self._secret(block, base)
+
+    def _secret_block(self, secret: Secret, styles: Styles) -> None:
+        folds = sum(map(_folds, secret.wrappers))
+        self._write("".join(wrapper.start for wrapper in secret.wrappers))
+        self._write(f'<div class="secret">{_label(secret.audience)}')
+        self._folded += folds
+        self.blocks(secret.blocks, tuple(style for style in styles if style != _IN_LINE))
+        self._folded -= folds
+        self._write("</div>" + "".join(wrapper.end for wrapper in reversed(secret.wrappers)))
+
+
+def write(blocks: list[Block]) -> tuple[Part, ...]:
+    writer = _Writer()
+    writer.blocks(blocks, ())
+    if not writer.stretches:
+        return ()
+    whole = _CLEANER.clean(_CUT.join("".join(stretch.html) for stretch in writer.stretches))
+    pairs = zip(writer.stretches, whole.split(_CUT), strict=True)
+    return tuple(stretch.part(html) for stretch, html in pairs)
