@@ -1,0 +1,5 @@
+"""Classic Torg."""
+
+from games.torg.game import TorgGame
+
+GAME = TorgGame()

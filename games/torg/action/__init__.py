@@ -1,0 +1,1 @@
+"""An action, from the GM's call to its outcome."""

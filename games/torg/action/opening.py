@@ -1,0 +1,107 @@
+"""The ways that an action begins: the GM calls for it, or a player attaches it to a post."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from games.core import Dice, Offer, Preview
+from games.fields import Choice, Field, Group, Option, Text, Values
+from games.torg.action import rolling, terms, turn
+from games.torg.action.attempt import Terms
+from games.torg.action.procedure import Action
+from games.torg.sheet import Sheet
+from games.torg.skills import ATTRIBUTE_OF, ATTRIBUTES, DEFENCES, DEFENDED_BY, SKILLS
+from games.torg.table import Someone, Torg, in_scene, out_of_actions, people
+
+_AIM = Text("stakes", "What for", limit=500)
+_WHEN = Choice(
+    "when",
+    "When",
+    options=(
+        Option("now", "Roll now, and let the GM rule"),
+        Option("later", "Ask the GM for the difficulty first"),
+    ),
+    radio=True,
+)
+_MODIFIER = Group("Modifier", [terms.modifier_field()], folded=True)
+_DEFENCE = (Choice("skill", "Defend with", options=[Option(name, name) for name in DEFENCES]),)
+
+
+def offers(table: Torg) -> Iterator[Offer]:
+    yield Offer("call", "Call for an action", partial(_call, table), fields=terms.form(table))
+    foes = people(who for who in in_scene(table) if who.npc)
+    for who in table.players:
+        attack: list[Field] = [
+            Choice("target", "Target", options=[terms.NOBODY, *foes]),
+            *turn.weapon_fields(who),
+        ]
+        yield Offer(
+            "test",
+            "Take an action",
+            partial(_test, table, who),
+            by=who.id,
+            fields=[
+                Choice("skill", "Skill", options=_skills(who.sheet)),
+                *(attack if foes else ()),
+                _AIM,
+                _WHEN,
+                _MODIFIER,
+            ],
+            preview=partial(_preview, table, who),
+            blocked=rolling.cannot_roll(table, who.id) or out_of_actions(table, who.id),
+            rolls=True,
+        )
+        if table.party.round:
+            yield Offer(
+                "defend",
+                "Defend actively",
+                partial(_defend, table, who.id),
+                by=who.id,
+                fields=_DEFENCE,
+                hint="The bonus is at least +1, and the total is your defence for this round.",
+                blocked=turn.cannot_defend(table, who.id),
+                rolls=True,
+            )
+
+
+def _skills(sheet: Sheet) -> list[Option]:
+    scores = sheet.attributes
+    labels = {s.name: f"{s.name} {scores[s.attribute] + s.adds}" for s in sheet.skills}
+    labels |= {name: f"{name} {scores[name]}" for name in ATTRIBUTES}
+    for name in SKILLS:
+        labels.setdefault(name, f"{name} {scores[ATTRIBUTE_OF[name]]} (unskilled)")
+    return [Option(name, label) for name, label in labels.items()]
+
+
+def _call(table: Torg, values: Values, dice: Dice) -> Torg:
+    return terms.call(table, Action(id=table.next_id, terms=terms.read(table, values)), values)
+
+
+def _proposed(table: Torg, who: Someone, values: Values) -> Action:
+    skill, target = values.text("skill"), values.maybe_number("target")
+    proposal = Terms(
+        who=who.id,
+        skill=skill,
+        attribute=who.sheet.attribute_for(skill) or "",
+        stakes=values.text("stakes"),
+        modifier=values.number("modifier"),
+        target=target,
+        defence="" if target is None else DEFENDED_BY.get(skill, ""),
+        weapon=values.text("weapon"),
+    )
+    return Action(id=table.next_id, terms=proposal, step="difficulty")
+
+
+def _preview(table: Torg, who: Someone, values: Values) -> Preview:
+    return rolling.preview_roll(table, _proposed(table, who, values), can_spend=False)
+
+
+def _test(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
+    action, now = _proposed(table, who, values), values.text("when") == "now"
+    opening = f"{who.name} {'tries' if now else 'means to try'} {action.described(table)}."
+    table = terms.announce(table, action, opening)
+    return rolling.roll(table, action, dice) if now else table
+
+
+def _defend(table: Torg, who: int, values: Values, dice: Dice) -> Torg:
+    defence = turn.defence_terms(table, who, values.text("skill"))
+    return rolling.roll(table, Action(id=table.next_id, terms=defence), dice)

@@ -1,0 +1,76 @@
+"""An action as a state machine: whose move it is at each step, and what happens unasked."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from games.core import Offer, Onlooker
+from games.torg.action import card_play, counter, outcome, rulings, turn, view
+from games.torg.action.attempt import Attempt
+from games.torg.table import Torg
+
+# For each optional step: what its deadline does, in words and in deed.
+_DEFAULTS = {
+    "defend": ("the defence is passive", turn.stay_passive),
+    "spend": ("the roll stands", turn.stand),
+    "counter": ("no counter", counter.close),
+    "failed": ("the failure stands", rulings.let_fail),
+}
+
+
+class Action(Attempt):
+    kind: ClassVar[str] = "action"
+
+    def title(self, table: Torg) -> str:
+        who = "A volunteer" if self.terms.who is None else table.name(self.terms.who)
+        return f"{who}'s {self.described(table)}"
+
+    def stage(self) -> str:
+        bids = sum(spend.use == "die" for spend in self.spends)
+        return f"{self.step} {self.terms.who} {bids}"
+
+    def offers(self, table: Torg) -> Iterator[Offer]:
+        if self.done:
+            return
+        own = list(self._step_offers(table))
+        yield from own
+        yield from card_play.offers(table, self)
+        yield from rulings.offers(table, self, stuck=not any(offer.waiting for offer in own))
+
+    def _step_offers(self, table: Torg) -> Iterator[Offer]:
+        match self.step:
+            case "difficulty":
+                yield turn.withdraw_offer(table, self)
+            case "roll":
+                yield from turn.roll_offers(table, self)
+            case "spend":
+                yield from turn.spend_offers(table, self)
+            case "counter":
+                yield from counter.offers(table, self)
+            case "die":
+                yield turn.die_offer(table, self)
+        if not self.rolls:
+            yield from turn.defend_offers(table, self)
+
+    def card(self, table: Torg, onlooker: Onlooker) -> view.ActionCard:
+        return view.card(table, self, onlooker)
+
+    def default(self, table: Torg) -> str:
+        return _DEFAULTS[self.step][0] if self.step in _DEFAULTS else ""
+
+    def lapse(self, table: Torg) -> Torg:
+        return _DEFAULTS[self.step][1](table, self) if self.step in _DEFAULTS else table
+
+    def settle(self, table: Torg) -> Torg:
+        match self.step:
+            case "defend" if not turn.may_defend(table, self):
+                return table.with_procedure(self.but(step="roll"))
+            case "spend" if not turn.has_choice(table, self):
+                return turn.stand(table, self)
+            case "counter":
+                return counter.settle(table, self)
+            case "ruling":
+                return outcome.judge(table, self)
+        return table
+
+    def void(self, table: Torg, entry: int) -> Torg:
+        return outcome.rewind(table, self, entry)

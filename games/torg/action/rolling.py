@@ -1,0 +1,182 @@
+"""Turning an action into notation, odds and dice, with every hidden number left out."""
+
+from collections.abc import Sequence
+
+from games import dice as notation
+from games.core import Dice, Preview
+from games.torg.action.attempt import Attempt, Footing, Terms
+from games.torg.chart import term
+from games.torg.sheet import Sheet, Weapon
+from games.torg.skills import ATTACKS
+from games.torg.table import (
+    GM_ONLY,
+    Defence,
+    Torg,
+    cannot_act,
+    change_party,
+    condition_on,
+    is_npc,
+    use_action,
+)
+
+GLORIOUS = 60
+
+
+def cannot_roll(table: Torg, who: int, *, defending: bool = False) -> str:
+    if reason := cannot_act(table, who):
+        return reason
+    if table.sheet(who).damage.down and not defending:
+        return f"{table.name(who)} is knocked down, and standing up takes their next action."
+    return ""
+
+
+def footed(table: Torg, action: Attempt) -> Attempt:
+    """The action with the numbers that it would be rolled on now."""
+    terms, who = action.terms, action.actor
+    sheet, party = table.sheet(who), table.party
+    skill = sheet.value(terms.skill, terms.attribute)
+    defence, active = _defence(table, terms)
+    weapon = _weapon(sheet, terms)
+    limited, condition = table.settings.limited_rerolls, condition_on(table, who)
+    flags = {
+        "unskilled": limited and skill.unskilled,
+        "ord": limited and not sheet.stormer,
+        "stymied": terms.stymied or condition == "stymied",
+        "defence": terms.defending,
+        "floor10": table.settings.floor_ten,
+        "up": terms.up or condition == "up",
+    }
+    footing = Footing(
+        value=skill.value if terms.value is None else terms.value,
+        working=skill.working if terms.value is None else f"the GM's value {terms.value}",
+        attribute=sheet.attribute_for(terms.skill) or terms.attribute,
+        flags=tuple(flag for flag, raised in flags.items() if raised),
+        # Where ords roll differently, any NPC's open roll would show which kind they are.
+        sealed=limited and is_npc(table, who),
+        defence=defence,
+        actively_defended=active,
+        weapon=weapon.name if weapon else "",
+        damage=weapon.damage if weapon else None,
+        beat=party.beat,
+        approved=party.round.initiative.approved if party.round else "",
+    )
+    return action.but(footing=footing)
+
+
+def _defence(table: Torg, terms: Terms) -> tuple[int | None, bool]:
+    if terms.target is None or not terms.defence or terms.defending:
+        return None, False
+    active = table.party.defences.get(terms.target)
+    if active and active.skill == terms.defence and not cannot_act(table, terms.target):
+        return max(0, active.total), True
+    return table.sheet(terms.target).value(terms.defence).value, False
+
+
+def _weapon(sheet: Sheet, terms: Terms) -> Weapon | None:
+    if terms.target is None or terms.defending:
+        return None
+    named = [weapon for weapon in sheet.weapons if weapon.name == terms.weapon]
+    usual = [weapon for weapon in sheet.weapons if weapon.skill == terms.skill]
+    bare = [Weapon(name="Strength", damage=sheet.attributes["Strength"])]
+    return next(iter(named + usual + (bare if terms.skill in ATTACKS else [])), None)
+
+
+def working(action: Attempt, *, cards: bool = False) -> str:
+    """Where the value comes from: "Dexterity 10 + dodge 3 − 2 modifier = 11"."""
+    extras = {"modifier": action.terms.modifier, "from cards": cards * action.from_cards("boost")}
+    parts = [f"{term(number)} {name}" for name, number in extras.items() if number]
+    text = " ".join([action.stance.working, *parts])
+    summed = parts or "+" in text
+    return f"{text} = {action.stance.value + sum(extras.values())}" if summed else text
+
+
+def _notation(value: int, modifier: int, difficulty: int | None, rest: Sequence[str]) -> str:
+    words = [f"torg {value}"]
+    if modifier:
+        words.append(f"{modifier:+}")
+    if difficulty is not None:
+        words.append(f"dn{difficulty}")
+    return " ".join([*words, *rest])
+
+
+def roll(table: Torg, action: Attempt, dice: Dice) -> Torg:
+    action = footed(table, action)
+    footing, hidden = action.stance, action.hides_value(table)
+    rolled = dice.roll(
+        _notation(
+            0 if hidden else footing.value,
+            0 if hidden else action.terms.modifier,
+            None if action.hides_margin(table) else action.difficulty,
+            footing.flags,
+        ),
+        label=action.title(table),
+        working="" if hidden else working(action),
+        secret=GM_ONLY if footing.sealed else None,
+    )
+    if not action.terms.defending:
+        table = use_action(table, action.actor)
+    return record(table, action.but(rolls=(rolled,), step="spend"))
+
+
+def roll_extra_die(table: Torg, action: Attempt, dice: Dice) -> Torg:
+    card, parent = action.spends[action.last_bid].card, action.rolls[-1]
+    rolled = dice.roll(
+        f"{parent.notation} {'hero' if card else 'poss'}",
+        label=f"{action.title(table)}, with {card.name if card else 'a possibility'}",
+        working="" if action.hides_value(table) else working(action),
+        continues=parent,
+        secret=GM_ONLY if action.stance.sealed else None,
+    )
+    action = action.marking_bid(entry=rolled.entry)
+    return record(table, action.but(rolls=(*action.rolls, rolled), step="spend"))
+
+
+def record(table: Torg, action: Attempt) -> Torg:
+    """Store an action, keeping what the party knows of it in step with its total."""
+    party, terms = table.party, action.terms
+    live = bool(action.rolls) and action.outcome not in ("cancelled", "foiled")
+    defences = {who: held for who, held in party.defences.items() if held.action != action.id}
+    if live and terms.defending and action.stance.beat == party.beat:
+        defences[action.actor] = Defence(skill=terms.skill, total=action.total, action=action.id)
+    glory = None if party.glory == action.id else party.glory
+    if live and action.die >= GLORIOUS and not action.hides_value(table):
+        glory = action.id if party.glory == action.id or action.step == "spend" else glory
+    return change_party(table, defences=defences, glory=glory).with_procedure(action)
+
+
+def _chance(action: Attempt, *steps: str) -> float:
+    drawn = ["hero" if spend.card else "poss" for spend in action.spends if spend.entry is not None]
+    text = _notation(
+        action.stance.value,
+        action.terms.modifier + action.from_cards("boost"),
+        action.difficulty,
+        [*action.stance.flags, *drawn, *steps],
+    )
+    return notation.odds(notation.parse(text), action.rolls[-1].faces if action.rolls else ())
+
+
+def preview_roll(table: Torg, action: Attempt, *, can_spend: bool) -> Preview:
+    action = footed(table, action)
+    if action.hides_value(table):
+        return Preview()
+    lines = [working(action, cards=True)]
+    lines += [f"This roll is {flag}." for flag in ("up", "stymied") if flag in action.stance.flags]
+    if action.stance.weapon:
+        damage = action.stance.damage if action.terms.damage is None else action.terms.damage
+        lines.append(f"Damage value {damage} ({action.stance.weapon}).")
+    if action.terms.defending:
+        return Preview([*lines, "The bonus will be at least +1."])
+    if action.hides_difficulty(table):
+        return Preview([*lines, "The difficulty is hidden."])
+    if action.difficulty is None:
+        return Preview([*lines, "The GM sets the difficulty."])
+    odds = [("to succeed", _chance(action))]
+    if can_spend:
+        odds.append(("with a possibility", _chance(action, "poss")))
+    return Preview([*lines, f"Difficulty {action.difficulty}."], odds)
+
+
+def preview_spend(table: Torg, action: Attempt) -> Preview:
+    if action.hides_margin(table) or action.difficulty is None:
+        return Preview()
+    return Preview(odds=[("to succeed, unless countered", _chance(action, "poss"))])

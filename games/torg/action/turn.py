@@ -1,0 +1,181 @@
+"""The offers of whoever acts, and of whoever they act against."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from games.core import Dice, Offer, Preview
+from games.fields import Choice, Field, Option, Values
+from games.torg.action import card_play, counter, outcome, rolling
+from games.torg.action.attempt import Attempt, Terms
+from games.torg.drama import deck
+from games.torg.possibilities import cannot_spend, pay
+from games.torg.rounds import stand_up_offer
+from games.torg.table import Someone, Torg, cannot_act
+
+
+def weapon_fields(who: Someone, initial: str = "") -> list[Field]:
+    if not who.sheet.weapons:
+        return []
+    held = [Option(arm.name, f"{arm.name} ({arm.damage})") for arm in who.sheet.weapons]
+    options = [Option("", "The usual one for the skill"), *held]
+    still_held = any(option.value == initial for option in options)
+    return [Choice("weapon", "Weapon", options=options, initial=initial if still_held else "")]
+
+
+def roll_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
+    terms = action.terms
+    volunteers = [who for who in table.players if who.id != terms.target]
+    for who in volunteers if terms.who is None else [table.characters[terms.who]]:
+        blocked = rolling.cannot_roll(table, who.id, defending=terms.defending)
+        awaited = not blocked and not (terms.who is None and who.away)
+        task = f"{'volunteer for' if terms.who is None else 'roll'} {terms.skill}"
+        yield Offer(
+            "roll",
+            "Volunteer and roll" if terms.who is None else "Roll",
+            partial(_roll, table, action, who.id),
+            by=who.id,
+            fields=[] if terms.target is None else weapon_fields(who, terms.weapon),
+            preview=partial(_preview, table, action, who.id),
+            blocked=blocked,
+            waiting=task if awaited else "",
+            primary=not blocked,
+            rolls=True,
+            prose=f"What does {who.name} do?",
+        )
+        if blocked and who.id == terms.who and who.sheet.damage.down:
+            rise = stand_up_offer(table, who)
+            yield replace(rise, waiting="" if rise.blocked else "stand up", primary=True)
+
+
+def _taken_up(action: Attempt, who: int, values: Values) -> Attempt:
+    return action.but(terms=action.terms.but(who=who, weapon=values.text("weapon")))
+
+
+def _roll(table: Torg, action: Attempt, who: int, values: Values, dice: Dice) -> Torg:
+    return rolling.roll(table, _taken_up(action, who, values), dice)
+
+
+def _preview(table: Torg, action: Attempt, who: int, values: Values) -> Preview:
+    can_spend = not cannot_spend(table, who)
+    return rolling.preview_roll(table, _taken_up(action, who, values), can_spend=can_spend)
+
+
+def withdraw_offer(table: Torg, action: Attempt) -> Offer:
+    text = f"{table.name(action.actor)} thinks better of {action.described(table)}."
+    return Offer(
+        "cancel",
+        "Withdraw",
+        lambda values, dice: outcome.cancel(table, action, text),
+        by=action.actor,
+    )
+
+
+def _cannot_spend_on(table: Torg, action: Attempt) -> str:
+    if action.possibility_spent:
+        return "Only one possibility can be spent on an action."
+    return cannot_spend(table, action.actor)
+
+
+def has_choice(table: Torg, action: Attempt) -> bool:
+    """An NPC always seems to have one, or the lack of a pause would betray an ord."""
+    who = table.characters[action.actor]
+    if who.npc:
+        return not action.possibility_spent
+    if who.away or cannot_act(table, who.id):
+        return False
+    fitting = card_play.fitting(table, action, who.id)
+    return not _cannot_spend_on(table, action) or deck.might_play(table, who.id, fitting)
+
+
+def stand(table: Torg, action: Attempt) -> Torg:
+    if action.difficulty is None and not action.terms.defending:
+        total = "the roll" if action.hides_value(table) else f"a total of {action.total}"
+        table = table.say(f"{table.name(action.actor)} stands on {total}.")
+    return table.with_procedure(action.but(step="ruling"))
+
+
+def spend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
+    who, blocked = action.actor, _cannot_spend_on(table, action)
+    yield Offer(
+        "spend",
+        "Spend a possibility",
+        lambda values, dice: counter.bid(pay(table, who, "for another die"), action, dice),
+        by=who,
+        preview=lambda values: rolling.preview_spend(table, action),
+        blocked=blocked,
+        primary=not blocked,
+        rolls=True,
+    )
+    yield Offer(
+        "stand",
+        "Stand",
+        lambda values, dice: stand(table, action),
+        by=who,
+        hint="Keep the total as it is.",
+        waiting="stand, or add to the roll",
+        primary=True,
+    )
+
+
+def die_offer(table: Torg, action: Attempt) -> Offer:
+    return Offer(
+        "roll",
+        "Roll the extra die",
+        lambda values, dice: rolling.roll_extra_die(table, action, dice),
+        by=action.actor,
+        waiting="roll the extra die",
+        primary=True,
+        rolls=True,
+    )
+
+
+def cannot_defend(table: Torg, who: int) -> str:
+    if who in table.party.defences:
+        return f"{table.name(who)} already has an active defence this round."
+    return cannot_act(table, who)
+
+
+def defence_terms(table: Torg, who: int, skill: str, attacker: int | None = None) -> Terms:
+    attribute = table.sheet(who).attribute_for(skill) or ""
+    return Terms(who=who, skill=skill, attribute=attribute, target=attacker, defending=True)
+
+
+def defend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
+    """Until the attack is rolled, its target may defend actively."""
+    terms, invited = action.terms, action.step == "defend"
+    if terms.target is None or not terms.defence or terms.defending:
+        return
+    who = terms.target
+    defence = action.sequel(table, defence_terms(table, who, terms.defence, terms.who))
+    if who not in terms.unaware:
+        yield Offer(
+            "defend",
+            f"Defend actively with {terms.defence}",
+            lambda values, dice: rolling.roll(table, defence, dice),
+            by=who,
+            preview=lambda values: rolling.preview_roll(table, defence, can_spend=False),
+            blocked=cannot_defend(table, who),
+            primary=invited,
+            rolls=True,
+            prose="How do you defend?",
+        )
+    if invited:
+        yield Offer(
+            "pass",
+            "Stay passive",
+            lambda values, dice: stay_passive(table, action),
+            by=who,
+            waiting="choose a defence",
+        )
+
+
+def may_defend(table: Torg, action: Attempt) -> bool:
+    who = action.terms.target
+    if who is None or who in action.terms.unaware:
+        return False
+    return not (table.characters[who].away or cannot_defend(table, who))
+
+
+def stay_passive(table: Torg, action: Attempt) -> Torg:
+    return table.with_procedure(action.but(step="roll")).say("The defence stays passive.")

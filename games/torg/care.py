@@ -1,0 +1,107 @@
+"""The GM's offers about one character: blows, healing, and an NPC's coming and going."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from games.core import Dice, Offer, Place
+from games.fields import Flag, Group, Number, Text, Values
+from games.refusal import Refusal
+from games.torg import harm, possibilities
+from games.torg.blow import Blow
+from games.torg.damage import Effects, from_table
+from games.torg.table import Someone, Torg, change_party, is_known, meet, tell
+from games.torg.words import because
+
+_BLOW = (
+    Text("source", "From what"),
+    *harm.effects_fields(Effects()),
+    Group(
+        "Or from the table",
+        [
+            Number(
+                "total",
+                "Damage value plus bonus",
+                high=199,
+                required=False,
+                hint="Toughness and armour are taken off.",
+            )
+        ],
+        folded=True,
+    ),
+)
+_REVIVE = Flag("revive", "Not dead after all")
+
+
+def offers(table: Torg, who: Someone) -> Iterator[Offer]:
+    offer = partial(Offer, about=who.id, place=Place.CHARACTER)
+    yield possibilities.award_offer(table, who)
+    if not who.present:
+        return
+    yield offer(
+        "damage",
+        "Enter a blow",
+        partial(_strike, table, who),
+        fields=_BLOW,
+        prose="What happens?" if is_known(table, who.id) else "",
+    )
+    damage = who.sheet.damage
+    carried = Effects(
+        wounds=damage.wounds,
+        shock=damage.shock,
+        knockdown=damage.down,
+        k=damage.has_k,
+        o=damage.has_o,
+    )
+    yield offer(
+        "heal",
+        "Heal",
+        partial(_heal, table, who),
+        fields=[*harm.effects_fields(Effects(), carried), *([_REVIVE] if damage.dead else [])],
+        hint="Choose what to take off.",
+        blocked="" if carried or damage.dead else f"{who.name} is unhurt.",
+    )
+    if not is_known(table, who.id):
+        yield offer(
+            "introduce",
+            "Bring into the scene",
+            lambda values, dice: meet(table, who.id).say(f"{who.name} enters the scene."),
+            hint="Players can then see the name, and choose it as a target.",
+        )
+    elif who.npc:
+        yield offer("dismiss", "Take out of the scene", partial(_dismiss, table, who))
+
+
+def _dismiss(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
+    cast = tuple(npc for npc in table.party.cast if npc != who.id)
+    return change_party(table, cast=cast).say(f"{who.name} leaves the scene.")
+
+
+def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
+    effects, total, sheet = harm.read_effects(values), values.maybe_number("total"), who.sheet
+    if bool(effects) == (total is not None):
+        raise Refusal("Give either the blow's effects or its damage value.")
+    working = ""
+    if total is not None:
+        points = total - sheet.toughness - sheet.armour
+        effects = from_table(points, stormer=sheet.stormer)
+        working = f"Damage {total} − Toughness and armour {total - points} = {points} points"
+    if not effects:
+        raise Refusal(f"{working}, which does {who.name} no harm.", "total")
+    if not is_known(table, who.id):  # a pending blow would show the players the name
+        return harm.inflict(table, who.id, effects)
+    source = values.text("source")
+    blow = Blow(id=table.next_id, victim=who.id, effects=effects, source=source, working=working)
+    return table.with_procedure(blow).say(because(f"The GM deals {who.name} a blow", source))
+
+
+def _heal(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
+    healed, revived = harm.read_effects(values), values.flag("revive")
+    if not (healed or revived):
+        raise Refusal("Choose something to heal.")
+    damage = who.sheet.damage.healing(healed)
+    if healed:
+        table = tell(table, who.id, f"{who.name} is healed of {healed}.")
+    if revived:
+        survivable = who.sheet.death_at(table.settings) - 1
+        damage = damage.but(dead=False, wounds=min(damage.wounds, survivable))
+    return harm.set_damage(table, who.id, damage)

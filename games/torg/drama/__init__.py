@@ -1,0 +1,1 @@
+"""The Drama Deck: its cards, the draws, and what players do with their hands."""

@@ -1,0 +1,118 @@
+"""What the GM does with the deck: dealing, shuffling, editing and clearing the table."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from games.core import Dice, Offer, Place
+from games.fields import Choice, Group, Number, Option, Text, Values, fold
+from games.refusal import Refusal
+from games.torg import rounds
+from games.torg.drama import deck
+from games.torg.table import Someone, Torg, owe_card
+from games.torg.words import listed
+
+MOST_CARDS = 1000  # a draw is one die
+MOST_KINDS = 60
+_NEW_KIND = Group(
+    "Add a kind of card",
+    [
+        Text("new_name", "Name", limit=40, hint="It is played to the GM, who rules."),
+        Number("new_count", "Copies", initial=1, required=False),
+    ],
+    folded=True,
+)
+
+
+def offers(table: Torg) -> Iterator[Offer]:
+    short = any(
+        len(table.shared.hand(who.id)) < table.settings.hand and not who.sheet.damage.dead
+        for who in table.players
+    )
+    empty = "" if deck.can_draw(table.shared) else deck.NONE_LEFT
+    yield rounds.status_offer(
+        "deal",
+        f"Fill hands to {table.settings.hand}",
+        lambda values, dice: rounds.deal(table, dice),
+        blocked=empty if short else "Every hand is full.",
+        primary=short and not table.shared.shuffles,
+        rolls=True,
+    )
+    if table.shared.shuffles:
+        yield rounds.status_offer(
+            "shuffle",
+            "Reshuffle the deck",
+            lambda values, dice: deck.shuffle(table),
+            hint="Discards go back in, and edits take effect. Hands and pools stay as they are.",
+        )
+    yield from _subplot_offers(table)
+    yield _edit_offer(table)
+    for who in table.characters.values():
+        if not who.npc:
+            yield from _hand_offers(table, who)
+
+
+def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
+    if who.present:
+        yield Offer(
+            "award_card",
+            "Award a card",
+            lambda values, dice: owe_card(table, who.id).say(f"{who.name} may draw a card."),
+            about=who.id,
+            place=Place.CHARACTER,
+        )
+    if held := table.shared.hand(who.id) + table.shared.pool(who.id):
+        text = f"The GM discards {who.name}'s cards: {listed(card.name for card in held)}."
+        yield Offer(
+            "recall",
+            "Discard all their cards",
+            lambda values, dice: deck.discard(table, held).say(text),
+            about=who.id,
+            hint="For a character who leaves the story. The whole table sees the cards.",
+            place=Place.CHARACTER,
+        )
+
+
+def _subplot_offers(table: Torg) -> Iterator[Offer]:
+    subplots = {who: cards[0] for who, cards in table.shared.subplots.items() if cards}
+
+    def end(values: Values, dice: Dice) -> Torg:
+        who = values.number("who")
+        return deck.discard(table, [subplots[who]]).say(f"{table.name(who)}'s subplot is over.")
+
+    if subplots:
+        owners = [Option(str(who), table.name(who)) for who in subplots]
+        fields = [Choice("who", "Whose", options=owners)]
+        yield rounds.status_offer("end_subplot", "End a subplot", end, fields=fields)
+
+
+def _edit_offer(table: Torg) -> Offer:
+    counts = [
+        Number(f"count_{place}", name, initial=copies)
+        for place, (name, copies) in enumerate(table.shared.recipe.items())
+    ]
+    return Offer(
+        "edit_deck",
+        "Edit the Drama Deck",
+        partial(_edit, table),
+        fields=[Group("Copies of each card", counts, layout="grid"), _NEW_KIND],
+        hint="Edits wait for the next shuffle.",
+        place=Place.SETTINGS,
+    )
+
+
+def _edit(table: Torg, values: Values, dice: Dice) -> Torg:
+    old = table.shared.recipe
+    recipe = {name: values.number(f"count_{place}") for place, name in enumerate(old)}
+    if new := values.text("new_name"):
+        if any(fold(new) == fold(name) for name in old):
+            raise Refusal(f"The deck already has {new}; change its count above.", "new_name")
+        if len(old) >= MOST_KINDS:
+            raise Refusal(f"A deck can have {MOST_KINDS} kinds of card.", "new_name")
+        recipe[new] = values.number("new_count")
+    if not 1 <= sum(recipe.values()) <= MOST_CARDS:
+        raise Refusal(f"A deck holds from 1 to {MOST_CARDS:,} cards.")
+    changes = [f"{name} ×{copies}" for name, copies in recipe.items() if old.get(name) != copies]
+    if not changes:
+        raise Refusal("Nothing was changed.")
+    table = table.with_shared(table.shared.but(recipe=recipe))
+    return table.say(f"From the next shuffle, the Drama Deck has {listed(changes)}.")

@@ -1,0 +1,142 @@
+"""Shuffling, drawing and moving cards. Every draw goes through the roll log."""
+
+from collections.abc import Container, Sequence
+from typing import Literal
+
+from games.core import Dice, Secret
+from games.refusal import Refusal
+from games.torg.drama.cards import Card, Cards, Deck
+from games.torg.table import Torg
+from games.torg.words import count, listed
+
+SEALED = Secret(gm=False)  # a draw's face would betray what other hands hold
+NONE_LEFT = "Every card of the Drama Deck is held, so there is none to draw."
+Zone = Literal["hands", "pools", "pleas", "subplots"]
+
+
+def playable(table: Torg, who: int, names: Container[str] | None = None) -> list[Card]:
+    """In rounds only the pool can be played."""
+    if not table.settings.drama_deck:
+        return []
+    cards = table.shared.pool(who) + (() if table.party.round else table.shared.hand(who))
+    return [card for card in cards if names is None or card.name in names]
+
+
+def might_play(table: Torg, who: int, names: Container[str]) -> bool:
+    """As far as the table can tell: waiting only for a hand that fits would betray it."""
+    return any(card.name in names or not card.shown for card in playable(table, who))
+
+
+def give(table: Torg, cards: Sequence[Card], zone: Zone, who: int) -> Torg:
+    deck = _without(table.shared, cards)
+    holdings = getattr(deck, zone)
+    arriving = tuple(cards) if zone == "hands" else _shown(cards)
+    holdings = {**holdings, who: holdings.get(who, ()) + arriving}
+    return _unseal(table.with_shared(deck.but(**{zone: holdings})))
+
+
+def give_to_play(table: Torg, cards: Sequence[Card], who: int) -> Torg:
+    return give(table, cards, "pools" if table.party.round else "hands", who)
+
+
+def discard(table: Torg, cards: Sequence[Card]) -> Torg:
+    deck = _without(table.shared, cards)
+    return _unseal(table.with_shared(deck.but(discards=deck.discards + _shown(cards))))
+
+
+def play(table: Torg, who: int, card: Card, effect: str = "") -> Torg:
+    return discard(table, [card]).say(
+        f"{table.name(who)} plays {card.name}: {effect or card.effect}."
+    )
+
+
+def shuffle(table: Torg) -> Torg:
+    """The order is published as a rule, since a list of what is left would betray the hands."""
+    deck = table.shared
+    held = {card.key for card in deck.held}
+    number = deck.shuffles + 1
+    pile = tuple(
+        Card(name=name, serial=serial, shuffle=number)
+        for name, copies in deck.recipe.items()
+        for serial in range(copies)
+        if (name, serial) not in held
+    )
+    order = ", ".join(f"{name} ×{copies}" for name, copies in deck.recipe.items() if copies)
+    table = table.with_shared(deck.but(shuffles=number, pile=pile, discards=(), flipped=()))
+    return _unseal(table).say(
+        f"Shuffle {number} of the Drama Deck. Each draw counts along this order, "
+        f"skipping the cards that are held or already drawn: {order}."
+    )
+
+
+def can_draw(deck: Deck) -> bool:
+    if deck.pile:
+        return True
+    held = sum(card.serial < deck.recipe.get(card.name, 0) for card in deck.held)
+    return held < sum(deck.recipe.values())
+
+
+def draw(table: Torg, who: int, number: int, dice: Dice) -> Torg:
+    """Draw into a hand, as many of `number` as the deck can give."""
+    drawn: list[str] = []
+    while len(drawn) < number and can_draw(table.shared):
+        table, card = _cut(table, dice, f"A card for {table.name(who)}")
+        table = give(table, [card], "hands", who)
+        drawn.append(card.name)
+    if not drawn:
+        return table
+    name = table.name(who)
+    return table.say(f"{name} draws {count(len(drawn), 'card')}.").say(
+        f"{name} drew {listed(drawn)}.", Secret(frozenset({who}), gm=False)
+    )
+
+
+def refill(table: Torg, who: int, dice: Dice) -> Torg:
+    return draw(table, who, table.settings.hand - len(table.shared.hand(who)), dice)
+
+
+def flip(table: Torg, dice: Dice) -> tuple[Torg, Card]:
+    if not can_draw(table.shared):
+        raise Refusal(NONE_LEFT)
+    table, card = _cut(table, dice, "The round's card")
+    deck = _without(table.shared, [card])
+    return _unseal(table.with_shared(deck.but(flipped=deck.flipped + _shown([card])))), card
+
+
+def _cut(table: Torg, dice: Dice, label: str) -> tuple[Torg, Card]:
+    if not table.shared.pile:
+        table = shuffle(table)
+    deck = table.shared
+    rolled = dice.roll(
+        f"1d{len(deck.pile)}", label=label, working=f"Shuffle {deck.shuffles}", secret=SEALED
+    )
+    table = table.with_shared(deck.but(draws={**deck.draws, rolled.entry: deck.shuffles}))
+    return table, deck.pile[rolled.faces[0] - 1]
+
+
+def _shown(cards: Sequence[Card]) -> Cards:
+    return tuple(card.but(shown=True) for card in cards)
+
+
+def _without(deck: Deck, cards: Sequence[Card]) -> Deck:
+    keys = {card.key for card in cards}
+
+    def rest(pile: Cards) -> Cards:
+        return tuple(card for card in pile if card.key not in keys)
+
+    zones = {
+        zone: {who: rest(pile) for who, pile in getattr(deck, zone).items()}
+        for zone in ("hands", "pools", "pleas", "subplots")
+    }
+    return deck.but(pile=rest(deck.pile), discards=rest(deck.discards), **zones)
+
+
+def _unseal(table: Torg) -> Torg:
+    """Shuffles open in order: a later one's faces would betray a card kept from an earlier one."""
+    deck = table.shared
+    in_use = deck.shuffles if deck.pile else deck.shuffles + 1
+    through = min([in_use, *(card.shuffle for card in deck.held if not card.shown)]) - 1
+    if through <= deck.unsealed:
+        return table
+    entries = [entry for entry, number in deck.draws.items() if deck.unsealed < number <= through]
+    return table.with_shared(deck.but(unsealed=through)).unsealing(entries)

@@ -1,0 +1,223 @@
+"""What a player does with their cards, apart from playing them on an action or a blow."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from games.core import Dice, Offer, Place
+from games.fields import Choice, Choices, Layout, Option, Text, Values
+from games.refusal import Refusal
+from games.torg import rounds
+from games.torg.drama import cards, deck, trade
+from games.torg.drama.cards import KINDS, POSSIBILITY_CARDS, Card
+from games.torg.drama.plea import Plea
+from games.torg.table import (
+    Someone,
+    Torg,
+    cannot_act,
+    change_party,
+    change_round,
+    owe_card,
+    people,
+    tallied,
+)
+from games.torg.words import because, count, listed
+
+_ON_ACTIONS = {
+    *(name for name, kind in KINDS.items() if kind.boosts),
+    *POSSIBILITY_CARDS,
+    "Supporter",
+    "Coup de Grace",
+    "Second Chance",
+    "Opponent Fails",
+}
+_WISH = Text("wish", "What you hope for", limit=500)
+_SEIZE = Choice(
+    "choice",
+    "This round's card",
+    options=(Option("keep", "Keep it for the next round"), Option("flip", "Flip another now")),
+    radio=True,
+)
+
+_private = partial(Offer, place=Place.STATUS, private=True)
+
+
+def offers(table: Torg, who: Someone) -> Iterator[Offer]:
+    yield from _draws(table, who)
+    yield from _sheds(table, who)
+    held = deck.playable(table, who.id)
+    for card in {card.name: card for card in held if card.name not in _ON_ACTIONS}.values():
+        offer = _play_offer(table, who, card)
+        yield replace(offer, blocked=cannot_act(table, who.id) or offer.blocked)
+    yield from trade.proposals(table, who)
+
+
+def _draws(table: Torg, who: Someone) -> Iterator[Offer]:
+    if owed := table.party.owed.get(who.id):
+        can = deck.can_draw(table.shared)
+        yield Offer(
+            "draw",
+            f"Draw {count(owed, 'card')}",
+            lambda values, dice: deck.draw(owe_card(table, who.id, -owed), who.id, owed, dice),
+            by=who.id,
+            blocked="" if can else deck.NONE_LEFT,
+            primary=True,
+            rolls=True,
+            place=Place.STATUS,
+        )
+    if who.id in table.party.rallied:
+        hand = cards.options(table.shared.hand(who.id))
+        yield _private(
+            "rally",
+            "Rally: discard and refill",
+            partial(_refresh, table, who),
+            by=who.id,
+            fields=[Choices("cards", "Discard", options=hand)] if hand else [],
+            rolls=True,
+        )
+
+
+def _sheds(table: Torg, who: Someone) -> Iterator[Offer]:
+    hand, current, size = table.shared.hand(who.id), table.party.round, table.settings.hand
+    if current and hand:
+        acted, pooled = current.actions.get(who.id), who.id in current.pooled
+        early = "" if acted else "A card goes to your pool after you have acted."
+        yield _private(
+            "pool",
+            "Move a card to your pool",
+            partial(_pool, table, who, current.pooled),
+            by=who.id,
+            fields=[Choice("card", "Card", options=cards.options(hand), radio=True)],
+            blocked="Only one card goes to your pool each round." if pooled else early,
+            primary=bool(acted) and not pooled,
+        )
+    if not current and len(hand) > size:
+        yield _private(
+            "discard",
+            f"Discard down to {size}",
+            partial(_trim, table, who),
+            by=who.id,
+            fields=[Choices("cards", "Discard", options=cards.options(hand))],
+            waiting="" if who.away else f"discard down to {count(size, 'card')}",
+            primary=True,
+        )
+
+
+def _from_hand(table: Torg, who: Someone, values: Values) -> list[Card]:
+    return cards.picked(table.shared.hand(who.id), values.many("cards"))
+
+
+def _discard(table: Torg, who: Someone, chosen: list[Card]) -> Torg:
+    names = listed(card.name for card in chosen)
+    return deck.discard(table, chosen).say(f"{who.name} discards {names}.")
+
+
+def _refresh(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
+    table = change_party(table, rallied=tuple(n for n in table.party.rallied if n != who.id))
+    return deck.refill(_discard(table, who, _from_hand(table, who, values)), who.id, dice)
+
+
+def _trim(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
+    chosen = _from_hand(table, who, values)
+    extra = len(table.shared.hand(who.id)) - table.settings.hand
+    if len(chosen) != extra:
+        raise Refusal(f"Choose {count(extra, 'card')} to discard.", "cards")
+    return _discard(table, who, chosen)
+
+
+def _pool(table: Torg, who: Someone, pooled: tuple[int, ...], values: Values, dice: Dice) -> Torg:
+    card = cards.by_value(table.shared.hand(who.id))[values.text("card")]
+    table = deck.give(change_round(table, pooled=(*pooled, who.id)), [card], "pools", who.id)
+    return table.say(f"{who.name} moves {card.name} to their pool.")
+
+
+def _play_offer(table: Torg, who: Someone, card: Card) -> Offer:
+    # A custom card's name could be anything, so its key is made from its place in the deck.
+    slug = card.name.lower().replace(" ", "_")
+    name = slug if card.name in KINDS else list(table.shared.recipe).index(card.name)
+    offer = partial(_private, f"play_{name}", f"Play {card.name}", by=who.id, hint=card.effect)
+    no_round = "" if table.party.round else "This card is played in rounds."
+    match card.name:
+        case "Haste":
+            return offer(partial(_haste, table, who, card), blocked=no_round)
+        case "Seize Initiative":
+            run = partial(_seize, table, who, card)
+            return offer(run, fields=[_SEIZE], blocked=no_round, rolls=True)
+        case "Rally":
+            return offer(partial(_rally, table, who, card))
+        case "Master Plan":
+            blocked = "" if table.shared.discards else "No card has been discarded."
+            return offer(partial(_master_plan, table, who, card), blocked=blocked)
+        case "Leadership":
+            run = partial(_lead, table, who, card)
+            return offer(run, fields=_gift_fields(table, who, card), rolls=True)
+    inglorious = card.name == "Glory" and table.party.glory is None
+    return offer(
+        partial(_plead, table, who, card),
+        fields=[_WISH],
+        blocked="Glory needs a die total of 60 or more in this scene." if inglorious else "",
+        prose="What do you have in mind?",
+    )
+
+
+def _haste(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
+    hastes = table.party.round.hastes if table.party.round else {}
+    return change_round(deck.play(table, who.id, card), hastes=tallied(hastes, who.id, 1))
+
+
+def _seize(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
+    current = table.party.round
+    if values.text("choice") == "keep" or not current:
+        table = deck.play(table, who.id, card, "this round's card serves the next round too")
+        return change_round(table, kept=True)
+    table = deck.play(table, who.id, card, "another card is flipped")
+    return rounds.flip(table, current, dice, again=False)
+
+
+def _rally(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
+    everyone = tuple(player.id for player in table.players)
+    return change_party(deck.play(table, who.id, card), rallied=everyone)
+
+
+def _master_plan(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
+    taken = table.shared.discards[-1]
+    return deck.play(deck.give_to_play(table, [taken], who.id), who.id, card, f"takes {taken.name}")
+
+
+def _giftable(table: Torg, who: Someone, played: Card) -> dict[str, Card]:
+    held = table.shared.hand(who.id) + table.shared.pool(who.id)
+    return cards.by_value(card for card in held if card.key != played.key)
+
+
+def _gift_fields(table: Torg, who: Someone, played: Card) -> Layout:
+    allies = people(ally for ally in table.players if ally.id != who.id)
+    gifts = [Option("", "None"), *cards.options(_giftable(table, who, played).values())]
+    return [
+        field
+        for nth in (("first", "second") if allies else ())
+        for field in (
+            Choice(nth, f"The {nth} card to give", options=gifts),
+            Choice(f"{nth}_to", f"Who gets the {nth}", options=allies),
+        )
+    ]
+
+
+def _lead(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
+    held = _giftable(table, who, card)
+    if values.text("first") and values.text("first") == values.text("second"):
+        raise Refusal("Choose two different cards.", "second")
+    table = deck.play(table, who.id, card)
+    for nth in ("first", "second"):
+        if gift := held.get(values.text(nth)):
+            ally = values.number(f"{nth}_to")
+            table = deck.give(table, [gift], "pools", ally)
+            table = table.say(f"{gift.name} goes to {table.name(ally)}'s pool.")
+    return deck.refill(table, who.id, dice)
+
+
+def _plead(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
+    plea = Plea(id=table.next_id, who=who.id, played=card, wish=values.text("wish"))
+    table = deck.give(table, [card], "pleas", who.id).with_procedure(plea)
+    if card.name == "Glory":
+        table = change_party(table, glory=None)
+    return table.say(because(f"{who.name} plays {card.name} to the GM", plea.wish))

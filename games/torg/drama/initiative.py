@@ -1,0 +1,61 @@
+"""The line that a flipped card gives a round. These lines are our own."""
+
+from zlib import crc32
+
+from games.core import Frozen
+from games.torg.drama.cards import Card
+
+CONDITIONS = {
+    "up": "an extra die on each action",
+    "flurry": "an extra action",
+    "stymied": "the first die that would roll again does not",
+    "fatigued": "2 shock",
+    "setback": "something goes wrong; the GM says what",
+}
+APPROVED = ("attack", "defend", "maneuver", "trick", "test of will", "taunt", "intimidation", "any")
+
+# What befalls the side that the scene favours, and the other. The three cycles of
+# 3, 13 and 8 cards share no factor, so the parts of a line vary independently.
+_FORTUNES = (
+    ("", ""),
+    ("up", ""),
+    ("", "stymied"),
+    ("", ""),
+    ("flurry", ""),
+    ("", "fatigued"),
+    ("stymied", ""),
+    ("", ""),
+    ("up", "fatigued"),
+    ("", "setback"),
+    ("", "up"),
+    ("", ""),
+    ("fatigued", "stymied"),
+)
+
+
+class Initiative(Frozen):
+    heroes_first: bool = True
+    heroes: str = ""
+    villains: str = ""
+    approved: str = ""
+
+    def __str__(self) -> str:
+        parts = [f"The {'heroes' if self.heroes_first else 'villains'} go first."]
+        for side, condition in (("Heroes", self.heroes), ("Villains", self.villains)):
+            if condition:
+                parts.append(f"{side}: {condition} ({CONDITIONS[condition]}).")
+        if self.approved:
+            parts.append(f"Approved action: {self.approved}.")
+        return " ".join(parts)
+
+
+def printed_on(card: Card, *, dramatic: bool) -> Initiative:
+    """Standard scenes favour the heroes, and dramatic ones the villains."""
+    number = crc32(card.name.encode()) + card.serial
+    favoured, other = _FORTUNES[number % len(_FORTUNES)]
+    return Initiative(
+        heroes_first=(number % 3 > 0) != dramatic,
+        heroes=other if dramatic else favoured,
+        villains=favoured if dramatic else other,
+        approved=APPROVED[number % len(APPROVED)],
+    )

@@ -1,0 +1,75 @@
+"""A story card that has been played to the GM, who rules on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from games.core import Dice, Offer, Onlooker, Procedure
+from games.fields import Field, Number, Text, Values
+from games.torg import words
+from games.torg.drama import deck
+from games.torg.drama.cards import Card
+from games.torg.possibilities import gain
+from games.torg.table import Torg
+
+_RULING = Text("ruling", "Your ruling, in a line", limit=500)
+_AWARD = Number("award", "Possibilities for each stormer in the party", initial=3)
+
+
+@dataclass(frozen=True, slots=True)
+class PleaCard:
+    name: str
+    effect: str
+    wish: str
+    ruling: str
+
+
+class Plea(Procedure):
+    kind: ClassVar[str] = "plea"
+    who: int
+    played: Card
+    wish: str = ""
+    ruling: str = ""
+
+    def title(self, table: Torg) -> str:
+        return f"{table.name(self.who)}'s {self.played.name} card"
+
+    def stage(self) -> str:
+        return "ruling"
+
+    def card(self, table: Torg, onlooker: Onlooker) -> PleaCard:
+        return PleaCard(self.played.name, self.played.effect, self.wish, self.ruling)
+
+    def offers(self, table: Torg) -> Iterator[Offer]:
+        fields: list[Field] = [_RULING, _AWARD] if self.played.name == "Glory" else [_RULING]
+        yield Offer(
+            "grant",
+            "Grant it",
+            partial(self._grant, table),
+            fields=fields,
+            waiting=f"rule on {self.played.name}",
+            primary=True,
+            prose="What comes of it?",
+        )
+        yield Offer(
+            "decline", "Give the card back", partial(self._decline, table), fields=[_RULING]
+        )
+
+    def _ruled(self, table: Torg, verb: str, values: Values) -> Torg:
+        ruling = words.because(f"The GM {verb} {self.title(table)}", values.text("ruling"))
+        return table.with_procedure(self.but(done=True, ruling=ruling)).say(ruling)
+
+    def _grant(self, table: Torg, values: Values, dice: Dice) -> Torg:
+        table = self._ruled(table, "grants", values)
+        if award := values.number("award"):
+            for who in table.players:
+                table = gain(table, who.id, award) if who.sheet.stormer else table
+            table = table.say(f"Each stormer in the party gains {words.possibilities(award)}.")
+        if self.played.name == "Subplot":
+            return deck.give(table, [self.played], "subplots", self.who)
+        return deck.discard(table, [self.played])
+
+    def _decline(self, table: Torg, values: Values, dice: Dice) -> Torg:
+        table = self._ruled(table, "gives back", values)
+        return deck.give_to_play(table, [self.played.but(shown=True)], self.who)

@@ -1,0 +1,76 @@
+"""Torg as the site sees it."""
+
+from collections.abc import Iterator, Mapping
+
+from games.core import AnyTable, Game, Offer, Onlooker
+from games.fields import Layout, Values
+from games.refusal import Refusal
+from games.torg import care, house_rules, possibilities, rounds, sheet_form, views
+from games.torg.action import counter, opening
+from games.torg.action.procedure import Action
+from games.torg.blow import Blow
+from games.torg.drama import dealer, hand
+from games.torg.drama.cards import Deck
+from games.torg.drama.plea import Plea
+from games.torg.drama.trade import Trade
+from games.torg.pregens import PREGENS
+from games.torg.settings import Settings
+from games.torg.sheet import Sheet
+from games.torg.skills import ATTRIBUTES
+from games.torg.table import Party, Torg
+
+
+class TorgGame(Game[Sheet, Party, Deck, Settings]):
+    key = "torg"
+    name = "Torg"
+    blurb = "Cinematic war across invading realities: an open-ended d20, possibilities and cards."
+    sheet_type = Sheet
+    party_type = Party
+    shared_type = Deck
+    settings_type = Settings
+    procedure_types = (Action, Blow, Plea, Trade)
+    pregens = PREGENS
+    orders = counter.ORDERS
+    npc_number = "Value of every attribute and skill"
+    sample_roll = "torg 12 dn10"
+
+    def quick_npc(self, number: int) -> Sheet:
+        attributes = dict.fromkeys(ATTRIBUTES, min(99, max(1, number)))
+        return Sheet(stormer=False, possibilities=0, attributes=attributes, versatile=True)
+
+    def sheet_fields(self, sheet: Sheet, *, npc: bool) -> Layout:
+        return sheet_form.fields(sheet, npc=npc)
+
+    def read_sheet(self, sheet: Sheet, values: Values) -> Sheet:
+        return sheet_form.read(sheet, values)
+
+    def sheet_view(self, table: Torg, character: int) -> views.SheetView:
+        return views.sheet_view(table, character)
+
+    def facts(self, sheet: Sheet) -> Mapping[str, str]:
+        return views.facts(sheet)
+
+    def offers(self, table: Torg) -> Iterator[Offer]:
+        yield from opening.offers(table)
+        yield from rounds.offers(table)
+        for who in table.characters.values():
+            yield from care.offers(table, who)
+        yield from house_rules.offers(table)
+        if table.settings.drama_deck:
+            yield from dealer.offers(table)
+            for who in table.players:
+                yield from hand.offers(table, who)
+
+    def status(self, table: Torg, onlooker: Onlooker) -> views.Status:
+        return views.status(table, onlooker)
+
+    def closing(self, table: Torg) -> Offer:
+        return possibilities.closing(table)
+
+    def void(self, table: Torg, entry: int) -> AnyTable:
+        if entry in table.shared.draws:
+            raise Refusal(
+                "A draw from the Drama Deck cannot be voided: its card has been seen, and every "
+                "later draw counts on it. Change the round or discard the player's cards instead."
+            )
+        return super().void(table, entry)

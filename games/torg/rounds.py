@@ -1,0 +1,201 @@
+"""Game time, which only the GM moves: rounds, minutes and the end of a scene."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from games.core import Dice, Offer, Place
+from games.fields import Choice, Flag, Number, Option, Values
+from games.torg import harm
+from games.torg.damage import MINUTE, Effects
+from games.torg.drama import deck
+from games.torg.drama.initiative import APPROVED, CONDITIONS, Initiative, printed_on
+from games.torg.table import (
+    Round,
+    Someone,
+    Torg,
+    cannot_act,
+    change_party,
+    change_round,
+    condition_on,
+    in_scene,
+    is_known,
+    out_of_actions,
+    use_action,
+)
+from games.torg.words import count
+
+ROUND_SECONDS = 10
+FATIGUE = Effects(shock=2)
+_YEAR = 525_600
+_DRAMATIC = (Flag("dramatic", "A dramatic scene, which favours the villains"),)
+_MINUTES = (Number("minutes", "Minutes", low=1, high=_YEAR, initial=1),)
+_INTERVAL = (Number("minutes", "Minutes until the next scene", high=_YEAR, initial=30),)
+_SIDES = (Option("heroes", "The heroes"), Option("villains", "The villains"))
+_CONDITIONS = (Option("", "None"), *(Option(name, name) for name in CONDITIONS))
+_APPROVED = (Option("", "None"), *(Option(name, name) for name in APPROVED))
+
+status_offer = partial(Offer, place=Place.STATUS)
+
+
+def offers(table: Torg) -> Iterator[Offer]:
+    current, cards = table.party.round, table.settings.drama_deck
+    yield status_offer(
+        "round",
+        "Next round" if current else "Start rounds",
+        partial(_next_round, table),
+        fields=() if current else _DRAMATIC,
+        rolls=cards,
+        prose="How do things stand?",
+    )
+    if current:
+        yield _initiative_offer(table, current)
+        yield status_offer(
+            "end_rounds", "End rounds", lambda values, dice: _end_rounds(_pass_time(table, 0))
+        )
+        for who in table.players:
+            yield status_offer(
+                "act",
+                "Act without a roll",
+                partial(_act, table, who),
+                by=who.id,
+                blocked=cannot_act(table, who.id) or out_of_actions(table, who.id),
+                prose=f"What does {who.name} do?",
+            )
+    yield status_offer(
+        "minutes",
+        "Let time pass",
+        partial(_minutes, table),
+        fields=_MINUTES,
+        hint="This ends the rounds." if current else "Shock, O and K fade as game time passes.",
+    )
+    yield status_offer(
+        "end_scene",
+        "End the scene",
+        partial(_end_scene, table),
+        fields=_INTERVAL,
+        hint="Time passes, and hands are refilled." if cards else "",
+        rolls=cards,
+        prose="How does it end?",
+    )
+    for who in in_scene(table):
+        if who.sheet.damage.down:
+            yield stand_up_offer(table, who)
+
+
+def stand_up_offer(table: Torg, who: Someone) -> Offer:
+    risen = who.sheet.damage.but(down=False)
+    return status_offer(
+        "stand_up",
+        f"Stand {who.name} up" if who.npc else "Stand up",
+        lambda values, dice: harm.set_damage(use_action(table, who.id), who.id, risen),
+        by=who.id,
+        hint="This takes an action.",
+        blocked=cannot_act(table, who.id) or out_of_actions(table, who.id),
+        prose=f"What does {who.name} do?",
+    )
+
+
+def _act(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
+    if who.sheet.damage.down:
+        return stand_up_offer(table, who).run(values, dice)
+    return use_action(table, who.id).say(f"{who.name} acts, with no roll.")
+
+
+def _pass_time(table: Torg, seconds: int) -> Torg:
+    party = table.party
+    table = change_party(
+        table, seconds=party.seconds + seconds, beat=party.beat + 1, defences={}, rallied=()
+    )
+    for who in (*table.players, *table.npcs):
+        table = harm.set_damage(table, who.id, who.sheet.damage.after(seconds, table.settings))
+    return table
+
+
+def _next_round(table: Torg, values: Values, dice: Dice) -> Torg:
+    last = table.party.round
+    if last:
+        fresh = Round(number=last.number + 1, dramatic=last.dramatic, initiative=last.initiative)
+    else:
+        fresh = Round(dramatic=values.flag("dramatic"))
+    table = change_party(_pass_time(table, ROUND_SECONDS if last else 0), round=fresh)
+    if last and last.kept:
+        return _begin(table, fresh.initiative, f"Round {fresh.number} keeps the last card.")
+    if table.settings.drama_deck and deck.can_draw(table.shared):
+        return flip(table, fresh, dice)
+    plain = Initiative(heroes_first=fresh.initiative.heroes_first)
+    return _begin(table, plain, f"Round {fresh.number}.")
+
+
+def flip(table: Torg, current: Round, dice: Dice, *, again: bool = True) -> Torg:
+    table, card = deck.flip(table, dice)
+    line = printed_on(card, dramatic=current.dramatic)
+    return _begin(table, line, f"Round {current.number} flips {card.name}.", again=again)
+
+
+def _begin(table: Torg, line: Initiative, opening: str, *, again: bool = True) -> Torg:
+    """Put a line into force. Unless `again`, whoever was already fatigued is not tired twice."""
+    spared = {who.id for who in in_scene(table) if condition_on(table, who.id) == "fatigued"}
+    table = change_round(table, initiative=line).say(f"{opening} {line}")
+    for who in in_scene(table):
+        tired = condition_on(table, who.id) == "fatigued" and (again or who.id not in spared)
+        if tired and not cannot_act(table, who.id):
+            table = harm.inflict(table, who.id, FATIGUE)
+    return table
+
+
+def _initiative_offer(table: Torg, current: Round) -> Offer:
+    line = current.initiative
+
+    def override(values: Values, dice: Dice) -> Torg:
+        chosen = Initiative(
+            heroes_first=values.text("first") == "heroes",
+            heroes=values.text("heroes"),
+            villains=values.text("villains"),
+            approved=values.text("approved"),
+        )
+        return _begin(table, chosen, f"The GM changes round {current.number}.", again=False)
+
+    first = "heroes" if line.heroes_first else "villains"
+    return status_offer(
+        "initiative",
+        "Change this round",
+        override,
+        fields=[
+            Choice("first", "First to act", options=_SIDES, initial=first),
+            Choice("heroes", "Heroes' condition", options=_CONDITIONS, initial=line.heroes),
+            Choice("villains", "Villains' condition", options=_CONDITIONS, initial=line.villains),
+            Choice("approved", "Approved action", options=_APPROVED, initial=line.approved),
+        ],
+    )
+
+
+def _end_rounds(table: Torg) -> Torg:
+    if not table.party.round:
+        return table
+    for who in table.players:
+        table = deck.give(table, table.shared.pool(who.id), "hands", who.id)
+    return change_party(table, round=None).say("The rounds are over, and pools return to hands.")
+
+
+def _minutes(table: Torg, values: Values, dice: Dice) -> Torg:
+    minutes = values.number("minutes")
+    table = _end_rounds(table).say(f"Time passes: {count(minutes, 'minute')}.")
+    return _pass_time(table, minutes * MINUTE)
+
+
+def _end_scene(table: Torg, values: Values, dice: Dice) -> Torg:
+    minutes, scene = values.number("minutes"), table.party.scene
+    table = _end_rounds(table).say(f"The scene ends. Time passes: {count(minutes, 'minute')}.")
+    table = _pass_time(table, minutes * MINUTE)
+    for who in (*table.players, *table.npcs):
+        if is_known(table, who.id) and not cannot_act(table, who.id):
+            table = harm.set_damage(table, who.id, who.sheet.damage.but(down=False))
+    table = change_party(table, scene=scene + 1, seconds=0, cast=(), glory=None)
+    return deal(table, dice) if table.settings.drama_deck else table
+
+
+def deal(table: Torg, dice: Dice) -> Torg:
+    for who in table.players:
+        if not who.sheet.damage.dead:
+            table = deck.refill(table, who.id, dice)
+    return table

@@ -1,0 +1,175 @@
+"""The form that edits a sheet."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values, fold
+from games.refusal import Refusal
+from games.torg.damage import MOST, Damage
+from games.torg.sheet import MOST_POSSIBILITIES, Sheet, Skill, Weapon
+from games.torg.skills import ATTACKS, ATTRIBUTE_OF, ATTRIBUTES, AXIOMS, SKILLS
+
+MOST_SKILLS = 60
+MOST_WEAPONS = 20
+_KINDS = (Option("stormer", "Stormer"), Option("ord", "Ord"))
+_ATTRIBUTES = (Option("", "Usual"), *(Option(name, name) for name in ATTRIBUTES))
+_COSMS = (
+    "Core Earth",
+    "Aysle",
+    "Cyberpapacy",
+    "Living Land",
+    "Nile Empire",
+    "Nippon Tech",
+    "Orrorsh",
+)
+
+
+def fields(sheet: Sheet, *, npc: bool) -> Layout:
+    attributes = [
+        Number(name.lower(), name, low=1, initial=sheet.attributes[name]) for name in ATTRIBUTES
+    ]
+    axioms = [Number(name, name.title(), initial=sheet.axioms[name]) for name in AXIOMS]
+    pool = [
+        Number(
+            "possibilities", "Possibilities", high=MOST_POSSIBILITIES, initial=sheet.possibilities
+        ),
+        Number("armour", "Armour", initial=sheet.armour),
+    ]
+    npc_only = [
+        Flag("versatile", "Never unskilled", initial=sheet.versatile),
+        Flag("friendly", "On the heroes' side", initial=sheet.friendly),
+    ]
+    return [
+        Text("cosm", "Home cosm", initial=sheet.cosm, limit=60, suggestions=_COSMS),
+        Choice("kind", "Kind", options=_KINDS, initial=_KINDS[not sheet.stormer].value, radio=True),
+        *(npc_only if npc else ()),
+        Group("Attributes", attributes, layout="grid"),
+        Group("", pool, layout="row"),
+        _skills(sheet),
+        _weapons(sheet),
+        Group("Axioms", axioms, layout="grid", folded=True),
+        Group("Damage and spending", _damage_fields(sheet), folded=True),
+        Text("gear", "Gear", initial=sheet.gear, limit=5000, lines=True),
+        Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True),
+    ]
+
+
+def _rows(title: str, rows: list[Group], filled: int, hint: str) -> Group:
+    """The rows in use and one to spare; further blank ones are folded away."""
+    more = rows[filled + 1 :]
+    folded = [Group(f"More {title.lower()}", more, folded=True)] if more else []
+    return Group(title, [*rows[: filled + 1], *folded], hint=hint)
+
+
+def _skills(sheet: Sheet) -> Group:
+    def row(n: int, skill: Skill | None) -> Group:
+        name, adds = (skill.name, skill.adds) if skill else ("", None)
+        unusual = skill.attribute if skill and ATTRIBUTE_OF.get(name) != skill.attribute else ""
+        cells = [
+            Text(f"skill_{n}", "Skill", initial=name, limit=40, suggestions=SKILLS),
+            Choice(f"skill_{n}_attribute", "Attribute", options=_ATTRIBUTES, initial=unusual),
+            Number(f"skill_{n}_adds", "Adds", initial=adds, required=False),
+        ]
+        return Group("", cells, layout="row")
+
+    skills = [*sheet.skills, *[None] * 10][:MOST_SKILLS]
+    rows = [row(n, skill) for n, skill in enumerate(skills)]
+    hint = "A skill of your own needs its attribute. Clear a name to remove the skill."
+    return _rows("Skills", rows, len(sheet.skills), hint)
+
+
+def _weapons(sheet: Sheet) -> Group:
+    known = tuple(dict.fromkeys((*ATTACKS, *(skill.name for skill in sheet.skills))))
+
+    def row(n: int, weapon: Weapon | None) -> Group:
+        name, skill, damage = (
+            (weapon.name, weapon.skill, weapon.damage) if weapon else ("", "", None)
+        )
+        cells = [
+            Text(f"weapon_{n}", "Weapon", initial=name, limit=60),
+            Text(f"weapon_{n}_skill", "Used with", initial=skill, limit=40, suggestions=known),
+            Number(f"weapon_{n}_damage", "Damage", initial=damage, required=False),
+        ]
+        return Group("", cells, layout="row")
+
+    weapons = [*sheet.weapons, *[None] * 3][:MOST_WEAPONS]
+    rows = [row(n, weapon) for n, weapon in enumerate(weapons)]
+    hint = "Give the whole damage value, with Strength included where it counts."
+    return _rows("Weapons", rows, len(sheet.weapons), hint)
+
+
+def _damage_fields(sheet: Sheet) -> list[Field | Group]:
+    damage = sheet.damage
+    numbers = [
+        Number("wounds", "Wounds", high=MOST, initial=damage.wounds),
+        Number("shock", "Shock", high=MOST, initial=damage.shock),
+    ]
+    marks = [
+        Flag("k", "K", initial=damage.has_k),
+        Flag("o", "O", initial=damage.has_o),
+        Flag("down", "Knocked down", initial=damage.down),
+        Flag("dead", "Dead", initial=damage.dead),
+    ]
+    spent = Number("spent", "Possibilities spent this session", high=9999, initial=sheet.spent)
+    return [Group("", numbers, layout="row"), Group("", marks, layout="grid"), spent]
+
+
+def read(sheet: Sheet, values: Values) -> Sheet:
+    npc_only = {name: values.flag(name) for name in ("versatile", "friendly") if name in values}
+    return sheet.but(
+        cosm=values.text("cosm"),
+        stormer=values.text("kind") == "stormer",
+        attributes={name: values.number(name.lower()) for name in ATTRIBUTES},
+        skills=tuple(_skill(values, field) for field in _named_rows(values, "skill", "adds")),
+        possibilities=values.number("possibilities"),
+        spent=values.number("spent"),
+        damage=_damage(sheet.damage, values),
+        armour=values.number("armour"),
+        weapons=tuple(_weapon(values, field) for field in _named_rows(values, "weapon", "damage")),
+        axioms={name: values.number(name) for name in AXIOMS},
+        gear=values.text("gear"),
+        notes=values.text("notes"),
+        **npc_only,
+    )
+
+
+def _named_rows(values: Values, prefix: str, number: str) -> Iterator[str]:
+    seen = set()
+    for n in count():
+        field = f"{prefix}_{n}"
+        if field not in values:
+            return
+        if not (name := values.text(field)):
+            continue
+        if fold(name) in seen:
+            raise Refusal(f"{name} is listed twice.", field)
+        if values.maybe_number(f"{field}_{number}") is None:
+            raise Refusal(f"{name} needs its {number}.", f"{field}_{number}")
+        seen.add(fold(name))
+        yield field
+
+
+def _skill(values: Values, field: str) -> Skill:
+    name = values.text(field)
+    if name.title() in ATTRIBUTES:
+        raise Refusal(f"{name} is an attribute, so a skill cannot have that name.", field)
+    attribute = values.text(f"{field}_attribute") or ATTRIBUTE_OF.get(name)
+    if not attribute:
+        raise Refusal(f"{name} is not a usual skill: choose its attribute.", f"{field}_attribute")
+    return Skill(name=name, attribute=attribute, adds=values.number(f"{field}_adds"))
+
+
+def _weapon(values: Values, field: str) -> Weapon:
+    damage = values.number(f"{field}_damage")
+    return Weapon(name=values.text(field), damage=damage, skill=values.text(f"{field}_skill"))
+
+
+def _damage(old: Damage, values: Values) -> Damage:
+    return old.but(
+        wounds=values.number("wounds"),
+        shock=values.number("shock"),
+        k_age=(old.k_age or 0) if values.flag("k") else None,
+        o_age=(old.o_age or 0) if values.flag("o") else None,
+        down=values.flag("down"),
+        dead=values.flag("dead"),
+    )

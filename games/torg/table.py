@@ -1,0 +1,124 @@
+"""A party's state, and the questions that every rule asks of the table."""
+
+from collections.abc import Iterable
+
+from games.core import Character, Frozen, Secret, Stored, Table
+from games.fields import Option
+from games.torg.drama.cards import Deck
+from games.torg.drama.initiative import Initiative
+from games.torg.settings import Settings
+from games.torg.sheet import Sheet
+
+GM_ONLY = Secret()
+
+
+class Round(Frozen):
+    number: int = 1
+    dramatic: bool = False
+    initiative: Initiative = Initiative()
+    kept: bool = False  # its card serves the next round too
+    actions: dict[int, int] = {}  # taken by each character
+    hastes: dict[int, int] = {}
+    pooled: tuple[int, ...] = ()
+
+
+class Defence(Frozen):
+    skill: str
+    total: int
+    action: int
+
+
+class Party(Stored):
+    scene: int = 1
+    seconds: int = 0  # of game time, in this scene
+    beat: int = 0  # goes up whenever the GM moves time on
+    round: Round | None = None
+    cast: tuple[int, ...] = ()  # the NPCs whom the players have met in this scene
+    defences: dict[int, Defence] = {}
+    owed: dict[int, int] = {}  # cards earned and not yet drawn
+    rallied: tuple[int, ...] = ()
+    glory: int | None = None  # the action whose die total allows a Glory card
+
+
+Torg = Table[Sheet, Party, Deck, Settings]
+Someone = Character[Sheet]
+
+
+def change_sheet(table: Torg, who: int, **changes: object) -> Torg:
+    return table.with_sheet(who, table.sheet(who).but(**changes))
+
+
+def change_party(table: Torg, **changes: object) -> Torg:
+    return table.with_party(table.party.but(**changes))
+
+
+def change_round(table: Torg, **changes: object) -> Torg:
+    current = table.party.round
+    return change_party(table, round=current.but(**changes)) if current else table
+
+
+def tallied(tally: dict[int, int], who: int, change: int) -> dict[int, int]:
+    return {**tally, who: max(0, tally.get(who, 0) + change)}
+
+
+def is_npc(table: Torg, who: int | None) -> bool:
+    return who is not None and table.characters[who].npc
+
+
+def is_hero(table: Torg, who: int) -> bool:
+    return not is_npc(table, who) or table.sheet(who).friendly
+
+
+def is_known(table: Torg, who: int) -> bool:
+    return not is_npc(table, who) or who in table.party.cast
+
+
+def in_scene(table: Torg) -> list[Someone]:
+    return [*table.players, *(npc for npc in table.npcs if npc.id in table.party.cast)]
+
+
+def meet(table: Torg, *characters: int | None) -> Torg:
+    cast = (*table.party.cast, *(who for who in characters if is_npc(table, who)))
+    return change_party(table, cast=tuple(dict.fromkeys(cast)))
+
+
+def tell(table: Torg, about: int, text: str) -> Torg:
+    """Say something with a character's numbers in it, which for an NPC only the GM may read."""
+    return table.say(text, GM_ONLY if is_npc(table, about) else None)
+
+
+def cannot_act(table: Torg, who: int) -> str:
+    state = table.sheet(who).helpless(table.settings)
+    return state and f"{table.name(who)} is {state}, and cannot act."
+
+
+def condition_on(table: Torg, who: int) -> str:
+    if not table.party.round:
+        return ""
+    line = table.party.round.initiative
+    return line.heroes if is_hero(table, who) else line.villains
+
+
+def actions_left(table: Torg, who: int) -> int:
+    current = table.party.round
+    if not current:
+        return 1
+    allowed = 1 + (condition_on(table, who) == "flurry") + current.hastes.get(who, 0)
+    return max(0, allowed - current.actions.get(who, 0))
+
+
+def out_of_actions(table: Torg, who: int) -> str:
+    return "" if actions_left(table, who) else f"{table.name(who)} has already acted this round."
+
+
+def use_action(table: Torg, who: int, number: int = 1) -> Torg:
+    current = table.party.round
+    return change_round(table, actions=tallied(current.actions, who, number)) if current else table
+
+
+def owe_card(table: Torg, who: int, number: int = 1) -> Torg:
+    return change_party(table, owed=tallied(table.party.owed, who, number))
+
+
+def people(characters: Iterable[Someone]) -> list[Option]:
+    return [Option(str(who.id), who.name) for who in characters]

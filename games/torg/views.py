@@ -1,0 +1,176 @@
+"""What the templates get for a sheet and for the scene's status."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from games.core import Onlooker
+from games.torg.chart import CHART, Column
+from games.torg.damage import MINUTE
+from games.torg.drama.cards import Card
+from games.torg.sheet import Sheet
+from games.torg.skills import ATTRIBUTES, AXIOMS
+from games.torg.table import Round, Someone, Torg, actions_left, in_scene
+from games.torg.words import count
+
+
+@dataclass(frozen=True, slots=True)
+class SkillRow:
+    name: str
+    adds: int
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeRow:
+    name: str
+    value: int
+    skills: Sequence[SkillRow]
+
+
+@dataclass(frozen=True, slots=True)
+class SheetView:
+    sheet: Sheet
+    attributes: Sequence[AttributeRow]
+    axioms: dict[str, int]
+    cap: int | None
+    peril_at: int
+    death_at: int
+    wound_track: Sequence[tuple[bool, bool]]  # for each box: is it filled, and is it perilous
+    states: Sequence[str]
+    marks: Sequence[tuple[str, str]]  # K or O, and how long it has left
+    chart: Sequence[Column]
+
+
+def sheet_view(table: Torg, who: int) -> SheetView:
+    sheet, settings = table.sheet(who), table.settings
+    damage, peril, death = sheet.damage, sheet.peril_at(settings), sheet.death_at(settings)
+    helpless = sheet.helpless(settings)
+    states = [
+        helpless,
+        "mortal peril" if sheet.in_peril(settings) else "",
+        "knocked down" if damage.down and not damage.dead else "",
+    ]
+    clocks = (("K", damage.k_age, settings.k_minutes), ("O", damage.o_age, settings.o_minutes))
+    return SheetView(
+        sheet=sheet,
+        attributes=[_attribute(sheet, name) for name in ATTRIBUTES],
+        axioms={name: sheet.axioms[name] for name in AXIOMS},
+        cap=settings.cap,
+        peril_at=peril,
+        death_at=death,
+        wound_track=[(box <= damage.wounds, box >= peril) for box in range(1, death + 1)],
+        states=[state for state in states if state],
+        marks=[
+            (mark, count(max(1, minutes - age // MINUTE), "minute"))
+            for mark, age, minutes in clocks
+            if age is not None
+        ],
+        chart=CHART,
+    )
+
+
+def _attribute(sheet: Sheet, name: str) -> AttributeRow:
+    score = sheet.attributes[name]
+    skills = [SkillRow(s.name, s.adds, score + s.adds) for s in sheet.skills if s.attribute == name]
+    return AttributeRow(name, score, skills)
+
+
+def facts(sheet: Sheet) -> dict[str, str]:
+    damage = sheet.damage
+    numbers = {
+        **{name: sheet.attributes[name] for name in ATTRIBUTES},
+        "Possibilities": sheet.possibilities,
+        "Possibilities spent this session": sheet.spent,
+        "Wounds": damage.wounds,
+        "Shock": damage.shock,
+        "Armour": sheet.armour,
+        **{f"{name.title()} axiom": sheet.axioms[name] for name in AXIOMS},
+    }
+    flags = {
+        "Stormer": sheet.stormer,
+        "K": damage.has_k,
+        "O": damage.has_o,
+        "Knocked down": damage.down,
+        "Dead": damage.dead,
+        "Never unskilled": sheet.versatile,
+        "On the heroes' side": sheet.friendly,
+    }
+    return {
+        "Home cosm": sheet.cosm,
+        **{label: str(number) for label, number in numbers.items()},
+        **{label: "yes" if raised else "no" for label, raised in flags.items()},
+        **{f"Skill: {s.name}": f"{s.attribute} + {s.adds}" for s in sheet.skills},
+        **{
+            f"Weapon: {w.name}": f"damage {w.damage}{w.skill and f', with {w.skill}'}"
+            for w in sheet.weapons
+        },
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    name: str
+    effect: str
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """One character's place at the table."""
+
+    name: str
+    npc: bool
+    notes: Sequence[str]
+    hand_size: int
+    hand: Sequence[Face]  # only for its holder
+    pool: Sequence[Face]
+    subplots: int
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    scene: int
+    clock: str
+    round: Round | None
+    places: Sequence[Place]
+    dealt: bool
+    pile: int
+    last_discard: str
+
+
+def status(table: Torg, onlooker: Onlooker) -> Status:
+    party, deck = table.party, table.shared
+    minutes, seconds = divmod(party.seconds, MINUTE)
+    parts = ((minutes, "minute"), (seconds, "second"))
+    return Status(
+        scene=party.scene,
+        clock=" ".join(count(number, unit) for number, unit in parts if number),
+        round=party.round,
+        places=[_place(table, who, onlooker) for who in in_scene(table)],
+        dealt=table.settings.drama_deck and deck.shuffles > 0,
+        pile=len(deck.pile),
+        last_discard=deck.discards[-1].name if deck.discards else "",
+    )
+
+
+def _faces(cards: Sequence[Card]) -> list[Face]:
+    return [Face(card.name, card.effect) for card in cards]
+
+
+def _place(table: Torg, who: Someone, onlooker: Onlooker) -> Place:
+    deck, notes = table.shared, [who.sheet.plight(table.settings)]
+    if not actions_left(table, who.id):
+        notes.append("has acted")
+    if defence := table.party.defences.get(who.id):
+        total = f" {defence.total}" if onlooker.gm or not who.npc else ""
+        notes.append(f"active {defence.skill}{total}")
+    if owed := table.party.owed.get(who.id):
+        notes.append(f"may draw {count(owed, 'card')}")
+    return Place(
+        name=who.name,
+        npc=who.npc,
+        notes=[note for note in notes if note],
+        hand_size=len(deck.hand(who.id)),
+        hand=_faces(deck.hand(who.id)) if who.id in onlooker.characters else (),
+        pool=_faces(deck.pool(who.id)),
+        subplots=len(deck.subplots.get(who.id, ())),
+    )
