@@ -5,7 +5,7 @@ from games.refusal import Refusal
 from games.torg.action.attempt import Attempt, Terms
 from games.torg.chart import signed
 from games.torg.skills import ATTRIBUTES, DEFENCES, DEFENDED_BY, SKILLS
-from games.torg.table import GM_ONLY, Torg, in_scene, is_npc, meet, people
+from games.torg.table import GM_ONLY, Torg, is_known, is_npc, meet, people
 
 BLANK = Terms(skill="", attribute="")
 NOBODY = Option("", "Nobody")
@@ -84,7 +84,7 @@ def _everyone(table: Torg, terms: Terms) -> list[Option]:
 
 
 def _counters(table: Torg, terms: Terms) -> Group:
-    watchers = in_scene(table)
+    watchers = (*table.players, *table.npcs)
     unaware = [str(who.id) for who in watchers if who.id in terms.unaware]
     fields = [
         Choices("unaware", "Unaware, so cannot counter", options=people(watchers), initial=unaware),
@@ -158,7 +158,7 @@ def details(table: Torg, action: Attempt, *, gm: bool) -> dict[str, str]:
         "Damage value": number(terms.damage, shown=numbers),
         "Up": "yes" if terms.up else "",
         "Stymied": "yes" if terms.stymied else "",
-        "Unaware": ", ".join(table.name(who) for who in terms.unaware),
+        "Unaware": ", ".join(table.name(who) for who in terms.unaware if is_known(table, who)),
         "Stakes": terms.stakes,
     }
     return {label: words for label, words in found.items() if words}

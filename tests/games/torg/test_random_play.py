@@ -1,0 +1,110 @@
+"""Seeded games of random legal moves, deadlines, voids and closes."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from games import fields, moves
+from games.core import Onlooker
+from games.refusal import Refusal
+from games.torg import GAME
+from games.torg.drama.cards import KINDS
+from games.torg.settings import BY_THE_BOOK
+from tests.games.torg.scene import DUKE, PRIEST, SNIPER, THUG, Scene, previewed
+
+RARE = {"settings", "preset", "edit_deck", "recall", "shuffle", "cancel", "dismiss", "amend"}
+
+
+def weight(offer):
+    if offer.key in RARE:
+        return 0.1
+    return 6 if offer.waiting or offer.private or offer.key in ("spend", "resist") else 1
+
+
+def cards_of(scene):
+    deck = scene.table.shared
+    return Counter(card.key for card in (*deck.pile, *deck.discards, *deck.flipped, *deck.held))
+
+
+def void_something(scene, rng):
+    """As the site does: follow-ups first, newest first."""
+    if not scene.entries:
+        return
+    entry = rng.randrange(max(0, len(scene.entries) - 6), len(scene.entries))
+    chain = [entry]
+    for procedure in (scene.finished | dict(scene.table.procedures)).values():
+        rolled = [roll.entry for roll in getattr(procedure, "rolls", ())]
+        chain = rolled[rolled.index(entry) :] if entry in rolled else chain
+    try:
+        for number in reversed(chain):
+            scene.void(number)
+    except Refusal:
+        assert entry in scene.table.shared.draws
+
+
+def step(scene, rng):
+    luck = rng.random()
+    if luck < 0.05 and scene.table.procedures:
+        pools, rolls = scene.pools(SNIPER, PRIEST, DUKE), len(scene.entries)
+        scene.lapse()
+        assert (scene.pools(SNIPER, PRIEST, DUKE), len(scene.entries)) == (pools, rolls)
+    elif luck < 0.08:
+        void_something(scene, rng)
+    elif luck < 0.09:
+        scene.close_session()
+    elif luck < 0.12:
+        orders = frozenset(order.value for order in GAME.orders if rng.random() < 0.3)
+        scene.arrange(rng.choice([SNIPER, PRIEST, DUKE]), orders=orders)
+        scene.arrange(rng.choice([SNIPER, PRIEST]), away=rng.random() < 0.2)
+        scene.hurt(rng.choice([SNIPER, PRIEST, DUKE, THUG]))
+        scene.keep(moves.settle(scene.table))
+    elif luck < 0.18 and len(scene.table.procedures) < 3:
+        who, target = rng.sample([SNIPER, PRIEST, DUKE, THUG], 2)
+        scene.call(who, target=target, invite=rng.random() < 0.3)
+    else:
+        scene.random_move(rng, weight)
+
+
+def check_pages(scene):
+    table = scene.table
+    assert moves.settle(table) == table
+    offers = list(GAME.offers(table))
+    assert len({(offer.by, offer.key, offer.about) for offer in offers}) == len(offers)
+    for offer in scene.offers():
+        names = [field.name for field in fields.flatten(offer.fields)]
+        assert len(set(names)) == len(names)
+        if offer.key != "test" and (preview := previewed(offer)):
+            assert all(0 <= chance <= 1 for _, chance in preview.odds)
+    for onlooker in (Onlooker(gm=True), Onlooker(characters=frozenset({SNIPER}))):
+        assert GAME.status(table, onlooker)
+        for procedure in (*table.procedures.values(), *list(scene.finished.values())[-3:]):
+            assert procedure.card(table, onlooker)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_negative_pool_no_card_lost_or_doubled_and_no_action_stuck(seed):
+    """The bench itself fails any move that leaves a procedure with nobody to move it."""
+    rng = random.Random(seed)
+    scene = Scene(**(BY_THE_BOOK if seed % 2 else {}), allowance=3 + seed)
+    scene.seat("Pilot", GAME.pregens[2].sheet.but(possibilities=2))
+    if seed % 4 < 2:  # a small deck runs out, and has more of the rare cards
+        recipe = dict.fromkeys(KINDS, 1)
+        scene.table = scene.table.with_shared(scene.table.shared.but(recipe=recipe))
+    for turn in range(300):
+        before, old = cards_of(scene), scene.table.shared
+        step(scene, rng)
+        deck, after = scene.table.shared, cards_of(scene)
+        assert set(after.values()) <= {1}
+        if deck.shuffles == old.shuffles:
+            assert after == before
+        else:
+            listed = {(name, n) for name, copies in deck.recipe.items() for n in range(copies)}
+            assert listed <= set(after) <= listed | {card.key for card in old.held}
+        hidden = {card.shuffle for card in deck.held if not card.shown}
+        assert not hidden & {deck.draws[entry] for entry in scene.unsealed}
+        for who in scene.table.characters.values():
+            assert min(who.sheet.possibilities, who.sheet.spent, who.sheet.damage.shock) >= 0
+        if turn % 5 == 0:
+            check_pages(scene)
+    assert len(scene.finished) > 10
