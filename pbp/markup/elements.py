@@ -1,6 +1,5 @@
 """The HTML that each piece of markup stands for."""
 
-import re
 from html import escape
 
 from markdown_it.token import Token
@@ -55,6 +54,7 @@ def block(token: Token) -> Element:
         return Element('<div class="wide" tabindex="0"><table>', "</table></div>")
     if "start" in token.attrs:
         return Element.of("ol", f'start="{token.attrs["start"]}"')
-    if side := re.fullmatch(r"text-align:(\w+)", str(token.attrs.get("style", ""))):
-        return Element.of(token.tag, f'class="align-{side[1]}"')
+    if "style" in token.attrs:
+        side = str(token.attrs["style"]).removeprefix("text-align:")
+        return Element.of(token.tag, f'class="align-{side}"')
     return Element.of(_HEADINGS.get(token.tag, token.tag))

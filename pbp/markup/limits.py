@@ -6,6 +6,7 @@ MAX_LENGTH = 100_000
 MAX_DEPTH = 20
 MAX_ROLLS = 20
 MAX_LABEL = 200
+MAX_CELLS = 5_000  # larger tables are shown as typed
 MAX_HTML = 3_000_000  # open tags repeat in each paragraph, so a short post could give a huge page
 
 

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from games.fields import fold
 from pbp.markup import tags
-from pbp.markup.limits import MAX_DEPTH
+from pbp.markup.limits import MAX_CELLS, MAX_DEPTH
 
 SLOT = "\ufffc"  # stands each side of a number, where the outline took something out
 
@@ -28,6 +28,8 @@ _ENCLOSED = re.compile(r"\s*+([^\s\[\ufffc]++)\s*+\[\s*+/\s*+(url|img)\s*+\]", r
 _ALLOWED = re.compile(r"(?:https?://[^\s/]|mailto:\S|/(?![/\\]))\S*+", re.I)
 _INSIDE_WORD = re.compile(r"(?<=[0-9A-Za-zÀ-ӿ])\*++(?=[0-9A-Za-zÀ-ӿ])")
 _TIMES = re.compile(r"(?<=\d)\*++(?=\d)")
+_TABLE_RULE = re.compile(r"^(?=.*-)[-:|> \t]++$", re.M)
+ONLY_WORDS = re.compile(r"(?!.*www\.)[^\W\d_][^\n\\*_~\[<|:]*+(?<!\s)", re.I)  # no markup at all
 _BLANK_LINE = re.compile(r"^[\s\u200b](?<!\n)(?:[^\S\n]|\u200b)*+$", re.M)
 # Markdown would make an empty list, heading or quote of these, and "42." or ">_<" would be lost.
 _LONE_MARKER = re.compile(
@@ -166,6 +168,15 @@ def _parser(*extras: str) -> MarkdownIt:
 _WITH_TABLES, _WITHOUT_TABLES = _parser("table"), _parser()
 
 
+def _tables_fit(text: str) -> bool:
+    """Short rows are padded to the heading's width, so a little text could make many cells."""
+    cells = 0
+    for chunk in text.split("\n\n") if "|" in text else ():
+        columns = max((rule.count("|") + 1 for rule in _TABLE_RULE.findall(chunk)), default=0)
+        cells += columns * (chunk.count("\n") + 1)
+    return 0 < cells <= min(len(text), MAX_CELLS)
+
+
 def _drops_cells(text: str, found: list[Token]) -> bool:
     """markdown-it cuts a row that is longer than its table's heading."""
     lines, spare = text.split("\n"), 0
@@ -199,6 +210,6 @@ def _take_definitions(text: str) -> tuple[str, dict[str, str]]:
 
 def tokens(text: str) -> list[Token]:
     text, links = _take_definitions(_LONE_MARKER.sub(r"\1\\", _BLANK_LINE.sub("", text)))
-    if "|" in text and not _drops_cells(text, found := _WITH_TABLES.parse(text, links)):
+    if _tables_fit(text) and not _drops_cells(text, found := _WITH_TABLES.parse(text, links)):
         return found
     return _WITHOUT_TABLES.parse(text, links)

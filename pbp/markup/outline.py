@@ -177,6 +177,7 @@ class Outline:
             self._code("[code]", start, end)
         elif tag.name in tags.CONTAINERS:
             self._open(Section(tag.name, tag), start, end)
+            self._keep_in_item(end)
         elif tag.name == "*" and any(each.name == "list" for each in self._stack):
             self._take(start, start)
             if (level := self._find("list")) is None:  # an item that is itself the secret
@@ -190,10 +191,17 @@ class Outline:
             self._take(start, end)
             if level := self._find(tag.name):
                 self._close_to(level)
+                self._keep_in_item(end)
+
+    def _keep_in_item(self, position: int) -> None:
+        """A list holds only items, so text with no [*] before it gets one."""
+        if self._stack[-1].name == "list":
+            self._open(Section("*"), position, position)
 
     def _secret(self, tag: Tag, start: int, end: int) -> None:
         if not tag.closing:
             self.has_secrets = True
+            self.opened |= tags.KNOWN  # what others see must not depend on what it opens
             self._open(Section(tag.name, tag), start, end)
             return
         opener = self._open_secret()

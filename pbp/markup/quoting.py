@@ -46,7 +46,9 @@ def _piece(piece: str | Code | Roll | Section) -> str:
         return f"(({inner}))"
     opener = piece.tag.typed if piece.tag else f"[{piece.name}]"
     if piece.name == "*":
-        return f"{opener}{inner.rstrip()}\n"
+        return f"{opener}{inner.rstrip()}\n" if piece.tag else inner
+    if piece.name == "list":
+        inner = inner.rstrip() + "\n"
     return f"{opener}{inner}[/{piece.name}]"
 
 

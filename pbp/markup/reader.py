@@ -68,6 +68,9 @@ class Reader:
 
     def blocks(self) -> list[Block]:
         check_depth(self._place.depth)
+        if markdown.ONLY_WORDS.fullmatch(self._source):
+            self._text(self._source)
+            return tree.lines(PARAGRAPH, self._items)
         tokens = markdown.tokens(self._source)
         inline = [child for token in tokens for child in token.children or ()]
         self._bars = sum(child.type == "bars" for child in inline) // 2 * 2
@@ -180,7 +183,7 @@ class Reader:
 
     def _add(self, item: Leaf | Block) -> None:
         item.styles = self._styles + item.styles
-        if isinstance(item, Leaf | Secret):
+        if isinstance(item, (Leaf, Secret)):
             item.gap, self._gap = tree.stronger(self._gap, item.gap), ""
         self._items.append(item)
 
@@ -261,23 +264,26 @@ class Reader:
         blocks = Reader(self._post, section, place).blocks()
         if section.secret and audience:
             blocks = [Secret(audience, blocks)] if tree.has_public(blocks) else blocks
-        elif section.name in ("ooc", ASIDE) and (line := tree.only_paragraph(blocks)):
-            self._aside(line, section)
+        elif section.name in ("ooc", ASIDE) and tree.is_one_paragraph(blocks):
+            self._aside(blocks, section)
             return
         else:
             argument = tag.argument if tag else ""
             title = argument if section.name in ("quote", "spoiler") else ""
-            blocks = tree.as_items(blocks) if section.name == "list" else blocks
             blocks = tree.boxed(elements.container(section.name, argument), blocks, title)
         for block in blocks:
             self._add(block)
 
-    def _aside(self, line: Line, section: Section) -> None:
+    def _aside(self, blocks: list[Block], section: Section) -> None:
         first, last = section.pieces[0], section.pieces[-1]
         if isinstance(first, str) and first[0].isspace():
             self._gap = self._gap or SPACE
-        for item in line.items:
-            item.styles = (elements.ASIDE, *line.styles, *item.styles)
-            self._add(item)
+        for block in blocks:
+            styles = (
+                (elements.ASIDE, *block.styles) if isinstance(block, Line) else (elements.ASIDE,)
+            )
+            for item in block.items if isinstance(block, Line) else [block]:
+                item.styles = styles + item.styles
+                self._add(item)
         if isinstance(last, str) and last[-1].isspace():
             self._gap = SPACE

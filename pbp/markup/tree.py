@@ -50,10 +50,7 @@ class Secret:
 
     @property
     def fits_in_line(self) -> bool:
-        public = [block for block in self.blocks if not isinstance(block, Secret)]
-        if self.wrappers or len(public) != 1:
-            return False
-        return isinstance(public[0], Line) and public[0].element == PARAGRAPH
+        return not self.wrappers and is_one_paragraph(self.blocks)
 
 
 @dataclass(slots=True)
@@ -84,13 +81,20 @@ def has_public(blocks: list[Block]) -> bool:
     return any(not isinstance(block, Secret) for block in blocks)
 
 
+def is_one_paragraph(blocks: list[Block]) -> bool:
+    public = [block for block in blocks if not isinstance(block, Secret)]
+    return len(public) == 1 and isinstance(public[0], Line) and public[0].element == PARAGRAPH
+
+
 def lines(element: Element, items: list[Leaf | Block]) -> list[Block]:
     """One paragraph's items as blocks: it is cut wherever a box stands in it."""
+    if len(items) == 1 and isinstance(items[0], Leaf):
+        return [Line(element, [items[0]])]
     blocks: list[Block] = []
-    for _, group in groupby(items, lambda item: isinstance(item, Line | Box)):
+    for _, group in groupby(items, lambda item: isinstance(item, (Line, Box))):
         run = list(group)
-        blocks += [item for item in run if isinstance(item, Line | Box)]
-        blocks += _line(element, [item for item in run if isinstance(item, Leaf | Secret)])
+        blocks += [item for item in run if isinstance(item, (Line, Box))]
+        blocks += _line(element, [item for item in run if isinstance(item, (Leaf, Secret))])
     return blocks
 
 
@@ -130,6 +134,8 @@ def tight(blocks: list[Block]) -> list[Block]:
 
 def join_lists(blocks: list[Block]) -> list[Block]:
     """Two lists with only secrets between them are one list, as they would be with none."""
+    if len(blocks) < 3:
+        return blocks
     joined: list[Block] = []
     between: list[Block] = []
     for block in blocks:
@@ -147,21 +153,3 @@ def join_lists(blocks: list[Block]) -> list[Block]:
 
 def _same_list(first: Box, second: Box) -> bool:
     return first.element.end == second.element.end and first.element.end in ("</ul>", "</ol>")
-
-
-def only_paragraph(blocks: list[Block]) -> Line | None:
-    if len(blocks) == 1 and isinstance(blocks[0], Line) and blocks[0].element == PARAGRAPH:
-        return blocks[0]
-    return None
-
-
-def as_items(blocks: list[Block]) -> list[Block]:
-    """What stands in a list outside any item becomes an item."""
-    items: list[Block] = []
-    for block in blocks:
-        if isinstance(block, Secret):
-            is_item = block.wrappers[:1] == (ITEM,)
-        else:
-            is_item = block.element == ITEM
-        items += [block] if is_item else boxed(ITEM, [block])
-    return items
