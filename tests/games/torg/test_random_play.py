@@ -19,7 +19,9 @@ RARE = {"settings", "preset", "edit_deck", "recall", "shuffle", "cancel", "dismi
 def weight(offer):
     if offer.key in RARE:
         return 0.1
-    return 6 if offer.waiting or offer.private or offer.key in ("spend", "resist") else 1
+    if offer.key in ("spend", "counter", "resist", "card", "foil", "accept", "pool", "round"):
+        return 12
+    return 6 if offer.waiting or offer.key.startswith("play_") else 0.5
 
 
 def cards_of(scene):
