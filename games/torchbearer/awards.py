@@ -1,0 +1,78 @@
+"""What the GM gives and takes outside a test, and the campaign's settings."""
+
+from collections.abc import Iterator
+
+from games.core import Dice, Offer, Place
+from games.fields import Choice, Flag, Number, Option, Values
+from games.torchbearer.conditions import HARDSHIPS, Condition
+from games.torchbearer.state import Character, Table, afflict, relieve
+from games.torchbearer.words import count
+
+
+def offers(table: Table) -> Iterator[Offer]:
+    for who in table.players:
+        yield from _conditions(table, who)
+        yield _checks(table, who, "award-checks", "Award checks", 1)
+        yield _checks(table, who, "remove-checks", "Remove checks", -1)
+    yield _settings(table)
+
+
+def _conditions(table: Table, who: Character) -> Iterator[Offer]:
+    held = who.sheet.conditions
+    lacking = [Option(each, each) for each in (*HARDSHIPS, Condition.DEAD) if each not in held]
+    if not held:
+        lacking.append(Option(Condition.FRESH, Condition.FRESH))
+    yield Offer(
+        "award-condition",
+        "Give a condition",
+        lambda values, _: afflict(table, who.id, Condition(values.text("condition"))),
+        about=who.id,
+        fields=[Choice("condition", "Condition", lacking)],
+        blocked="" if lacking else f"{who.name} has every condition already.",
+        place=Place.CHARACTER,
+    )
+    yield Offer(
+        "remove-condition",
+        "Remove a condition",
+        lambda values, _: relieve(table, who.id, Condition(values.text("condition"))),
+        about=who.id,
+        fields=[Choice("condition", "Condition", [Option(each, each) for each in held])],
+        blocked="" if held else f"{who.name} has no condition.",
+        place=Place.CHARACTER,
+    )
+
+
+def _checks(table: Table, who: Character, key: str, label: str, sign: int) -> Offer:
+    most = 10 if sign > 0 else who.sheet.checks
+
+    def run(values: Values, _: Dice) -> Table:
+        number = values.number("checks")
+        sheet = who.sheet.but(checks=who.sheet.checks + sign * number)
+        change = f"{'gains' if sign > 0 else 'loses'} {count(number, 'check')}"
+        return table.with_sheet(who.id, sheet).say(f"{who.name} {change}, and has {sheet.checks}.")
+
+    return Offer(
+        key,
+        label,
+        run,
+        about=who.id,
+        fields=[Number("checks", "Checks", low=1, high=most, initial=1)],
+        blocked="" if most else f"{who.name} has no checks.",
+        place=Place.CHARACTER,
+    )
+
+
+def _settings(table: Table) -> Offer:
+    def run(values: Values, _: Dice) -> Table:
+        by_the_book = values.flag("by_the_book")
+        earned = "1, 2 or 2 checks, by the book" if by_the_book else "1 check"
+        after = table.with_settings(table.settings.but(by_the_book=by_the_book))
+        return after.say(f"A trait used against yourself earns {earned}.")
+
+    flag = Flag(
+        "by_the_book",
+        "Checks by the book",
+        initial=table.settings.by_the_book,
+        hint="Giving an opponent +2D, or breaking a tie in their favour, earns 2 checks, not 1.",
+    )
+    return Offer("settings", "Save the rules", run, fields=[flag], place=Place.SETTINGS)

@@ -1,0 +1,174 @@
+"""The GM's call for a test, and amendments to it."""
+
+from games.core import Dice, Offer, Secret
+from games.fields import Choice, Choices, Field, Flag, Group, Layout, Option, Text, Values
+from games.refusal import Refusal
+from games.torchbearer import terms as forms
+from games.torchbearer.attempt import Attempt, Terms
+from games.torchbearer.bout import Bout
+from games.torchbearer.state import Table, living, named
+from games.torchbearer.trial import Trial
+
+_BLANK = Terms(skill="")
+_ANYONE = Option("", "Whoever volunteers")
+
+
+def _who(table: Table, initial: int | None) -> Choice:
+    options = [_ANYONE, *named(living(table))]
+    chosen = str(initial) if any(each.value == str(initial) for each in options) else ""
+    return Choice("who", "Who", options, initial=chosen)
+
+
+def _stakes(initial: str = "") -> Text:
+    return Text("stakes", "Stakes", initial=initial, limit=300)
+
+
+def _more(terms: Terms) -> Group:
+    free = Flag("free", "It costs no turn or check", initial=terms.free)
+    fields = [*forms.modifier_fields(terms), free, forms.custom_field(terms)]
+    return Group("Modifiers and more", fields, folded=True)
+
+
+def _their_fields(table: Table, terms: Terms) -> list[Field | Group]:
+    skill = forms.skill_field(table, terms.skill, name="their_skill", hint="The same, if empty.")
+    return [skill, *forms.modifier_fields(terms, "their_")]
+
+
+def fields(table: Table, *, who: int | None = None, optional: bool = False) -> Layout:
+    opponents = [Option("", "Nobody"), *named([*table.npcs, *living(table)])]
+    return [
+        _who(table, who),
+        forms.skill_field(table, hint="Leave it empty for no test." if optional else ""),
+        *forms.ob_fields(_BLANK, required=False),
+        _stakes(),
+        Group(
+            "Versus",
+            [Choice("against", "Against", opponents), *_their_fields(table, _BLANK)],
+            folded=True,
+            hint="A versus test has no Ob.",
+        ),
+        Group(
+            "Several characters at once",
+            [Choices("also", "Who else rolls", named(living(table)))],
+            folded=True,
+            hint="Each rolls a test of their own, and together they take one turn.",
+        ),
+        _more(_BLANK),
+    ]
+
+
+def _read_terms(table: Table, terms: Terms, values: Values) -> Terms:
+    return forms.read_modifiers(table, terms, values).but(
+        skill=forms.read_skill(table, values),
+        base=values.text("base") or terms.base,
+        ob=values.maybe_number("ob"),
+        hidden=values.flag("hidden"),
+        free=values.flag("free"),
+    )
+
+
+def _read_theirs(table: Table, ours: Terms, values: Values) -> Terms:
+    skill = forms.read_skill(table, values, "their_skill") or ours.skill
+    theirs = Terms(skill=skill, base=ours.base, free=True)
+    return forms.read_modifiers(table, theirs, values, "their_")
+
+
+def _check_rivals(who: int | None, against: int | None) -> None:
+    if who is not None and who == against:
+        raise Refusal("A character cannot be on both sides of a test.", "who")
+
+
+def read(table: Table, values: Values) -> list[Bout]:
+    """A bout for each character called."""
+    terms, against = _read_terms(table, _BLANK, values), values.maybe_number("against")
+    chosen = dict.fromkeys([values.text("who"), *values.many("also")])
+    rollers: list[int | None] = [int(each) for each in chosen if each]
+    if against is None and terms.ob is None:
+        raise Refusal("Give an Ob, or name an opponent for a versus test.", "ob")
+    if against is not None and terms.ob is not None:
+        raise Refusal("A versus test has no Ob. Clear the Ob or the opponent.", "ob")
+    if len(rollers) > 1:
+        terms = terms.but(allies=tuple(who.id for who in living(table) if who.id not in rollers))
+    bouts = []
+    for who in rollers or [None]:
+        _check_rivals(who, against)
+        if against is None:
+            bouts.append(Bout(attempts=(Attempt(who=who, terms=terms),)))
+            continue
+        ours = Attempt(who=who, terms=terms.but(hidden=False))
+        theirs = Attempt(who=against, terms=_read_theirs(table, terms, values))
+        bouts.append(Bout(attempts=(ours, theirs), versus=True))
+    return bouts
+
+
+def _told(table: Table, attempt: Attempt) -> str:
+    name = "whoever volunteers" if attempt.who is None else table.name(attempt.who)
+    modifiers = ", ".join(forms.modifiers(attempt.terms))
+    return f"{attempt.terms.skill} by {name}" + (f" ({modifiers})" if modifiers else "")
+
+
+def announce(table: Table, test: Trial, opening: str) -> Table:
+    terms = test.lead.terms
+    line = f"{opening} {' versus '.join(_told(table, each) for each in test.bout.attempts)}"
+    if terms.ob is not None:
+        line += ", at a hidden Ob" if terms.hidden else f", at Ob {terms.ob}"
+    line += ", costing no turn or check." if terms.free else "."
+    table = table.say(f"{line} At stake: {test.stakes}" if test.stakes else line)
+    return table.say(f"The hidden Ob is {terms.ob}.", Secret()) if terms.hidden else table
+
+
+def amend(table: Table, test: Trial) -> Offer:
+    """Before anyone locks a pool anything can change; afterwards, only the Ob and the stakes."""
+    lead, bout = test.lead, test.bout
+    unset = lead.terms.ob is None and not bout.versus
+    settled = bout.begun or lead.terms.recovers is not None
+    layout: list[Field | Group] = [] if bout.versus else [*forms.ob_fields(lead.terms)]
+    layout.append(_stakes(test.stakes))
+    if not settled:
+        layout = [_who(table, lead.who), forms.skill_field(table, lead.terms.skill), *layout]
+        layout.append(_more(lead.terms))
+        if bout.versus:
+            theirs = _their_fields(table, bout.attempts[1].terms)
+            layout.append(Group("The opponent", theirs, folded=True))
+
+    def run(values: Values, _: Dice) -> Table:
+        after, amended = table, test.but(stakes=values.text("stakes"))
+        if not settled:
+            amended = amended.but(bout=_reassigned(table, bout, values))
+        elif not bout.versus:
+            after, amended = _with_ob(table, amended, values)
+        opening = "The GM sets the Ob:" if unset else "The GM amends the test:"
+        return announce(after.with_procedure(amended), amended, opening)
+
+    return Offer(
+        "amend",
+        "Set the Ob" if unset else "Amend the test" if settled else "Amend or reassign",
+        run,
+        fields=layout,
+        waiting="set the Ob" if unset else "",
+        primary=unset,
+        prose="Anything to add?",
+    )
+
+
+def _reassigned(table: Table, bout: Bout, values: Values) -> Bout:
+    lead = bout.attempts[0]
+    who, terms = values.maybe_number("who"), _read_terms(table, lead.terms, values)
+    # Help was offered to one character for one skill, so a new call asks again.
+    same = (who, terms.skill) == (lead.who, lead.terms.skill)
+    bout = bout.with_attempt(0, lead.but(terms=terms) if same else Attempt(who=who, terms=terms))
+    if not bout.versus:
+        return bout
+    theirs = bout.attempts[1]
+    _check_rivals(who, theirs.who)
+    return bout.with_attempt(1, theirs.but(terms=_read_theirs(table, terms, values)))
+
+
+def _with_ob(table: Table, test: Trial, values: Values) -> tuple[Table, Trial]:
+    lead, ob = test.lead, values.number("ob")
+    if ob != lead.terms.ob:
+        table, test = test.reopen(table)
+        # Whoever kept a roll against one Ob may think again against another.
+        lead = lead.but(stood=lead.stood and lead.terms.ob is None)
+    lead = lead.but(terms=lead.terms.but(ob=ob, hidden=values.flag("hidden")))
+    return table, test.but(bout=test.bout.with_attempt(0, lead), reviewed=lead.rolled is not None)

@@ -1,0 +1,153 @@
+"""Phases, and what is done in camp and town: giving checks, eating and recovering."""
+
+from collections.abc import Iterator
+
+from games.core import Dice, Offer, Place
+from games.fields import Choice, Number, Option, Values
+from games.torchbearer import ordinary, picks, recovery, rolling
+from games.torchbearer.attempt import Terms
+from games.torchbearer.bout import Side
+from games.torchbearer.conditions import RECOVERY, Condition
+from games.torchbearer.state import Character, Phase, Table, afflict, living, named, relieve
+from games.torchbearer.words import count
+
+_PHASES = {
+    Phase.ADVENTURE: ("Set out on the adventure", "The party sets out. It is turn 1."),
+    Phase.CAMP: ("Make camp", "The party makes camp, and the count of turns restarts."),
+    Phase.TOWN: ("Enter town", "The party enters town."),
+}
+_FOUND, _NOTHING = "found", "nothing"
+
+
+def enter(table: Table, phase: Phase) -> Table:
+    table = ordinary.accept_results(table)
+    party = table.party
+    table = table.say(_PHASES[phase][1])
+    for who in table.players:
+        sheet = who.sheet.but(tried=())
+        if party.phase is Phase.CAMP and sheet.checks:
+            table = table.say(f"{who.name} loses {count(sheet.checks, 'unspent check')}.")
+            sheet = sheet.but(checks=0)
+        table = table.with_sheet(who.id, sheet)
+        if party.phase is Phase.TOWN and not sheet.conditions:
+            table = afflict(table, who.id, Condition.FRESH)
+    lights = tuple(light for light in party.lights if light.left > 0 and phase is not Phase.TOWN)
+    return table.with_party(
+        party.but(phase=phase, stint=party.stint + 1, turn=1, tolls=(), lights=lights)
+    )
+
+
+def offers(table: Table) -> Iterator[Offer]:
+    yield from (_enter(table, phase) for phase in Phase if phase is not table.party.phase)
+    for who in living(table):
+        if who.sheet.has(Condition.HUNGRY):
+            yield _eat(table, who)
+        if any(condition in RECOVERY for condition in who.sheet.conditions):
+            yield _recover(table, who)
+        if table.party.phase is Phase.CAMP:
+            yield _give(table, who)
+
+
+def _enter(table: Table, phase: Phase) -> Offer:
+    return Offer(
+        phase.value,
+        _PHASES[phase][0],
+        lambda *_: enter(table, phase),
+        hint="Unspent checks are lost." if table.party.phase is Phase.CAMP else "",
+        prose="Set the scene",
+        place=Place.STATUS,
+    )
+
+
+def _eat(table: Table, who: Character) -> Offer:
+    sheet = who.sheet
+
+    def run(values: Values, _: Dice) -> Table:
+        food = values.text("food")
+        if food == _NOTHING:
+            after = recovery.attempt(table, who.id, Condition.HUNGRY)
+            return after.say(f"{who.name} goes without food and drink.")
+        if food == _FOUND:
+            after = table.say(f"{who.name} eats or drinks what is to hand.")
+        else:
+            item = food.removeprefix("item:")
+            after = table.with_sheet(who.id, sheet.stocked(item, -1))
+            after = after.say(f"{who.name} uses up one of: {item}.")
+        return relieve(after, who.id, Condition.HUNGRY)
+
+    edible = ("ration", "water", "wine", "food")
+    carried = sorted(sheet.carried, key=lambda name: not any(w in name.lower() for w in edible))
+    options = [
+        *(Option(f"item:{name}", name) for name in carried),
+        Option(_FOUND, "Something found, or shared by a companion"),
+        Option(
+            _NOTHING,
+            "Nothing: go without, and move on to other recovery",
+            recovery.forbidden(table, who.id, Condition.HUNGRY),
+        ),
+    ]
+    return Offer(
+        "eat",
+        "Eat or drink",
+        run,
+        by=who.id,
+        about=who.id,
+        fields=[Choice("food", "What", options, hint="It costs no check.")],
+        place=Place.CHARACTER,
+    )
+
+
+def _recover(table: Table, who: Character) -> Offer:
+    def side(condition: Condition) -> Side:
+        ability, ob = RECOVERY[condition]
+        return ordinary.begin(table, who.id, Terms(skill=ability, ob=ob, recovers=condition))
+
+    def chosen(values: Values) -> Side:
+        return side(Condition(values.text("condition")))
+
+    options = [
+        Option(each, f"{each}: {ability} Ob {ob}", recovery.forbidden(table, who.id, each))
+        for each, (ability, ob) in RECOVERY.items()
+        if who.sheet.has(each)
+    ]
+    blocked = options[0].blocked if all(option.blocked for option in options) else ""
+    if table.party.phase is Phase.CAMP and not (who.sheet.checks or blocked):
+        blocked = f"In camp this costs a check, and {who.name} has none."
+    return Offer(
+        "recover",
+        "Recover",
+        lambda values, dice: rolling.roll(chosen(values), values, dice),
+        by=who.id,
+        about=who.id,
+        fields=[Choice("condition", "From", options), *picks.fields(side(Condition.ANGRY))],
+        preview=lambda values: rolling.preview(chosen(values), values),
+        blocked=blocked,
+        rolls=True,
+        prose="How do you recover?",
+        place=Place.CHARACTER,
+    )
+
+
+def _give(table: Table, who: Character) -> Offer:
+    allies = named(each for each in living(table) if each.id != who.id)
+
+    def run(values: Values, _: Dice) -> Table:
+        ally, checks = table.characters[values.number("to")], values.number("checks")
+        after = table.with_sheet(who.id, who.sheet.but(checks=who.sheet.checks - checks))
+        after = after.with_sheet(ally.id, ally.sheet.but(checks=ally.sheet.checks + checks))
+        return after.say(f"{who.name} gives {count(checks, 'check')} to {ally.name}.")
+
+    blocked = "" if allies else "There is nobody to give one to."
+    return Offer(
+        "give-checks",
+        "Give a check",
+        run,
+        by=who.id,
+        about=who.id,
+        fields=[
+            Choice("to", "To", allies),
+            Number("checks", "Checks", low=1, high=who.sheet.checks, initial=1),
+        ],
+        blocked=blocked if who.sheet.checks else f"{who.name} has no checks.",
+        place=Place.CHARACTER,
+    )

@@ -1,0 +1,78 @@
+"""What an onlooker may see of a bout."""
+
+from dataclasses import dataclass
+
+from games.core import Onlooker
+from games.torchbearer import helping, referee, terms
+from games.torchbearer.attempt import hits
+from games.torchbearer.bout import Side
+from games.torchbearer.words import signed, successes
+
+
+@dataclass(frozen=True, slots=True)
+class SideCard:
+    name: str
+    skill: str
+    ob: str
+    modifiers: list[str]
+    helpers: list[str]
+    trait: str = ""
+    working: str = ""
+    result: str = ""
+    mood: str = ""  # "pass", "fail" or "tie", once that may be known
+    tiebreakers: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class TrialCard:
+    stakes: str
+    versus: bool
+    sides: list[SideCard]
+
+
+def _ob(side: Side, onlooker: Onlooker) -> str:
+    attempt = side.attempt
+    if side.bout.versus:
+        return ""
+    if attempt.ob is None:
+        return "Ob to be set"
+    if attempt.terms.hidden:
+        return f"Ob {attempt.ob}, hidden" if onlooker.gm else "Hidden Ob"
+    return f"Ob {attempt.ob}"
+
+
+def _result(side: Side, onlooker: Onlooker) -> tuple[str, str]:
+    attempt, outcome = side.attempt, side.bout.outcome(side.index)
+    if not attempt.rolled:
+        return "", ""
+    if (attempt.sealed or attempt.terms.secret) and not onlooker.gm:
+        return "Rolled in secret", ""
+    total, open_ = successes(attempt.score.net), onlooker.gm or not attempt.terms.hidden
+    if outcome is None or not (open_ or side.bout.decided):
+        return total, ""
+    verdict = referee.verdict(side, outcome, numbers=open_)
+    verdict = verdict[0].upper() + verdict[1:]
+    mood = "tie" if outcome.tied else "pass" if outcome.passed else "fail"
+    return verdict + (" (the GM’s override)" if attempt.override is not None else ""), mood
+
+
+def side_card(side: Side, onlooker: Onlooker) -> SideCard:
+    attempt = side.attempt
+    unseen = (attempt.sealed or attempt.terms.secret) and not onlooker.gm
+    helps = attempt.helps if attempt.pool else helping.counted(side)
+    result, mood = _result(side, onlooker)
+    return SideCard(
+        name=side.name,
+        skill=attempt.terms.skill,
+        ob=_ob(side, onlooker),
+        modifiers=[
+            *terms.modifiers(attempt.terms),
+            *(f"{signed(dice)}D {name}" for name, dice in attempt.terms.extras if dice),
+        ],
+        helpers=[f"{side.table.name(given.helper)} ({given.using})" for given in helps],
+        trait=attempt.trait,
+        working=attempt.pool.working if attempt.pool and not unseen else "",
+        result=result,
+        mood=mood,
+        tiebreakers=", then ".join(successes(hits(rolled)) for rolled in attempt.tiebreakers),
+    )

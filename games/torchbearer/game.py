@@ -1,0 +1,51 @@
+"""Torchbearer, as the site meets it."""
+
+from collections.abc import Iterator, Mapping
+
+from games.core import Game, Offer, Onlooker
+from games.fields import Layout, Values
+from games.torchbearer import awards, camp, grind, light, ordinary, session, sheet_form, views
+from games.torchbearer.pregens import PREGENS
+from games.torchbearer.sheet import Sheet, rated
+from games.torchbearer.skills import NATURE
+from games.torchbearer.state import ORDERS, Party, Settings, Shared, Table
+
+
+class Torchbearer(Game[Sheet, Party, Shared, Settings]):
+    key = "torchbearer"
+    name = "Torchbearer"
+    blurb = "Desperate delving by failing light, with pools of six-sided dice."
+    sheet_type = Sheet
+    party_type = Party
+    shared_type = Shared
+    settings_type = Settings
+    procedure_types = (ordinary.OpenTest,)
+    pregens = PREGENS
+    orders = ORDERS
+    npc_number = "Nature"
+    sample_roll = "4D Ob2"
+
+    def quick_npc(self, number: int) -> Sheet:
+        return Sheet(ratings=rated({NATURE: max(1, min(number, sheet_form.HIGHEST_NPC))}))
+
+    def sheet_fields(self, sheet: Sheet, *, npc: bool) -> Layout:
+        return sheet_form.fields(sheet, npc=npc)
+
+    def read_sheet(self, sheet: Sheet, values: Values) -> Sheet:
+        return sheet_form.read(sheet, values)
+
+    def sheet_view(self, table: Table, character: int) -> views.SheetView:
+        return views.sheet_view(table, character)
+
+    def facts(self, sheet: Sheet) -> Mapping[str, str]:
+        return views.facts(sheet)
+
+    def offers(self, table: Table) -> Iterator[Offer]:
+        for part in (ordinary, grind, light, camp, awards):
+            yield from part.offers(table)
+
+    def status(self, table: Table, onlooker: Onlooker) -> views.Status:
+        return views.status(table)
+
+    def closing(self, table: Table) -> Offer:
+        return session.closing(table)

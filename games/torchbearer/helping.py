@@ -1,0 +1,121 @@
+"""Help from allies: who may give it, who is waited for, and the standing order."""
+
+from collections.abc import Iterator
+
+from games.core import Dice, Offer
+from games.fields import Choice, Option, Values
+from games.torchbearer.attempt import Help
+from games.torchbearer.bout import Side
+from games.torchbearer.conditions import Condition
+from games.torchbearer.state import ALWAYS_HELP, Character, Table, living
+
+
+def _allies(side: Side) -> list[Character]:
+    terms = side.attempt.terms
+    if terms.recovers or side.npc:
+        return []
+    busy = {attempt.who for attempt in side.bout.attempts}
+    if side.opponent:
+        busy |= {given.helper for given in side.opponent.attempt.helps}
+    return [
+        who
+        for who in living(side.table)
+        if who.id not in busy and (terms.allies is None or who.id in terms.allies)
+    ]
+
+
+def _ways(side: Side, who: Character) -> list[Help]:
+    """Skills first, then wises."""
+    sheet, terms = who.sheet, side.attempt.terms
+    if sheet.has(Condition.AFRAID):
+        return []
+    skills = dict.fromkeys((terms.skill, *terms.related))
+    wises = () if sheet.has(Condition.ANGRY) else sheet.wises
+    return [Help(helper=who.id, using=skill) for skill in skills if sheet.dice(skill)] + [
+        Help(helper=who.id, using=wise, wise=True) for wise in wises
+    ]
+
+
+def counted(side: Side) -> list[Help]:
+    """The help that still holds: an ally may have become Afraid since, or taken the test."""
+    allies = {who.id: who for who in _allies(side)}
+    return [
+        given
+        for given in side.attempt.helps
+        if given.helper in allies and given in _ways(side, allies[given.helper])
+    ]
+
+
+def settle(side: Side) -> Side:
+    """Apply standing orders, and note who else is worth waiting for."""
+    attempt = side.attempt
+    if attempt.pool:
+        return side
+    helps, asked = counted(side), []
+    answered = {*attempt.declined, *(given.helper for given in helps)}
+    # Between two of the party, an order to help cannot say whom.
+    rivals = side.opponent is not None and not side.opponent.npc
+    waits = not (attempt.help_lapsed or attempt.terms.in_conflict or rivals)
+    for who in _allies(side):
+        ways = [] if who.id in answered else _ways(side, who)
+        if not ways or ways[0].wise:
+            continue
+        if ALWAYS_HELP in who.orders and not rivals:
+            helps.append(ways[0])
+        elif waits and not who.away and attempt.who is not None:
+            asked.append(who.id)
+    return side.but(helps=tuple(helps), asked=tuple(asked))
+
+
+def offers(side: Side) -> Iterator[Offer]:
+    if side.attempt.pool:
+        return
+    helping = {given.helper for given in side.attempt.helps}
+    for who in _allies(side):
+        if who.id in helping:
+            yield _decline(side, who, "Withdraw help", f"{who.name} no longer helps.")
+            continue
+        yield _help(side, who)
+        if who.id in side.attempt.asked:
+            yield _decline(side, who, "Don’t help", f"{who.name} does not help.")
+
+
+def _help(side: Side, who: Character) -> Offer:
+    attempt, ways = side.attempt, _ways(side, who)
+    whom = "whoever volunteers" if attempt.who is None else side.name
+    ways_by_name = {way.using: way for way in reversed(ways)}
+
+    def run(values: Values, _: Dice) -> Table:
+        way = ways_by_name[values.text("using")]
+        table = side.table.say(f"{who.name} helps {whom} with {way.using}: +1D.")
+        return side.but(table, helps=(*attempt.helps, way)).table
+
+    if who.sheet.has(Condition.AFRAID):
+        blocked = f"{who.name} is Afraid, and cannot help."
+    else:
+        blocked = "" if ways else f"{who.name} has no {attempt.terms.skill}, and no wise to use."
+    asked = who.id in attempt.asked and not blocked
+    return Offer(
+        "help",
+        f"Help {whom}",
+        run,
+        by=who.id,
+        about=attempt.who,
+        fields=[Choice("using", "Help with", [Option(way.using, way.using) for way in ways])],
+        hint="You lend a die, and share in a twist or a lesser condition.",
+        blocked=blocked,
+        waiting=f"help {whom}, or not" if asked else "",
+        primary=asked,
+        prose="How do you help?",
+    )
+
+
+def _decline(side: Side, who: Character, label: str, line: str) -> Offer:
+    attempt = side.attempt
+
+    def run(*_: object) -> Table:
+        helps = tuple(given for given in attempt.helps if given.helper != who.id)
+        declined = tuple(sorted({*attempt.declined, who.id}))
+        return side.but(side.table.say(line), helps=helps, declined=declined).table
+
+    return Offer("decline", label, run, by=who.id, about=attempt.who)

@@ -1,0 +1,125 @@
+"""Candles, torches and lanterns."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from games.core import Dice, Offer, Place
+from games.fields import Choice, Number, Option, Values, fold
+from games.torchbearer.state import Character, Light, Table, living, named
+from games.torchbearer.words import count
+
+
+class Source(NamedTuple):
+    turns: int
+    people: int  # and as many again are in dim light
+    fuels: frozenset[str]  # words by which an item is known to feed it
+
+
+SOURCES = {
+    "torch": Source(2, 2, frozenset({"torch", "torches"})),
+    "candle": Source(4, 1, frozenset({"candle", "candles"})),
+    "lantern": Source(3, 3, frozenset({"oil"})),
+}
+_KINDS = [Option(kind, f"A {kind}: {source.turns} turns") for kind, source in SOURCES.items()]
+_REMEMBERED = 8  # turns for which a spent light can still be brought back
+
+
+def describe(table: Table, light: Light) -> str:
+    return f"{table.name(light.bearer)}’s {light.kind}" if light.bearer else f"The {light.kind}"
+
+
+def burn(table: Table) -> Table:
+    for light in table.party.lights:
+        if light.left == 1:
+            table = table.say(f"{describe(table, light)} goes out.")
+    lights = (each.but(left=each.left - 1) for each in table.party.lights)
+    return _with_lights(table, *(each for each in lights if each.left > -_REMEMBERED))
+
+
+def unburn(table: Table) -> Table:
+    lights = table.party.lights
+    return _with_lights(
+        table, *(each.but(left=min(each.left + 1, SOURCES[each.kind].turns)) for each in lights)
+    )
+
+
+def _with_lights(table: Table, *lights: Light) -> Table:
+    return table.with_party(table.party.but(lights=lights))
+
+
+def _lit(table: Table, kind: str, bearer: int | None) -> Table:
+    light = Light(kind=kind, bearer=bearer, left=SOURCES[kind].turns)
+    table = _with_lights(table, *table.party.lights, light)
+    return table.say(f"{describe(table, light)} is lit, for {light.left} turns.")
+
+
+def offers(table: Table) -> Iterator[Offer]:
+    for who in living(table):
+        yield _light_own(table, who)
+    yield Offer(
+        "light",
+        "Add a light",
+        lambda values, _: _lit(table, values.text("kind"), values.maybe_number("bearer")),
+        fields=[
+            Choice("kind", "Light", _KINDS),
+            Choice("bearer", "Carried by", [*named(living(table)), Option("", "Nobody")]),
+        ],
+        hint="This takes nothing from anyone’s inventory.",
+        place=Place.STATUS,
+    )
+    if any(light.left > 0 for light in table.party.lights):
+        yield _trim(table)
+
+
+def _light_own(table: Table, who: Character) -> Offer:
+    carried = {name: set(fold(name).replace(",", " ").split()) for name in who.sheet.carried}
+    fuel = {
+        kind: next((name for name, words in carried.items() if words & source.fuels), "")
+        for kind, source in SOURCES.items()
+    }
+
+    def run(values: Values, _: Dice) -> Table:
+        kind = values.text("kind")
+        return _lit(table.with_sheet(who.id, who.sheet.stocked(fuel[kind], -1)), kind, who.id)
+
+    lacking = f"{who.name} carries no "
+    options = [
+        Option(o.value, o.label, "" if fuel[o.value] else f"{lacking}{min(source.fuels)}.")
+        for o, source in zip(_KINDS, SOURCES.values(), strict=True)
+    ]
+    return Offer(
+        "light",
+        "Strike a light",
+        run,
+        by=who.id,
+        fields=[Choice("kind", "Light", options, hint="It uses up one from your inventory.")],
+        blocked="" if any(fuel.values()) else f"{lacking}torch, candle or oil.",
+        place=Place.STATUS,
+    )
+
+
+def _trim(table: Table) -> Offer:
+    lights = table.party.lights
+
+    def run(values: Values, _: Dice) -> Table:
+        place, left = values.number("light"), values.number("left")
+        kept = [lights[place].but(left=left)] if left else []
+        change = f"has {count(left, 'turn')} left" if left else "goes out"
+        after = _with_lights(table, *lights[:place], *kept, *lights[place + 1 :])
+        return after.say(f"{describe(table, lights[place])} {change}, by the GM’s ruling.")
+
+    options = [
+        Option(str(place), f"{describe(table, light)} ({light.left} left)")
+        for place, light in enumerate(lights)
+        if light.left > 0
+    ]
+    return Offer(
+        "trim",
+        "Put out or change a light",
+        run,
+        fields=[
+            Choice("light", "Light", options),
+            Number("left", "Turns left", high=20, initial=0, hint="0 puts it out."),
+        ],
+        place=Place.STATUS,
+    )

@@ -1,0 +1,197 @@
+"""The test as the table meets it: called by the GM or made by a player, then played out."""
+
+from collections.abc import Iterator
+
+from games.core import Dice, Offer, Onlooker, Preview
+from games.fields import Choice, Group, Option, Values
+from games.torchbearer import calls, picks, referee, rolling, ruling
+from games.torchbearer.attempt import Attempt, Terms
+from games.torchbearer.bout import Bout, Side
+from games.torchbearer.cards import TrialCard, side_card
+from games.torchbearer.skills import ABILITIES, SKILLS
+from games.torchbearer.state import Character, Table, cannot_act, living, named
+from games.torchbearer.trial import Trial
+
+
+class OpenTest(Trial):
+    kind = "test"
+
+    def title(self, table: Table) -> str:
+        if self.lead.terms.recovers:
+            return f"{table.name(self.lead.roller)} recovers from {self.lead.terms.recovers}"
+        return " versus ".join(f"{s.name}: {s.attempt.terms.skill}" for s in self.sides(table))
+
+    def stage(self) -> str:
+        if self.judged:
+            return "ruling"
+        if self.lead.terms.ob is None and not self.bout.versus:
+            return "ob"
+        return f"{self.bout.stage} {self.lead.who}"
+
+    def offers(self, table: Table) -> list[Offer]:
+        found = [
+            *referee.offers(table, self),
+            *self._rulings(table),
+            calls.amend(table, self),
+            *referee.overrides(table, self),
+            Offer(
+                "cancel",
+                "Cancel the test",
+                lambda *_: self.cancel(table),
+                hint="Any dice are voided, and what was spent is refunded.",
+            ),
+        ]
+        return referee.unstuck(found, "amend", "reassign or cancel the test")
+
+    def _rulings(self, table: Table) -> Iterator[Offer]:
+        failed = self.failed(table)
+        if failed:
+            next_fields = calls.fields(table, who=failed.who.id, optional=True)
+            yield from ruling.offers(self, failed, next_fields, call)
+        # Between two of the party, losing may be trouble enough.
+        rivals = self.bout.versus and not any(side.npc for side in self.sides(table))
+        if self.judged and (rivals or not failed):
+            yield Offer(
+                "accept",
+                "Let the result stand",
+                lambda *_: self.finish(table),
+                waiting="" if failed else "accept the result, or disallow the trait",
+                primary=not failed,
+                prose="What happens?",
+            )
+
+    def under_review(self, table: Table) -> bool:
+        """It needs no ruling, and is open only so that the table can object to a trait."""
+        return self.judged is not None and not self.done and not self.failed(table)
+
+    def card(self, table: Table, onlooker: Onlooker) -> TrialCard:
+        sides = [side_card(side, onlooker) for side in self.sides(table)]
+        return TrialCard(self.stakes, self.bout.versus, sides)
+
+    def default(self, table: Table) -> str:
+        if self.under_review(table):
+            return "the result stands"
+        return "" if self.stage() in ("ob", "ruling") else referee.default(self)
+
+    def lapse(self, table: Table) -> Table:
+        if self.under_review(table):
+            return self.finish(table)
+        return referee.lapse(table, self) if self.default(table) else table
+
+    def settle(self, table: Table) -> Table:
+        if self.under_review(table):
+            used_trait = any(attempt.trait for attempt in self.bout.attempts)
+            return table if used_trait and not self.reviewed else self.finish(table)
+        if self.judged:
+            return table
+        return self.judge(table) if self.bout.decided else referee.settle(table, self)
+
+
+def accept_results(table: Table) -> Table:
+    """A GM who moves the game on has no objection to the tests that are behind it."""
+    for number in list(table.procedures):
+        test = table.procedures[number]
+        if isinstance(test, OpenTest) and test.under_review(table):
+            table = test.finish(table)
+    return table
+
+
+def call(table: Table, values: Values) -> Table:
+    bouts = calls.read(table, values)
+    table = accept_results(table)
+    group = table.next_id if len(bouts) > 1 else None
+    for place, bout in enumerate(bouts):
+        test = OpenTest(
+            id=table.next_id,
+            bout=bout,
+            stakes=values.text("stakes"),
+            group=group,
+            holds_turn=place == 0,
+        )
+        table = calls.announce(table.with_procedure(test), test, "The GM calls for")
+    return table
+
+
+def begin(table: Table, character: int, terms: Terms) -> Side:
+    bout = Bout(attempts=(Attempt(who=character, terms=terms),))
+    return Side(table, OpenTest(id=table.next_id, bout=bout))
+
+
+def offers(table: Table) -> Iterator[Offer]:
+    yield Offer(
+        "call",
+        "Call for a test",
+        lambda values, _: call(table, values),
+        fields=calls.fields(table),
+        prose="Set the scene",
+    )
+    for who in table.players:
+        yield _own_test(table, who)
+
+
+_WHEN = Choice(
+    "when",
+    "When",
+    [
+        Option("now", "Roll now; the GM sets the Ob and rules"),
+        Option("open", "Leave it open for help and the GM’s Ob"),
+    ],
+    radio=True,
+)
+_UNLEARNED = {skill: Option(skill, f"{skill} (unlearned)") for skill in SKILLS}
+
+
+def _skill_options(who: Character) -> list[Option]:
+    sheet = who.sheet
+    known = [name for name in (*sheet.skills, *ABILITIES) if sheet.knows(name)]
+    custom = [name for name in sheet.skills if name not in _UNLEARNED and name not in known]
+    return [
+        *(Option(name, f"{name} {sheet.dice(name)}") for name in known),
+        *(option for name, option in _UNLEARNED.items() if name not in known),
+        *(Option(name, f"{name} (unlearned)") for name in custom),
+    ]
+
+
+def _own_test(table: Table, who: Character) -> Offer:
+    def side(values: Values) -> Side:
+        skill = values.text("skill")
+        terms = Terms(skill=skill, base=who.sheet.base(skill))
+        ours, against = begin(table, who.id, terms), values.maybe_number("against")
+        if against is None:
+            return ours
+        theirs = Attempt(who=against, terms=terms.but(free=True))
+        bout = Bout(attempts=(ours.attempt, theirs), versus=True)
+        return Side(table, ours.owner.but(bout=bout))
+
+    def waits(values: Values) -> bool:
+        return values.text("when") == "open" or bool(values.text("against"))
+
+    def run(values: Values, dice: Dice) -> Table:
+        if not waits(values):
+            return rolling.roll(side(values), values, dice)
+        test = side(values).owner
+        assert isinstance(test, OpenTest)
+        return calls.announce(table.with_procedure(test), test, "A test is opened:")
+
+    def preview(values: Values) -> Preview:
+        if waits(values):
+            return Preview(["Nothing is rolled or spent yet: you choose those when you roll."])
+        return rolling.preview(side(values), values)
+
+    rivals = [Option("", "Nobody"), *named(each for each in living(table) if each.id != who.id)]
+    return Offer(
+        "test",
+        "Make a test",
+        run,
+        by=who.id,
+        fields=[
+            Choice("skill", "Skill or ability", _skill_options(who)),
+            _WHEN,
+            *picks.fields(begin(table, who.id, Terms(skill=""))),
+            Group("Versus a companion", [Choice("against", "Against", rivals)], folded=True),
+        ],
+        preview=preview,
+        blocked=cannot_act(who),
+        rolls=True,
+        prose="What do you do?",
+    )

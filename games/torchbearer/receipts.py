@@ -1,0 +1,122 @@
+"""What a step did to the sheets, kept so that a void can give back that and no more."""
+
+from collections import Counter
+
+from games.core import Frozen
+from games.torchbearer.conditions import Condition
+from games.torchbearer.sheet import Rating, Sheet
+from games.torchbearer.skills import NATURE
+from games.torchbearer.state import Table
+
+
+class Change(Frozen):
+    """Each number is how far it went up."""
+
+    character: int
+    fate: int
+    persona: int
+    checks: int
+    taxed: int
+    gained: tuple[Condition, ...]
+    lost: tuple[Condition, ...]
+    tried: tuple[Condition, ...]
+    used_for: tuple[str, ...]
+    used_against: tuple[str, ...]
+    used_up: tuple[str, ...]
+    ratings: dict[str, tuple[Rating, Rating]]
+
+
+class Receipt(Frozen):
+    session: int = 0
+    stint: int = 0
+    changes: tuple[Change, ...] = ()
+
+
+def receipt(before: Table, after: Table) -> Receipt:
+    changes = tuple(
+        _change(number, before.sheet(number), who.sheet)
+        for number, who in after.characters.items()
+        if who.sheet is not before.sheet(number)
+    )
+    return Receipt(session=before.session, stint=before.party.stint, changes=changes)
+
+
+def _stock(sheet: Sheet) -> Counter[str]:
+    return sum((Counter({item.name: item.count}) for item in sheet.items), Counter())
+
+
+def _change(character: int, old: Sheet, new: Sheet) -> Change:
+    traits = list(zip(old.traits, new.traits, strict=True))
+    return Change(
+        character=character,
+        fate=new.fate - old.fate,
+        persona=new.persona - old.persona,
+        checks=new.checks - old.checks,
+        taxed=new.taxed - old.taxed,
+        gained=tuple(each for each in new.conditions if not old.has(each)),
+        lost=tuple(each for each in old.conditions if not new.has(each)),
+        tried=tuple(each for each in new.tried if each not in old.tried),
+        used_for=tuple(was.name for was, now in traits if now.used_for > was.used_for),
+        used_against=tuple(was.name for was, now in traits if now.used_against > was.used_against),
+        used_up=tuple(_stock(old) - _stock(new)),
+        ratings={
+            name: (old.rating(name), rating)
+            for name, rating in new.ratings.items()
+            if rating != old.rating(name)
+        },
+    )
+
+
+def refund(table: Table, paid: Receipt | None) -> Table:
+    if paid is None:
+        return table
+    same_phase = paid.stint == table.party.stint
+    for change in paid.changes:
+        for name, (before, after) in change.ratings.items():
+            table = _unmark(table, change.character, name, before, after)
+        sheet = _repaid(table.sheet(change.character), change, same_phase=same_phase)
+        # A use counts in its own session: once that has closed, there is nothing to give back.
+        if paid.session == table.session:
+            sheet = _unused(sheet, change)
+        table = table.with_sheet(change.character, sheet)
+    return table
+
+
+def _repaid(sheet: Sheet, change: Change, *, same_phase: bool) -> Sheet:
+    for name in change.used_up:
+        sheet = sheet.stocked(name, 1)
+    # A check spent in a camp that has ended would have been lost with it.
+    checks = change.checks if same_phase else max(0, change.checks)
+    return sheet.with_conditions({*sheet.conditions, *change.lost} - {*change.gained}).but(
+        fate=max(0, sheet.fate - change.fate),
+        persona=max(0, sheet.persona - change.persona),
+        checks=max(0, sheet.checks - checks),
+        taxed=max(0, min(sheet.taxed - change.taxed, sheet.rating(NATURE).value - 1)),
+        tried=tuple(each for each in sheet.tried if not (same_phase and each in change.tried)),
+    )
+
+
+def _unused(sheet: Sheet, change: Change) -> Sheet:
+    traits = tuple(
+        trait.but(
+            used_for=max(0, trait.used_for - (trait.name in change.used_for)),
+            used_against=max(0, trait.used_against - (trait.name in change.used_against)),
+        )
+        for trait in sheet.traits
+    )
+    return sheet.but(traits=traits)
+
+
+def _unmark(table: Table, character: int, name: str, before: Rating, after: Rating) -> Table:
+    sheet = table.sheet(character)
+    now = sheet.rating(name)
+    if now == after:
+        return table.with_sheet(character, sheet.with_rating(name, before))
+    if not before.value == after.value == now.value:
+        return table.say(f"{table.name(character)}’s {name} has changed since, and stays as it is.")
+    unmarked = now.but(
+        passes=max(0, now.passes - after.passes + before.passes),
+        fails=max(0, now.fails - after.fails + before.fails),
+        attempts=max(0, now.attempts - after.attempts + before.attempts),
+    )
+    return table.with_sheet(character, sheet.with_rating(name, unmarked))

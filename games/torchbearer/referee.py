@@ -1,0 +1,170 @@
+"""Running a bout: whose move it is, what happens by itself, and what the result does."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from games.core import Dice, Offer, Secret
+from games.fields import Number, Values
+from games.torchbearer import advancement, helping, rewind, rolling, spends, ties
+from games.torchbearer.bout import Rolling, Side
+from games.torchbearer.outcome import Outcome, judge_versus
+from games.torchbearer.skills import NATURE
+from games.torchbearer.state import Table
+from games.torchbearer.words import successes
+
+
+def offers(table: Table, owner: Rolling) -> Iterator[Offer]:
+    for side in owner.sides(table):
+        yield from rolling.offers(side)
+        yield from helping.offers(side)
+        yield from spends.offers(side)
+        yield from ties.offers(side)
+
+
+def overrides(table: Table, owner: Rolling) -> Iterator[Offer]:
+    for side in owner.sides(table):
+        if side.attempt.trait:
+            yield _disallow(side)
+        if side.attempt.rolled:
+            yield _override(side)
+
+
+def unstuck(found: list[Offer], key: str, task: str) -> list[Offer]:
+    """If nobody else can move, as when the roller has died, it falls to that offer of the GM's."""
+    if any(offer.waiting and not offer.blocked for offer in found):
+        return found
+    return [replace(offer, waiting=task) if offer.key == key else offer for offer in found]
+
+
+def _disallow(side: Side) -> Offer:
+    trait = side.attempt.trait
+
+    def run(*_: object) -> Table:
+        table = side.table.say(f"The GM disallows {side.name}’s use of {trait}. It is refunded.")
+        table, owner = side.owner.reopen(table)
+        if side.attempt.conceded:
+            rounds = max(len(attempt.tiebreakers) for attempt in owner.bout.attempts)
+            table, bout = rewind.untie(table, owner.bout, keep=rounds)
+        else:
+            table, bout = rewind.unroll(table, owner.bout, side.index)
+        again = Side(table, owner.but(bout=bout), side.index)
+        return again.but(barred=(*side.attempt.barred, trait)).table
+
+    return Offer(
+        "disallow",
+        f"Disallow {trait}",
+        run,
+        about=side.attempt.who,
+        hint="The trait is refunded. Dice rolled with it are voided, to be rolled again.",
+        prose="Why does it not fit?",
+    )
+
+
+def _override(side: Side) -> Offer:
+    def run(values: Values, _: Dice) -> Table:
+        number = values.number("successes")
+        line = f"The GM overrides the dice: {side.name} has {successes(number)}."
+        table, owner = side.owner.reopen(side.table.say(line))
+        table, bout = rewind.untie(table, owner.bout)
+        return Side(table, owner.but(bout=bout), side.index).but(override=number).table
+
+    return Offer(
+        "override",
+        f"Override {side.name}’s result",
+        run,
+        about=side.attempt.who,
+        fields=[Number("successes", "Successes, all told", high=50)],
+        hint="The roll stays in the log as it fell, and the table sees the override.",
+    )
+
+
+def settle(table: Table, owner: Rolling) -> Table:
+    """One pass over the bout. It is called again for as long as anything changes."""
+    for index in range(len(owner.bout.attempts)):
+        side = _settle_side(Side(table, owner, index))
+        table, owner = side.table, side.owner
+    bout = owner.bout
+    if bout.versus and bout.rolled and bout.first is None:
+        lead = judge_versus(bout.attempts[0].score, bout.attempts[1].score).margin
+        bout = bout.but(first=int(lead > 0))
+    if bout.tied and bout.attempts[0].terms.in_conflict:
+        asked = any(ties.can_concede(side) and not side.who.away for side in owner.sides(table))
+        bout = bout.but(tie_stands=not asked)
+    return table.with_procedure(owner.but(bout=bout))
+
+
+def _settle_side(side: Side) -> Side:
+    side = helping.settle(side)
+    attempt = side.attempt
+    if attempt.sealed and attempt.rolled and side.opponent and side.opponent.attempt.pool:
+        side = side.but(side.table.unsealing([attempt.rolled.entry]), sealed=False)
+    if side.bout.may_spend(side.index) and not spends.worth_asking(side):
+        side = side.but(stood=True)
+    return side
+
+
+def default(owner: Rolling) -> str:
+    bout = owner.bout
+    if bout.tied:
+        return "the tie stands" if bout.attempts[0].terms.in_conflict else ""
+    return {"spend": "no spend", "help": "no help"}.get(bout.stage.split()[0], "")
+
+
+def lapse(table: Table, owner: Rolling) -> Table:
+    bout = owner.bout
+    if not default(owner):
+        return table
+    if bout.tied:
+        return table.with_procedure(owner.but(bout=bout.but(tie_stands=True)))
+    for index, attempt in enumerate(owner.bout.attempts):
+        if owner.bout.may_spend(index):
+            table = table.say(f"{table.name(attempt.roller)} keeps the roll.")
+            bout = bout.with_attempt(index, attempt.but(stood=True))
+        elif attempt.asked:
+            table = table.say("Nobody waits for more help.")
+            bout = bout.with_attempt(index, attempt.but(help_lapsed=True, asked=()))
+    return table.with_procedure(owner.but(bout=bout))
+
+
+def verdict(side: Side, outcome: Outcome, *, numbers: bool = True) -> str:
+    """The result in words, to follow the roller's name."""
+    if not numbers:
+        return "passes" if outcome.passed else "fails"
+    total, margin = successes(outcome.successes), abs(outcome.margin)
+    if side.bout.versus:
+        if outcome.tied:
+            return f"ties, with {total}"
+        return f"{'wins' if outcome.passed else 'loses'} by {margin}, with {total}"
+    result = f"{'passes' if outcome.passed else 'fails'} by {margin}" if margin else "just passes"
+    return f"{result}, with {total} against Ob {side.attempt.ob}"
+
+
+def announce(table: Table, side: Side, outcome: Outcome) -> Table:
+    start = f"{side.name}’s {side.attempt.terms.skill}"
+    if not side.attempt.terms.hidden:
+        return table.say(f"{start} {verdict(side, outcome)}.")
+    table = table.say(f"{start} {verdict(side, outcome, numbers=False)}.")
+    return table.say(f"{start} {verdict(side, outcome)}.", Secret())
+
+
+def marked(side: Side, outcome: Outcome) -> str:
+    """The rating that earns a mark: none at Ob 0 or for a tie, though a tiebreaker earns one."""
+    attempt = side.attempt
+    conceded = any(each.conceded for each in side.bout.attempts)
+    if outcome.tied or conceded or (attempt.ob == 0 and not side.bout.versus):
+        return ""
+    if attempt.tiebreakers:
+        return ties.tiebreaker(side, len(attempt.tiebreakers) - 1)
+    return NATURE if attempt.picks.nature else attempt.terms.skill
+
+
+def mark_and_tax(table: Table, side: Side, outcome: Outcome, rating: str) -> Table:
+    attempt, chosen = side.attempt, side.attempt.picks
+    if rating:
+        table = advancement.mark(
+            table, attempt.roller, rating, passed=outcome.passed, base=attempt.terms.base
+        )
+    due = advancement.tax_due(
+        outcome, channelled=chosen.channel, in_place=chosen.nature, within=chosen.within
+    )
+    return advancement.tax(table, attempt.roller, due)

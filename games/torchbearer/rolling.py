@@ -1,0 +1,139 @@
+"""Locking a pool and rolling it."""
+
+from collections.abc import Iterator, Sequence
+
+from games import dice as notation
+from games.core import Dice, Offer, Preview, Secret
+from games.fields import Values
+from games.torchbearer import helping, picks, pool, recovery, traits
+from games.torchbearer.attempt import Pool
+from games.torchbearer.bout import Side
+from games.torchbearer.receipts import receipt
+from games.torchbearer.state import Table, cannot_act, living
+from games.torchbearer.words import successes
+
+_STEPS_SHOWN = 5
+
+
+def odds(
+    dice: Pool, ob: int | None, steps: Sequence[str] = (), faces: Sequence[int] = ()
+) -> list[tuple[str, float]]:
+    """The chance to pass; or, with no Ob worth the name, of each likely number of successes."""
+
+    def chance(target: int) -> float:
+        return notation.odds(notation.parse(" ".join([dice.notation(target), *steps])), faces)
+
+    if ob:
+        return [(f"to pass Ob {ob}", chance(ob))]
+    likely = sum(face >= 4 for face in faces) + 1 if faces else dice.dice // 2 - 1
+    lowest = max(1, likely - dice.minus)
+    chances = [(target, chance(target)) for target in range(lowest, lowest + _STEPS_SHOWN)]
+    return [(f"for {successes(target)} or more", each) for target, each in chances if each]
+
+
+def _locked(side: Side, values: Values) -> Side:
+    side = helping.settle(side)
+    chosen = picks.read(values)
+    side = side.but(picks=chosen, pool=pool.build(side, chosen), asked=())
+    table = side.table if side.npc else picks.pay(side)
+    return side.but(table, paid=receipt(side.table, table))
+
+
+def _ready(side: Side, values: Values) -> Side:
+    """Locked, with any dice that the opponent's trait has given."""
+    side = side if side.attempt.pool else _locked(side, values)
+    if side.bout.owes_gift(side.index):
+        return side.but(pool=pool.with_gift(side.attempt.locked), gifted=True)
+    return side
+
+
+def preview(side: Side, values: Values) -> Preview:
+    ready = _ready(side, values)
+    attempt = ready.attempt
+    lines = [attempt.locked.working]
+    lines += [line.text for line in ready.table.lines[len(side.table.lines) :]]
+    steps = ["reroll6"] if attempt.terms.free_sixes else []
+    if steps:
+        lines.append("You may re-roll 6s for free, and the odds count that.")
+    return Preview(lines, odds(attempt.locked, attempt.open_ob, steps))
+
+
+def roll(side: Side, values: Values, dice: Dice) -> Table:
+    traits.require_narration(values)
+    side = _ready(side, values)
+    attempt, built = side.attempt, side.attempt.locked
+    # An NPC may roll ahead, sealed, so that the player can roll, compare and spend in one visit.
+    sealed = side.opponent is not None and side.opponent.attempt.pool is None and side.npc
+    rolled = dice.roll(
+        built.notation(attempt.open_ob),
+        label=f"{side.name}: {attempt.terms.skill}",
+        working=built.working,
+        lenders=[side.table.name(helper) for helper in built.helpers][: built.dice],
+        secret=Secret() if sealed or attempt.terms.secret else None,
+    )
+    return side.but(rolled=rolled, sealed=sealed).table
+
+
+def offers(side: Side) -> Iterator[Offer]:
+    attempt = side.attempt
+    if attempt.who is None:
+        rival = side.opponent.attempt.who if side.opponent else None
+        for who in living(side.table):
+            if who.id != rival:
+                yield _offer(side.but(who=who.id), volunteer=True)
+    elif not attempt.rolled:
+        yield _offer(side)
+    elif side.bout.owes_gift(side.index):
+        yield _gift(side)
+
+
+def _offer(side: Side, *, volunteer: bool = False) -> Offer:
+    attempt, skill = side.attempt, side.attempt.terms.skill
+    other = side.opponent
+    early = other is not None and not (other.attempt.pool or other.npc or side.npc)
+    blocked = cannot_act(side.who)
+    if attempt.terms.recovers and not blocked:
+        blocked = recovery.forbidden(side.table, side.who.id, attempt.terms.recovers)
+    if early and attempt.pool:
+        blocked = "Both sides lock their pools before either rolls."
+
+    def lock(values: Values, _: Dice) -> Table:
+        traits.require_narration(values)
+        locked = _locked(side, values)
+        return locked.table.say(f"{side.name} locks a pool: {locked.attempt.locked.working}.")
+
+    locks = early and not attempt.pool
+    task = f"lock a pool for {skill}" if locks else f"roll {skill}"
+    task = f"volunteer and {task}" if volunteer else task
+    unset = attempt.terms.ob is None and not side.bout.versus
+    idle = blocked or unset or (volunteer and side.who.away)
+    return Offer(
+        "lock" if locks else "roll",
+        task[0].upper() + task[1:],
+        lock if locks else lambda values, dice: roll(side, values, dice),
+        by=side.who.id,
+        fields=() if attempt.pool else picks.fields(side),
+        preview=lambda values: preview(side, values),
+        hint="You can roll now, or wait for the GM’s Ob." if unset else "",
+        blocked=blocked,
+        waiting="" if idle else task,
+        primary=not (blocked or unset),
+        rolls=not locks,
+        prose="What happens?" if side.npc else "What do you do?",
+    )
+
+
+def _gift(side: Side) -> Offer:
+    def run(_: Values, dice: Dice) -> Table:
+        rolled = dice.roll(f"{pool.GIFT}D", label=f"{side.name}: dice from the opponent’s trait")
+        return side.but(gift=rolled, gifted=True).table
+
+    return Offer(
+        "roll",
+        f"Roll the {pool.GIFT}D from the opponent’s trait",
+        run,
+        by=side.who.id,
+        waiting=f"roll {pool.GIFT} more dice",
+        primary=True,
+        rolls=True,
+    )

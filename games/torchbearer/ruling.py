@@ -1,0 +1,84 @@
+"""On a failure the GM gives either a twist, or the goal with a condition."""
+
+from collections.abc import Callable, Iterator
+
+from games.core import Dice, Offer
+from games.fields import Choice, Group, Layout, Option, Text, Values
+from games.refusal import Refusal
+from games.torchbearer.bout import Side
+from games.torchbearer.conditions import HARDSHIPS, Condition
+from games.torchbearer.receipts import receipt
+from games.torchbearer.state import Table, afflict
+from games.torchbearer.trial import Trial
+from games.torchbearer.words import listed
+
+Call = Callable[[Table, Values], Table]
+
+
+def offers(test: Trial, side: Side, next_fields: Layout, call: Call) -> Iterator[Offer]:
+    blocked = "" if test.judged else "The result is not final until the roll is kept."
+    yield _twist(test, side, next_fields, call, blocked)
+    yield _condition(test, side, blocked)
+
+
+def _twist(test: Trial, side: Side, next_fields: Layout, call: Call, blocked: str) -> Offer:
+    def run(values: Values, _: Dice) -> Table:
+        sharing = (side.who.id, *side.attempt.locked.helpers)
+        names, twist = listed(map(side.table.name, sharing)), values.text("twist")
+        line = f"A twist for {names}: {twist}" if twist else f"A twist for {names}."
+        table = test.finish(side.table.say(line))
+        if values.text("skill"):
+            return call(table, values)
+        if values.maybe_number("ob") is not None:
+            raise Refusal("Name the next test’s skill, or clear its Ob.", "skill")
+        return table
+
+    return Offer(
+        "twist",
+        "Call a twist",
+        run,
+        fields=[
+            Text("twist", "The twist, in a line", limit=300),
+            Group("Open the next test", next_fields, folded=True),
+        ],
+        blocked=blocked,
+        waiting="" if blocked else f"rule on {side.name}’s failure",
+        primary=not blocked,
+        prose="What goes wrong?",
+    )
+
+
+def _condition(test: Trial, side: Side, blocked: str) -> Offer:
+    helpers = side.attempt.locked.helpers
+    options = [
+        Option(each, each, f"{side.name} is already {each}." if side.who.sheet.has(each) else "")
+        for each in HARDSHIPS
+    ]
+
+    def run(values: Values, _: Dice) -> Table:
+        condition = Condition(values.text("condition"))
+        table = side.table.say(f"{side.name} gets the goal, with a condition.")
+        table = afflict(table, side.who.id, condition)
+        if values.text("lesser"):
+            lesser = Condition(values.text("lesser"))
+            if HARDSHIPS.index(lesser) >= HARDSHIPS.index(condition):
+                raise Refusal(f"A helper’s condition must be less than {condition}.", "lesser")
+            for helper in helpers:
+                table = afflict(table, helper, lesser)
+        return test.finish(table, receipt(side.table, table))
+
+    fields = [Choice("condition", f"Condition for {side.name}", options)]
+    if helpers:
+        label = f"A lesser one for {listed(map(side.table.name, helpers))}"
+        lessers = [Option("", "None"), *(Option(each, each) for each in HARDSHIPS[:-1])]
+        fields.append(Choice("lesser", label, lessers))
+    if all(option.blocked for option in options):
+        blocked = blocked or f"{side.name} has every condition already."
+    return Offer(
+        "condition",
+        "Grant the goal with a condition",
+        run,
+        fields=fields,
+        blocked=blocked,
+        prose="What does it cost?",
+    )

@@ -1,0 +1,251 @@
+"""The form that edits a sheet, and reading it back."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, takewhile
+
+from games.fields import Choice, Choices, Field, Group, Layout, Number, Option, Text, Values, fold
+from games.refusal import Refusal
+from games.torchbearer import inventory
+from games.torchbearer.conditions import Condition
+from games.torchbearer.inventory import Item
+from games.torchbearer.sheet import MOST_WISES, Rating, Sheet, Trait
+from games.torchbearer.skills import ABILITIES, BASES, NATURE, SKILLS, WILL, highest
+from games.torchbearer.terms import BASE_OPTIONS, STANDARD
+
+HIGHEST_NPC = 30
+_SPARE_ROWS = 2
+_WORDS = {"belief": "Belief", "goal": "Goal", "instinct": "Instinct"}
+_POINTS = {"fate": "Fate", "persona": "Persona", "checks": "Checks"}
+_MARKS = ("passes", "fails", "attempts")
+_SLOTS = [Option(slot, slot) for slot in inventory.SLOTS]
+_PACKS = [Option(pack, pack or "None") for pack in inventory.PACKS]
+_LEVELS = [Option(str(level), str(level)) for level in (1, 2, 3)]
+
+
+def _key(name: str) -> str:
+    return name.lower().replace(" ", "_")
+
+
+def _number(name: str, label: str, value: int | None, high: int, low: int = 0) -> Number:
+    """A number that play has taken past the usual limit can stay as it is."""
+    return Number(name, label, low=low, high=max(high, value or 0), initial=value, required=False)
+
+
+def _row(*fields: Field) -> Group:
+    return Group("", fields, layout="row")
+
+
+def _rating(sheet: Sheet, name: str, *, npc: bool) -> Number:
+    value = sheet.rating(name).value
+    shown = value if name in ABILITIES and name in sheet.ratings else value or None
+    return _number(_key(name), name, shown, HIGHEST_NPC if npc else highest(name))
+
+
+def _custom(sheet: Sheet) -> list[str]:
+    return [name for name in sheet.skills if name not in BASES]
+
+
+def _marked(sheet: Sheet) -> Iterator[tuple[str, str]]:
+    """Each rating on the sheet, with the start of its fields' names."""
+    yield from ((name, _key(name)) for name in STANDARD if name in sheet.ratings)
+    yield from ((name, f"custom_{place}") for place, name in enumerate(_custom(sheet)))
+
+
+def fields(sheet: Sheet, *, npc: bool) -> Layout:
+    abilities = Group(
+        "Abilities",
+        [
+            *(_rating(sheet, name, npc=npc) for name in ABILITIES),
+            _number("taxed", "Nature taxed by", sheet.taxed, HIGHEST_NPC),
+            _number("might", "Might", sheet.might, 10),
+        ],
+        layout="grid",
+        hint="An NPC rolls Nature for anything left empty." if npc else "",
+    )
+    descriptors = Text("descriptors", "Nature’s descriptors", initial=sheet.descriptors)
+    options = [Option(each, each) for each in Condition]
+    conditions = Choices("conditions", "Conditions", options, initial=sheet.conditions)
+    notes = Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True)
+    if npc:
+        held = Group("Conditions", [conditions], folded=True)
+        return [abilities, descriptors, _skills(sheet, npc=True), held, notes]
+    points = [_number(name, label, getattr(sheet, name), 99) for name, label in _POINTS.items()]
+    return [
+        _row(
+            Text("stock", "Stock", initial=sheet.stock, limit=40),
+            Text("calling", "Class", initial=sheet.calling, limit=40),
+            _number("level", "Level", sheet.level, 10, low=1),
+        ),
+        *(Text(key, text, initial=getattr(sheet, key), limit=300) for key, text in _WORDS.items()),
+        abilities,
+        descriptors,
+        _skills(sheet, npc=False),
+        _traits(sheet),
+        _wises(sheet),
+        Group("Points and conditions", [_row(*points), conditions], folded=True),
+        _inventory(sheet),
+        _marks(sheet),
+        notes,
+    ]
+
+
+def _skills(sheet: Sheet, *, npc: bool) -> Group:
+    custom = [
+        _row(
+            Text(f"custom_{place}", "Skill", initial=name, limit=40),
+            _number(
+                f"custom_{place}_value",
+                "Rating",
+                sheet.rating(name).value or None,
+                HIGHEST_NPC if npc else highest(name),
+            ),
+            Choice(f"custom_{place}_base", "Falls back on", BASE_OPTIONS, sheet.base(name)),
+        )
+        for place, name in enumerate([*_custom(sheet), *[""] * _SPARE_ROWS])
+    ]
+    standard = Group("", [_rating(sheet, name, npc=npc) for name in SKILLS], layout="grid")
+    return Group("Skills", [standard, Group("Custom skills", custom, folded=True)], folded=True)
+
+
+def _traits(sheet: Sheet) -> Group:
+    spare = [Trait(name="")] * max(_SPARE_ROWS, 4 - len(sheet.traits))
+    rows = [
+        _row(
+            Text(f"trait_{place}", "Trait", initial=trait.name, limit=40),
+            Choice(f"trait_{place}_level", "Level", _LEVELS, str(trait.level)),
+        )
+        for place, trait in enumerate([*sheet.traits, *spare])
+    ]
+    uses = [
+        Group(
+            trait.name,
+            [
+                _number(f"trait_{place}_for", "Times it has helped", trait.used_for, 2),
+                _number(f"trait_{place}_against", "Times used against", trait.used_against, 1),
+            ],
+            layout="row",
+        )
+        for place, trait in enumerate(sheet.traits)
+    ]
+    used = [Group("Uses this session", uses, folded=True)] if uses else []
+    return Group("Traits", [*rows, *used], folded=True)
+
+
+def _wises(sheet: Sheet) -> Group:
+    wises = [*sheet.wises, *[""] * MOST_WISES][:MOST_WISES]
+    rows = [Text(f"wise_{n}", f"Wise {n + 1}", initial=w, limit=40) for n, w in enumerate(wises)]
+    return Group("Wises", rows, folded=True)
+
+
+def _inventory(sheet: Sheet) -> Group:
+    spare = [Item(name="")] * max(_SPARE_ROWS + 1, 8 - len(sheet.items))
+    rows = [
+        _row(
+            Text(f"item_{place}", "Item", initial=item.name, limit=60),
+            Choice(f"item_{place}_slot", "Where", _SLOTS, item.slot),
+            _number(f"item_{place}_size", "Slots", item.size, 6, low=1),
+            _number(f"item_{place}_count", "How many", item.count, 99),
+        )
+        for place, item in enumerate([*sheet.items, *spare])
+    ]
+    hint = "Clear an item’s name to drop it. Saving gives more empty rows."
+    pack = Choice("pack", "Pack", _PACKS, sheet.pack)
+    return Group("Inventory", [pack, *rows], folded=True, hint=hint)
+
+
+def _marks(sheet: Sheet) -> Group:
+    rows = [
+        Group(
+            name,
+            [
+                _number(f"{key}_{mark}", mark.capitalize(), getattr(sheet.rating(name), mark), 10)
+                for mark in (_MARKS[:2] if sheet.knows(name) else _MARKS[2:])
+            ],
+            layout="row",
+        )
+        for name, key in _marked(sheet)
+    ]
+    return Group("Advancement", rows, folded=True, hint="Tests mark these by themselves.")
+
+
+def _rows(values: Values, prefix: str) -> list[str]:
+    """The rows of that kind that have a name in them."""
+    keys = takewhile(values.__contains__, (f"{prefix}_{place}" for place in count()))
+    return [key for key in keys if values.text(key)]
+
+
+def _once_each(values: Values, keys: list[str], taken: Iterable[str] = ()) -> list[str]:
+    seen = {fold(name) for name in taken}
+    for key in keys:
+        if fold(values.text(key)) in seen:
+            raise Refusal(f"{values.text(key)} is on the sheet already.", key)
+        seen.add(fold(values.text(key)))
+    return keys
+
+
+def _read_rating(old: Rating, values: Values, key: str, value: int) -> Rating:
+    marks = {mark: values.number(f"{key}_{mark}") for mark in _MARKS if f"{key}_{mark}" in values}
+    rating = old.but(value=value, **marks)
+    return rating.but(attempts=0) if value else rating
+
+
+def _read_ratings(sheet: Sheet, values: Values) -> Sheet:
+    after = sheet.but(ratings={})
+    for name in STANDARD:
+        value = values.maybe_number(_key(name))
+        if value is not None or name not in ABILITIES:
+            rating = _read_rating(sheet.rating(name), values, _key(name), value or 0)
+            after = after.with_rating(name, rating)
+    for key in _once_each(values, _rows(values, "custom"), STANDARD):
+        name, value = values.text(key), values.number(f"{key}_value")
+        rating = _read_rating(sheet.rating(name), values, key, value)
+        if not (rating.value or rating.attempts):
+            raise Refusal(f"Give {name} a rating, or clear its name.", f"{key}_value")
+        after = after.with_rating(name, rating.but(base=values.text(f"{key}_base") or WILL))
+    taxed = values.number("taxed")
+    if taxed and taxed >= after.rating(NATURE).value:
+        raise Refusal("Nature cannot be taxed to 0: lower its maximum instead.", "taxed")
+    return after.but(taxed=taxed)
+
+
+def _read_inventory(sheet: Sheet, values: Values) -> Sheet:
+    keys, pack = _rows(values, "item"), values.text("pack")
+    items = tuple(
+        Item(
+            name=values.text(key),
+            slot=values.text(f"{key}_slot"),
+            size=values.number(f"{key}_size") or 1,
+            count=1 if (many := values.maybe_number(f"{key}_count")) is None else many,
+        )
+        for key in keys
+    )
+    if (items, pack) != (sheet.items, sheet.pack) and (reason := inventory.overfull(items, pack)):
+        raise Refusal(reason, "pack")
+    return sheet.but(items=items, pack=pack)
+
+
+def read(sheet: Sheet, values: Values) -> Sheet:
+    sheet = _read_ratings(sheet, values).with_conditions(map(Condition, values.many("conditions")))
+    sheet = sheet.but(
+        might=values.number("might"),
+        descriptors=values.text("descriptors"),
+        notes=values.text("notes"),
+    )
+    if "stock" not in values:  # an NPC's form asks no more
+        return sheet
+    traits = tuple(
+        Trait(
+            name=values.text(key),
+            level=values.number(f"{key}_level"),
+            used_for=values.number(f"{key}_for"),
+            used_against=values.number(f"{key}_against"),
+        )
+        for key in _once_each(values, _rows(values, "trait"))
+    )
+    return _read_inventory(sheet, values).but(
+        **{name: values.text(name) for name in ("stock", "calling", *_WORDS)},
+        **{name: values.number(name) for name in _POINTS},
+        level=values.number("level") or 1,
+        traits=traits,
+        wises=tuple(values.text(key) for key in _once_each(values, _rows(values, "wise"))),
+    )

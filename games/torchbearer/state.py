@@ -1,0 +1,88 @@
+"""What is kept for a party and a campaign, and the table as this game sees it."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from pydantic import PositiveInt
+
+from games import core
+from games.core import Frozen, Stored
+from games.fields import Option
+from games.torchbearer.conditions import Condition
+from games.torchbearer.sheet import Sheet
+
+ALWAYS_HELP, NEVER_SPEND = "help", "stand"
+ORDERS = (
+    Option(ALWAYS_HELP, "I help whenever I can"),
+    Option(NEVER_SPEND, "I keep my rolls as they fall, and spend nothing afterwards"),
+)
+
+
+class Phase(StrEnum):
+    ADVENTURE = "adventure"
+    CAMP = "camp"
+    TOWN = "town"
+
+
+class Light(Frozen):
+    kind: str
+    bearer: int | None = None
+    left: int  # turns, this one included; it runs below 0, so that a turn can be taken back
+
+
+class Toll(Frozen):
+    """What the Grind did to one character, kept so that the turn can be taken back."""
+
+    turn: int
+    character: int
+    condition: Condition
+    was_fresh: bool = False
+
+
+class Party(Stored):
+    phase: Phase = Phase.ADVENTURE
+    stint: int = 0  # counts changes of phase, so that a late refund can tell that one has ended
+    turn: PositiveInt = 1  # the one being played
+    lights: tuple[Light, ...] = ()
+    tolls: tuple[Toll, ...] = ()
+    dying: tuple[int, ...] = ()
+
+
+class Shared(Stored):
+    """Parties share nothing in this game."""
+
+
+class Settings(Stored):
+    by_the_book: bool = False  # the two versus uses of a trait against yourself earn 2 checks
+
+
+Table = core.Table[Sheet, Party, Shared, Settings]
+Character = core.Character[Sheet]
+
+
+def living(table: Table) -> list[Character]:
+    return [who for who in table.players if not who.sheet.has(Condition.DEAD)]
+
+
+def cannot_act(who: Character) -> str:
+    if who.sheet.has(Condition.DEAD):
+        return f"{who.name} is dead."
+    return "" if who.present else f"{who.name} is not in this scene."
+
+
+def named(characters: Iterable[Character]) -> list[Option]:
+    return [Option(str(who.id), who.name) for who in characters]
+
+
+def afflict(table: Table, character: int, condition: Condition) -> Table:
+    sheet = table.sheet(character)
+    if sheet.has(condition):
+        return table
+    also = ", and no longer Fresh" if sheet.has(Condition.FRESH) else ""
+    table = table.with_sheet(character, sheet.gaining(condition))
+    return table.say(f"{table.name(character)} is {condition}{also}.")
+
+
+def relieve(table: Table, character: int, condition: Condition) -> Table:
+    table = table.with_sheet(character, table.sheet(character).losing(condition))
+    return table.say(f"{table.name(character)} is no longer {condition}.")

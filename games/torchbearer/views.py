@@ -1,0 +1,191 @@
+"""What the templates get for a sheet and for the status line, and the sheet as plain facts."""
+
+from dataclasses import dataclass
+
+from games.torchbearer import grind, inventory, light
+from games.torchbearer.advancement import needed
+from games.torchbearer.conditions import EFFECTS
+from games.torchbearer.inventory import Item
+from games.torchbearer.sheet import Sheet, Trait
+from games.torchbearer.skills import ABILITIES, NATURE, highest
+from games.torchbearer.state import Phase, Table, living
+from games.torchbearer.words import count
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    label: str
+    made: int
+    needed: int
+
+    @property
+    def boxes(self) -> list[bool]:
+        return [place < self.made for place in range(self.needed)]
+
+
+@dataclass(frozen=True, slots=True)
+class RatingView:
+    name: str
+    value: str
+    marks: list[Marks]
+
+
+@dataclass(frozen=True, slots=True)
+class TraitView:
+    name: str
+    level: int
+    helps: str
+    against: str
+    spent: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SlotView:
+    name: str
+    filled: int
+    room: int
+    items: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class SheetView:
+    sheet: Sheet
+    npc: bool
+    abilities: list[RatingView]
+    skills: list[RatingView]
+    traits: list[TraitView]
+    conditions: list[tuple[str, str]]
+    slots: list[SlotView]
+
+
+def _value(sheet: Sheet, name: str) -> str:
+    value = sheet.rating(name).value
+    if name == NATURE and sheet.taxed:
+        return f"{sheet.nature} of {value}"
+    return str(value) if sheet.knows(name) else "learning"
+
+
+def _marks(sheet: Sheet, name: str) -> list[Marks]:
+    rating = sheet.rating(name)
+    if not sheet.knows(name):
+        return [Marks("attempts", rating.attempts, sheet.rating(NATURE).value)]
+    if rating.value >= highest(name):
+        return []
+    passes, fails = needed(rating.value)
+    marks = [Marks("passes", rating.passes, passes), Marks("fails", rating.fails, fails)]
+    return [each for each in marks if each.needed]
+
+
+def _trait(trait: Trait) -> TraitView:
+    left = max(0, trait.level - trait.used_for)
+    helps = "+1s on a pass or tie" if trait.level == 3 else f"+1D: {left} of {trait.level} left"
+    against = "used" if trait.used_against else "ready"
+    return TraitView(trait.name, trait.level, helps, against, trait.spent)
+
+
+def _item(item: Item) -> str:
+    if not item.count:
+        return f"{item.name} (none left)"
+    many = f" ×{item.count}" if item.count > 1 else ""
+    return item.name + many + (f" ({item.size} slots)" if item.size > 1 else "")
+
+
+def _slots(sheet: Sheet) -> list[SlotView]:
+    slots = [
+        SlotView(
+            sheet.pack if slot == inventory.PACK and sheet.pack else slot,
+            inventory.filled(slot, sheet.items),
+            inventory.room(slot, sheet.pack),
+            [_item(item) for item in sheet.items if item.slot == slot],
+        )
+        for slot in inventory.SLOTS
+    ]
+    return [slot for slot in slots if slot.room or slot.items]
+
+
+def sheet_view(table: Table, character: int) -> SheetView:
+    who = table.characters[character]
+    sheet = who.sheet
+
+    def view(name: str) -> RatingView:
+        return RatingView(name, _value(sheet, name), [] if who.npc else _marks(sheet, name))
+
+    return SheetView(
+        sheet=sheet,
+        npc=who.npc,
+        abilities=[view(name) for name in ABILITIES if name in sheet.ratings or not who.npc],
+        skills=[view(name) for name in sheet.skills],
+        traits=[_trait(trait) for trait in sheet.traits],
+        conditions=[(str(condition), EFFECTS[condition]) for condition in sheet.conditions],
+        slots=[] if who.npc else _slots(sheet),
+    )
+
+
+def facts(sheet: Sheet) -> dict[str, str]:
+    found = {
+        "Stock": sheet.stock,
+        "Class": sheet.calling,
+        "Level": str(sheet.level),
+        "Belief": sheet.belief,
+        "Goal": sheet.goal,
+        "Instinct": sheet.instinct,
+        "Nature’s descriptors": sheet.descriptors,
+        "Might": str(sheet.might),
+        "Wises": ", ".join(sheet.wises),
+        "Fate": str(sheet.fate),
+        "Persona": str(sheet.persona),
+        "Checks": str(sheet.checks),
+        "Conditions": ", ".join(sheet.conditions),
+        "Pack": sheet.pack,
+    }
+    for name in (*ABILITIES, *sheet.skills):
+        rating = sheet.rating(name)
+        marks = {"passes": rating.passes, "fails": rating.fails, "attempts": rating.attempts}
+        # A custom skill may share its name with another fact, and must not hide it.
+        label = f"{name} (skill)" if name in found else name
+        found[label] = _value(sheet, name) + (f" ({rating.base})" if rating.base else "")
+        found[f"{label} marks"] = ", ".join(f"{mark} {n}" for mark, n in marks.items() if n)
+    for trait in sheet.traits:
+        found[f"Trait: {trait.name}"] = f"level {trait.level}"
+        if trait.used_for or trait.used_against:
+            found[f"Uses of {trait.name}"] = f"{trait.used_for} for, {trait.used_against} against"
+    for slot in _slots(sheet):
+        found[f"Carried: {slot.name}"] = ", ".join(slot.items)
+    return {label: value for label, value in found.items() if value}
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    session: int
+    phase: str
+    turn: int | None  # only an adventure has turns
+    to_grind: int
+    lights: list[str]
+    cover: str
+    checks: int | None  # the party's, in camp
+
+
+def _cover(table: Table, lit: int) -> str:
+    people = len(living(table))
+    if not lit:
+        return "No light"
+    dim, dark = min(lit, max(0, people - lit)), max(0, people - 2 * lit)
+    if not dim:
+        return "Light for everyone"
+    return f"{lit} in light, {dim} in dim light" + (f", {dark} in darkness" if dark else "")
+
+
+def status(table: Table) -> Status:
+    party = table.party
+    burning = [each for each in party.lights if each.left > 0]
+    adventure = party.phase is Phase.ADVENTURE
+    lit = sum(light.SOURCES[each.kind].people for each in burning)
+    return Status(
+        session=table.session,
+        phase=party.phase.capitalize(),
+        turn=party.turn if adventure else None,
+        to_grind=grind.turns_to_grind(party.turn),
+        lights=[f"{light.describe(table, x)}: {count(x.left, 'turn')} left" for x in burning],
+        cover=_cover(table, lit) if adventure else "",
+        checks=sum(x.sheet.checks for x in living(table)) if party.phase is Phase.CAMP else None,
+    )
