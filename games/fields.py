@@ -178,6 +178,18 @@ def prefilled(layout: Layout) -> dict[str, list[str]]:
     return {field.name: field.prefilled() for field in flatten(layout)}
 
 
+def filled(layout: Layout, changes: Mapping[str, object]) -> dict[str, list[str]]:
+    """A form as shown but for these values, for a script that plays as a person would."""
+    answers = prefilled(layout)
+    for name, value in changes.items():
+        if name not in answers:
+            raise KeyError(f"no field {name!r} among {list(answers)}")
+        many = value if isinstance(value, list | tuple) else [value]
+        given = [each for each in many if each is not None and each is not False]
+        answers[name] = ["on" if each is True else str(each) for each in given]
+    return answers
+
+
 @dataclass(frozen=True, slots=True)
 class Values:
     """Checked answers. A field that the form did not ask reads as empty."""

@@ -43,17 +43,6 @@ class LoadedDice:
         return rolled
 
 
-def answers_for(layout, values):
-    """A form as shown, with some fields changed."""
-    answers = fields.prefilled(layout)
-    for name, value in values.items():
-        assert name in answers, f"no field {name!r} among {list(answers)}"
-        many = value if isinstance(value, list | tuple) else [value]
-        answers[name] = ["on" if v is True else str(v) for v in many if v is not False]
-        answers[name] = [] if value is None else answers[name]
-    return answers
-
-
 def random_answers(layout, rng):
     answers = fields.prefilled(layout)
     for field in fields.flatten(layout):
@@ -109,12 +98,12 @@ class Bench:
     def move(self, by, key, /, *, about=None, faces=(), narrated=True, **values):
         offer = self.offer(by, key, about)
         loaded = LoadedDice(len(self.entries), faces)
-        self.play(offer, answers_for(offer.fields, values), loaded, narrated)
+        self.play(offer, fields.filled(offer.fields, values), loaded, narrated)
         assert not loaded.faces, "not every face was drawn"
 
     def preview(self, by, key, /, *, about=None, **values):
         offer = self.offer(by, key, about)
-        return offer.preview(fields.read(offer.fields, answers_for(offer.fields, values)))
+        return offer.preview(fields.read(offer.fields, fields.filled(offer.fields, values)))
 
     def play(self, offer, answers, loaded, narrated=True):
         try:
@@ -148,7 +137,7 @@ class Bench:
 
     def close_session(self, **values):
         offer = self.game.closing(self.table)
-        self.play(offer, answers_for(offer.fields, values), LoadedDice(len(self.entries)))
+        self.play(offer, fields.filled(offer.fields, values), LoadedDice(len(self.entries)))
         self.table = replace(self.table, session=self.table.session + 1)
 
     def keep(self, table):

@@ -1,0 +1,152 @@
+"""Who may see or do what. Every page, search, count, mail and export starts from these."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from pbp import audience
+from pbp.campaigns.models import Campaign, Change, Event, Seat
+from pbp.characters.models import Character
+from pbp.play.models import Procedure, Wait
+from pbp.rolls.models import Entry
+from pbp.threads.models import Part, Post, Thread
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Someone reading a campaign. With no seat, they see what the whole table sees."""
+
+    campaign: Campaign
+    seat: Seat | None = None
+    borrowed: bool = False  # a GM is viewing as this seat
+
+    @property
+    def gm(self) -> bool:
+        return self.seat is not None and self.seat.gm
+
+    @property
+    def plays(self) -> bool:
+        return self.seat is not None and self.seat.plays
+
+    @property
+    def revision(self) -> int:
+        """Rises with every change that this viewer can see, and with no other."""
+        return self.campaign.revision + (self.seat.revision if self.seat else 0)
+
+    def _passes(self) -> list[tuple[str, ...]]:
+        """An audience admits the viewer if it holds all the marks of any one pass."""
+        if self.seat is None:
+            return []
+        own = f",{self.seat.number},"
+        if self.borrowed:
+            return [(own, audience.GMS)]
+        return [(own,), (audience.GMS,)] if self.seat.gm else [(own,)]
+
+    def sees(self, stored: str) -> bool:
+        return not stored or any(all(mark in stored for mark in each) for each in self._passes())
+
+    def admitted(self, field: str = "audience") -> Q:
+        """`sees`, as a filter."""
+        found = Q((field, audience.EVERYONE))
+        for each in self._passes():
+            found |= Q(*((f"{field}__contains", mark) for mark in each))
+        return found
+
+    def owns(self, character: Character) -> bool:
+        return self.plays and self.seat is not None and character.seat_id == self.seat.pk
+
+    def may_edit(self, character: Character) -> bool:
+        return self.gm or self.owns(character)
+
+    def barred(self, thread: Thread) -> str:
+        """Why the viewer may not post or move in this thread; empty if they may."""
+        if self.seat is None or not self.plays:
+            return "Only the GM and the players can post."
+        if self.campaign.status == Campaign.Status.ENDED:
+            return "This campaign has ended."
+        if thread.archived:
+            return "This thread is archived."
+        if self.gm:
+            return ""
+        if self.seat.muted:
+            return "The GM has muted you in this campaign."
+        return "The GM has locked this thread." if thread.locked else ""
+
+
+def seats_of(user_id: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(user_id=user_id, status=Seat.Status.ACTIVE)
+
+
+def viewer(user_id: int | None, slug: str, view_as: int | None = None) -> Viewer | None:
+    """How this person reads this campaign, or None if for them it does not exist."""
+    mine = seats_of(user_id).select_related("campaign") if user_id else Seat.objects.none()
+    for seat in mine.filter(campaign__slug=slug):
+        if view_as is not None and seat.gm:
+            other = seat.campaign.seats.filter(number=view_as, status=Seat.Status.ACTIVE).first()
+            if other and not other.gm:
+                return Viewer(seat.campaign, other, borrowed=True)
+        return Viewer(seat.campaign, seat)
+    campaign = Campaign.objects.filter(slug=slug, public=True).first()
+    return Viewer(campaign) if campaign else None
+
+
+def threads(viewer: Viewer) -> QuerySet[Thread]:
+    return Thread.objects.filter(viewer.admitted(), campaign=viewer.campaign)
+
+
+def _in_sight(viewer: Viewer, path: str, thread: Thread | None) -> Q:
+    """Within any thread that the viewer may read, or within this one if they may read it."""
+    if thread is None:
+        return Q((f"{path}__campaign", viewer.campaign)) & viewer.admitted(f"{path}__audience")
+    if thread.campaign_id == viewer.campaign.pk and viewer.sees(thread.audience):
+        return Q((path, thread))
+    return Q(pk__in=[])
+
+
+def posts(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Post]:
+    return Post.objects.filter(_in_sight(viewer, "thread", thread), viewer.admitted())
+
+
+def parts(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Part]:
+    return Part.objects.filter(
+        _in_sight(viewer, "post__thread", thread), viewer.admitted(), current=True
+    )
+
+
+def characters(viewer: Viewer) -> QuerySet[Character]:
+    """Those whose sheets the viewer may read."""
+    everyone = Character.objects.filter(campaign=viewer.campaign)
+    return everyone if viewer.gm else everyone.filter(npc=False)
+
+
+def sheet_changes(viewer: Viewer, character: Character) -> QuerySet[Change]:
+    changes = Change.objects.filter(
+        campaign=viewer.campaign, kind="character", target=str(character.number), field="sheet"
+    )
+    return changes if viewer.gm or not character.npc else changes.none()
+
+
+def events(viewer: Viewer) -> QuerySet[Event]:
+    everything = Event.objects.filter(campaign=viewer.campaign)
+    return everything if viewer.gm else everything.none()
+
+
+def entries(viewer: Viewer) -> QuerySet[Entry]:
+    """Every entry, for its header. The rest of one is only for whom `viewer.sees` its audience."""
+    return Entry.objects.filter(campaign=viewer.campaign)
+
+
+def unsealed_entries(viewer: Viewer) -> QuerySet[Entry]:
+    return entries(viewer).filter(viewer.admitted())
+
+
+def procedures(viewer: Viewer) -> QuerySet[Procedure]:
+    return Procedure.objects.filter(
+        _in_sight(viewer, "thread", None), campaign=viewer.campaign, open=True
+    )
+
+
+def waits(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Wait]:
+    return Wait.objects.filter(_in_sight(viewer, "thread", thread), viewer.admitted())

@@ -1,0 +1,40 @@
+from __future__ import annotations
+
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+
+class User(AbstractUser):
+    time_zone = models.CharField(max_length=64, default="UTC")
+    away_from = models.DateField(null=True, blank=True)
+    away_until = models.DateField(null=True, blank=True)
+
+
+def is_away(first: date | None, last: date | None, time_zone: str, now: datetime) -> bool:
+    """Both days count, by the person's own calendar."""
+    if first is None or last is None:
+        return False
+    return first <= now.astimezone(ZoneInfo(time_zone)).date() <= last
+
+
+class Policy(models.Model):
+    """The host's choices. There is one row."""
+
+    class Signup(models.TextChoices):
+        OPEN = "open", "Anyone may sign up"
+        INVITATION = "invitation", "By invitation only"
+
+    signup = models.CharField("sign-up", max_length=12, choices=Signup, default=Signup.OPEN)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "sign-up policy"
+
+    def __str__(self) -> str:
+        return self.get_signup_display()
+
+    @classmethod
+    def current(cls) -> Policy:
+        return cls.objects.first() or cls(pk=1)

@@ -1,0 +1,39 @@
+from allauth.account.forms import SignupForm
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from pbp import web
+from pbp.accounts import first_admin
+from pbp.accounts.forms import SettingsForm
+from pbp.accounts.models import User
+
+
+@login_required
+def settings(request: HttpRequest) -> HttpResponse:
+    form = SettingsForm(web.posted(request), instance=get_object_or_404(User, pk=request.user.pk))
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Your settings are saved.")
+        return redirect("settings")
+    return web.show(request, "accounts/settings.html", {"form": form}, refused=form.is_bound)
+
+
+def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:
+    if not first_admin.opens(token):
+        raise Http404
+    form = SignupForm(web.posted(request))
+    if form.is_valid():
+        with transaction.atomic():
+            if not first_admin.opens(token):
+                raise Http404
+            user = form.save(request)
+            user.is_staff = user.is_superuser = True
+            user.save()
+        login(request, user)
+        messages.success(request, "You are this site's admin.")
+        return redirect("home")
+    return web.show(request, "accounts/first_admin.html", {"form": form}, refused=form.is_bound)

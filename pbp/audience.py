@@ -1,0 +1,37 @@
+"""Who may see a thing, as a string that a column can hold and a query can search.
+
+EVERYONE is empty. Anything else lists seat numbers, and `g` for whoever is a GM now: ",3,7,g,".
+"""
+
+from collections.abc import Iterable
+
+EVERYONE = ""
+NOBODY = ","
+GMS = ",g,"
+
+
+def _joined(members: Iterable[str]) -> str:
+    return "," + "".join(f"{member}," for member in sorted(set(members)))
+
+
+def _members(audience: str) -> set[str]:
+    return set(audience.split(",")) - {""}
+
+
+def of(seats: Iterable[int], *, gms: bool = True) -> str:
+    return _joined([*map(str, seats), *("g" if gms else "")])
+
+
+def seats(audience: str) -> set[int]:
+    return {int(member) for member in _members(audience) - {"g"}}
+
+
+def both(first: str, second: str) -> str:
+    if EVERYONE in (first, second):
+        return first or second
+    return _joined(_members(first) & _members(second))
+
+
+def any_of(audiences: Iterable[str]) -> str:
+    audiences = list(audiences)
+    return EVERYONE if EVERYONE in audiences else _joined(_members("".join(audiences)))

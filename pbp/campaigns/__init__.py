@@ -1,0 +1,1 @@
+"""Campaigns, their seats and invitations, and the ledger's records."""

@@ -1,0 +1,82 @@
+"""Invitations, and taking a seat."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.refusal import Refusal
+from pbp import ledger
+from pbp.accounts.models import User
+from pbp.campaigns.models import Invite, Seat
+from pbp.ledger import Act
+from pbp.rolls import log
+
+HELD = "invitation"  # in the session: lets its holder sign up on a closed site
+
+
+def live() -> QuerySet[Invite]:
+    return Invite.objects.filter(revoked=False, expires__gt=timezone.now())
+
+
+@ledger.upkeep
+def invite(act: Act, role: str, days: int, seat: Seat | None = None) -> None:
+    if role in (Seat.Role.GM, Seat.Role.CO_GM) and act.seat.role != Seat.Role.GM:
+        raise Refusal("Only the GM can invite a co-GM.", "role")
+    made = Invite.objects.create(
+        campaign=act.campaign,
+        number=ledger.next_number(act.campaign.invites.all()),
+        role=role,
+        seat=seat,
+        expires=act.now + timedelta(days=days),
+    )
+    act.done(f"Made an invitation for a {Seat.Role(role).label}", made.number)
+
+
+@ledger.upkeep
+def revoke(act: Act, invitation: Invite) -> None:
+    act.set(invitation, revoked=True)
+    act.done(f"Revoked invitation {invitation.number}")
+
+
+@ledger.action
+def accept(act: Act, invitation: Invite, user: User) -> None:
+    if not live().filter(pk=invitation.pk).exists():
+        raise Refusal("This invitation has expired or been revoked.")
+    if invitation.seat:
+        _claim(act, invitation.seat, user)
+        act.set(invitation, revoked=True)
+    else:
+        take_seat(act, user, invitation.role)
+    act.done(f"{user.username} joined by invitation {invitation.number}")
+
+
+def _claim(act: Act, seat: Seat, user: User) -> None:
+    if seat.user_id is not None:
+        raise Refusal("Someone has already taken this seat.")
+    if act.campaign.seats.filter(user=user).exists():
+        raise Refusal("You already have a seat in this campaign.")
+    seat.user = user
+    seat.save(update_fields=["user"])
+    act.set(seat, name=user.username, status=Seat.Status.ACTIVE)
+    act.noticed_by()
+
+
+def take_seat(act: Act, user: User, role: str) -> Seat:
+    """A new seat, or the one that this person had before."""
+    seat = act.campaign.seats.filter(user=user).first()
+    if seat is None:
+        seat = Seat.objects.create(
+            campaign=act.campaign,
+            number=ledger.next_number(act.campaign.seats.all()),
+            user=user,
+            name=user.username,
+            role=role,
+        )
+        log.commit(act, seat)
+    elif seat.status == Seat.Status.BANNED:
+        raise Refusal("The GM has banned you from this campaign.")
+    elif not seat.active:
+        act.set(seat, status=Seat.Status.ACTIVE, role=role)
+    act.noticed_by()
+    return seat

@@ -1,0 +1,180 @@
+from __future__ import annotations
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.core import AnyGame
+from games.registry import GAMES
+from pbp.keys import long_key, short_key
+
+
+class Campaign(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        PAUSED = "paused"
+        ENDED = "ended"
+
+    class Pace(models.IntegerChoices):
+        BRISK = 12, "Twice a day"
+        DAILY = 24, "Once a day"
+        STEADY = 48, "Every two days"
+        RELAXED = 84, "Twice a week"
+        WEEKLY = 168, "Once a week"
+
+    slug = models.SlugField(max_length=60, unique=True)
+    name = models.CharField(max_length=100)
+    game = models.CharField(max_length=30)
+    pitch = models.TextField(blank=True, max_length=5000)
+    public = models.BooleanField(default=False)
+    recruiting = models.BooleanField(default=False)
+    pace = models.PositiveIntegerField(choices=Pace, default=Pace.DAILY)  # hours for each step
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    created = models.DateTimeField(default=timezone.now)
+
+    session = models.PositiveIntegerField(default=1)
+    begun = models.BooleanField(default=False)  # a die has been rolled or a test called
+    rules = models.JSONField(default=dict)  # the game's settings
+    shared = models.JSONField(default=dict)  # the game's campaign-wide state; may hold secrets
+    procedure_count = models.PositiveIntegerField(default=0)
+    log_id = models.CharField(max_length=32, unique=True, default=long_key)
+    revision = models.PositiveBigIntegerField(default=0)  # counts changes that everyone sees
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return self.url
+
+    @property
+    def url(self) -> str:
+        return f"/c/{self.slug}/"
+
+    @property
+    def rulebook(self) -> AnyGame:
+        return GAMES[self.game]
+
+
+class Seat(models.Model):
+    """One person's place at one table. It outlives their leaving, since posts and rolls name it."""
+
+    class Role(models.TextChoices):
+        GM = "gm", "GM"
+        CO_GM = "cogm", "Co-GM"
+        PLAYER = "player", "Player"
+        READER = "reader", "Reader"
+
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        GONE = "gone"
+        BANNED = "banned"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats")
+    number = models.PositiveIntegerField()
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="seats"
+    )
+    name = models.CharField(max_length=150)
+    role = models.CharField(max_length=10, choices=Role)
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    muted = models.BooleanField(default=False)
+    roller = models.CharField(max_length=16, default=short_key)
+    commitment = models.CharField(max_length=64, blank=True)
+    revision = models.PositiveBigIntegerField(default=0)  # counts secret changes that it sees
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="seat_number"),
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def active(self) -> bool:
+        return self.status == "active"
+
+    @property
+    def gm(self) -> bool:
+        return self.role in ("gm", "cogm")
+
+    @property
+    def plays(self) -> bool:
+        return self.role != "reader"
+
+
+class Party(models.Model):
+    """Characters who are together, and so share a turn count or a round."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="parties")
+    number = models.PositiveIntegerField()
+    name = models.CharField(max_length=60)
+    state = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name_plural = "parties"
+        constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="party_number")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Invite(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    number = models.PositiveIntegerField()
+    token = models.CharField(max_length=32, unique=True, default=long_key)
+    role = models.CharField(max_length=10, choices=Seat.Role)
+    # An invitation to take over a seat that has no account, such as an imported one.
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, blank=True, related_name="+")
+    expires = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Invitation {self.number}"
+
+    @property
+    def url(self) -> str:
+        return f"/invite/{self.token}/"
+
+
+class Event(models.Model):
+    """One action, as the ledger recorded it. Never edited."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # none: the site
+    by_gm = models.BooleanField(default=False)
+    verb = models.CharField(max_length=40)
+    summary = models.TextField(blank=True)  # holds nothing that a GM may not read
+    at = models.DateTimeField()
+    session = models.PositiveIntegerField()
+    once = models.CharField(max_length=64, blank=True)
+    result = models.CharField(max_length=64, blank=True)  # the key or number of what it made
+    rolled = models.BooleanField(default=False)  # it wrote to the roll log
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "once"]),
+            models.Index(fields=["campaign", "id"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.summary or self.verb
+
+
+class Change(models.Model):
+    """One value that an event changed. Game state here can be secret even from the GMs."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="changes")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=20)  # the model's name
+    target = models.CharField(max_length=32)  # its number or key in the campaign
+    field = models.CharField(max_length=30)
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "kind", "target", "id"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.target}: {self.field}"

@@ -1,0 +1,76 @@
+"""Who sits at the table: seats and invitations."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from games.refusal import Refusal
+from pbp import access, web
+from pbp.access import Viewer
+from pbp.accounts.models import User
+from pbp.campaigns import actions, invitations
+from pbp.campaigns.forms import GIVEN_ROLES, InviteForm, RoleForm
+from pbp.campaigns.models import Seat
+from pbp.ledger import Submission
+from pbp.pages import errors
+
+
+def _members_url(viewer: Viewer) -> str:
+    return reverse("members", args=[viewer.campaign.slug])
+
+
+@web.for_gms
+def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = InviteForm(web.posted(request))
+    by = web.submission(request, viewer)
+    if web.attempt(form, lambda: invitations.invite(by, **form.cleaned_data)):
+        return redirect(_members_url(viewer))
+    context = {
+        "form": form,
+        "seats": viewer.campaign.seats.filter(status=Seat.Status.ACTIVE).order_by("number"),
+        "invites": invitations.live().filter(campaign=viewer.campaign).order_by("-number"),
+        "roles": GIVEN_ROLES,
+        "site": request.build_absolute_uri("/").rstrip("/"),
+    }
+    return web.show(request, "campaigns/members.html", context, refused=form.is_bound)
+
+
+@web.for_gms
+@require_POST
+def revoke(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    invite = get_object_or_404(viewer.campaign.invites, number=number)
+    by = web.submission(request, viewer)
+    return web.press(request, lambda: invitations.revoke(by, invite), _members_url(viewer))
+
+
+@web.for_gms
+@require_POST
+def change_role(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    seat = get_object_or_404(viewer.campaign.seats, number=number)
+    form = RoleForm(request.POST)
+    if not form.is_valid():
+        return errors.kept(request, "A seat can be a player's, a reader's or a co-GM's.", 400)
+    by, role = web.submission(request, viewer), form.cleaned_data["role"]
+    return web.press(request, lambda: actions.change_role(by, seat, role), _members_url(viewer))
+
+
+def accept(request: HttpRequest, token: str) -> HttpResponse:
+    invite = invitations.live().select_related("campaign").filter(token=token).first()
+    if invite is None:
+        message = "This invitation has expired or been revoked. Ask the GM for a new link."
+        return errors.kept(request, message, 404)
+    refusal = ""
+    if request.user.pk is None:
+        request.session[invitations.HELD] = token
+    elif access.seats_of(request.user.pk).filter(campaign=invite.campaign).exists():
+        return redirect(invite.campaign)
+    elif request.method == "POST":
+        try:
+            user = User.objects.get(pk=request.user.pk)
+            invitations.accept(Submission(invite.campaign), invite, user)
+            return redirect(invite.campaign)
+        except Refusal as refused:
+            refusal = refused.message
+    context = {"invite": invite, "refusal": refusal}
+    return web.show(request, "campaigns/invite.html", context, refused=bool(refusal))

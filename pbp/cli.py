@@ -1,0 +1,23 @@
+"""The `pbp` console script."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from games.refusal import Refusal
+from pbp.commands import dice, serve
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="pbp", description="Tabletop games, played by post.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (serve, dice):
+        module.register(commands)
+    args = parser.parse_args(argv)
+    try:
+        return int(args.run(args))
+    except (Refusal, OSError) as error:
+        print(f"pbp: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,1 @@
+"""Two campaigns in mid-play, made through the same actions as real ones."""

@@ -1,0 +1,38 @@
+"""A demo campaign with its cast seated, and a clock that makes its posts days old."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from pbp.accounts.models import User
+from pbp.campaigns import actions, invitations
+from pbp.campaigns.models import Seat
+from pbp.demo.player import Player
+from pbp.ledger import Submission
+
+
+class Stage:
+    def __init__(self, users: Mapping[str, User], game: str, name: str, pitch: str) -> None:
+        self._time = timezone.now() - timedelta(days=6)
+        campaign = actions.start(
+            users["gm"], name=name, game=game, slug=game, pitch=pitch, at=self._time
+        )
+        self.game = campaign.rulebook
+        self.gm = Player(game, users["gm"], self.tick)
+        self.players = [Player(game, users[f"player{n}"], self.tick) for n in (1, 2, 3)]
+        invitations.invite(Submission(campaign, self.gm.seat), Seat.Role.PLAYER, 1)
+        invite = campaign.invites.get()
+        for player in self.players:
+            invitations.accept(Submission(campaign, at=self.tick()), invite, player.user)
+        invitations.revoke(self.gm.by, invite)
+
+    def tick(self) -> datetime:
+        self._time = min(self._time + timedelta(minutes=23), timezone.now())
+        return self._time
+
+    def skip_to(self, *, hours_ago: float) -> None:
+        """What is left open must be recent, or its deadline will have passed."""
+        self._time = max(self._time, timezone.now() - timedelta(hours=hours_ago))

@@ -1,0 +1,27 @@
+"""How the site's own forms are drawn and read."""
+
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from games.fields import tidy
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "pages/_form.html"
+    field_template_name = "pages/_field.html"
+
+
+class LineField(forms.CharField):
+    """One line of typed text, tidied before it is checked."""
+
+    def to_python(self, value: Any) -> str:
+        return tidy(str(value or ""))
+
+
+class ProseField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 4})
+
+    def to_python(self, value: Any) -> str:
+        return tidy(str(value or ""), lines=True)

@@ -1,0 +1,1 @@
+"""Runs a game's rules against the database."""

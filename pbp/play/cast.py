@@ -1,0 +1,46 @@
+"""A campaign's seats and characters, loaded once for a page or an action."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from games import core
+from pbp import audience
+from pbp.access import Viewer
+from pbp.accounts.models import is_away
+from pbp.campaigns.models import Campaign, Seat
+
+
+class Cast:
+    def __init__(self, campaign: Campaign, now: datetime | None = None) -> None:
+        self.now = now or timezone.now()
+        self.seats = {seat.pk: seat for seat in campaign.seats.select_related("user")}
+        self.characters = {who.number: who for who in campaign.characters.order_by("number")}
+
+    def player_of(self, character: int | None) -> Seat | None:
+        """None means the GMs, who play NPCs and any character left without a player."""
+        seat = self.seats.get(self.characters[character].seat_id or 0) if character else None
+        return seat if seat and seat.active and seat.plays else None
+
+    def is_away(self, seat: Seat) -> bool:
+        user = seat.user
+        return user is None or is_away(user.away_from, user.away_until, user.time_zone, self.now)
+
+    def audience_of(self, secret: core.Secret | None) -> str:
+        if secret is None:
+            return audience.EVERYONE
+        players = [self.player_of(character) for character in secret.characters]
+        seats = [seat.number for seat in players if seat]
+        return audience.of(seats, gms=secret.gm or None in players)
+
+    def plays(self, viewer: Viewer, character: int | None) -> bool:
+        player = self.player_of(character)
+        return player == viewer.seat if player else viewer.gm
+
+    def onlooker(self, viewer: Viewer) -> core.Onlooker:
+        if viewer.borrowed:
+            return core.Onlooker()
+        held = frozenset(number for number in self.characters if self.plays(viewer, number))
+        return core.Onlooker(viewer.gm, held)

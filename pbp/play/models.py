@@ -1,0 +1,49 @@
+from django.db import models
+
+from pbp.campaigns.models import Campaign, Seat
+from pbp.threads.models import Post, Thread
+
+
+class Procedure(models.Model):
+    """A test, conflict, blow or trade: the stored state of one of a game's machines."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="procedures")
+    kind = models.CharField(max_length=30)
+    state = models.JSONField(null=True)  # may hold secrets, even from the GMs
+    version = models.PositiveIntegerField(default=0)
+    open = models.BooleanField(default=True)
+    stage = models.CharField(max_length=200, blank=True)
+    deadline = models.DateTimeField(null=True)
+    overdue = models.BooleanField(default=False)  # the deadline has been dealt with
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="procedure_number")
+        ]
+        indexes = [
+            models.Index(fields=["campaign", "open"]),
+            models.Index(fields=["open", "deadline"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}"
+
+
+class Wait(models.Model):
+    """Someone's move: a step of a procedure, or an answer to a post. It goes when they move."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="+")
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # none: the GMs
+    procedure = models.ForeignKey(Procedure, models.CASCADE, null=True, related_name="waits")
+    post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
+    audience = models.TextField(blank=True)  # within the thread's
+    who = models.CharField(max_length=150)  # "Brisa", "The GM"
+    what = models.CharField(max_length=300)  # "roll Scout"
+    deadline = models.DateTimeField(null=True)
+    reminded = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.who} to {self.what}"

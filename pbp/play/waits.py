@@ -1,0 +1,42 @@
+"""Keeping the Wait rows of a procedure in step with its offers."""
+
+from __future__ import annotations
+
+from games import core
+from pbp.ledger import Act
+from pbp.play.cast import Cast
+from pbp.play.models import Procedure, Wait
+
+THE_GM = "The GM"
+
+
+def awaited(cast: Cast, offers: list[core.Offer], *, overdue: bool) -> list[Wait]:
+    """Who must do what, unsaved. An NPC's move is the GM's, and does not name the NPC."""
+    found: dict[tuple[int | None, str], Wait] = {}
+    for offer in offers:
+        if offer.waiting and not offer.blocked:
+            seat = cast.player_of(offer.by)
+            who = cast.characters[offer.by].name if seat and offer.by else THE_GM
+            wait = Wait(seat=seat, who=who, what=offer.waiting[:300])
+            found.setdefault((wait.seat_id, who), wait)
+    stuck = [wait for wait in found.values() if wait.seat]
+    if stuck and (overdue or all(wait.seat and cast.is_away(wait.seat) for wait in found.values())):
+        names = ", ".join(wait.who for wait in stuck)
+        found.setdefault((None, THE_GM), Wait(who=THE_GM, what=f"step in for {names}"[:300]))
+    return list(found.values())
+
+
+def update(act: Act, cast: Cast, table: core.AnyTable, row: Procedure) -> None:
+    """A wait that still stands keeps its row, and so is announced and reminded of once."""
+    offers = list(table.procedures[row.number].offers(table)) if row.open else []
+    wanted = {
+        (wait.seat_id, wait.who, wait.what, row.deadline): wait
+        for wait in awaited(cast, offers, overdue=row.overdue)
+    }
+    for wait in row.waits.all():
+        if wanted.pop((wait.seat_id, wait.who, wait.what, wait.deadline), None) is None:
+            wait.delete()
+    for wait in wanted.values():
+        wait.campaign, wait.thread_id = act.campaign, row.thread_id
+        wait.procedure, wait.deadline = row, row.deadline
+        wait.save()

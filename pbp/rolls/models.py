@@ -1,0 +1,56 @@
+from django.db import models
+
+from pbp.campaigns.models import Campaign, Seat
+from pbp.threads.models import Post
+
+
+class Log(models.Model):
+    """A campaign's signing key and the end of its chain. Only a backup may carry the key."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    private_key = models.CharField(max_length=64)
+    length = models.PositiveIntegerField(default=0)
+    head = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"A log of {self.length} entries"
+
+
+class Seed(models.Model):
+    """The secret behind a seat's pending commitment. Only a backup may carry it."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="+")
+    secret = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return "An unused seed"
+
+
+class Entry(models.Model):
+    """The signed fields, `n` to `body`, never change."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    n = models.PositiveIntegerField()
+    prev = models.CharField(max_length=64)
+    time = models.CharField(max_length=20)
+    kind = models.CharField(max_length=6)
+    roller = models.CharField(max_length=16)
+    next = models.CharField(max_length=64, db_index=True)
+    digest = models.CharField(max_length=64)
+    sig = models.CharField(max_length=128)
+    body = models.TextField()
+
+    audience = models.TextField(blank=True)  # who may read the body
+    post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="entries")
+    parent = models.PositiveIntegerField(null=True)  # the `n` that it follows up
+    voided = models.BooleanField(default=False)
+    # For each roll's card: its whole chain's `faces`, its `working` and its `lenders`.
+    captions = models.JSONField(default=list)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["campaign", "n"], name="entry_number")]
+        indexes = [models.Index(fields=["campaign", "parent"])]
+
+    def __str__(self) -> str:
+        return f"Entry {self.n}"

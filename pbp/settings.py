@@ -1,0 +1,182 @@
+"""Settings, all from the environment. With none, the site runs on SQLite in the data folder."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from pbp import folder
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates and static files inside the package.
+ASSETS = _PACKAGE.parent if (_PACKAGE.parent / "manage.py").exists() else _PACKAGE
+DATA_DIR = folder.path()
+
+DEBUG = env.bool("PBP_DEBUG", False)
+SECRET_KEY = env.str("PBP_SECRET_KEY", "") or folder.secret_key(DATA_DIR)
+RATE_LIMITS = env.str("PBP_RATE_LIMITS", "on").strip().lower() not in {"off", "0", "false", "no"}
+POLL_SECONDS = env.int("PBP_POLL_SECONDS", 20)
+
+SITE_URL: str = env.str("PBP_URL", "").strip().rstrip("/")
+_address = urlsplit(SITE_URL)
+if SITE_URL and (
+    _address.scheme not in {"http", "https"} or not _address.hostname or _address.path
+):
+    raise ImproperlyConfigured(
+        f"PBP_URL must look like https://games.example.org, with no path; it is {SITE_URL!r}."
+    )
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if _address.hostname:
+    ALLOWED_HOSTS.append(
+        f"[{_address.hostname}]" if ":" in _address.hostname else _address.hostname
+    )
+    CSRF_TRUSTED_ORIGINS = [SITE_URL.lower()]
+if _address.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+
+if env.str("DATABASE_URL", ""):
+    _database: dict[str, Any] = env.db("DATABASE_URL")
+else:
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pbp.sqlite3"}
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        # FULL: a roll that was shown must survive a power cut, or its seed comes back to life.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    }
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Sign-in limits must be shared between workers.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+MAIL = bool(env.str("EMAIL_URL", ""))
+vars().update(env.email("EMAIL_URL") if MAIL else env.email_url_config("dummymail://"))
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = env.str("PBP_MAIL_FROM", f"pbp@{_address.hostname or 'localhost'}")
+
+INSTALLED_APPS = [
+    "pbp.pages",
+    "pbp.accounts",
+    "pbp.campaigns",
+    "pbp.characters",
+    "pbp.threads",
+    "pbp.rolls",
+    "pbp.play",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "pbp.accounts.middleware.readers_time_zone",
+]
+ROOT_URLCONF = "pbp.urls"
+WSGI_APPLICATION = "pbp.wsgi.application"
+TEMPLATES: list[dict[str, Any]] = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.static", "pbp.pages.templatetags.pages"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "pbp.pages.context.table",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "pbp.pages.forms.Renderer"
+CSRF_FAILURE_VIEW = "pbp.pages.errors.stale_form"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+MEDIA_ROOT = DATA_DIR / "uploads"
+FILE_UPLOAD_PERMISSIONS = 0o600
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "pbp.pages.assets.Assets"},
+}
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "/accounts/login/"
+LOGIN_REDIRECT_URL = "/"
+SESSION_COOKIE_AGE = 180 * 24 * 3600
+ACCOUNT_ADAPTER = "pbp.accounts.adapter.Accounts"
+ACCOUNT_SIGNUP_FORM_CLASS = "pbp.accounts.forms.SignupExtras"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL else "none"
+ACCOUNT_SESSION_REMEMBER = True
+if not RATE_LIMITS:
+    ACCOUNT_RATE_LIMITS = False
+
+USE_I18N = False
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,114 @@
+from django.db import models
+from django.utils import timezone
+
+from pbp.campaigns.models import Campaign, Event, Party, Seat
+from pbp.characters.models import Character
+from pbp.keys import short_key
+
+PAGE = 25
+
+
+def page_of(seq: int) -> int:
+    return max(1, -(-seq // PAGE))
+
+
+class Thread(models.Model):
+    class Kind(models.TextChoices):
+        SCENE = "scene", "In-character scene"
+        TALK = "talk", "Out-of-character talk"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="threads")
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=120)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.SCENE)
+    party = models.ForeignKey(Party, models.CASCADE, related_name="threads")
+    audience = models.TextField(blank=True)
+    locked = models.BooleanField(default=False)
+    pinned = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    # Wholly secret posts move neither of these, since everyone sees them.
+    length = models.PositiveIntegerField(default=0)
+    active_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="thread_number")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def last_page(self) -> int:
+        return page_of(self.length)
+
+
+class Post(models.Model):
+    """Posts are in the order of their ids, which are never shown: a gap would betray a secret."""
+
+    class State(models.TextChoices):
+        LIVE = "live"
+        DELETED = "deleted"
+        HIDDEN = "hidden"
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="posts", db_index=False)
+    key = models.CharField(max_length=16, db_index=True, default=short_key)
+    # A wholly secret post shares the number of the public one before it, and so leaves no hole.
+    seq = models.PositiveIntegerField()
+    audience = models.TextField(blank=True)  # all who see any part of it
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+", db_index=False)
+    character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
+    speaker = models.CharField(max_length=80, blank=True)  # empty: the author as themself
+    proxy = models.BooleanField(default=False)  # a GM acted for the character's player
+    procedure = models.PositiveIntegerField(null=True)  # the number of the test that it moved
+    event = models.ForeignKey(Event, models.CASCADE, related_name="posts")
+    source = models.TextField(blank=True)  # as typed, secrets and all
+    names = models.JSONField(default=dict)  # whom its secrets' names meant when it was sent
+    state = models.CharField(max_length=10, choices=State, default=State.LIVE)
+    created = models.DateTimeField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["thread", "seq"]),
+            models.Index(fields=["thread", "id"]),
+            models.Index(fields=["seat", "created"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Post {self.key}"
+
+
+class Part(models.Model):
+    """A piece of a post with one audience. A reader's post is the parts they may see, joined."""
+
+    class Kind(models.TextChoices):
+        PROSE = "prose"
+        LINE = "line"  # mechanics, which no edit touches
+        STUB = "stub"  # stands for prose that was deleted or hidden
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="parts")
+    kind = models.CharField(max_length=5, choices=Kind, default=Kind.PROSE)
+    audience = models.TextField(blank=True)
+    revision = models.PositiveIntegerField(default=0)
+    current = models.BooleanField(default=True)
+    html = models.TextField()
+    text = models.TextField(blank=True)
+    excerpt = models.CharField(max_length=300, blank=True)  # without spoilers
+    secret = models.PositiveIntegerField(null=True)  # which of the post's secrets it belongs to
+    within = models.JSONField(default=list)  # the secrets round that one
+    characters = models.JSONField(default=list)  # the numbers of those it was addressed to
+
+    def __str__(self) -> str:
+        return f"A part of post {self.post_id}"
+
+
+class Bookmark(models.Model):
+    """How far a seat has read in a thread, with nothing skipped."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="bookmarks")
+    read = models.PositiveBigIntegerField()  # a post's id
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["seat", "thread"], name="one_bookmark")]
+
+    def __str__(self) -> str:
+        return f"Read to {self.read}"

@@ -1,0 +1,133 @@
+"""Adding a post to a thread, split into parts that each have one audience."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils.html import format_html
+
+from games.refusal import Refusal
+from pbp import access, audience, markup
+from pbp.access import Viewer
+from pbp.campaigns.models import Seat
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.threads.models import Part, Post, Thread
+
+POSTS_A_MINUTE = 60
+EXCERPT = 300
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Who speaks. With no name, the author as themself."""
+
+    name: str = ""
+    character: Character | None = None
+    proxy: bool = False
+
+
+AS_THEMSELF = Voice()
+
+
+def read_prose(
+    viewer: Viewer, text: str, pinned: Mapping[str, markup.Person] | None = None
+) -> markup.Parsed:
+    """Parse before taking the lock: a long post can take a while."""
+    people = _people(viewer) if "[" in text or "@" in text else []
+    return markup.parse(text, people, pinned=pinned or {}, images=f"{viewer.campaign.url}i/")
+
+
+def _people(viewer: Viewer) -> list[markup.Person]:
+    seats = {seat.pk: seat for seat in viewer.campaign.seats.filter(status=Seat.Status.ACTIVE)}
+    people = [markup.Person(seat.name, seat.number) for seat in seats.values()]
+    for name, seat_id, number in access.characters(viewer).values_list("name", "seat", "number"):
+        people.append(
+            markup.Person(name, seats[seat_id].number if seat_id in seats else None, number)
+        )
+    return people
+
+
+def audience_of(seats: frozenset[int] | None, author: Seat) -> str:
+    """A typed secret is for those it names, its author and the GMs."""
+    return audience.EVERYONE if seats is None else audience.of({*seats, author.number})
+
+
+def prose_parts(prose: markup.Parsed, author: Seat) -> list[Part]:
+    return [
+        Part(
+            audience=audience_of(part.seats, author),
+            html=part.html,
+            text=part.text,
+            excerpt=part.excerpt[:EXCERPT],
+            secret=part.secret,
+            within=sorted(part.within),
+            characters=sorted(part.characters),
+        )
+        for part in prose.parts
+    ]
+
+
+def line(text: str, who: str = audience.EVERYONE) -> Part:
+    """A sentence of mechanics."""
+    shape = '<li class="secret-line">{}</li>' if who else "<li>{}</li>"
+    html = format_html(shape, text) if text else ""
+    return Part(kind=Part.Kind.LINE, audience=who, html=html, text=text, excerpt=text[:EXCERPT])
+
+
+def check_may_post(act: Act, thread: Thread) -> None:
+    if not act.viewer.sees(thread.audience):
+        raise Refusal("You are no longer in this thread.")
+    if reason := act.viewer.barred(thread):
+        raise Refusal(reason)
+    if settings.RATE_LIMITS and act.submission.at is None:
+        recent = Post.objects.filter(
+            seat__user=act.seat.user_id, created__gt=act.now - timedelta(minutes=1)
+        )
+        if recent.count() >= POSTS_A_MINUTE:
+            raise Refusal(f"The limit is {POSTS_A_MINUTE} posts a minute. Wait, then send again.")
+
+
+def add(
+    act: Act,
+    thread: Thread,
+    *,
+    prose: markup.Parsed | None = None,
+    lines: Sequence[Part] = (),
+    voice: Voice = AS_THEMSELF,
+    procedure: int | None = None,
+) -> Post:
+    parts = [*(prose_parts(prose, act.seat) if prose else ()), *lines]
+    who = audience.any_of(part.audience for part in parts)
+    # One action may post through two copies of a thread's row.
+    thread.length = Thread.objects.values_list("length", flat=True).get(pk=thread.pk)
+    if who == audience.EVERYONE:
+        thread.length, thread.active_at = thread.length + 1, act.now
+        thread.save(update_fields=["length", "active_at"])
+    post = Post.objects.create(
+        thread=thread,
+        seq=thread.length,
+        audience=who,
+        seat=act.viewer.seat,
+        character=voice.character,
+        speaker=voice.name,
+        proxy=voice.proxy,
+        procedure=procedure,
+        event=act.event,
+        source=prose.source if prose else "",
+        names={name: asdict(person) for name, person in prose.names.items()} if prose else {},
+        created=act.now,
+    )
+    for part in parts:
+        part.post = post
+    Part.objects.bulk_create(parts)
+    act.noticed_by(audience.both(thread.audience, who))
+    return post
+
+
+def announce(act: Act, thread: Thread, *sentences: str) -> Post:
+    """Tell the table of something mechanical."""
+    return add(act, thread, lines=[line(sentence) for sentence in sentences])

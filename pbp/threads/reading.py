@@ -1,0 +1,116 @@
+"""Posts as one viewer reads them, and how far they have read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
+from django.utils.safestring import SafeString
+
+from pbp import access
+from pbp.access import Viewer
+from pbp.campaigns.models import Seat
+from pbp.play.cast import Cast
+from pbp.rolls.models import Entry
+from pbp.threads.models import PAGE, Bookmark, Part, Post, Thread
+
+
+@dataclass
+class Shown:
+    """A post, holding only what its reader may see."""
+
+    id: int
+    key: str
+    seq: int
+    secret: bool
+    author: Seat | None
+    speaker: str
+    portrait: str
+    proxy: bool
+    procedure: int | None
+    created: datetime
+    prose: SafeString = field(default_factory=SafeString)
+    lines: SafeString = field(default_factory=SafeString)
+    entries: list[Entry] = field(default_factory=list)
+    runs_on: bool = False  # a small move that folds into the one before it
+
+
+_COLUMNS = [
+    "post_id",
+    "kind",
+    "html",
+    *(f"post__{name}" for name in ("key", "seq", "audience", "seat_id", "character_id")),
+    *(f"post__{name}" for name in ("speaker", "proxy", "procedure", "created")),
+]
+
+
+def shown(viewer: Viewer, thread: Thread, cast: Cast, which: Q) -> list[Shown]:
+    """The thread's posts that match `which`, a filter on their parts."""
+    portraits = {character.pk: character.portrait for character in cast.characters.values()}
+    posts: dict[int, Shown] = {}
+    for row in (
+        access.parts(viewer, thread).filter(which).order_by("post_id", "id").values(*_COLUMNS)
+    ):
+        post = posts.get(row["post_id"])
+        if post is None:
+            post = posts[row["post_id"]] = Shown(
+                id=row["post_id"],
+                key=row["post__key"],
+                seq=row["post__seq"],
+                secret=bool(row["post__audience"]),
+                author=cast.seats.get(row["post__seat_id"]),
+                speaker=row["post__speaker"],
+                portrait=portraits.get(row["post__character_id"], ""),
+                proxy=row["post__proxy"],
+                procedure=row["post__procedure"],
+                created=row["post__created"],
+            )
+        if row["kind"] == Part.Kind.LINE:
+            post.lines += SafeString(row["html"])
+        else:
+            post.prose += SafeString(row["html"])
+    for entry in access.unsealed_entries(viewer).filter(post__in=list(posts)):
+        posts[entry.post_id or 0].entries.append(entry)
+    ordered = list(posts.values())
+    for before, post in pairwise(ordered):
+        same = post.procedure is not None and post.procedure == before.procedure
+        post.runs_on = same and not post.prose
+    return ordered
+
+
+def on_page(number: int) -> Q:
+    first = 0 if number == 1 else (number - 1) * PAGE + 1
+    return Q(post__seq__range=(first, number * PAGE))
+
+
+def with_first_unread(viewer: Viewer) -> QuerySet[Any]:
+    """The viewer's threads, each with the id of their first unread post by someone else."""
+    threads = access.threads(viewer)
+    if viewer.seat is None:
+        return threads.annotate(first_unread=Value(0))
+    read = Bookmark.objects.filter(seat=viewer.seat, thread=OuterRef(OuterRef("pk"))).values("read")
+    unread = (
+        Post.objects.filter(viewer.admitted(), thread=OuterRef("pk"))
+        .filter(id__gt=Coalesce(Subquery(read), 0))
+        .exclude(seat=viewer.seat)
+        .order_by("id")
+    )
+    return threads.annotate(first_unread=Subquery(unread.values("id")[:1]))
+
+
+def mark_read(
+    viewer: Viewer, thread: Thread, first_unread: int | None, posts: Sequence[Shown]
+) -> None:
+    """Move the bookmark only if nothing before these is unread, so a link loses nobody's place."""
+    if viewer.seat and not viewer.borrowed and any(post.id == first_unread for post in posts):
+        Bookmark.objects.bulk_create(
+            [Bookmark(seat=viewer.seat, thread=thread, read=posts[-1].id)],
+            update_conflicts=True,
+            unique_fields=["seat", "thread"],
+            update_fields=["read"],
+        )

@@ -1,0 +1,110 @@
+"""Reading a thread."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_safe
+
+from pbp import access, web
+from pbp.access import Viewer
+from pbp.play.cards import Desk
+from pbp.play.scene import Scene
+from pbp.threads import actions, composer, reading
+from pbp.threads.forms import ThreadForm
+from pbp.threads.models import page_of
+
+MOST_POLLED = 50
+
+
+def desk_for(viewer: Viewer, number: int) -> Desk:
+    thread = get_object_or_404(
+        reading.with_first_unread(viewer).select_related("party"), number=number
+    )
+    back = f"{viewer.campaign.url}t/{number}/?page=last#live"
+    return Desk(viewer, Scene(viewer.campaign, thread), back)
+
+
+def _page_asked(request: HttpRequest, desk: Desk) -> int:
+    thread: Any = desk.scene.thread
+    asked = request.GET.get("page", "").strip().lower()
+    if asked.isascii() and asked.isdigit() and len(asked) < 10:
+        return max(1, min(int(asked), int(thread.last_page)))
+    if asked and asked != "last":
+        raise Http404
+    if not asked and desk.viewer.seat is None:
+        return 1
+    if not asked and thread.first_unread and thread.last_page > 1:
+        unread = access.posts(desk.viewer, thread).filter(pk=thread.first_unread)
+        return page_of(unread.values_list("seq", flat=True).get())
+    return int(thread.last_page)
+
+
+def page_context(desk: Desk, page: int) -> dict[str, Any]:
+    viewer = desk.viewer
+    thread: Any = desk.scene.thread
+    posts = reading.shown(viewer, thread, desk.scene.cast, reading.on_page(page))
+    reading.mark_read(viewer, thread, thread.first_unread, posts)
+    near = {1, page - 1, page, page + 1, thread.last_page}
+    return {
+        "thread": thread,
+        "desk": desk,
+        "posts": posts,
+        "page": page,
+        "pages": sorted(number for number in near if 1 <= number <= thread.last_page),
+        "revision": viewer.revision,
+    }
+
+
+@web.for_readers
+@require_safe
+def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    desk = desk_for(viewer, number)
+    context = page_context(desk, _page_asked(request, desk))
+    if not desk.barred:
+        context["composer"] = composer.blank(desk)
+    return web.show(request, "threads/thread.html", context)
+
+
+@web.for_readers
+@require_safe
+def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    """The cards as they stand, and from the last page the posts after the one named."""
+    if answer := web.unchanged(request, viewer):
+        return answer
+    desk = desk_for(viewer, number)
+    thread: Any = desk.scene.thread
+    ids: list[int] = []
+    if "after" in request.GET:
+        visible = access.posts(viewer, thread)
+        key = request.GET["after"]
+        after = get_object_or_404(visible, key=key).pk if key.isalnum() else 0
+        newer = visible.filter(id__gt=after).order_by("id")
+        ids = list(newer.values_list("id", flat=True)[:MOST_POLLED])
+    posts = reading.shown(viewer, thread, desk.scene.cast, Q(post__in=ids))
+    reading.mark_read(viewer, thread, thread.first_unread, posts)
+    # With more to come, the page must not think itself up to date.
+    revision = "" if len(ids) == MOST_POLLED else viewer.revision
+    context = {"thread": thread, "desk": desk, "posts": posts, "revision": revision}
+    return web.show(request, "threads/_news.html", context)
+
+
+@web.for_readers
+@require_safe
+def permalink(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    return redirect(place_of(viewer, key))
+
+
+def place_of(viewer: Viewer, key: str) -> str:
+    post = get_object_or_404(access.posts(viewer).select_related("thread"), key=key)
+    return f"{viewer.campaign.url}t/{post.thread.number}/?page={page_of(post.seq)}#p-{key}"
+
+
+@web.for_players
+def start(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = ThreadForm(web.posted(request), viewer)
+    by = web.submission(request, viewer)
+    if event := web.attempt(form, lambda: actions.start_thread(by, **form.cleaned_data)):
+        return redirect("thread", viewer.campaign.slug, event.result)
+    return web.show(request, "threads/start.html", {"form": form}, refused=form.is_bound)

@@ -1,0 +1,70 @@
+"""Sending the reply box."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from games.refusal import Refusal
+from pbp import access, web
+from pbp.access import Viewer
+from pbp.campaigns.models import Event
+from pbp.play import views as play
+from pbp.threads import actions, composer, posting, views
+from pbp.threads.forms import VoiceForm
+from pbp.threads.models import Thread
+
+
+def _send(request: HttpRequest, viewer: Viewer, thread: Thread) -> Event:
+    if token := request.POST.get("move"):
+        return play.send(request, viewer, thread, token)
+    voice = VoiceForm(request.POST)
+    for name, errors in voice.errors.items():
+        raise Refusal(f"{voice[name].label}: {errors[0]}", name)
+    return actions.write_post(
+        web.submission(request, viewer),
+        thread,
+        posting.read_prose(viewer, request.POST.get("body", "")),
+        voice.cleaned_data["speaker"],
+        voice.cleaned_data["name"],
+    )
+
+
+@web.for_players
+@require_POST
+def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    thread = get_object_or_404(access.threads(viewer), number=number)
+    if "attach" in request.POST or "preview" in request.POST:
+        return _again(request, number, None)
+    try:
+        event = _send(request, viewer, thread)
+    except Refusal as refusal:
+        return web.changed(_again(request, number, refusal))
+    if not (web.is_htmx(request) and request.POST.get("at_end")):
+        last = f"{viewer.campaign.url}t/{number}/?page=last#live"
+        seen = access.posts(viewer, thread).filter(key=event.result).exists()
+        return web.go(request, views.place_of(viewer, event.result) if seen else last)
+    desk = views.desk_for(web.afresh(request), number)
+    fresh = composer.blank(desk)
+    fresh.speaker = request.POST.get("speaker", fresh.speaker)
+    context = {"thread": thread, "desk": desk, "composer": fresh, "at_end": True}
+    return web.changed(web.show(request, "threads/_composer.html", context))
+
+
+def _again(request: HttpRequest, number: int, refusal: Refusal | None) -> HttpResponse:
+    desk = views.desk_for(web.afresh(request), number)
+    thread = desk.scene.thread
+    context = {
+        "thread": thread,
+        "desk": desk,
+        "composer": composer.refilled(desk, request.POST, refusal),
+        "at_end": request.POST.get("at_end"),
+    }
+    if not web.is_htmx(request):
+        context |= views.page_context(desk, thread.last_page)
+    return web.show(
+        request,
+        "threads/thread.html",
+        context,
+        partial="threads/_composer.html",
+        refused=refusal is not None,
+    )

@@ -1,0 +1,28 @@
+from django.contrib import admin
+from django.urls import URLPattern, URLResolver, include, path
+
+from pbp.campaigns import views as campaigns
+from pbp.campaigns import views_members as members
+from pbp.pages import views as pages
+
+at_the_table: list[URLPattern | URLResolver] = [
+    path("", include("pbp.threads.urls")),
+    path("", include("pbp.play.urls")),
+    path("", include("pbp.campaigns.urls")),
+    path("characters/", include("pbp.characters.urls")),
+    path("gm/", include("pbp.gm.urls")),
+]
+
+urlpatterns = [
+    path("c/<slug:slug>/", include(at_the_table)),
+    path("", pages.home, name="home"),
+    path("healthz", pages.healthz, name="healthz"),
+    path("new/", campaigns.start, name="start-campaign"),
+    path("invite/<slug:token>/", members.accept, name="accept-invite"),
+    path("accounts/", include("pbp.accounts.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "pbp.pages.errors.bad_request"
+handler404 = "pbp.pages.errors.not_found"
+handler500 = "pbp.pages.errors.server_error"

@@ -1,0 +1,82 @@
+// Keeps a page's #live part, and a thread's posts, up to date without touching what is being typed.
+import { announce } from "./say.js";
+
+const live = () => document.getElementById("live");
+const lastPost = () => document.querySelector("#posts > article:last-of-type");
+const isTyping = () => document.activeElement?.matches("#live :is(textarea, input, select)");
+
+let queue = Promise.resolve();
+let forced = false;
+let held = null;
+
+// One request at a time, so that no post is fetched twice.
+export function refresh({ force = false } = {}) {
+  queue = queue.then(() => ask(force)).catch(() => {});
+  return queue;
+}
+
+async function ask(force) {
+  if (!live()) return;
+  forced = force;
+  const url = new URL(live().dataset.poll, location.href);
+  if (!force) url.searchParams.set("revision", live().dataset.revision);
+  const last = lastPost();
+  if (document.querySelector("#posts[data-at-end]")) {
+    url.searchParams.set("after", last?.id.slice("p-".length) ?? "");
+  }
+  await htmx.ajax("GET", url.pathname + url.search, { source: live(), swap: "outerHTML" });
+  const newest = lastPost();
+  if (newest !== last) announce(newest.innerText.slice(0, 400));
+  else if (force) announce("Updated.");
+}
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "live" || !detail.shouldSwap) return;
+  if (isTyping() && !forced) {
+    // New posts still land. The revision stays old, so the next poll asks again.
+    detail.swapOverride = "none";
+    return;
+  }
+  const focus = document.activeElement;
+  held = {
+    forms: [...live().querySelectorAll("form[data-kept], form.htmx-request")],
+    unfolded: [...live().querySelectorAll("details[id][open]")].map((each) => each.id),
+    focus: live().contains(focus) || (forced && focus === document.body) ? focus : null,
+  };
+  // Taken out first, or htmx would strip their handlers along with the old region's.
+  for (const form of held.forms) form.remove();
+});
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id !== "live" || !held) return;
+  const { forms, unfolded, focus } = held;
+  held = null;
+  for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+  for (const form of forms) {
+    const twin = document.getElementById(form.id);
+    if (twin) twin.replaceWith(form);
+    else if (form.querySelector("[role=alert]") || form.elements.body?.value) target.append(form);
+  }
+  if (!focus) return;
+  const again = target.contains(focus) ? focus : focus.id && document.getElementById(focus.id);
+  (again || target).focus({ preventScroll: true });
+});
+
+document.addEventListener("input", ({ target }) => {
+  const form = target.closest("#live form");
+  if (form) form.dataset.kept = "";
+});
+
+document.addEventListener("click", (event) => {
+  const form = event.target.closest("#live [data-close]")?.closest("form");
+  if (!form) return;
+  event.preventDefault();
+  delete form.dataset.kept;
+  refresh({ force: true });
+});
+
+document.addEventListener("changed", () => refresh({ force: true }));
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+setInterval(() => document.hidden || refresh(), (document.body.dataset.pollSeconds || 20) * 1000);
+
+if (!location.hash) document.getElementById("unread")?.scrollIntoView();

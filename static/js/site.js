@@ -1,0 +1,63 @@
+// What every page needs: forms that act once and say what went wrong, and focus that is kept.
+import { announce, complain } from "./say.js";
+import "./live.js";
+
+// By the second click of a double click, a new button may stand where the first one did.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail > 1 && event.target.closest("button[type=submit], a[hx-get]")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // There is no clipboard object over plain HTTP.
+  await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+  button.textContent = "Copied";
+  announce("Copied.");
+});
+
+for (const select of document.querySelectorAll("[data-guess-zone]")) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (select.value === "UTC" && [...select.options].some((each) => each.value === zone)) {
+    select.value = zone;
+  }
+}
+
+const isAsked = (event) => event.detail.elt.matches("form, a, button");
+
+document.addEventListener("htmx:configRequest", (event) => {
+  // A request made while the same form's is in flight would be a double submission.
+  if (event.detail.elt.matches("form.htmx-request")) event.preventDefault();
+});
+
+document.addEventListener("htmx:responseError", (event) => {
+  const { xhr, elt } = event.detail;
+  const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  const message = plain ? xhr.responseText : "The site is not answering. Try again in a moment.";
+  if (isAsked(event)) complain(elt, message, { signIn: xhr.status === 401 });
+});
+
+for (const name of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(name, (event) => {
+    const message = "The connection dropped. Nothing is lost: send it again, and it acts only once.";
+    if (isAsked(event)) complain(event.detail.elt, message);
+  });
+}
+
+// A form that was just opened or refused takes the focus.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (!target.matches("form")) return;
+  const first = "input:not([type=hidden], [disabled]), select, textarea, button:not([hidden])";
+  const next = target.querySelector("[role=alert]") ?? target.querySelector(".attached") ?? target;
+  const control = next.matches("[role=alert]") ? next : [...next.querySelectorAll(first)].find((each) => each.checkVisibility() && !each.closest(".heading"));
+  if (target.id !== "composer" || next !== target) control?.focus();
+});

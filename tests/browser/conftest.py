@@ -1,0 +1,62 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    found = next(filter(None, map(shutil.which, names)), None)
+    if found is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("Chromium is not on PATH. Install it, or set CHROMIUM to its path.")
+    return {**browser_type_launch_args, "executable_path": found, "args": QUIET}
+
+
+@pytest.fixture
+def window(browser, live_server):
+    """Opens a window with cookies of its own, signed in as a Person if one is given.
+
+    A script error or a blocked resource in any window fails the test.
+    """
+    contexts, errors = [], []
+
+    def note(message):
+        # Refusals and dropped connections are logged by the browser, and tests cause them.
+        expected = ("Failed to load resource", "Response Status Error", "htmx:")
+        if message.type == "error" and not message.text.startswith(expected):
+            errors.append(message.text)
+
+    def open_window(person=None, path=None, *, phone=False, **options):
+        options = {"viewport": PHONE if phone else LAPTOP, **options}
+        contexts.append(browser.new_context(base_url=live_server.url, **options))
+        if person:
+            session = person.client.cookies["sessionid"].value
+            contexts[-1].add_cookies(
+                [{"name": "sessionid", "value": session, "url": live_server.url}]
+            )
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", note)
+        if path is not None:
+            page.goto(person.table.url(path) if person else path)
+        return page
+
+    yield open_window
+    for context in contexts:
+        context.close()
+    assert not errors

@@ -1,0 +1,30 @@
+"""The site's own settings, in a scratch folder. Set DATABASE_URL to test on PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+_scratch = Path(tempfile.mkdtemp(prefix="pbp-test-"))
+atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
+(_scratch / "static").mkdir()
+os.environ["PBP_DATA_DIR"] = str(_scratch)
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop
+for _name in ("PBP_URL", "EMAIL_URL", "PBP_RATE_LIMITS", "PBP_DEBUG"):
+    os.environ.pop(_name, None)
+
+from pbp.settings import *  # noqa: E402, F403
+from pbp.settings import DATABASES, STATICFILES_DIRS, TEMPLATES  # noqa: E402
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # In memory, a live server would share one connection between its threads.
+    DATABASES["default"]["TEST"] = {"NAME": str(_scratch / "test.sqlite3")}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # or every test client would list the static files again
+POLL_SECONDS = 1
+
+_third_game = Path(__file__).parent / "third_game"
+TEMPLATES[0]["DIRS"].append(_third_game / "templates")
+STATICFILES_DIRS.append(_third_game / "static")
