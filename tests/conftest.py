@@ -20,3 +20,18 @@ def new_table(db):
 @pytest.fixture
 def table(new_table):
     return new_table()
+
+
+@pytest.fixture
+def loaded_dice(monkeypatch):
+    """Queues the faces that the next dice will show. A log with such dice does not verify."""
+    from pbp.rolls import cup
+
+    faces = []
+
+    class Loaded(cup.Stream):
+        def draw(self, sides):
+            return faces.pop(0) if faces else super().draw(sides)
+
+    monkeypatch.setattr(cup, "Stream", Loaded)
+    return lambda *more: faces.extend(more)
