@@ -8,6 +8,7 @@ from pbp.pages import views as pages
 at_the_table: list[URLPattern | URLResolver] = [
     path("", include("pbp.threads.urls")),
     path("", include("pbp.play.urls")),
+    path("", include("pbp.writing.urls")),
     path("", include("pbp.campaigns.urls")),
     path("characters/", include("pbp.characters.urls")),
     path("gm/", include("pbp.gm.urls")),

@@ -51,7 +51,7 @@ def container(name: str, argument: str) -> Element:
 
 def block(token: Token) -> Element:
     if token.tag == "table":
-        return Element('<div class="wide" tabindex="0"><table>', "</table></div>")
+        return Element('<div class="scroll" tabindex="0"><table>', "</table></div>")
     if "start" in token.attrs:
         return Element.of("ol", f'start="{token.attrs["start"]}"')
     if "style" in token.attrs:
