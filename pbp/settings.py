@@ -79,6 +79,7 @@ INSTALLED_APPS = [
     "pbp.threads",
     "pbp.rolls",
     "pbp.play",
+    "pbp.moderation",
     "pbp.writing",
     "django.contrib.admin",
     "django.contrib.auth",

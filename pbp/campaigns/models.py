@@ -30,6 +30,8 @@ class Campaign(models.Model):
     recruiting = models.BooleanField(default=False)
     pace = models.PositiveIntegerField(choices=Pace, default=Pace.DAILY)  # hours for each step
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    signalled = models.BooleanField(default=False)  # paused by a member's anonymous signal
+    approves_characters = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
     session = models.PositiveIntegerField(default=1)
