@@ -9,8 +9,12 @@ from datetime import datetime
 from django.db import close_old_connections
 from django.utils import timezone
 
+from pbp.turns import deadlines
+
 EVERY_SECONDS = 15
-JOBS: list[Callable[[datetime], None]] = []
+JOBS: list[Callable[[datetime], None]] = [
+    deadlines.lapse_steps,
+]
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,50 @@
+"""What the passing of time does to a game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from games.refusal import Refusal
+from pbp.campaigns.models import Campaign
+from pbp.ledger import Act, Submission
+from pbp.play import actions, record
+from pbp.play.models import Procedure, Wait
+
+T = TypeVar("T")
+
+
+def for_each(items: Iterable[T], work: Callable[[T], object]) -> None:
+    """One failure stops none of the others. A refusal means that another sweep came first."""
+    failures = []
+    for item in items:
+        try:
+            work(item)
+        except Refusal:
+            continue
+        except Exception as failure:
+            failure.add_note(f"While sweeping {item!r}")
+            failures.append(failure)
+    if failures:
+        raise ExceptionGroup("Some of the sweep's work failed", failures)
+
+
+def lapse_steps(now: datetime) -> None:
+    due = Procedure.objects.filter(
+        open=True, overdue=False, deadline__lte=now, campaign__status=Campaign.Status.ACTIVE
+    )
+    for_each(
+        due.select_related("campaign").order_by("deadline", "number"),
+        lambda row: actions.lapse(Submission(row.campaign, at=now), row),
+    )
+
+
+def restart(act: Act) -> None:
+    """When a campaign resumes, everyone who is awaited gets their full time again."""
+    fresh = act.now + timedelta(hours=act.campaign.pace)
+    Procedure.objects.filter(campaign=act.campaign, open=True).update(deadline=fresh, overdue=False)
+    asks = Wait.objects.filter(campaign=act.campaign, post__isnull=False, deadline__lt=fresh)
+    asks.update(deadline=fresh, reminded=False)
+    record.refresh(act)
+    act.noticed_by()
