@@ -79,6 +79,7 @@ INSTALLED_APPS = [
     "pbp.threads",
     "pbp.rolls",
     "pbp.play",
+    "pbp.notices",
     "pbp.turns",
     "pbp.moderation",
     "pbp.writing",

@@ -9,6 +9,7 @@ from django.db import models
 
 class User(AbstractUser):
     time_zone = models.CharField(max_length=64, default="UTC")
+    has_notices = models.BooleanField(default=False)  # here, so that the top bar costs no query
     away_from = models.DateField(null=True, blank=True)
     away_until = models.DateField(null=True, blank=True)
 

@@ -43,6 +43,7 @@ class Wait(models.Model):
     who = models.CharField(max_length=150)  # "Brisa", "The GM"
     what = models.CharField(max_length=300)  # "roll Scout"
     deadline = models.DateTimeField(null=True)
+    announced = models.BooleanField(default=False)
     reminded = models.BooleanField(default=False)
 
     def __str__(self) -> str:

@@ -94,6 +94,7 @@ class Part(models.Model):
     excerpt = models.CharField(max_length=300, blank=True)  # without spoilers
     secret = models.PositiveIntegerField(null=True)  # which of the post's secrets it belongs to
     within = models.JSONField(default=list)  # the secrets round that one
+    mentions = models.JSONField(default=list)  # seat numbers
     characters = models.JSONField(default=list)  # the numbers of those it was addressed to
 
     def __str__(self) -> str:

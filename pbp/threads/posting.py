@@ -15,6 +15,7 @@ from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.ledger import Act
+from pbp.notices.models import Fresh
 from pbp.threads.models import Part, Post, Thread
 
 POSTS_A_MINUTE = 60
@@ -66,6 +67,7 @@ def prose_parts(prose: markup.Parsed, author: Seat) -> list[Part]:
             secret=part.secret,
             within=sorted(part.within),
             characters=sorted(part.characters),
+            mentions=sorted(part.mentions),
         )
         for part in prose.parts
     ]
@@ -124,6 +126,7 @@ def add(
     for part in parts:
         part.post = post
     Part.objects.bulk_create(parts)
+    Fresh.objects.create(post=post)
     act.noticed_by(audience.both(thread.audience, who))
     return post
 

@@ -1,0 +1,86 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from pbp.campaigns.models import Campaign, Seat
+from pbp.keys import long_key
+from pbp.play.models import Wait
+from pbp.threads.models import Post
+
+
+class Fresh(models.Model):
+    """A post that nobody has been told of yet. The sweep turns it into notices."""
+
+    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return "A new post"
+
+
+class Notice(models.Model):
+    """Points at something for one seat. Its words are found when it is shown or sent."""
+
+    class Kind(models.TextChoices):
+        POST = "post"
+        MOVE = "move"
+        REMINDER = "reminder"
+        TOLD = "told"
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=8, choices=Kind)
+    post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
+    wait = models.ForeignKey(Wait, models.CASCADE, null=True, related_name="+")
+    text = models.CharField(max_length=300, blank=True)
+    path = models.CharField(max_length=200, blank=True)  # within the campaign
+    created = models.DateTimeField(db_index=True)
+    seen = models.BooleanField(default=False)
+    to_mail = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["seat"], condition=models.Q(seen=False), name="notice_unseen"),
+            models.Index(fields=["seat"], condition=models.Q(to_mail=True), name="notice_to_mail"),
+        ]
+
+    def __str__(self) -> str:
+        return f"A {self.kind} notice"
+
+
+class Outlet(models.Model):
+    """Somewhere that notices are sent, by one sweep at a time."""
+
+    not_before = models.DateTimeField(default=timezone.now)
+    failures = models.PositiveIntegerField(default=0)  # in a row
+
+    class Meta:
+        abstract = True
+
+
+class Mailbox(Outlet):
+    class Mode(models.TextChoices):
+        AT_ONCE = "once", "At once"
+        DAILY = "daily", "A daily digest"
+        OFF = "off", "No mail"
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    mode = models.CharField(max_length=5, choices=Mode, default=Mode.AT_ONCE)
+    every_post = models.BooleanField(default=True)
+    token = models.CharField(max_length=32, unique=True, default=long_key)  # for unsubscribing
+
+    def __str__(self) -> str:
+        return self.get_mode_display()
+
+
+class Webhook(Outlet):
+    """A campaign's Discord channel. Only a backup may carry its address."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    address = models.CharField(max_length=400)
+    sent = models.PositiveBigIntegerField(default=0)  # the id of the last post that it was told of
+    trouble = models.CharField(max_length=200, blank=True)
+    stopped = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return "A Discord webhook"
