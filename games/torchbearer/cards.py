@@ -67,7 +67,7 @@ def side_card(side: Side, onlooker: Onlooker) -> SideCard:
         ob=_ob(side, onlooker),
         modifiers=[
             *terms.modifiers(attempt.terms),
-            *(f"{signed(dice)}D {name}" for name, dice in attempt.terms.extras if dice),
+            *(f"{signed(dice)}D ({name})" for name, dice in attempt.terms.extras if dice),
         ],
         helpers=[f"{side.table.name(given.helper)} ({given.using})" for given in helps],
         trait=attempt.trait,

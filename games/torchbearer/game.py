@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from games.core import Game, Offer, Onlooker
 from games.fields import Layout, Values
 from games.torchbearer import awards, camp, grind, light, ordinary, session, sheet_form, views
+from games.torchbearer.conflict import procedure as conflict
 from games.torchbearer.pregens import PREGENS
 from games.torchbearer.sheet import Sheet, rated
 from games.torchbearer.skills import NATURE
@@ -19,7 +20,7 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
     party_type = Party
     shared_type = Shared
     settings_type = Settings
-    procedure_types = (ordinary.OpenTest,)
+    procedure_types = (ordinary.OpenTest, conflict.Conflict)
     pregens = PREGENS
     orders = ORDERS
     npc_number = "Nature"
@@ -41,7 +42,9 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
         return views.facts(sheet)
 
     def offers(self, table: Table) -> Iterator[Offer]:
-        for part in (ordinary, grind, light, camp, awards):
+        yield from ordinary.offers(table)
+        yield conflict.offer(table)
+        for part in (grind, light, camp, awards):
             yield from part.offers(table)
 
     def status(self, table: Table, onlooker: Onlooker) -> views.Status:

@@ -135,7 +135,9 @@ def verdict(side: Side, outcome: Outcome, *, numbers: bool = True) -> str:
         if outcome.tied:
             return f"ties, with {total}"
         return f"{'wins' if outcome.passed else 'loses'} by {margin}, with {total}"
-    result = f"{'passes' if outcome.passed else 'fails'} by {margin}" if margin else "just passes"
+    result = (
+        f"{'passes' if outcome.passed else 'fails'} by {margin}" if margin else "passes exactly"
+    )
     return f"{result}, with {total} against Ob {side.attempt.ob}"
 
 

@@ -1,0 +1,1 @@
+"""Conflicts: disposition, scripted actions and the compromise."""

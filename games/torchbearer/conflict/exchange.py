@@ -1,0 +1,180 @@
+"""What a conflict does by itself: disposition, each reveal, and what an action achieves."""
+
+from games.torchbearer import pool, referee
+from games.torchbearer.attempt import Attempt, Terms
+from games.torchbearer.bout import Bout, Side
+from games.torchbearer.conditions import Condition
+from games.torchbearer.conflict.actions import NO_ROLL, VERSUS, Action, compromise, meeting
+from games.torchbearer.conflict.struggle import Played, Step, Struggle
+from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY
+from games.torchbearer.outcome import Outcome
+from games.torchbearer.receipts import receipt
+from games.torchbearer.state import Table
+
+
+def _terms(table: Table, conflict: Struggle, actor: int, skill: str) -> Terms:
+    index = conflict.team_of(actor)
+    allies = [member for member in conflict.teams[index].able(table) if member != actor]
+    # NPCs never click to help, so all who are standing do.
+    extras = (("help", len(allies)),) if index == FOES else ()
+    return Terms(skill=skill, free=True, in_conflict=True, allies=tuple(allies), extras=extras)
+
+
+def disposition_bout(table: Table, conflict: Struggle) -> Bout:
+    """An NPC's dice stay sealed: with the total public, they would give away its base ability."""
+    return Bout(
+        attempts=tuple(
+            Attempt(
+                who=team.captain,
+                terms=_terms(table, conflict, team.captain, conflict.rules.disposition).but(
+                    ob=0, secret=index == FOES
+                ),
+            )
+            for index, team in enumerate(conflict.teams)
+            if not team.start
+        )
+    )
+
+
+def _action_terms(table: Table, conflict: Struggle, index: int) -> Terms:
+    team, other = conflict.teams[index], conflict.teams[1 - index]
+    scripted = team.script[conflict.position.action]
+    terms = _terms(table, conflict, scripted.actor, conflict.rules.skill(scripted.action))
+    ours, theirs = (
+        max((table.sheet(member).might for member in each.able(table)), default=0)
+        for each in (team, other)
+    )
+    disarmed = scripted.actor in team.disarmed
+    extras = (
+        ("impeded", -team.impeded),
+        ("position", 2 * team.positioned),
+        ("disarmed", -(disarmed and index == FOES)),
+    )
+    return terms.but(
+        extras=(*terms.extras, *extras),
+        might=max(0, ours - theirs) if conflict.rules.might else 0,
+        disarmed=disarmed,
+    )
+
+
+def _with_able_actors(table: Table, conflict: Struggle) -> Struggle:
+    """Someone who is out hands their action to the first who is standing."""
+    place = conflict.position.action
+    for index, team in enumerate(conflict.teams):
+        able, scripted = team.able(table), team.script[place]
+        if able and scripted.actor not in able:
+            script = (*team.script[:place], scripted.but(actor=able[0]), *team.script[place + 1 :])
+            conflict = conflict.with_team(index, team.but(script=script))
+    return conflict
+
+
+def action_bout(table: Table, conflict: Struggle) -> Struggle:
+    conflict = _with_able_actors(table, conflict)
+    pair = [team.script[conflict.position.action] for team in conflict.teams]
+    attempts = []
+    for index, mine in enumerate(pair):
+        meets = meeting(mine.action, pair[1 - index].action)
+        if meets is not NO_ROLL:
+            terms = _action_terms(table, conflict, index).but(ob=None if meets == VERSUS else meets)
+            attempts.append(Attempt(who=mine.actor, terms=terms))
+    versus = meeting(pair[PARTY].action, pair[FOES].action) == VERSUS
+    return conflict.but(bout=Bout(attempts=tuple(attempts), versus=versus)).at(step=Step.ACTION)
+
+
+def reveal(table: Table, conflict: Struggle) -> Table:
+    conflict = action_bout(table, conflict)
+    return table.with_procedure(conflict).say(f"{heading(conflict)}: {pairing(table, conflict)}.")
+
+
+def heading(conflict: Struggle) -> str:
+    return f"Exchange {conflict.position.exchange}, action {conflict.position.action + 1}"
+
+
+def pairing(table: Table, conflict: Struggle) -> str:
+    pair = [team.script[conflict.position.action] for team in conflict.teams]
+    return " against ".join(f"{table.name(each.actor)}’s {each.action}" for each in pair)
+
+
+def resolve(table: Table, conflict: Struggle) -> Table:
+    before, after = table, conflict
+    starting = conflict.position.step is Step.DISPOSITION
+    for side, outcome in zip(conflict.sides(before), conflict.bout.outcomes, strict=True):
+        apply = _set_disposition if starting else _apply_action
+        table, after = apply(table, after, side, outcome)
+    opening = () if starting else (f"{heading(conflict)}: {pairing(table, conflict)}.",)
+    played = Played(
+        position=conflict.position,
+        bout=conflict.bout,
+        judged=receipt(before, table),
+        summary=(*opening, *(line.text for line in table.lines[len(before.lines) :])),
+    )
+    after = after.but(bout=Bout(), past=(*conflict.past, played))
+    if starting:
+        return table.with_procedure(after.at(step=Step.SCRIPT))
+    teams = tuple(team.but(impeded=False, positioned=False) for team in after.teams)
+    return table.with_procedure(after.at(teams=teams, step=Step.MANEUVER))
+
+
+def _set_disposition(
+    table: Table, conflict: Struggle, side: Side, outcome: Outcome
+) -> tuple[Table, Struggle]:
+    index = conflict.team_of(side.who.id)
+    team, base = conflict.teams[index], conflict.rules.base
+    weary = [
+        condition
+        for condition in (Condition.HUNGRY, Condition.EXHAUSTED)
+        if any(table.sheet(member).has(condition) for member in team.members)
+    ]
+    total = max(1, outcome.successes + pool.rating(side.who, base) - len(weary))
+    working = f" ({outcome.successes} rolled + {base} {pool.rating(side.who, base)}"
+    working += "".join(f" − 1 for {condition}" for condition in weary) + ")"
+    name = conflict.side_name(table, index)
+    table = table.say(f"{name} starts at disposition {total}{'' if side.npc else working}.")
+    table = referee.mark_and_tax(table, side, outcome, "")
+    return table, conflict.with_team(index, team.starting_at(total))
+
+
+def _apply_action(
+    table: Table, conflict: Struggle, side: Side, outcome: Outcome
+) -> tuple[Table, Struggle]:
+    index, position = conflict.team_of(side.who.id), conflict.position
+    action = conflict.teams[index].script[position.action].action
+    might = ", counting higher Might" if side.attempt.terms.might and outcome.passed else ""
+    table = table.say(f"{side.name}’s {action} {referee.verdict(side, outcome)}{might}.")
+    rating = referee.marked(side, outcome)
+    if (side.who.id, rating) in position.marked:
+        rating = ""
+    elif rating:
+        conflict = conflict.at(marked=(*position.marked, (side.who.id, rating)))
+    table = referee.mark_and_tax(table, side, outcome, rating)
+    if outcome.margin <= 0:
+        return table, conflict
+    if action is Action.MANEUVER:
+        return table, conflict.but(position=conflict.position.with_margin(index, outcome.margin))
+    target = index if action is Action.DEFEND else 1 - index
+    team = conflict.teams[target]
+    if action is Action.DEFEND:
+        team = team.restored(outcome.margin)
+    else:
+        team = team.hurt(team.script[position.action].actor, outcome.margin)
+    line = f"{conflict.side_name(table, target)} is at {team.disposition} of {team.start}."
+    return table.say(line), conflict.with_team(target, team)
+
+
+def go_on(table: Table, conflict: Struggle) -> Table:
+    """To the next action, or the next exchange."""
+    position = conflict.position
+    if position.action + 1 < ACTIONS:
+        return reveal(table, conflict.at(action=position.action + 1))
+    teams = tuple(team.but(script=()) for team in conflict.teams)
+    conflict = conflict.at(teams=teams, step=Step.SCRIPT, exchange=position.exchange + 1, action=0)
+    return table.with_procedure(conflict).say(f"Exchange {position.exchange + 1}: script again.")
+
+
+def ending(table: Table, conflict: Struggle) -> str:
+    if all(team.beaten for team in conflict.teams):
+        return "Both sides are at 0. Neither wins, and each owes a major compromise."
+    index = FOES if conflict.teams[PARTY].beaten else PARTY
+    winner = conflict.teams[index]
+    owed = compromise(winner.start, winner.disposition)
+    return f"{conflict.side_name(table, index)} wins, and owes {owed}."

@@ -1,0 +1,147 @@
+"""A conflict as the table meets it: how it starts, and whose move it is."""
+
+from games.core import Dice, Offer, Onlooker
+from games.fields import Choice, Choices, Flag, Group, Number, Option, Text, Values
+from games.refusal import Refusal
+from games.torchbearer import ordinary, picks, referee
+from games.torchbearer.conflict import exchange, maneuvers, rulings, scripts
+from games.torchbearer.conflict.actions import KINDS
+from games.torchbearer.conflict.struggle import Position, Step, Struggle
+from games.torchbearer.conflict.team import FOES, PARTY, Team
+from games.torchbearer.conflict.tracker import Tracker, tracker
+from games.torchbearer.receipts import receipt
+from games.torchbearer.state import Phase, Table, living, named
+
+_KINDS = [Option(key, kind.label) for key, kind in KINDS.items()]
+
+
+class Conflict(Struggle):
+    kind = "conflict"
+
+    def title(self, table: Table) -> str:
+        return f"Conflict with {self.team_name(table, FOES)}: {self.rules.label.lower()}"
+
+    def stage(self) -> str:
+        position = self.position
+        return f"{position.exchange}.{position.action} {position.step} {self.bout.stage}"
+
+    def offers(self, table: Table) -> list[Offer]:
+        found: list[Offer] = []
+        if self.position.step is Step.SCRIPT:
+            found += scripts.offers(table, self)
+        elif self.position.step is Step.MANEUVER:
+            found += maneuvers.offers(table, self)
+        elif self.position.step is not Step.COMPROMISE:
+            found += [*referee.offers(table, self), *referee.overrides(table, self)]
+        found += rulings.offers(table, self)
+        return referee.unstuck(found, "compromise", "end the conflict, as one side cannot act")
+
+    def card(self, table: Table, onlooker: Onlooker) -> Tracker:
+        return tracker(table, self, onlooker)
+
+    def default(self, table: Table) -> str:
+        if self.position.step is Step.MANEUVER:
+            return "the Maneuver does all that its margin allows"
+        return "" if self.position.step is Step.COMPROMISE else referee.default(self)
+
+    def lapse(self, table: Table) -> Table:
+        if self.position.step is not Step.MANEUVER:
+            return referee.lapse(table, self) if self.default(table) else table
+        for index, margin in enumerate(self.position.margins):
+            if margin:
+                table = maneuvers.spend(table, self.now(table), index)
+        return table
+
+    def settle(self, table: Table) -> Table:
+        step, over = self.position.step, any(team.beaten for team in self.teams)
+        if step is Step.COMPROMISE:
+            return table if over else self._resume(table)
+        if over:
+            ended = self.at(step=Step.COMPROMISE, margins=(0, 0))
+            return table.with_procedure(ended).say(exchange.ending(table, self))
+        if step is Step.SCRIPT:
+            ready = all(team.script for team in self.teams)
+            return exchange.reveal(table, self) if ready else table
+        if step is Step.MANEUVER:
+            return self._settle_maneuvers(table)
+        if self.bout.decided:
+            return exchange.resolve(table, self)
+        if step is Step.ACTION and not self.bout.begun and self._actor_is_out(table):
+            return exchange.reveal(table, self)
+        return referee.settle(table, self)
+
+    def _actor_is_out(self, table: Table) -> bool:
+        return any(
+            team.able(table) and team.script[self.position.action].actor not in team.able(table)
+            for team in self.teams
+        )
+
+    def _settle_maneuvers(self, table: Table) -> Table:
+        for index, margin in enumerate(self.position.margins):
+            away = table.characters[maneuvers.actor(self, index)].away
+            if margin == 1 or (margin and away):
+                return maneuvers.spend(table, self, index)
+        return table if any(self.position.margins) else exchange.go_on(table, self)
+
+    def _resume(self, table: Table) -> Table:
+        """The GM has given a beaten side its hit points back."""
+        if not all(team.start for team in self.teams):
+            return table.with_procedure(self.at(step=Step.DISPOSITION))
+        if not all(team.script for team in self.teams):
+            return table.with_procedure(self.at(step=Step.SCRIPT))
+        step = Step.ACTION if self.bout.attempts else Step.MANEUVER
+        return table.with_procedure(self.at(step=step))
+
+
+def _start(table: Table, values: Values) -> Table:
+    captain = values.number("captain")
+    party = Team(members=tuple(dict.fromkeys([captain, *map(int, values.many("party"))])))
+    foes = Team(members=tuple(map(int, values.many("foes"))))
+    if not foes.members:
+        raise Refusal("Choose at least one opponent.", "foes")
+    if disposition := values.number("disposition"):
+        foes = foes.starting_at(disposition)
+    table = before = ordinary.accept_results(table)
+    if table.party.phase is Phase.CAMP and not values.flag("free"):
+        table = picks.spend_check(table, captain)
+    conflict = Conflict(
+        id=table.next_id,
+        type=values.text("type"),
+        stakes=values.text("stakes"),
+        position=Position(teams=(party, foes)),
+        paid=receipt(before, table),
+        free=values.flag("free"),
+    )
+    sides = f"{conflict.team_name(table, PARTY)} against {conflict.team_name(table, FOES)}"
+    stakes = f" At stake: {conflict.stakes}" if conflict.stakes else ""
+    table = table.say(f"A conflict begins ({conflict.rules.label.lower()}): {sides}.{stakes}")
+    if foes.start:
+        table = table.say(f"The GM sets {conflict.side_name(table, FOES)} to {foes.start}.")
+    return table.with_procedure(conflict.but(bout=exchange.disposition_bout(table, conflict)))
+
+
+def offer(table: Table) -> Offer:
+    party, foes = named(living(table)), named(table.npcs)
+
+    def run(values: Values, _: Dice) -> Table:
+        return _start(table, values)
+
+    fixed = Number(
+        "disposition", "The opponents’ disposition", low=1, required=False, hint="Rolled, if empty."
+    )
+    blocked = "" if foes else "A conflict needs an opponent: add an NPC first."
+    return Offer(
+        "conflict",
+        "Start a conflict",
+        run,
+        fields=[
+            Choice("type", "Kind", _KINDS),
+            Choices("foes", "Opponents", foes, hint="The first that is ticked leads them."),
+            Choice("captain", "The party’s captain", party),
+            Choices("party", "Who takes part", party, initial=[each.value for each in party]),
+            Text("stakes", "Stakes", limit=300),
+            Group("More", [fixed, Flag("free", "It costs no turn or check")], folded=True),
+        ],
+        blocked=blocked if party else "There is nobody here to take part.",
+        prose="Set the scene",
+    )

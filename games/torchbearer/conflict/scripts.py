@@ -1,0 +1,105 @@
+"""Scripting three actions in secret, and sharing out hit points."""
+
+from collections.abc import Iterator
+
+from games.core import Dice, Offer
+from games.fields import Choice, Group, Layout, Number, Option, Values
+from games.refusal import Refusal
+from games.torchbearer.conflict.actions import Action
+from games.torchbearer.conflict.struggle import Struggle
+from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Scripted, Team
+from games.torchbearer.state import Table, named
+
+
+def _fields(table: Table, conflict: Struggle, index: int) -> Layout:
+    actors = named(table.characters[member] for member in conflict.teams[index].able(table))
+    actions = [Option(each, f"{each} ({conflict.rules.skill(each)})") for each in Action]
+    return [
+        Group(
+            "",
+            [
+                Choice(f"action_{n}", f"Action {n}", actions),
+                Choice(f"actor_{n}", "Taken by", actors, actors[(n - 1) % len(actors)].value),
+            ],
+            layout="row",
+        )
+        for n in range(1, ACTIONS + 1)
+    ]
+
+
+def _lock(table: Table, conflict: Struggle, index: int, values: Values, line: str) -> Table:
+    script = tuple(
+        Scripted(action=Action(values.text(f"action_{n}")), actor=values.number(f"actor_{n}"))
+        for n in range(1, ACTIONS + 1)
+    )
+    team = conflict.teams[index].but(script=script)
+    return table.with_procedure(conflict.with_team(index, team)).say(line)
+
+
+def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
+    party, foes = conflict.teams
+    if not foes.script and foes.able(table):
+        yield _script(table, conflict, FOES, None, waits=True)
+    able = party.able(table)
+    if party.script or not able:
+        return
+    here = [member for member in able if not table.characters[member].away]
+    for member in able:
+        yield _script(table, conflict, PARTY, member, waits=member == (here or able)[0])
+    if conflict.position.exchange == 1 and len(party.members) > 1:
+        yield _share(table, conflict, (here or able)[0])
+    line = f"The GM scripts for {conflict.side_name(table, PARTY)}, in its absence."
+    yield Offer(
+        "stand-in",
+        "Script for the absent players",
+        lambda values, _: _lock(table, conflict, PARTY, values, line),
+        fields=_fields(table, conflict, PARTY),
+        blocked="" if foes.script else "Lock your own script first.",
+    )
+
+
+def _script(table: Table, conflict: Struggle, index: int, by: int | None, *, waits: bool) -> Offer:
+    line = f"{conflict.side_name(table, index)} has locked its script."
+    return Offer(
+        "script",
+        "Lock the script",
+        lambda values, _: _lock(table, conflict, index, values, line),
+        by=by,
+        fields=_fields(table, conflict, index),
+        hint="The other side sees each action only when it is revealed.",
+        waiting="script three actions" if waits else "",
+        primary=waits,
+        private=index == PARTY,
+    )
+
+
+def point_fields(table: Table, team: Team) -> Group:
+    fields = [
+        Number(f"points_{member}", table.name(member), initial=left)
+        for member, left in zip(team.members, team.points, strict=True)
+    ]
+    return Group("Hit points", fields, layout="grid")
+
+
+def read_points(team: Team, values: Values) -> Team:
+    return team.but(points=tuple(values.number(f"points_{member}") for member in team.members))
+
+
+def points_in_words(table: Table, team: Team) -> str:
+    pairs = zip(team.members, team.points, strict=True)
+    return ", ".join(f"{table.name(member)} {left}" for member, left in pairs)
+
+
+def _share(table: Table, conflict: Struggle, by: int) -> Offer:
+    team = conflict.teams[PARTY]
+
+    def run(values: Values, _: Dice) -> Table:
+        shared = read_points(team, values)
+        if shared.disposition != team.disposition:
+            raise Refusal(f"Share out {team.disposition} points; these make {shared.disposition}.")
+        after = table.with_procedure(conflict.with_team(PARTY, shared))
+        return after.say(f"Hit points are shared out: {points_in_words(table, shared)}.")
+
+    return Offer(
+        "share", "Share out hit points differently", run, by=by, fields=[point_fields(table, team)]
+    )

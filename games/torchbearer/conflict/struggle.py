@@ -1,0 +1,111 @@
+"""A conflict's state, and how it is taken back."""
+
+from abc import ABC
+from enum import StrEnum
+from typing import Self
+
+from games.core import Frozen
+from games.torchbearer import grind, rewind
+from games.torchbearer.bout import Bout, Rolling
+from games.torchbearer.conflict.actions import KINDS, Kind
+from games.torchbearer.conflict.team import PARTY, Team
+from games.torchbearer.receipts import Receipt, refund
+from games.torchbearer.state import Table
+from games.torchbearer.words import listed
+
+
+class Step(StrEnum):
+    DISPOSITION = "disposition"
+    SCRIPT = "script"
+    ACTION = "action"
+    MANEUVER = "maneuver"
+    COMPROMISE = "compromise"
+
+
+class Position(Frozen):
+    """All that a void has to put back."""
+
+    teams: tuple[Team, Team]
+    step: Step = Step.DISPOSITION
+    exchange: int = 1
+    action: int = 0
+    margins: tuple[int, int] = (0, 0)  # of Maneuvers, still to be spent
+    marked: tuple[tuple[int, str], ...] = ()  # one mark a skill, for each character
+
+    def with_team(self, index: int, team: Team) -> Self:
+        return self.but(teams=(team, self.teams[1]) if index == PARTY else (self.teams[0], team))
+
+    def with_margin(self, index: int, margin: int) -> Self:
+        ours, theirs = self.margins
+        return self.but(margins=(margin, theirs) if index == PARTY else (ours, margin))
+
+
+class Played(Frozen):
+    """A bout that has been resolved, and how things stood just before."""
+
+    position: Position
+    bout: Bout
+    judged: Receipt
+    summary: tuple[str, ...]
+
+
+class Struggle(Rolling, ABC):
+    type: str
+    stakes: str = ""
+    position: Position
+    past: tuple[Played, ...] = ()
+    paid: Receipt  # the check, in camp
+    free: bool = False
+    ruled: Receipt | None = None
+    turn_taken: int | None = None
+
+    @property
+    def rules(self) -> Kind:
+        return KINDS[self.type]
+
+    @property
+    def teams(self) -> tuple[Team, Team]:
+        return self.position.teams
+
+    def team_of(self, character: int) -> int:
+        return int(character not in self.teams[PARTY].members)
+
+    def team_name(self, table: Table, index: int) -> str:
+        return listed(map(table.name, self.teams[index].members))
+
+    def side_name(self, table: Table, index: int) -> str:
+        return f"{table.name(self.teams[index].captain)}’s side"
+
+    def at(self, **changes: object) -> Self:
+        return self.but(position=self.position.but(**changes))
+
+    def with_team(self, index: int, team: Team) -> Self:
+        return self.but(position=self.position.with_team(index, team))
+
+    def finish(self, table: Table, ruled: Receipt | None = None) -> Table:
+        table, taken = grind.end_turn(table, None if self.free else self.paid.stint)
+        return table.with_procedure(self.but(done=True, ruled=ruled, turn_taken=taken))
+
+    def _step_back(self, table: Table) -> tuple[Table, Self]:
+        table, _ = rewind.unroll(table, self.bout)
+        last = self.past[-1]
+        earlier = self.but(position=last.position, bout=last.bout, past=self.past[:-1])
+        return refund(table, last.judged), earlier
+
+    def cancel(self, table: Table) -> Table:
+        table, conflict = table.say("The GM cancels the conflict."), self
+        while conflict.past:
+            table, conflict = conflict._step_back(table)
+        table, bout = rewind.unroll(table, conflict.bout)
+        return refund(table, self.paid).with_procedure(conflict.but(bout=bout, done=True))
+
+    def void(self, table: Table, entry: int) -> Table:
+        """Every later action followed from that roll, so they are voided with it."""
+        if not any(entry in bout.entries for bout in (self.bout, *(p.bout for p in self.past))):
+            return table
+        table = refund(grind.undo_turn(table, self.turn_taken), self.ruled)
+        conflict = self.but(done=False, ruled=None, turn_taken=None)
+        while entry not in conflict.bout.entries:
+            table, conflict = conflict._step_back(table)
+        table, bout = rewind.void(table, conflict.bout, entry)
+        return table.with_procedure(conflict.but(bout=bout))

@@ -1,0 +1,101 @@
+"""The one card that shows a conflict, holding only what its onlooker may know."""
+
+from dataclasses import dataclass
+
+from games.core import Onlooker
+from games.torchbearer.cards import SideCard, side_card
+from games.torchbearer.conflict import exchange
+from games.torchbearer.conflict.struggle import Step, Struggle
+from games.torchbearer.conflict.team import FOES
+from games.torchbearer.state import Table
+
+
+@dataclass(frozen=True, slots=True)
+class MemberCard:
+    name: str
+    points: int | None
+    captain: bool
+    disarmed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ActionCard:
+    action: str  # empty while it is hidden from this onlooker
+    actor: str
+    state: str  # "played", "current" or "secret"
+
+
+@dataclass(frozen=True, slots=True)
+class TeamCard:
+    name: str
+    disposition: int
+    start: int
+    members: list[MemberCard]
+    script: list[ActionCard]
+    effects: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Tracker:
+    stakes: str
+    heading: str
+    versus: bool
+    teams: list[TeamCard]
+    sides: list[SideCard]
+    history: list[tuple[str, ...]]
+
+
+def _script(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) -> list[ActionCard]:
+    team, position = conflict.teams[index], conflict.position
+    ours = onlooker.gm if index == FOES else not onlooker.characters.isdisjoint(team.members)
+    revealed = position.action + 1 if all(each.script for each in conflict.teams) else 0
+    current = position.action if position.step is not Step.COMPROMISE else None
+    cards = []
+    for place, scripted in enumerate(team.script):
+        state = "secret" if place >= revealed else "current" if place == current else "played"
+        if state == "secret" and not ours:
+            cards.append(ActionCard("", "", state))
+        else:
+            cards.append(ActionCard(str(scripted.action), table.name(scripted.actor), state))
+    return cards
+
+
+def _team(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) -> TeamCard:
+    team = conflict.teams[index]
+    points = dict(zip(team.members, team.points, strict=False))
+    effects = {"−1D to the next action": team.impeded, "+2D to the next action": team.positioned}
+    return TeamCard(
+        name=conflict.side_name(table, index),
+        disposition=team.disposition,
+        start=team.start,
+        members=[
+            MemberCard(
+                table.name(each), points.get(each), each == team.captain, each in team.disarmed
+            )
+            for each in team.members
+        ],
+        script=_script(table, conflict, index, onlooker),
+        effects=[words for words, holds in effects.items() if holds],
+    )
+
+
+def _heading(table: Table, conflict: Struggle) -> str:
+    rules, position = conflict.rules, conflict.position
+    if position.step is Step.DISPOSITION:
+        return f"Disposition: {rules.disposition} + {rules.base}"
+    if position.step is Step.SCRIPT:
+        return f"Exchange {position.exchange}: scripting"
+    if position.step is Step.COMPROMISE:
+        return exchange.ending(table, conflict)
+    return f"{exchange.heading(conflict)}: {exchange.pairing(table, conflict)}"
+
+
+def tracker(table: Table, conflict: Struggle, onlooker: Onlooker) -> Tracker:
+    return Tracker(
+        stakes=conflict.stakes,
+        heading=_heading(table, conflict),
+        versus=conflict.bout.versus,
+        teams=[_team(table, conflict, index, onlooker) for index in range(len(conflict.teams))],
+        sides=[side_card(side, onlooker) for side in conflict.sides(table)],
+        history=[played.summary for played in conflict.past],
+    )

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.games.torchbearer.delve import Delve
+
+
+@pytest.fixture
+def t():
+    return Delve()
