@@ -1,0 +1,143 @@
+"""Rolls as HTML. It is built here, since a page holds hundreds of dice and templates are slow."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from games import dice
+from games.dice import Die, Roll
+from games.refusal import Refusal
+from pbp.rolls.models import Entry
+
+_SAID = {
+    "success": "success",
+    "wyrm": "wyrm",
+    "added": "extra die",
+    "exploded": "adds a die",
+    "rerolled": "re-rolled",
+    "dropped": "dropped",
+    "floored": "counts as 10",
+}
+_FUDGE = {1: "−", 2: "0", 3: "+"}
+
+
+@dataclass(frozen=True)
+class Logged:
+    """One roll of an entry. `roll` covers its whole chain, of which `new` dice are this entry's."""
+
+    label: str
+    roll: Roll
+    new: int
+    working: str
+    lenders: tuple[str, ...]
+
+
+@lru_cache(maxsize=1024)
+def scored(notation: str, faces: tuple[int, ...]) -> Roll:
+    return dice.score_faces(dice.parse(notation), faces)
+
+
+def rolls_in(entry: Entry) -> list[Logged]:
+    """Only for a roll entry that the viewer may read."""
+    found = []
+    for logged, caption in zip(json.loads(entry.body)["rolls"], entry.captions, strict=False):
+        try:
+            roll = scored(logged["notation"], tuple(caption["faces"]))
+        except Refusal:  # imported from a later release
+            plain = tuple(Die(sides, face) for sides, face in logged["dice"])
+            roll = Roll(logged["notation"], plain, logged["result"], "")
+        lenders = tuple(caption["lenders"])
+        found.append(
+            Logged(logged["label"], roll, len(logged["dice"]), caption["working"], lenders)
+        )
+    return found
+
+
+def _shown(die: Die) -> str:
+    return _FUDGE[die.face] if "fudge" in die.marks else str(die.face)
+
+
+def _said(die: Die, lender: str) -> str:
+    notes = [words for mark, words in _SAID.items() if mark in die.marks]
+    notes += [f"from {lender}"] if lender else []
+    return f"{_shown(die)} ({', '.join(notes)})" if notes else _shown(die)
+
+
+@lru_cache(maxsize=1024)
+def _die(die: Die, lender: str) -> SafeString:
+    return format_html(
+        '<span class="{}" data-sides="{}" data-face="{}"{}>{}</span>',
+        " ".join(["die", *sorted(die.marks), *["lent"] * bool(lender)]),
+        die.sides,
+        die.face,
+        format_html(' title="From {}"', lender) if lender else "",
+        _shown(die),
+    )
+
+
+@lru_cache(maxsize=1024)
+def tray(thrown: tuple[Die, ...], lenders: tuple[str, ...] = ()) -> SafeString:
+    """The dice in the order drawn. `lenders` are behind the last dice of the first throw."""
+    if not thrown:
+        return SafeString('<span class="dice quiet">No dice</span>')
+    first = sum("added" not in die.marks for die in thrown)
+    lent = dict(zip(reversed(range(first)), reversed(lenders), strict=False))
+    each = [(die, lent.get(place, "")) for place, die in enumerate(thrown)]
+    return format_html(
+        '<span class="dice" role="img" aria-label="Dice: {}">{}</span>',
+        ", ".join(_said(*pair) for pair in each),
+        SafeString(" ".join(_die(*pair) for pair in each)),
+    )
+
+
+def _working(logged: Logged) -> SafeString:
+    """Where the numbers came from, then what the dice made of them, ending in bold."""
+    line = logged.roll.working
+    cut = max((line.rfind(mark) + len(mark) for mark in (": ", "= ") if mark in line), default=0)
+    if ": " not in line and line[cut:].count(" ") > 1:
+        cut = len(line)
+    source = format_html('<span class="quiet">{}</span> ', logged.working) if logged.working else ""
+    outcome = logged.roll.result.get("outcome") or "total"
+    return format_html(
+        '{}<span>{}<strong class="{}">{}</strong></span>', source, line[:cut], outcome, line[cut:]
+    )
+
+
+def _roll(logged: Logged, corner: str) -> SafeString:
+    return format_html(
+        '<div class="roll"><p class="roll-name">{}<code>{}</code>{}</p>{}'
+        '<p class="roll-working">{}</p></div>',
+        format_html('<strong dir="auto">{}</strong> ', logged.label) if logged.label else "",
+        logged.roll.notation,
+        corner,
+        tray(logged.roll.dice, logged.lenders),
+        _working(logged),
+    )
+
+
+def _badges(entry: Entry) -> Sequence[tuple[str, str]]:
+    badges = [("secret", "Secret")] if entry.audience else []
+    return badges + [("bad", "Void")] * entry.voided
+
+
+def card(entry: Entry, campaign_url: str) -> SafeString:
+    """An entry's rolls. The browser turns the link into a check mark once it has earned one."""
+    corner = format_html(
+        '{} <a class="proof" href="{}rolls/{}/">Proof</a>',
+        format_html_join("", ' <span class="badge {}">{}</span>', _badges(entry)),
+        campaign_url,
+        entry.n,
+    )
+    rolls = (_roll(each, "" if place else corner) for place, each in enumerate(rolls_in(entry)))
+    return format_html(
+        '<div class="rolls{}" data-entry="{}">{}</div>',
+        " voided" * entry.voided,
+        entry.n,
+        SafeString("".join(rolls)),
+    )
