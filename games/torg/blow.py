@@ -22,11 +22,11 @@ _GM_WAIT = "settle a blow"  # the same for every NPC, so that it betrays no ord
 
 @dataclass(frozen=True, slots=True)
 class BlowCard:
-    victim: str
     source: str
     effects: str  # empty when hidden
     working: str
-    state: str
+    fatal: bool
+    hidden: str  # tells the GM what the players do not see
 
 
 class Blow(Procedure):
@@ -85,13 +85,14 @@ class Blow(Procedure):
     def card(self, table: Torg, onlooker: Onlooker) -> BlowCard:
         open_victim = onlooker.gm or not is_npc(table, self.victim)
         open_working = onlooker.gm or (open_victim and not is_npc(table, self.attacker))
-        state = "landed" if self.before else "set aside"
+        secret = "effects" if is_npc(table, self.victim) else ""
+        secret = secret or ("working" if self.working and is_npc(table, self.attacker) else "")
         return BlowCard(
-            victim=table.name(self.victim),
             source=self.source,
             effects=str(self._due(table)) if open_victim else "",
             working=self.working if open_working else "",
-            state=state if self.done else "fatal" if self.fatal else "pending",
+            fatal=self.fatal and open_victim,
+            hidden=f"The players do not see the {secret}." if secret and onlooker.gm else "",
         )
 
     def offers(self, table: Torg) -> Iterator[Offer]:

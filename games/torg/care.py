@@ -34,7 +34,8 @@ _REVIVE = Flag("revive", "Not dead after all")
 
 def offers(table: Torg, who: Someone) -> Iterator[Offer]:
     offer = partial(Offer, about=who.id, place=Place.CHARACTER)
-    yield possibilities.award_offer(table, who)
+    if who.sheet.stormer:
+        yield possibilities.award_offer(table, who)
     if not who.present:
         return
     yield offer(
@@ -52,14 +53,15 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
         k=damage.has_k,
         o=damage.has_o,
     )
-    yield offer(
-        "heal",
-        "Heal",
-        partial(_heal, table, who),
-        fields=[*harm.effects_fields(Effects(), carried), *([_REVIVE] if damage.dead else [])],
-        hint="Choose what to take off.",
-        blocked="" if carried or damage.dead else f"{who.name} is unhurt.",
-    )
+    if carried or damage.dead:
+        revive = [_REVIVE] if damage.dead else []
+        yield offer(
+            "heal",
+            "Heal",
+            partial(_heal, table, who),
+            fields=[*harm.effects_fields(Effects(), carried), *revive],
+            hint="Choose what to take off.",
+        )
     if not is_known(table, who.id):
         yield offer(
             "introduce",
@@ -72,7 +74,7 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
 
 
 def _dismiss(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
-    cast = tuple(npc for npc in table.party.cast if npc != who.id)
+    cast = {npc: missed for npc, missed in table.party.cast.items() if npc != who.id}
     return change_party(table, cast=cast).say(f"{who.name} leaves the scene.")
 
 

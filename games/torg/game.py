@@ -71,6 +71,6 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
         if entry in table.shared.draws:
             raise Refusal(
                 "A draw from the Drama Deck cannot be voided: its card has been seen, and every "
-                "later draw counts on it. Change the round or discard the player's cards instead."
+                "later draw counts on it. You can change the round or award a card instead."
             )
         return super().void(table, entry)

@@ -79,7 +79,6 @@ def award_offer(table: Torg, who: Someone) -> Offer:
         partial(_award, table, who),
         about=who.id,
         fields=_AWARD,
-        blocked="" if who.sheet.stormer else "Only stormers have possibilities.",
         place=Place.CHARACTER,
     )
 

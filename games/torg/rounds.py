@@ -53,14 +53,14 @@ def offers(table: Torg) -> Iterator[Offer]:
             "end_rounds", "End rounds", lambda values, dice: _end_rounds(_pass_time(table, 0))
         )
         for who in table.players:
-            yield status_offer(
-                "act",
-                "Act without a roll",
-                partial(_act, table, who),
-                by=who.id,
-                blocked=cannot_act(table, who.id) or out_of_actions(table, who.id),
-                prose=f"What does {who.name} do?",
-            )
+            if not (who.sheet.plight(table.settings) or out_of_actions(table, who.id)):
+                yield status_offer(
+                    "act",
+                    "Act without a roll",
+                    partial(_act, table, who),
+                    by=who.id,
+                    prose=f"What does {who.name} do?",
+                )
     yield status_offer(
         "minutes",
         "Let time pass",
@@ -78,7 +78,7 @@ def offers(table: Torg) -> Iterator[Offer]:
         prose="How does it end?",
     )
     for who in in_scene(table):
-        if who.sheet.damage.down:
+        if who.sheet.damage.down and not cannot_act(table, who.id):
             yield stand_up_offer(table, who)
 
 
@@ -96,8 +96,6 @@ def stand_up_offer(table: Torg, who: Someone) -> Offer:
 
 
 def _act(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
-    if who.sheet.damage.down:
-        return stand_up_offer(table, who).run(values, dice)
     return use_action(table, who.id).say(f"{who.name} acts, with no roll.")
 
 
@@ -190,7 +188,7 @@ def _end_scene(table: Torg, values: Values, dice: Dice) -> Torg:
     for who in (*table.players, *table.npcs):
         if is_known(table, who.id) and not cannot_act(table, who.id):
             table = harm.set_damage(table, who.id, who.sheet.damage.but(down=False))
-    table = change_party(table, scene=scene + 1, seconds=0, cast=(), glory=None)
+    table = change_party(table, scene=scene + 1, seconds=0, cast={}, glory=None)
     return deal(table, dice) if table.settings.drama_deck else table
 
 

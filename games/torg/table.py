@@ -33,7 +33,7 @@ class Party(Stored):
     seconds: int = 0  # of game time, in this scene
     beat: int = 0  # goes up whenever the GM moves time on
     round: Round | None = None
-    cast: tuple[int, ...] = ()  # the NPCs whom the players have met in this scene
+    cast: dict[int, tuple[int, ...]] = {}  # each NPC in the scene, and who was not there to see
     defences: dict[int, Defence] = {}
     owed: dict[int, int] = {}  # cards earned and not yet drawn
     rallied: tuple[int, ...] = ()
@@ -70,16 +70,24 @@ def is_hero(table: Torg, who: int) -> bool:
 
 
 def is_known(table: Torg, who: int) -> bool:
-    return not is_npc(table, who) or who in table.party.cast
+    """Whether everyone here has met them: an NPC from a private thread is news to the rest."""
+    if not is_npc(table, who):
+        return True
+    missed = table.party.cast.get(who)
+    return missed is not None and not any(table.characters[each].present for each in missed)
 
 
 def in_scene(table: Torg) -> list[Someone]:
-    return [*table.players, *(npc for npc in table.npcs if npc.id in table.party.cast)]
+    return [*table.players, *(npc for npc in table.npcs if is_known(table, npc.id))]
 
 
 def meet(table: Torg, *characters: int | None) -> Torg:
-    cast = (*table.party.cast, *(who for who in characters if is_npc(table, who)))
-    return change_party(table, cast=tuple(dict.fromkeys(cast)))
+    absent = [who.id for who in table.characters.values() if not (who.npc or who.present)]
+    cast = dict(table.party.cast)
+    for who in characters:
+        if who is not None and is_npc(table, who):
+            cast[who] = tuple(each for each in cast.get(who, absent) if each in absent)
+    return change_party(table, cast=cast)
 
 
 def tell(table: Torg, about: int, text: str) -> Torg:

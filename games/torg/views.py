@@ -10,7 +10,7 @@ from games.torg.drama.cards import Card
 from games.torg.sheet import Sheet
 from games.torg.skills import ATTRIBUTES, AXIOMS
 from games.torg.table import Round, Someone, Torg, actions_left, in_scene
-from games.torg.words import count
+from games.torg.words import count, possibilities
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,11 +119,10 @@ class Place:
 
     name: str
     npc: bool
-    notes: Sequence[str]
-    hand_size: int
+    plight: str
+    notes: str
     hand: Sequence[Face]  # only for its holder
     pool: Sequence[Face]
-    subplots: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,20 +156,27 @@ def _faces(cards: Sequence[Card]) -> list[Face]:
 
 
 def _place(table: Torg, who: Someone, onlooker: Onlooker) -> Place:
-    deck, notes = table.shared, [who.sheet.plight(table.settings)]
-    if not actions_left(table, who.id):
-        notes.append("has acted")
-    if defence := table.party.defences.get(who.id):
+    deck, party = table.shared, table.party
+    hand, subplots = deck.hand(who.id), len(deck.subplots.get(who.id, ()))
+    notes = []
+    if not who.npc and who.sheet.stormer:
+        notes.append(possibilities(who.sheet.possibilities))
+    if hand:
+        notes.append(count(len(hand), "card"))
+    if subplots:
+        notes.append(count(subplots, "subplot"))
+    if owed := party.owed.get(who.id):
+        notes.append(f"may draw {owed}")
+    if defence := party.defences.get(who.id):
         total = f" {defence.total}" if onlooker.gm or not who.npc else ""
         notes.append(f"active {defence.skill}{total}")
-    if owed := table.party.owed.get(who.id):
-        notes.append(f"may draw {count(owed, 'card')}")
+    if not actions_left(table, who.id):
+        notes.append("has acted")
     return Place(
         name=who.name,
         npc=who.npc,
-        notes=[note for note in notes if note],
-        hand_size=len(deck.hand(who.id)),
-        hand=_faces(deck.hand(who.id)) if who.id in onlooker.characters else (),
+        plight=who.sheet.plight(table.settings),
+        notes=" · ".join(notes),
+        hand=_faces(hand) if who.id in onlooker.characters else (),
         pool=_faces(deck.pool(who.id)),
-        subplots=len(deck.subplots.get(who.id, ())),
     )

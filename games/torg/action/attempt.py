@@ -67,7 +67,6 @@ class Attempt(Procedure):
     spends: tuple[Spend, ...] = ()
     passed: tuple[int | None, ...] = ()  # who let this die go uncountered; None is the GM
     outcome: Outcome = ""
-    twist: str = ""
     earner: int | None = None  # who earned a card by it
     blow: int | None = None
 

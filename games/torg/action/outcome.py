@@ -128,7 +128,7 @@ def rewind(table: Torg, action: Attempt, entry: int) -> Torg:
         return record(table, rewound)
     if not place:
         table = _give_action_back(table, action)
-    return record(table, rewound.but(done=False, outcome="", twist=""))
+    return record(table, rewound.but(done=False, outcome=""))
 
 
 def _take_back_card(table: Torg, who: int) -> Torg:

@@ -116,7 +116,7 @@ def _twist(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
         raise Refusal("Say what the twist is.", "twist")
     if not follows and (values.text("stakes") or values.maybe_number("difficulty") is not None):
         raise Refusal("Name the skill for the next action, or clear its other fields.", "skill")
-    table = outcome.finish(table.say(because("A twist", twist)), action.but(twist=twist), "failure")
+    table = outcome.finish(table.say(because("A twist", twist)), action, "failure")
     if not follows:
         return table
     return terms.call(table, action.sequel(table, terms.read(table, values)), values)

@@ -97,6 +97,8 @@ def stand(table: Torg, action: Attempt) -> Torg:
 
 def spend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     who, blocked = action.actor, _cannot_spend_on(table, action)
+    margin = None if action.hides_difficulty(table) else action.margin
+    wanted = not blocked and (margin is None or margin < 0)
     yield Offer(
         "spend",
         "Spend a possibility",
@@ -104,7 +106,7 @@ def spend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
         by=who,
         preview=lambda values: rolling.preview_spend(table, action),
         blocked=blocked,
-        primary=not blocked,
+        primary=wanted,
         rolls=True,
     )
     yield Offer(
@@ -114,7 +116,7 @@ def spend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
         by=who,
         hint="Keep the total as it is.",
         waiting="stand, or add to the roll",
-        primary=True,
+        primary=not wanted,
     )
 
 

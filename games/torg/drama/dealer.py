@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from games.core import Dice, Offer, Place
+from games.core import Dice, Offer, Place, Preview
 from games.fields import Choice, Group, Number, Option, Text, Values, fold
 from games.refusal import Refusal
 from games.torg import rounds
@@ -13,6 +13,8 @@ from games.torg.words import listed
 
 MOST_CARDS = 1000  # a draw is one die
 MOST_KINDS = 60
+_RESHUFFLE = Preview(["Discards go back in, and edits take effect. Hands and pools are kept."])
+_RECALL = Preview(["Their hand and pool are discarded, face up."])
 _NEW_KIND = Group(
     "Add a kind of card",
     [
@@ -28,21 +30,22 @@ def offers(table: Torg) -> Iterator[Offer]:
         len(table.shared.hand(who.id)) < table.settings.hand and not who.sheet.damage.dead
         for who in table.players
     )
-    empty = "" if deck.can_draw(table.shared) else deck.NONE_LEFT
-    yield rounds.status_offer(
-        "deal",
-        f"Fill hands to {table.settings.hand}",
-        lambda values, dice: rounds.deal(table, dice),
-        blocked=empty if short else "Every hand is full.",
-        primary=short and not table.shared.shuffles,
-        rolls=True,
-    )
-    if table.shared.shuffles:
+    if short and not table.party.round:
         yield rounds.status_offer(
+            "deal",
+            f"Fill hands to {table.settings.hand}",
+            lambda values, dice: rounds.deal(table, dice),
+            blocked="" if deck.can_draw(table.shared) else deck.NONE_LEFT,
+            primary=not table.shared.shuffles,
+            rolls=True,
+        )
+    if table.shared.shuffles:
+        yield Offer(
             "shuffle",
             "Reshuffle the deck",
             lambda values, dice: deck.shuffle(table),
-            hint="Discards go back in, and edits take effect. Hands and pools stay as they are.",
+            preview=lambda values: _RESHUFFLE,
+            place=Place.SETTINGS,
         )
     yield from _subplot_offers(table)
     yield _edit_offer(table)
@@ -60,14 +63,15 @@ def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
             about=who.id,
             place=Place.CHARACTER,
         )
-    if held := table.shared.hand(who.id) + table.shared.pool(who.id):
+    held = table.shared.hand(who.id) + table.shared.pool(who.id)
+    if held and (who.sheet.damage.dead or not who.present):
         text = f"The GM discards {who.name}'s cards: {listed(card.name for card in held)}."
         yield Offer(
             "recall",
             "Discard all their cards",
             lambda values, dice: deck.discard(table, held).say(text),
             about=who.id,
-            hint="For a character who leaves the story. The whole table sees the cards.",
+            preview=lambda values: _RECALL,
             place=Place.CHARACTER,
         )
 

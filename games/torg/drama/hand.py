@@ -79,17 +79,16 @@ def _draws(table: Torg, who: Someone) -> Iterator[Offer]:
 
 def _sheds(table: Torg, who: Someone) -> Iterator[Offer]:
     hand, current, size = table.shared.hand(who.id), table.party.round, table.settings.hand
-    if current and hand:
-        acted, pooled = current.actions.get(who.id), who.id in current.pooled
-        early = "" if acted else "A card goes to your pool after you have acted."
+    if current and hand and who.id not in current.pooled and not cannot_act(table, who.id):
+        acted = current.actions.get(who.id)
         yield _private(
             "pool",
             "Move a card to your pool",
             partial(_pool, table, who, current.pooled),
             by=who.id,
-            fields=[Choice("card", "Card", options=cards.options(hand), radio=True)],
-            blocked="Only one card goes to your pool each round." if pooled else early,
-            primary=bool(acted) and not pooled,
+            fields=[Choice("card", "Card for your pool", options=cards.options(hand))],
+            blocked="" if acted else "A card goes to your pool after you have acted.",
+            primary=bool(acted),
         )
     if not current and len(hand) > size:
         yield _private(

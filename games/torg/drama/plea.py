@@ -22,7 +22,6 @@ class PleaCard:
     name: str
     effect: str
     wish: str
-    ruling: str
 
 
 class Plea(Procedure):
@@ -30,7 +29,6 @@ class Plea(Procedure):
     who: int
     played: Card
     wish: str = ""
-    ruling: str = ""
 
     def title(self, table: Torg) -> str:
         return f"{table.name(self.who)}'s {self.played.name} card"
@@ -39,7 +37,7 @@ class Plea(Procedure):
         return "ruling"
 
     def card(self, table: Torg, onlooker: Onlooker) -> PleaCard:
-        return PleaCard(self.played.name, self.played.effect, self.wish, self.ruling)
+        return PleaCard(self.played.name, self.played.effect, self.wish)
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         fields: list[Field] = [_RULING, _AWARD] if self.played.name == "Glory" else [_RULING]
@@ -58,7 +56,7 @@ class Plea(Procedure):
 
     def _ruled(self, table: Torg, verb: str, values: Values) -> Torg:
         ruling = words.because(f"The GM {verb} {self.title(table)}", values.text("ruling"))
-        return table.with_procedure(self.but(done=True, ruling=ruling)).say(ruling)
+        return table.with_procedure(self.but(done=True)).say(ruling)
 
     def _grant(self, table: Torg, values: Values, dice: Dice) -> Torg:
         table = self._ruled(table, "grants", values)

@@ -19,7 +19,6 @@ class TradeCard:
     summary: str
     offered: str  # these two are for the traders only
     wanted: str
-    ending: str
 
 
 class Trade(Procedure):
@@ -28,7 +27,6 @@ class Trade(Procedure):
     taker: int
     offered: Cards
     wanted: str = ""  # a kind of card that must be among those given back
-    ending: str = ""
 
     def title(self, table: Torg) -> str:
         return f"A trade between {table.name(self.giver)} and {table.name(self.taker)}"
@@ -56,9 +54,9 @@ class Trade(Procedure):
 
     def card(self, table: Torg, onlooker: Onlooker) -> TradeCard:
         if not onlooker.characters & {self.giver, self.taker}:
-            return TradeCard(self.summary(table), "", "", self.ending)
+            return TradeCard(self.summary(table), "", "")
         offered = listed(card.name for card in self.offered)
-        return TradeCard(self.summary(table), offered, self.wanted, self.ending)
+        return TradeCard(self.summary(table), offered, self.wanted)
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         held, number = deck.playable(table, self.taker), count(len(self.offered), "card")
@@ -91,7 +89,7 @@ class Trade(Procedure):
         return [card for card in deck.playable(table, self.giver) if card.key in keys]
 
     def _end(self, table: Torg, ending: str) -> Torg:
-        return table.with_procedure(self.but(done=True, ending=ending)).say(ending)
+        return table.with_procedure(self.but(done=True)).say(ending)
 
     def _swap(self, table: Torg, held: list[Card], values: Values, dice: Dice) -> Torg:
         given, returned = self._on_offer(table), cards.picked(held, values.many("cards"))

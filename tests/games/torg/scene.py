@@ -108,7 +108,7 @@ class Scene(Bench):
         for entry in self.entries:
             if all(map(reaches, entry.secrets)):
                 seen += [entry.workings, [(roll.notation, roll.result) for roll in entry.rolls]]
-        for procedure in (self.finished | dict(table.procedures)).values():
+        for procedure in table.procedures.values():
             seen += [procedure.title(table), procedure.card(table, onlooker)]
         seen += [procedure.default(table) for procedure in table.procedures.values()]
         for offer in self.offers():

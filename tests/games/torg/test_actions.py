@@ -46,7 +46,7 @@ def test_an_ordinary_action_takes_its_value_from_the_sheet_and_equalling_succeed
 def test_the_card_shows_each_die_of_a_chain_and_its_place_on_the_chart(scene):
     scene.roll(10, 20, 3, difficulty=12, modifier=-2)
     card = scene.card(PRIEST)
-    assert [(die.face, die.again) for die in card.dice] == [(10, True), (20, True), (3, False)]
+    assert card.rolled.faces == (10, 20, 3)
     assert [column.totals for column in card.chart if column.here] == ["31–35"]
     assert (card.die_total, card.bonus, card.total) == (33, "+10", 22)
 

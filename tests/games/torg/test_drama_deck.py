@@ -159,8 +159,7 @@ def test_in_rounds_one_card_is_pooled_after_acting_and_only_the_pool_is_played(s
     scene.roll(11, difficulty=10)
     assert "card" not in scene.offered(SNIPER)
     scene.move(SNIPER, "pool", card="Action")
-    with refused("Only one card"):
-        scene.move(SNIPER, "pool")
+    assert "pool" not in scene.offered(SNIPER)
     assert [option.value for option in scene.offer(SNIPER, "card").fields[0].options] == ["Action"]
     assert scene.status(PRIEST).places[0].pool[0].name == "Action"
 
@@ -273,7 +272,8 @@ def test_a_story_card_goes_to_the_gm_and_a_subplot_stays_on_the_table(scene):
     scene.move(GM, "decline", ruling="Not here")
     scene.move(SNIPER, "play_subplot")
     scene.move(GM, "grant")
-    assert (scene.hand(SNIPER), scene.status().places[0].subplots) == (["Escape"], 1)
+    assert scene.hand(SNIPER) == ["Escape"]
+    assert "1 subplot" in scene.status().places[0].notes
     scene.move(GM, "end_subplot")
     assert scene.status().last_discard == "Subplot"
 
@@ -320,3 +320,11 @@ def test_a_scenes_end_returns_pools_and_brings_hands_to_four(scene):
     assert (len(scene.hand(SNIPER)), scene.waiting()) == (4, {PRIEST})
     scene.move(PRIEST, "discard", cards=["Hero 3"])
     assert scene.hand(PRIEST) == ["Hero", "Hero", "Hero", "Haste"]
+
+
+def test_the_gm_can_discard_the_cards_of_someone_who_has_left(scene):
+    scene.hold(SNIPER, "Idea")
+    assert "recall" not in scene.offered(GM)
+    scene.arrange(SNIPER, present=False)
+    scene.move(GM, "recall", about=SNIPER)
+    assert (scene.hand(SNIPER), scene.status().last_discard) == ([], "Idea")

@@ -19,9 +19,9 @@ RARE = {"settings", "preset", "edit_deck", "recall", "shuffle", "cancel", "dismi
 def weight(offer):
     if offer.key in RARE:
         return 0.1
-    if offer.key in ("spend", "counter", "resist", "card", "foil", "accept", "pool", "round"):
+    if offer.key in ("spend", "counter", "resist", "card", "foil", "accept", "pool"):
         return 12
-    return 6 if offer.waiting or offer.key.startswith("play_") else 0.5
+    return 6 if offer.waiting or offer.key.startswith(("play_", "deal")) else 0.5
 
 
 def cards_of(scene):
@@ -80,7 +80,7 @@ def check_pages(scene):
             assert all(0 <= chance <= 1 for _, chance in preview.odds)
     for onlooker in (Onlooker(gm=True), Onlooker(characters=frozenset({SNIPER}))):
         assert GAME.status(table, onlooker)
-        for procedure in (*table.procedures.values(), *list(scene.finished.values())[-3:]):
+        for procedure in table.procedures.values():
             assert procedure.card(table, onlooker)
 
 

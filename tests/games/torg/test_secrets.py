@@ -94,3 +94,13 @@ def test_a_trade_shows_the_gm_only_how_many_cards_moved():
 
     first, second = watch(play, ("Idea", "Hero"), gm=True)
     assert first == second
+
+
+def test_an_npc_met_in_a_private_thread_is_not_shown_to_the_rest_of_the_party(scene):
+    scene.arrange(PRIEST, present=False)
+    scene.move(GM, "introduce", about=DUKE)
+    assert "Duke" in str(scene.status(SNIPER))
+    scene.arrange(PRIEST, present=True)
+    assert "Duke" not in str([scene.status(PRIEST), scene.offer(PRIEST, "test").fields])
+    scene.move(GM, "introduce", about=DUKE)
+    assert "Duke" in str(scene.status(PRIEST))

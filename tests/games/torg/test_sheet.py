@@ -4,7 +4,6 @@ from games import fields
 from games.torg import GAME
 from games.torg.damage import Damage
 from games.torg.sheet import Sheet, Skill, Weapon
-from tests.games.harness import answers_for
 from tests.games.torg.scene import refused
 
 HURT = Sheet(damage=Damage(wounds=2, shock=3, shock_age=20, k_age=90, down=True), spent=4)
@@ -12,7 +11,7 @@ HURT = Sheet(damage=Damage(wounds=2, shock=3, shock_age=20, k_age=90, down=True)
 
 def edited(sheet, npc=False, **values):
     layout = GAME.sheet_fields(sheet, npc=npc)
-    return GAME.read_sheet(sheet, fields.read(layout, answers_for(layout, values)))
+    return GAME.read_sheet(sheet, fields.read(layout, fields.filled(layout, values)))
 
 
 @pytest.mark.parametrize("npc", [False, True])
