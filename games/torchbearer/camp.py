@@ -42,9 +42,10 @@ def offers(table: Table) -> Iterator[Offer]:
     for who in living(table):
         if who.sheet.has(Condition.HUNGRY):
             yield _eat(table, who)
-        if any(condition in RECOVERY for condition in who.sheet.conditions):
+        resting = table.party.phase is not Phase.ADVENTURE
+        if resting and any(condition in RECOVERY for condition in who.sheet.conditions):
             yield _recover(table, who)
-        if table.party.phase is Phase.CAMP:
+        if table.party.phase is Phase.CAMP and who.sheet.checks:
             yield _give(table, who)
 
 
@@ -93,7 +94,7 @@ def _eat(table: Table, who: Character) -> Offer:
         by=who.id,
         about=who.id,
         fields=[Choice("food", "What", options, hint="It costs no check.")],
-        place=Place.CHARACTER,
+        place=Place.STATUS,
     )
 
 
@@ -124,7 +125,7 @@ def _recover(table: Table, who: Character) -> Offer:
         blocked=blocked,
         rolls=True,
         prose="How do you recover?",
-        place=Place.CHARACTER,
+        place=Place.STATUS,
     )
 
 
@@ -137,7 +138,6 @@ def _give(table: Table, who: Character) -> Offer:
         after = after.with_sheet(ally.id, ally.sheet.but(checks=ally.sheet.checks + checks))
         return after.say(f"{who.name} gives {count(checks, 'check')} to {ally.name}.")
 
-    blocked = "" if allies else "There is nobody to give one to."
     return Offer(
         "give-checks",
         "Give a check",
@@ -148,6 +148,6 @@ def _give(table: Table, who: Character) -> Offer:
             Choice("to", "To", allies),
             Number("checks", "Checks", low=1, high=who.sheet.checks, initial=1),
         ],
-        blocked=blocked if who.sheet.checks else f"{who.name} has no checks.",
-        place=Place.CHARACTER,
+        blocked="" if allies else "There is nobody to give one to.",
+        place=Place.STATUS,
     )

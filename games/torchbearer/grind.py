@@ -83,11 +83,11 @@ def offers(table: Table) -> Iterator[Offer]:
             lambda *_: pass_turn(table.say("The GM adds a turn.")),
             place=Place.STATUS,
         )
+    if table.party.turn > 1:
         yield Offer(
             "take-back-turn",
             "Take back a turn",
             lambda *_: take_back_turn(table),
-            blocked="" if table.party.turn > 1 else "No turn has passed yet.",
             hint="The lights get their turn back, and the Grind returns what it took.",
             place=Place.STATUS,
         )

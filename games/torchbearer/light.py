@@ -55,7 +55,7 @@ def _lit(table: Table, kind: str, bearer: int | None) -> Table:
 
 def offers(table: Table) -> Iterator[Offer]:
     for who in living(table):
-        yield _light_own(table, who)
+        yield from _light_own(table, who)
     yield Offer(
         "light",
         "Add a light",
@@ -71,12 +71,15 @@ def offers(table: Table) -> Iterator[Offer]:
         yield _trim(table)
 
 
-def _light_own(table: Table, who: Character) -> Offer:
+def _light_own(table: Table, who: Character) -> Iterator[Offer]:
     carried = {name: set(fold(name).replace(",", " ").split()) for name in who.sheet.carried}
     fuel = {
         kind: next((name for name, words in carried.items() if words & source.fuels), "")
         for kind, source in SOURCES.items()
     }
+
+    if not any(fuel.values()):
+        return
 
     def run(values: Values, _: Dice) -> Table:
         kind = values.text("kind")
@@ -87,13 +90,12 @@ def _light_own(table: Table, who: Character) -> Offer:
         Option(o.value, o.label, "" if fuel[o.value] else f"{lacking}{min(source.fuels)}.")
         for o, source in zip(_KINDS, SOURCES.values(), strict=True)
     ]
-    return Offer(
+    yield Offer(
         "light",
         "Strike a light",
         run,
         by=who.id,
         fields=[Choice("kind", "Light", options, hint="It uses up one from your inventory.")],
-        blocked="" if any(fuel.values()) else f"{lacking}torch, candle or oil.",
         place=Place.STATUS,
     )
 

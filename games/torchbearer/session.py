@@ -2,8 +2,7 @@
 
 from games.core import Offer, Preview
 from games.fields import Choices, Group, Option, Values
-from games.torchbearer.conditions import Condition
-from games.torchbearer.state import Character, Table
+from games.torchbearer.state import Character, Table, living
 from games.torchbearer.words import listed
 
 FATE = {
@@ -59,6 +58,6 @@ def closing(table: Table) -> Offer:
         "close",
         "Close the session",
         lambda values, _: close(values),
-        fields=[_awards(who) for who in players if not who.sheet.has(Condition.DEAD)],
+        fields=[_awards(who) for who in living(table)],
         preview=lambda values: Preview([x.text for x in close(values).lines[len(table.lines) :]]),
     )

@@ -160,9 +160,10 @@ class Status:
     phase: str
     turn: int | None  # only an adventure has turns
     to_grind: int
+    grind: list[bool]  # the turns of this four, and whether each has passed
     lights: list[str]
     cover: str
-    checks: int | None  # the party's, in camp
+    checks: list[str] | None  # who has any, in camp
 
 
 def _cover(table: Table, lit: int) -> str:
@@ -180,12 +181,15 @@ def status(table: Table) -> Status:
     burning = [each for each in party.lights if each.left > 0]
     adventure = party.phase is Phase.ADVENTURE
     lit = sum(light.SOURCES[each.kind].people for each in burning)
+    to_grind = grind.turns_to_grind(party.turn)
+    checks = [f"{who.name} {who.sheet.checks}" for who in living(table) if who.sheet.checks]
     return Status(
         session=table.session,
         phase=party.phase.capitalize(),
         turn=party.turn if adventure else None,
-        to_grind=grind.turns_to_grind(party.turn),
+        to_grind=to_grind,
+        grind=[place < grind.EVERY - to_grind for place in range(grind.EVERY)],
         lights=[f"{light.describe(table, x)}: {count(x.left, 'turn')} left" for x in burning],
         cover=_cover(table, lit) if adventure else "",
-        checks=sum(x.sheet.checks for x in living(table)) if party.phase is Phase.CAMP else None,
+        checks=checks if party.phase is Phase.CAMP else None,
     )

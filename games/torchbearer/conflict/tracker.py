@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from games.core import Onlooker
 from games.torchbearer.cards import SideCard, side_card
 from games.torchbearer.conflict import exchange
+from games.torchbearer.conflict.actions import NO_ROLL, VERSUS, Action, meeting
 from games.torchbearer.conflict.struggle import Step, Struggle
 from games.torchbearer.conflict.team import FOES
 from games.torchbearer.state import Table
+
+_WORDS = {NO_ROLL: "no roll", VERSUS: VERSUS, 0: "Ob 0", 3: "Ob 3"}
+_MEETINGS = [(str(mine), [_WORDS[meeting(mine, theirs)] for theirs in Action]) for mine in Action]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +36,15 @@ class TeamCard:
     start: int
     members: list[MemberCard]
     script: list[ActionCard]
-    effects: list[str]
+    effects: list[str]  # of Maneuvers, carried into the next exchange
 
 
 @dataclass(frozen=True, slots=True)
 class Tracker:
     stakes: str
     heading: str
-    versus: bool
+    scripting: bool
+    meetings: list[tuple[str, list[str]]]
     teams: list[TeamCard]
     sides: list[SideCard]
     history: list[tuple[str, ...]]
@@ -63,8 +68,10 @@ def _script(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) ->
 def _team(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) -> TeamCard:
     team = conflict.teams[index]
     points = dict(zip(team.members, team.points, strict=False))
-    effects = {"−1D to the next action": team.impeded, "+2D to the next action": team.positioned}
+    effects = {"−1D next action": team.impeded, "+2D next action": team.positioned}
+    carried = conflict.position.step is Step.SCRIPT
     return TeamCard(
+        effects=[words for words, holds in effects.items() if holds and carried],
         name=conflict.side_name(table, index),
         disposition=team.disposition,
         start=team.start,
@@ -75,7 +82,6 @@ def _team(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) -> T
             for each in team.members
         ],
         script=_script(table, conflict, index, onlooker),
-        effects=[words for words, holds in effects.items() if holds],
     )
 
 
@@ -94,7 +100,8 @@ def tracker(table: Table, conflict: Struggle, onlooker: Onlooker) -> Tracker:
     return Tracker(
         stakes=conflict.stakes,
         heading=_heading(table, conflict),
-        versus=conflict.bout.versus,
+        scripting=conflict.position.step is Step.SCRIPT,
+        meetings=_MEETINGS,
         teams=[_team(table, conflict, index, onlooker) for index in range(len(conflict.teams))],
         sides=[side_card(side, onlooker) for side in conflict.sides(table)],
         history=[played.summary for played in conflict.past],

@@ -79,7 +79,7 @@ def test_striking_a_light_uses_one_up_and_the_gm_can_change_it(t):
     with refused("carries no oil"):
         t.move(ADA, "light", kind="lantern")
     t.move(ADA, "light", kind="torch")
-    with refused("carries no torch"):
+    with refused("not offered"):
         t.move(ADA, "light")
     t.move(GM, "trim", left=5)
     assert status(t).lights == ["Ada’s torch: 5 turns left"]
@@ -133,7 +133,7 @@ def test_each_recovery_has_its_own_test_with_no_penalty_or_help(t, condition, po
 
 def test_recovery_goes_in_order_with_one_attempt_each_a_phase(t):
     t.afflict(ADA, "Hungry and Thirsty", "Angry", "Injured", "Sick")
-    with refused("camp or a town"):
+    with refused("not offered"):
         t.move(ADA, "recover")
     t.move(GM, "town")
     with refused("Hungry and Thirsty comes first"):

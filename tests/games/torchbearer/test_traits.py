@@ -80,7 +80,6 @@ def test_a_refund_after_the_close_gives_no_extra_use(t):
 def test_the_close_awards_points_and_keeps_conditions_and_checks(t):
     t.play_test("Scout", 1, dice(2, 2), trait="against:Bold")
     t.afflict(ADA, "Angry")
-    t.recast(BO, present=False)
     t.close_session(fate_1=["belief", "goal"], persona_2=["mvp"])
     assert (t.sheet(ADA).fate, t.sheet(BO).persona) == (2, 1)
     assert (t.sheet(ADA).checks, t.conditions()) == (1, ["Angry"])
