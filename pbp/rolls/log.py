@@ -99,5 +99,5 @@ def void(act: Act, numbers: Iterable[int]) -> None:
 
 def unseal(act: Act, numbers: Iterable[int]) -> None:
     entries = Entry.objects.filter(campaign=act.campaign, n__in=list(numbers))
-    if entries.update(audience=audience.EVERYONE):
+    if entries.filter(withheld=False).update(audience=audience.EVERYONE):
         act.event.rolled = True

@@ -44,6 +44,7 @@ class Entry(models.Model):
     post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="entries")
     parent = models.PositiveIntegerField(null=True)  # the `n` that it follows up
     voided = models.BooleanField(default=False)
+    withheld = models.BooleanField(default=False)  # the host sealed it from everyone, for good
     # For each roll's card: its whole chain's `faces`, its `working` and its `lenders`.
     captions = models.JSONField(default=list)
 
