@@ -9,7 +9,7 @@ from games.refusal import Refusal
 from games.torg import harm, possibilities
 from games.torg.blow import Blow
 from games.torg.damage import Effects, from_table
-from games.torg.table import Someone, Torg, change_party, is_known, meet, tell
+from games.torg.table import Someone, Torg, change_party, introduce, is_known, tell
 from games.torg.words import because
 
 _BLOW = (
@@ -66,7 +66,7 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
         yield offer(
             "introduce",
             "Bring into the scene",
-            lambda values, dice: meet(table, who.id).say(f"{who.name} enters the scene."),
+            lambda values, dice: introduce(table, who.id),
             hint="Players can then see the name, and choose it as a target.",
         )
     elif who.npc:

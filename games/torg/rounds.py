@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from games.core import Dice, Offer, Place
-from games.fields import Choice, Flag, Number, Option, Values
+from games.fields import Choice, Choices, Flag, Group, Layout, Number, Option, Values
 from games.torg import harm
 from games.torg.damage import MINUTE, Effects
 from games.torg.drama import deck
@@ -18,8 +18,10 @@ from games.torg.table import (
     change_round,
     condition_on,
     in_scene,
+    introduce,
     is_known,
     out_of_actions,
+    people,
     use_action,
 )
 from games.torg.words import count
@@ -27,7 +29,7 @@ from games.torg.words import count
 ROUND_SECONDS = 10
 FATIGUE = Effects(shock=2)
 _YEAR = 525_600
-_DRAMATIC = (Flag("dramatic", "A dramatic scene, which favours the villains"),)
+_DRAMATIC = Flag("dramatic", "A dramatic scene, which favours the villains")
 _MINUTES = (Number("minutes", "Minutes", low=1, high=_YEAR, initial=1),)
 _INTERVAL = (Number("minutes", "Minutes until the next scene", high=_YEAR, initial=30),)
 _SIDES = (Option("heroes", "The heroes"), Option("villains", "The villains"))
@@ -43,7 +45,7 @@ def offers(table: Torg) -> Iterator[Offer]:
         "round",
         "Next round" if current else "Start rounds",
         partial(_next_round, table),
-        fields=() if current else _DRAMATIC,
+        fields=_round_fields(table),
         rolls=cards,
         prose="How do things stand?",
     )
@@ -82,6 +84,16 @@ def offers(table: Torg) -> Iterator[Offer]:
             yield stand_up_offer(table, who)
 
 
+def _round_fields(table: Torg) -> Layout:
+    strangers = people(npc for npc in table.npcs if not is_known(table, npc.id))
+    joining = (
+        [Choices("joining", "NPCs who join the scene", options=strangers)] if strangers else []
+    )
+    if table.party.round:
+        return [Group("Reinforcements", joining, folded=True)] if joining else []
+    return [_DRAMATIC, *joining]
+
+
 def stand_up_offer(table: Torg, who: Someone) -> Offer:
     risen = who.sheet.damage.but(down=False)
     return status_offer(
@@ -110,6 +122,8 @@ def _pass_time(table: Torg, seconds: int) -> Torg:
 
 
 def _next_round(table: Torg, values: Values, dice: Dice) -> Torg:
+    for who in map(int, values.many("joining")):
+        table = introduce(table, who)
     last = table.party.round
     if last:
         fresh = Round(number=last.number + 1, dramatic=last.dramatic, initiative=last.initiative)

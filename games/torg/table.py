@@ -90,6 +90,10 @@ def meet(table: Torg, *characters: int | None) -> Torg:
     return change_party(table, cast=cast)
 
 
+def introduce(table: Torg, who: int) -> Torg:
+    return meet(table, who).say(f"{table.name(who)} enters the scene.")
+
+
 def tell(table: Torg, about: int, text: str) -> Torg:
     """Say something with a character's numbers in it, which for an NPC only the GM may read."""
     return table.say(text, GM_ONLY if is_npc(table, about) else None)
