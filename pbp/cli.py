@@ -5,13 +5,13 @@ import sys
 from collections.abc import Sequence
 
 from games.refusal import Refusal
-from pbp.commands import dice, serve
+from pbp.commands import data, dice, serve
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="pbp", description="Tabletop games, played by post.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (serve, dice):
+    for module in (serve, data, dice):
         module.register(commands)
     args = parser.parse_args(argv)
     try:

@@ -2,14 +2,12 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
-from pbp import folder
+from pbp import environment, folder
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -20,18 +18,12 @@ ASSETS = _PACKAGE.parent if (_PACKAGE.parent / "manage.py").exists() else _PACKA
 DATA_DIR = folder.path()
 
 DEBUG = env.bool("PBP_DEBUG", False)
-SECRET_KEY = env.str("PBP_SECRET_KEY", "") or folder.secret_key(DATA_DIR)
+SECRET_KEY = environment.text("PBP_SECRET_KEY") or folder.secret_key(DATA_DIR)
 RATE_LIMITS = env.str("PBP_RATE_LIMITS", "on").strip().lower() not in {"off", "0", "false", "no"}
-POLL_SECONDS = env.int("PBP_POLL_SECONDS", 20)
+POLL_SECONDS = environment.number("PBP_POLL_SECONDS", 20)
 
 SITE_URL: str = env.str("PBP_URL", "").strip().rstrip("/")
-_address = urlsplit(SITE_URL)
-if SITE_URL and (
-    _address.scheme not in {"http", "https"} or not _address.hostname or _address.path
-):
-    raise ImproperlyConfigured(
-        f"PBP_URL must look like https://games.example.org, with no path; it is {SITE_URL!r}."
-    )
+_address = environment.address(SITE_URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if _address.hostname:
     ALLOWED_HOSTS.append(
@@ -44,17 +36,7 @@ if _address.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 
-if env.str("DATABASE_URL", ""):
-    _database: dict[str, Any] = env.db("DATABASE_URL")
-else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pbp.sqlite3"}
-if _database["ENGINE"].endswith("sqlite3"):
-    _database["OPTIONS"] = {
-        # FULL: a roll that was shown must survive a power cut, or its seed comes back to life.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-    }
+_database = environment.database(DATA_DIR)
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in limits must be shared between workers.
@@ -66,8 +48,8 @@ CACHES = {
     }
 }
 
-MAIL = bool(env.str("EMAIL_URL", ""))
-vars().update(env.email("EMAIL_URL") if MAIL else env.email_url_config("dummymail://"))
+MAIL = bool(environment.text("EMAIL_URL"))
+vars().update(environment.mail())
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str("PBP_MAIL_FROM", f"pbp@{_address.hostname or 'localhost'}")
 
@@ -146,8 +128,9 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 STORAGES: dict[str, dict[str, Any]] = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": environment.uploads(),
     "staticfiles": {"BACKEND": "pbp.pages.assets.Assets"},
 }
 
@@ -166,6 +149,7 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL else "none"
 ACCOUNT_SESSION_REMEMBER = True
+ALLAUTH_TRUSTED_CLIENT_IP_HEADER = environment.text("PBP_CLIENT_IP_HEADER") or None
 if not RATE_LIMITS:
     ACCOUNT_RATE_LIMITS = False
 
@@ -176,7 +160,10 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "safe": {"class": "pbp.logs.WithoutSecrets", "format": "%(levelname)s %(message)s"}
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

@@ -1,34 +1,160 @@
 """Starting Django for a command. Imports wait until then, so the dice commands need none of it."""
 
 import os
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from importlib.util import find_spec
 
 from games.refusal import Refusal
+from pbp import folder
+
+_PREPARING = 7_062_701  # any number, for PostgreSQL's advisory lock
+_EXTRAS = [
+    ("DATABASE_URL", ("postgres", "psql", "pgsql"), "psycopg", "postgres"),
+    ("PBP_S3_BUCKET", ("",), "storages", "s3"),
+]
+
+
+def say(message: str) -> None:
+    """Progress, kept apart from a command's answer."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def _check_extras() -> None:
+    for setting, starts, module, extra in _EXTRAS:
+        value = os.environ.get(setting, "").strip()
+        if value and value.startswith(starts) and not find_spec(module):
+            raise Refusal(
+                f"{setting} needs the {module} module, which is not installed. "
+                f"Install pbp with its “{extra}” extra: pip install '.[{extra}]'"
+            )
+
+
+def _storage_errors() -> tuple[type[Exception], ...]:
+    if "botocore" not in sys.modules:
+        return ()
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    return BotoCoreError, ClientError
 
 
 @contextmanager
-def django_site() -> Iterator[None]:
+def django_site(*, restoring: bool = False) -> Iterator[None]:
     """Set Django up, and turn a bad setting or an unreachable database into a sentence."""
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import DatabaseError
+    from django.db import Error, connections
 
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "pbp.settings"
+    signal.signal(signal.SIGTERM, _stop)
+    _check_extras()
+    if not restoring:
+        folder.check_whole(folder.path())
     try:
         django.setup()
-        yield
+        try:
+            yield
+        finally:
+            connections.close_all()
     except ImproperlyConfigured as error:
         raise Refusal(f"A setting is wrong. {error}") from error
-    except DatabaseError as error:
-        raise Refusal(f"The database could not be used: {error}") from error
+    except Error as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise Refusal(f"The database could not be used: {cause}.") from error
+    except _storage_errors() as error:
+        raise Refusal(f"The bucket for uploads could not be used: {error}") from error
+
+
+def _stop(number: int, frame: object) -> None:
+    """Unwind, so that half-done work is taken back."""
+    raise SystemExit(128 + number)
+
+
+@contextmanager
+def existing_site(*, current: bool = True) -> Iterator[None]:
+    """For commands that must not make a new site in a mistyped folder."""
+    none = f"There is no site in {folder.path()}. Set PBP_DATA_DIR and DATABASE_URL as for serving."
+    if not os.environ.get("DATABASE_URL") and not (folder.path() / folder.DATABASE).exists():
+        raise Refusal(none)
+    with django_site():
+        started, behind = schema()
+        if not started:
+            raise Refusal(none)
+        if current and behind:
+            raise Refusal("The database is from an older release. Run `pbp prepare` first.")
+        yield
+
+
+def schema() -> tuple[bool, bool]:
+    """Whether the database has been set up, and whether it has migrations to come."""
+    from django.db import connection
+    from django.db.migrations.loader import MigrationLoader
+
+    from pbp.transfer import backup
+
+    loader = MigrationLoader(connection)
+    if stranger := backup.unknown(loader, loader.applied_migrations):
+        raise Refusal(
+            f"The database is from a newer release of pbp (it has the migration {stranger}). "
+            "Upgrade again, or restore the backup that was taken before the upgrade."
+        )
+    applied = set(loader.applied_migrations)
+    return bool(applied), bool(set(loader.graph.nodes) - applied)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Processes that share a PostgreSQL may all be started together."""
+    from django.db import connection
+
+    from pbp.transfer.database import execute
+
+    shared = connection.vendor == "postgresql"
+    if shared:
+        execute(f"SELECT pg_advisory_lock({_PREPARING})")
+    yield  # after a failure, the lock goes with the connection
+    if shared:
+        execute(f"SELECT pg_advisory_unlock({_PREPARING})")
+
+
+def migrate() -> None:
+    from django.core.management import call_command
+
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    call_command("createcachetable", verbosity=0)
+
+
+def prepare_database() -> None:
+    """Bring the database up to this release, backing it up first if that will change it."""
+    from django.conf import settings
+    from django.db import connection
+
+    from pbp.transfer import backup
+
+    folder.make(settings.DATA_DIR)
+    with _one_at_a_time():
+        started, behind = schema()
+        # The cache's table is made last, so without it a first start was cut short.
+        finished = "cache" in connection.introspection.table_names()
+        if started and behind:
+            name = f"before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+            path = settings.DATA_DIR / "backups" / name
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            say(f"Backing up to {path} before upgrading the database.")
+            backup.write(path, say)
+        if behind or not finished:
+            migrate()
+    folder.keep_private(settings.DATA_DIR)
 
 
 def prepare() -> None:
     """Bring the database and the static files up to this release."""
     from django.core.management import call_command
 
-    call_command("migrate", verbosity=0, interactive=False)
-    call_command("createcachetable", verbosity=0)
-    call_command("collectstatic", verbosity=0, interactive=False)
+    prepare_database()
+    with _one_at_a_time():
+        call_command("collectstatic", verbosity=0, interactive=False)

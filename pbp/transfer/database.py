@@ -1,0 +1,55 @@
+"""Reading and filling whole tables, alike on SQLite and PostgreSQL, in bounded memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models, transaction
+
+from pbp.transfer.progress import Say, counted
+
+T = TypeVar("T")
+Model = type[models.Model]
+
+BATCH = 200
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read inside sees one moment, and no writer waits for it."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic():
+            execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        execute("BEGIN DEFERRED")  # `atomic` would take the write lock
+        try:
+            yield
+        finally:
+            connection.rollback()
+
+
+def execute(sql: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
+
+
+def columns(model: Model) -> dict[str, models.Field[Any, Any]]:
+    fields = model._meta.concrete_fields
+    return {field.attname: field for field in fields if not getattr(field, "generated", False)}
+
+
+def read(rows: models.QuerySet[Any], names: Sequence[str], say: Say) -> Iterator[Sequence[Any]]:
+    values = rows.order_by("pk").values_list(*names).iterator(chunk_size=BATCH)
+    return counted(values, say, f"Saving {rows.model._meta.verbose_name_plural}")
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
