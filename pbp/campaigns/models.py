@@ -80,6 +80,7 @@ class Seat(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     muted = models.BooleanField(default=False)
+    away = models.BooleanField(default=False)  # as the game last took account of it
     roller = models.CharField(max_length=16, default=short_key)
     commitment = models.CharField(max_length=64, blank=True)
     revision = models.PositiveBigIntegerField(default=0)  # counts secret changes that it sees

@@ -1,5 +1,6 @@
 from django.db import models
 
+from pbp.audience import NOBODY
 from pbp.campaigns.models import Campaign, Seat
 from pbp.threads.models import Post, Thread
 
@@ -44,6 +45,8 @@ class Wait(models.Model):
     what = models.CharField(max_length=300)  # "roll Scout"
     deadline = models.DateTimeField(null=True)
     announced = models.BooleanField(default=False)
+    # Who knows of a secret answer. To everyone else the wait must seem to stand.
+    answered = models.TextField(default=NOBODY)
     reminded = models.BooleanField(default=False)
 
     def __str__(self) -> str:

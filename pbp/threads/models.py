@@ -4,6 +4,7 @@ from django.utils import timezone
 from pbp.campaigns.models import Campaign, Event, Party, Seat
 from pbp.characters.models import Character
 from pbp.keys import short_key
+from pbp.search.fields import WordsField
 
 PAGE = 25
 
@@ -26,6 +27,8 @@ class Thread(models.Model):
     locked = models.BooleanField(default=False)
     pinned = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
+    notes = models.TextField(blank=True, default="")  # the situation now, as the GM typed it
+    notes_html = models.TextField(blank=True, default="")
     # Wholly secret posts move neither of these, since everyone sees them.
     length = models.PositiveIntegerField(default=0)
     active_at = models.DateTimeField(default=timezone.now)
@@ -91,6 +94,7 @@ class Part(models.Model):
     current = models.BooleanField(default=True)
     html = models.TextField()
     text = models.TextField(blank=True)
+    words = WordsField(blank=True, default="", editable=False)
     excerpt = models.CharField(max_length=300, blank=True)  # without spoilers
     secret = models.PositiveIntegerField(null=True)  # which of the post's secrets it belongs to
     within = models.JSONField(default=list)  # the secrets round that one
