@@ -136,6 +136,12 @@ class Side:
         return self.attempt.who is not None and self.who.npc
 
     @property
+    def lenders(self) -> tuple[str, ...]:
+        """Whose dice are in the pool. Halving can leave fewer dice than helpers."""
+        pool = self.attempt.pool
+        return tuple(map(self.table.name, pool.helpers[: pool.dice])) if pool else ()
+
+    @property
     def opponent(self) -> Side | None:
         return Side(self.table, self.owner, 1 - self.index) if self.bout.versus else None
 

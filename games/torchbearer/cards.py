@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from games.core import Onlooker
+from games.core import Onlooker, Rolled
 from games.torchbearer import helping, referee, terms
 from games.torchbearer.attempt import hits
 from games.torchbearer.bout import Side
@@ -18,6 +18,8 @@ class SideCard:
     helpers: list[str]
     trait: str = ""
     working: str = ""
+    rolls: tuple[Rolled, ...] = ()
+    lenders: tuple[str, ...] = ()
     result: str = ""
     mood: str = ""  # "pass", "fail" or "tie", once that may be known
     tiebreakers: str = ""
@@ -72,6 +74,8 @@ def side_card(side: Side, onlooker: Onlooker) -> SideCard:
         helpers=[f"{side.table.name(given.helper)} ({given.using})" for given in helps],
         trait=attempt.trait,
         working=attempt.pool.working if attempt.pool and not unseen else "",
+        rolls=() if unseen else tuple(each for each in (attempt.latest, attempt.gift) if each),
+        lenders=side.lenders,
         result=result,
         mood=mood,
         tiebreakers=", then ".join(successes(hits(rolled)) for rolled in attempt.tiebreakers),

@@ -68,7 +68,7 @@ def roll(side: Side, values: Values, dice: Dice) -> Table:
         built.notation(attempt.open_ob),
         label=f"{side.name}: {attempt.terms.skill}",
         working=built.working,
-        lenders=[side.table.name(helper) for helper in built.helpers][: built.dice],
+        lenders=side.lenders,
         secret=Secret() if sealed or attempt.terms.secret else None,
     )
     return side.but(rolled=rolled, sealed=sealed).table

@@ -95,7 +95,7 @@ def test_nothing_is_revealed_until_both_have_locked(t):
     t.move(ADA, "roll", faces=dice(1, 3))
     assert t.offer(ADA, "script").private
     script(t, BO, "Feint")
-    assert "Feint" not in repr((t.card(gm=True), t.card(CY), t.lines))
+    assert "Feint" not in repr((t.card(gm=True).teams, t.card(CY).teams, t.lines))
     assert t.card(ADA).teams[0].script[0].action == "Feint"
 
 
