@@ -52,6 +52,13 @@ MAIL = bool(environment.text("EMAIL_URL"))
 vars().update(environment.mail())
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str("PBP_MAIL_FROM", f"pbp@{_address.hostname or 'localhost'}")
+WEBHOOK_PREFIXES: list[str] = env.list(
+    "PBP_WEBHOOK_PREFIXES",
+    default=[
+        f"https://{name}.com/api/webhooks/"
+        for name in ("discord", "ptb.discord", "canary.discord", "discordapp")
+    ],
+)
 
 INSTALLED_APPS = [
     "pbp.pages",

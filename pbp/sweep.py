@@ -9,20 +9,27 @@ from datetime import datetime
 from django.db import close_old_connections
 from django.utils import timezone
 
-from pbp.turns import deadlines
+from pbp.notices import discord, gathering, mail
+from pbp.turns import absences, deadlines
 
 EVERY_SECONDS = 15
-JOBS: list[Callable[[datetime], None]] = [
+Job = Callable[[datetime], None]
+JOBS: list[Job] = [
+    absences.note_absences,
     deadlines.lapse_steps,
+    deadlines.end_asks,
+    gathering.gather_notices,
 ]
+# These wait on other machines, so each gets a thread of its own.
+SENDERS: list[Job] = [mail.send_mail, discord.send_to_discord]
 
 logger = logging.getLogger(__name__)
 
 
-def once(now: datetime | None = None) -> list[str]:
+def once(now: datetime | None = None, jobs: list[Job] | None = None) -> list[str]:
     """Run every job, whatever the others do. Gives the names of those that failed."""
     failed = []
-    for job in JOBS:
+    for job in jobs or JOBS + SENDERS:
         try:
             job(now or timezone.now())
         except Exception:
@@ -32,10 +39,11 @@ def once(now: datetime | None = None) -> list[str]:
 
 
 def start() -> None:
-    def forever() -> None:
+    def forever(jobs: list[Job]) -> None:
         while True:
-            once()
+            once(jobs=jobs)
             close_old_connections()
             time.sleep(EVERY_SECONDS)
 
-    threading.Thread(target=forever, name="sweep", daemon=True).start()
+    for jobs in (JOBS, *([sender] for sender in SENDERS)):
+        threading.Thread(target=forever, args=[jobs], name="sweep", daemon=True).start()

@@ -8,6 +8,8 @@ from pbp.pages import views as pages
 at_the_table: list[URLPattern | URLResolver] = [
     path("", include("pbp.threads.urls")),
     path("", include("pbp.play.urls")),
+    path("", include("pbp.rolls.urls")),
+    path("", include("pbp.turns.urls")),
     path("", include("pbp.writing.urls")),
     path("", include("pbp.campaigns.urls")),
     path("characters/", include("pbp.characters.urls")),
@@ -20,6 +22,7 @@ urlpatterns = [
     path("healthz", pages.healthz, name="healthz"),
     path("new/", campaigns.start, name="start-campaign"),
     path("invite/<slug:token>/", members.accept, name="accept-invite"),
+    path("", include("pbp.notices.urls")),
     path("accounts/", include("pbp.accounts.urls")),
     path("admin/", admin.site.urls),
 ]
