@@ -16,7 +16,7 @@ from games.dice.roll import MAX_SIDES, Notation, score_faces
 from games.dice.stream import NONCE, Stream
 from games.refusal import Refusal
 
-__all__ = ["NotALog", "Report", "Tally", "Unsound", "check"]
+__all__ = ["Checker", "NotALog", "Report", "Tally", "Unsound", "check"]
 
 _REASON = re.compile("new|restore|import")
 
@@ -60,11 +60,11 @@ def check(
 ) -> Report:
     """Raises NotALog or Unsound, unless the log is sound and carries on from `against`."""
     keys = frozenset(key.strip().lower() for key in accept_keys)
-    report = _Checker(text, keys).run()
+    report = _report(text, keys)
     if against is None:
         return report
     try:
-        older = _Checker(against, keys).run()
+        older = _report(against, keys)
     except NotALog as error:
         raise NotALog(f"in the older copy, {error}") from None
     except Unsound as error:
@@ -79,6 +79,11 @@ def check(
     return report
 
 
+def _report(text: str | bytes, keys: Iterable[str]) -> Report:
+    campaign, listed = entries.read_file(text)
+    return Checker(campaign, keys).run(listed)
+
+
 @dataclass(frozen=True, slots=True)
 class _Chain:
     """A roll as a follow-up needs it. Its dice are None if some of them are sealed."""
@@ -87,10 +92,11 @@ class _Chain:
     dice: Dice | None
 
 
-class _Checker:
-    def __init__(self, text: str | bytes, accept_keys: frozenset[str]) -> None:
-        campaign, self.entries = entries.read_file(text)
-        self.accept_keys = accept_keys
+class Checker:
+    """Takes a log's entries one at a time, so they need not all be in memory."""
+
+    def __init__(self, campaign: str, accept_keys: Iterable[str]) -> None:
+        self.accept_keys = frozenset(accept_keys)
         self.report = Report(campaign)
         self.pending: dict[str, str] = {}  # each roller's commitment
         self.committed: set[str] = set()
@@ -99,8 +105,8 @@ class _Checker:
         self.follow_ups: dict[int, dict[int, int]] = defaultdict(dict)  # entry, roll: newest
         self.voided: set[int] = set()
 
-    def run(self) -> Report:
-        for position, entry in enumerate(self.entries):
+    def run(self, listed: Iterable[object]) -> Report:
+        for position, entry in enumerate(listed):
             try:
                 if not isinstance(entry, dict):
                     raise Flaw("it is not a JSON object")

@@ -26,19 +26,21 @@ _CUT = "<!---->"
 _LABEL = '<span class="secret-to">Secret'
 _IN_LINE = Element.of("span", 'class="secret"')
 _CLOSING_PUNCTUATION = tuple(".,;:!?)…”")
+TAGS = {
+    *("p", "br", "hr", "div", "span", "blockquote", "cite", "details", "summary", "pre"),
+    *("code", "strong", "em", "u", "s", "sub", "sup", "a", "img", "ul", "ol", "li"),
+    *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
+}
+ATTRIBUTES = {
+    "*": {"class", "tabindex"},
+    "a": {"href", "title"},
+    "img": {"src", "alt", "loading"},
+    "ol": {"start", "type"},
+}
 # All text is escaped as it is written; this is a second guard.
-_CLEANER = nh3.Cleaner(
-    tags={
-        *("p", "br", "hr", "div", "span", "blockquote", "cite", "details", "summary", "pre"),
-        *("code", "strong", "em", "u", "s", "sub", "sup", "a", "img", "ul", "ol", "li"),
-        *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
-    },
-    attributes={
-        "*": {"class", "tabindex"},
-        "a": {"href", "title"},
-        "img": {"src", "alt", "loading"},
-        "ol": {"start", "type"},
-    },
+CLEANER = nh3.Cleaner(
+    tags=TAGS,
+    attributes=ATTRIBUTES,
     url_schemes={"http", "https", "mailto"},
     link_rel="nofollow noopener noreferrer",
     strip_comments=False,
@@ -238,6 +240,6 @@ def write(blocks: list[Block]) -> tuple[Part, ...]:
     writer.blocks(blocks, ())
     if not writer.stretches:
         return ()
-    whole = _CLEANER.clean(_CUT.join("".join(stretch.html) for stretch in writer.stretches))
+    whole = CLEANER.clean(_CUT.join("".join(stretch.html) for stretch in writer.stretches))
     pairs = zip(writer.stretches, whole.split(_CUT), strict=True)
     return tuple(stretch.part(html) for stretch, html in pairs)
