@@ -1,0 +1,76 @@
+"""What an export carries, and what stays behind. Every model is in one list or the other."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.apps import apps
+from django.db import models
+
+from pbp.campaigns.models import Campaign
+from pbp.transfer import database
+
+
+@dataclass(frozen=True)
+class Cargo:
+    """One model's rows. A column that is added to it travels unless it is named in `left`."""
+
+    label: str
+    campaign: str = "campaign"  # the way from a row to its campaign
+    left: tuple[str, ...] = ()
+    marks: tuple[tuple[str, str], ...] = ()  # plain numbers that are places among another's ids
+
+    @property
+    def model(self) -> database.Model:
+        return apps.get_model(self.label)
+
+    @property
+    def columns(self) -> dict[str, models.Field[Any, Any]]:
+        every = database.columns(self.model).items()
+        return {name: field for name, field in every if field.name not in self.left}
+
+    def rows(self, campaign: Campaign) -> models.QuerySet[Any]:
+        return self.model._base_manager.filter(models.Q((self.campaign, campaign.pk)))
+
+
+# Each comes after those that it refers to.
+TRAVELS = [
+    Cargo("campaigns.campaign", "pk", left=("revision",)),
+    Cargo("campaigns.seat", left=("user", "commitment", "revision")),
+    Cargo("campaigns.party"),
+    Cargo("characters.character"),
+    Cargo("threads.thread"),
+    Cargo("play.procedure"),
+    Cargo("campaigns.event", left=("once",)),
+    Cargo("campaigns.change"),
+    Cargo("threads.post", "thread__campaign"),
+    Cargo("threads.part", "post__thread__campaign", left=("words",)),
+    Cargo("threads.bookmark", "thread__campaign", marks=(("read", "threads.post"),)),
+    Cargo("play.wait"),
+    Cargo("rolls.entry", left=("form",)),
+    Cargo("writing.image"),
+    Cargo("writing.placement", "image__campaign"),
+]
+
+STAYS = {
+    "keys, seeds and tokens": ["rolls.log", "rolls.seed", "campaigns.invite", "notices.webhook"],
+    "this site's accounts, and what is private to one": [
+        *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
+        *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
+        *("moderation.report", "moderation.joinrequest"),
+    ],
+    "this site's own workings": [
+        *("accounts.policy", "admin.logentry", "auth.group", "auth.permission"),
+        *("contenttypes.contenttype", "notices.fresh"),
+    ],
+}
+
+
+def changeable() -> dict[tuple[str, str], models.Field[Any, Any]]:
+    """The fields whose history travels, by the names that the ledger gives them."""
+    return {
+        (cargo.label.partition(".")[2], field.name): field
+        for cargo in TRAVELS
+        for field in cargo.columns.values()
+    }

@@ -1,0 +1,27 @@
+"""One campaign in one file, secrets and all."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from django.core.files.storage import default_storage
+
+from pbp.campaigns.models import Campaign, Change
+from pbp.transfer import archive, contents, database
+from pbp.transfer.progress import Say, counted, silence
+from pbp.writing.models import Image
+
+
+def write(campaign: Campaign, out: archive.Writer, say: Say = silence) -> None:
+    with database.snapshot():
+        for cargo in contents.TRAVELS:
+            names = list(cargo.columns)
+            rows = database.read(cargo.rows(campaign), names, say)
+            if cargo.model is Change:
+                travels, kind, field = contents.changeable(), *map(names.index, ("kind", "field"))
+                rows = (row for row in rows if (row[kind], row[field]) in travels)
+            out.table(cargo.label, names, rows)
+        images = list(Image.objects.filter(campaign=campaign).order_by("pk"))
+    for image in counted(images, say, "Saving images", every=200):
+        with suppress(FileNotFoundError), default_storage.open(image.path) as content:
+            out.upload(image.key, content)

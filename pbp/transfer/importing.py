@@ -1,0 +1,99 @@
+"""Adding an exported campaign to this site. Nothing in the file is trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import timedelta
+from io import BytesIO
+
+import PIL.Image
+from django.db import DataError, IntegrityError, transaction
+
+from games.dice.log import public_key
+from games.refusal import Refusal
+from games.registry import GAMES
+from pbp import ledger
+from pbp.campaigns.actions import save_under_free_slug
+from pbp.campaigns.models import Campaign
+from pbp.ledger import Act, Submission
+from pbp.play.models import Procedure, Wait
+from pbp.rolls import log
+from pbp.rolls.models import Log
+from pbp.transfer import archive, contents, loading, soundness, uploads
+from pbp.transfer.progress import Say, counted, silence
+from pbp.writing import pictures
+from pbp.writing.models import Image
+
+LARGEST_IMAGE = 4 * pictures.MAX_BYTES  # re-encoding can make an upload larger
+
+
+def read(source: archive.Reader, say: Say = silence) -> Campaign:
+    loading.check_columns(source.manifest.tables)
+    loader = loading.Loader(source)
+    campaign = loader.campaign()
+    if campaign.game not in GAMES:
+        raise Refusal(f"The campaign is of a game that this site lacks: {campaign.game!r}.")
+    if twin := Campaign.objects.filter(log_id=campaign.log_id).first():
+        raise Refusal(f"This site already has that campaign, at {twin.url}")
+    length, head = soundness.check_log(source, campaign.log_id, say)
+    try:
+        with uploads.storing() as store, transaction.atomic():
+            _load(loader, campaign, say)
+            soundness.check_game(campaign)
+            _store_images(source, campaign, store, say)
+            arrive(Submission(campaign), length, head)
+    except (IntegrityError, DataError) as error:
+        raise archive.damaged(f"its rows do not fit together ({error})".splitlines()[0]) from error
+    return campaign
+
+
+def _load(loader: loading.Loader, campaign: Campaign, say: Say) -> None:
+    old_url = campaign.url
+    taken = Campaign.objects.filter(slug=campaign.slug).exists()
+    save_under_free_slug(campaign, campaign.slug[:50] if taken else campaign.slug)
+    loader.moved(campaign, old_url)
+    for cargo in contents.TRAVELS[1:]:
+        doing = f"Importing {cargo.model._meta.verbose_name_plural}"
+        loader.insert(cargo, counted(loader.instances(cargo), say, doing))
+    loader.close_posts()
+
+
+def _store_images(
+    source: archive.Reader, campaign: Campaign, store: Callable[[str, bytes], None], say: Say
+) -> None:
+    images = Image.objects.filter(campaign=campaign)
+    for image in counted(list(images), say, "Importing images", every=200):
+        if image.key not in source.uploads:
+            say(f"The image {image.key} was already missing when the file was made.")
+            continue
+        with source.upload(image.key) as file:
+            content = file.read(LARGEST_IMAGE + 1)
+        if len(content) > LARGEST_IMAGE or not _is_picture(content):
+            raise archive.damaged(f"the image {image.key} is not one that this site could store")
+        store(image.path, content)
+
+
+def _is_picture(content: bytes) -> bool:
+    try:
+        with PIL.Image.open(BytesIO(content), formats=["WEBP"]) as picture:
+            return picture.width * picture.height <= pictures.MAX_PIXELS
+    except (OSError, ValueError, PIL.Image.DecompressionBombError):
+        return False
+
+
+@ledger.action
+def arrive(act: Act, length: int, head: str) -> None:
+    log.start(act, length=length, head=head, reason="import")
+    # People need time to take their seats before a step lapses.
+    fresh = act.now + timedelta(hours=act.campaign.pace)
+    steps = Procedure.objects.filter(campaign=act.campaign, open=True, overdue=False)
+    steps.filter(deadline__lt=fresh).update(deadline=fresh)
+    waits = Wait.objects.filter(campaign=act.campaign)
+    waits.filter(deadline__lt=fresh).exclude(procedure__overdue=True).update(deadline=fresh)
+    waits.update(announced=True)
+    act.done("The host imported the campaign from another site")
+
+
+def key_of(campaign: Campaign) -> str:
+    """The public half of the key that signs its log."""
+    return public_key(bytes.fromhex(Log.objects.get(campaign=campaign).private_key))

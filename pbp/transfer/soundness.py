@@ -1,0 +1,146 @@
+"""Whether an imported campaign is one that could have been played."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from games.core import Stored
+from games.dice import verify
+from games.refusal import Refusal
+from pbp import audience
+from pbp.access import Viewer
+from pbp.campaigns.models import Campaign, Change, Seat
+from pbp.play.cards import Desk
+from pbp.play.models import Procedure
+from pbp.play.scene import Scene
+from pbp.transfer import archive
+from pbp.transfer.database import BATCH
+from pbp.transfer.progress import Say, counted
+
+ENTRIES = "rolls.entry"
+
+
+@dataclass
+class _Caption:
+    faces: list[int]
+    working: str
+    lenders: list[str]
+
+
+_CAPTIONS = TypeAdapter(list[_Caption])
+
+
+def check_log(source: archive.Reader, log_id: str, say: Say) -> tuple[int, str]:
+    """Gives the log's length and newest hash."""
+    checker = verify.Checker(log_id, _keys(source))
+    try:
+        hashes = checker.run(counted(source.rows(ENTRIES), say, "Verifying the roll log")).hashes
+        if not hashes:
+            raise archive.damaged("it has no roll log")
+        for row in source.rows(ENTRIES):
+            if not _shown_as_signed(row, voided=row["n"] in checker.voided):
+                raise verify.Unsound(row["n"], "it would be shown otherwise than it was signed")
+    except verify.Unsound as error:
+        raise Refusal(f"The file's roll log is unsound at {error}.") from None
+    return len(hashes), hashes[-1]
+
+
+def _keys(source: archive.Reader) -> Iterator[str]:
+    """A campaign may have moved before. Its players' browsers are the judges of those keys."""
+    for row in source.rows(ENTRIES):
+        try:
+            body = json.loads(row["body"]) if row["kind"] == "open" else {}
+            if body.get("reason") == "import":
+                yield str(body["key"])
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            continue  # the checker will name it
+
+
+def _shown_as_signed(row: Mapping[str, Any], *, voided: bool) -> bool:
+    """The columns beside an entry are not signed, so they must agree with what is."""
+    try:
+        rolls = json.loads(row["body"])["rolls"] if row["kind"] == "roll" else []
+        captions = _CAPTIONS.validate_python(row["captions"])
+        for roll, caption in zip(rolls, captions, strict=True):
+            faces = [face for _, face in roll["dice"]]
+            earlier = len(caption.faces) - len(faces) if "continues" in roll else 0
+            if caption.faces[earlier:] != faces:
+                return False
+        parents = [roll["continues"][0] for roll in rolls if "continues" in roll]
+        sealable = row["kind"] in ("roll", "note")
+        return (row["voided"], row["parent"]) == (voided, min(parents, default=None)) and (
+            sealable or row["audience"] == audience.EVERYONE
+        )
+    except (ValueError, TypeError, KeyError):
+        return False
+
+
+def check_game(campaign: Campaign) -> None:
+    rollers = list(campaign.seats.values_list("roller", flat=True))
+    procedures = Procedure.objects.filter(campaign=campaign)
+    for holds, flaw in (
+        (campaign.seats.filter(role=Seat.Role.GM).exists(), "it has no GM"),
+        (len({*rollers, "-"}) == len(rollers) + 1, "a seat has no roller of its own"),
+        (campaign.threads.filter(audience=audience.EVERYONE).exists(), "it has no open thread"),
+        (not procedures.filter(number__gt=campaign.procedure_count), "its tests are miscounted"),
+    ):
+        if not holds:
+            raise archive.damaged(flaw)
+    for what, kind, state in _states(campaign):
+        if kind is None:
+            raise archive.newer(f"{what} is of an unknown kind")
+        try:
+            kind.model_validate(state)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"])) or "the whole"
+            raise archive.damaged(f"{what} breaks the rules at {place!r}: {first['msg']}") from None
+    _draw_every_scene(campaign)
+
+
+def _states(campaign: Campaign) -> Iterator[tuple[str, type[Stored] | None, object]]:
+    """Every piece of the game's state, now and in its history, with the type that it must be."""
+    game = campaign.rulebook
+    yield "the campaign's rules", game.settings_type, campaign.rules
+    yield "the campaign's state", game.shared_type, campaign.shared
+    for party in campaign.parties.all():
+        yield f"party {party.number}", game.party_type, party.state
+    for character in campaign.characters.iterator():
+        yield f"the sheet of character {character.number}", game.sheet_type, character.sheet
+    kinds = {each.kind: each for each in game.procedure_types}
+    types: dict[tuple[str, str], type[Stored] | None] = {
+        ("campaign", "rules"): game.settings_type,
+        ("campaign", "shared"): game.shared_type,
+        ("party", "state"): game.party_type,
+        ("character", "sheet"): game.sheet_type,
+    }
+    of_procedure = {}
+    for row in Procedure.objects.filter(campaign=campaign).iterator(BATCH):
+        of_procedure[str(row.number)] = kinds.get(row.kind)
+        yield f"test {row.number}", kinds.get(row.kind), row.state
+        if row.state["id"] != row.number:
+            raise archive.damaged(f"test {row.number} holds another's state")
+    for change in Change.objects.filter(campaign=campaign).iterator(BATCH):
+        kind = types.get((change.kind, change.field))
+        values = [change.before, change.after]
+        if (change.kind, change.field) == ("procedure", "state"):
+            kind, values = of_procedure.get(change.target), [each for each in values if each]
+        for value in values if kind else ():
+            yield f"the history of {change.kind} {change.target!r}", kind, value
+
+
+def _draw_every_scene(campaign: Campaign) -> None:
+    """Pieces that are each valid may still not fit together, as a test of nobody's character."""
+    gm = Viewer(campaign, campaign.seats.filter(role=Seat.Role.GM)[0])
+    for thread in campaign.threads.select_related("party"):
+        try:
+            desk = Desk(gm, Scene(campaign, thread), campaign.url)
+            _ = desk.status, desk.status_buttons, desk.cards
+        except Exception as error:
+            flaw = f"the game in thread {thread.number} does not fit together ({error!r})"
+            raise archive.damaged(flaw) from error
