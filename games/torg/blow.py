@@ -126,6 +126,7 @@ class Blow(Procedure):
                 .with_procedure(self.but(done=True, payments=()))
                 .say(f"The GM cancels the blow to {table.name(self.victim)}.")
             ),
+            prose="What stops it?",
         )
 
     def _due(self, table: Torg) -> Effects:

@@ -52,7 +52,11 @@ def offers(table: Torg) -> Iterator[Offer]:
     if current:
         yield _initiative_offer(table, current)
         yield status_offer(
-            "end_rounds", "End rounds", lambda values, dice: _end_rounds(_pass_time(table, 0))
+            "end_rounds",
+            "End rounds",
+            lambda values, dice: _end_rounds(_pass_time(table, 0)),
+            hint="Pools return to hands, and the scene goes on.",
+            prose="How do things stand?",
         )
         for who in table.players:
             if not (who.sheet.plight(table.settings) or out_of_actions(table, who.id)):
@@ -86,9 +90,7 @@ def offers(table: Torg) -> Iterator[Offer]:
 
 def _round_fields(table: Torg) -> Layout:
     strangers = people(npc for npc in table.npcs if not is_known(table, npc.id))
-    joining = (
-        [Choices("joining", "NPCs who join the scene", options=strangers)] if strangers else []
-    )
+    joining = [Choices("joining", "NPCs who join in", options=strangers)] if strangers else []
     if table.party.round:
         return [Group("Reinforcements", joining, folded=True)] if joining else []
     return [_DRAMATIC, *joining]

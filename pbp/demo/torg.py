@@ -134,11 +134,19 @@ def _landing(gm: Player, marit: Player, anselme: Player, dinah: Player) -> None:
         "in it.\n\nThe note goes out across the desert, and goes on going. Overhead, the beam "
         "stops.",
     )
+    gm.move("damage", about=ANSELME, source="The bell, at forty miles an hour", k=True, o=True)
+    anselme.move("take", text="Anselme has always wondered for whom it tolls.")
+    gm.move(
+        "minutes",
+        minutes=10,
+        text="You drag him into the ice house, and listen to something heavy going round and "
+        "round the tower stairs.",
+    )
     anselme.move(
         "play_subplot",
         wish="Whoever runs this place knows me, from before",
-        text="Anselme climbs out of the wreck and pulls his hood well forward. “It may be best,” "
-        "he says, “if nobody uses my name.”",
+        text="Anselme sits up, counts his teeth, and pulls his hood well forward. "
+        "“It may be best,” he says, “if nobody uses my name.”",
     )
     gm.move("grant", ruling="You catalogued his library, and he remembers what went missing")
     words = "Twelve landings, and a good place to stop. Next: the stairs."
@@ -194,9 +202,10 @@ def _first_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> N
         stakes="Stop it before it reaches Dinah",
         text="Marit does not look at the flasks. If she looks at the flasks she will miss. She "
         "kneels, breathes out, and fires at the place where the thing's boiler meets its neck.",
-        until=lambda: _latest(gm).bonus in (1, 2),
+        until=lambda: _latest(gm).bonus in (5, 6),
     )
     marit.move("pool", card="Adrenalin")
+    marit.move("card", card="Adrenalin")
     marit.move("stand")
     gm.move("take", text="It rings like a dropped saucepan, and sits down among the crates.")
     marit.move("draw")

@@ -20,6 +20,7 @@ from games.torg.table import (
 )
 
 GLORIOUS = 60
+USUAL_DIFFICULTIES = (10, 12, 15)
 
 
 def cannot_roll(table: Torg, who: int, *, defending: bool = False) -> str:
@@ -90,6 +91,10 @@ def working(action: Attempt, *, cards: bool = False) -> str:
     return f"{text} = {action.stance.value + sum(extras.values())}" if summed else text
 
 
+def _logged_working(table: Torg, action: Attempt) -> str:
+    return "The value is hidden, and logged as 0" if action.hides_value(table) else working(action)
+
+
 def _notation(value: int, modifier: int, difficulty: int | None, rest: Sequence[str]) -> str:
     words = [f"torg {value}"]
     if modifier:
@@ -110,7 +115,7 @@ def roll(table: Torg, action: Attempt, dice: Dice) -> Torg:
             footing.flags,
         ),
         label=action.title(table),
-        working="" if hidden else working(action),
+        working=_logged_working(table, action),
         secret=GM_ONLY if footing.sealed else None,
     )
     if not action.terms.defending:
@@ -123,7 +128,7 @@ def roll_extra_die(table: Torg, action: Attempt, dice: Dice) -> Torg:
     rolled = dice.roll(
         f"{parent.notation} {'hero' if card else 'poss'}",
         label=f"{action.title(table)}, with {card.name if card else 'a possibility'}",
-        working="" if action.hides_value(table) else working(action),
+        working=_logged_working(table, action),
         continues=parent,
         secret=GM_ONLY if action.stance.sealed else None,
     )
@@ -169,11 +174,13 @@ def preview_roll(table: Torg, action: Attempt, *, can_spend: bool) -> Preview:
     if action.hides_difficulty(table):
         return Preview([*lines, "The difficulty is hidden."])
     if action.difficulty is None:
-        return Preview([*lines, "The GM sets the difficulty."])
+        guesses = [action.but(terms=action.terms.but(difficulty=n)) for n in USUAL_DIFFICULTIES]
+        odds = [(f"to reach {guess.difficulty}", _chance(guess)) for guess in guesses]
+        return Preview([*lines, "The GM sets the difficulty."], odds)
     odds = [("to succeed", _chance(action))]
     if can_spend:
         odds.append(("with a possibility", _chance(action, "poss")))
-    return Preview([*lines, f"Difficulty {action.difficulty}."], odds)
+    return Preview(lines, odds)
 
 
 def preview_spend(table: Torg, action: Attempt) -> Preview:

@@ -60,6 +60,7 @@ def _cancel_offer(table: Torg, action: Attempt, waiting: str = "") -> Offer:
         lambda values, dice: outcome.cancel(table, action, text),
         hint="Whatever was spent on it is given back.",
         waiting=waiting,
+        prose="Why, if you care to say",
     )
 
 

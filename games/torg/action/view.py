@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from games.core import Onlooker, Rolled
 from games.torg.action import outcome, rolling, terms
 from games.torg.action.attempt import Attempt, Spend
-from games.torg.chart import Column, around, signed
+from games.torg.chart import Column, around, signed, success_level
 from games.torg.table import Torg
 
 _USES = {
@@ -52,7 +52,9 @@ def card(table: Torg, action: Attempt, onlooker: Onlooker) -> ActionCard:
         return shown
     margin = action.margin
     if margin is not None and sees_value and sees_difficulty and not action.terms.defending:
-        shown = replace(shown, standing=outcome.verdict(margin), passing=margin >= 0)
+        standing = f"enough ({success_level(margin)})" if margin >= 0 else f"{-margin} short"
+        standing = outcome.verdict(margin) if action.step == "failed" else standing
+        shown = replace(shown, standing=standing, passing=margin >= 0)
     return replace(
         shown,
         rolled=action.rolls[-1],

@@ -83,11 +83,11 @@ def _sheds(table: Torg, who: Someone) -> Iterator[Offer]:
         acted = current.actions.get(who.id)
         yield _private(
             "pool",
-            "Move a card to your pool",
+            "Pool a card",
             partial(_pool, table, who, current.pooled),
             by=who.id,
             fields=[Choice("card", "Card for your pool", options=cards.options(hand))],
-            blocked="" if acted else "A card goes to your pool after you have acted.",
+            blocked="" if acted else "Only after you have acted.",
             primary=bool(acted),
         )
     if not current and len(hand) > size:

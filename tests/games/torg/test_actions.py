@@ -63,6 +63,8 @@ def test_the_preview_gives_exact_odds_with_and_without_a_possibility(scene):
 
 
 def test_a_player_rolls_at_once_and_the_gm_rules_afterwards(scene):
+    odds = dict(scene.preview(SNIPER, "test", skill="climbing").odds)
+    assert odds["to reach 10"] == pytest.approx(11 / 20)  # 11 or more, or a 10 and any die
     scene.move(SNIPER, "test", skill="climbing", faces=[15])
     assert scene.notation() == "torg 10"
     scene.move(SNIPER, "stand")

@@ -1,0 +1,82 @@
+import pytest
+
+from pbp.characters import actions as characters
+from pbp.play import actions as play
+from pbp.rolls.models import Entry
+
+BRISA, ZOE, DUKE = 1, 2, 3
+
+
+@pytest.fixture
+def table(new_table):
+    table = new_table("torg")
+    duke = table.campaign.rulebook.quick_npc(12).but(stormer=True, possibilities=3)
+    characters.make_npc(table.gm.by, "Duke", duke)
+    return table
+
+
+def tab(person, key):
+    """The form for a move, as a tab that is left open holds it."""
+    return person.form(f"m1-{person.token(key).replace('.', '-')}")
+
+
+def pools(table, *characters):
+    return [table.gm.state().sheet(who).possibilities for who in characters]
+
+
+@pytest.mark.parametrize("same_action", [True, False])
+def test_with_one_possibility_left_two_tabs_spend_it_once(table, loaded_dice, same_action):
+    table.gm.move("award", about=BRISA, number=-9)
+    loaded_dice(2, 2, 2)
+    table.player1.move("test")
+    first = tab(table.player1, "spend")
+    if not same_action:
+        table.player1.move("test")
+        first = table.player1.form(first.form_id)
+    second = tab(table.player1, "spend")
+
+    assert first.send().status_code == 302
+    rolled = len(table.rolls())
+    assert 'role="alert"' in second.send().content.decode()
+    assert (pools(table, BRISA), len(table.rolls())) == ([0], rolled)
+
+
+def test_when_two_counter_at_once_only_the_first_pays_and_the_second_keeps_the_text(table):
+    table.gm.move("call", who=DUKE, skill="fire combat", target=BRISA)
+    table.gm.move("roll")
+    table.gm.move("spend")
+    first, second = tab(table.player2, "counter"), tab(table.player1, "counter")
+    first.send()
+    assert "Not today" in second.send(body="Not today").content.decode()
+    assert (pools(table, BRISA, ZOE, DUKE), len(table.rolls())) == ([10, 9, 2], 1)
+
+
+def test_every_gain_and_spend_is_in_the_characters_history(table):
+    table.gm.move("award", about=BRISA, number=2)
+    table.player1.move("test")
+    table.player1.move("spend")
+    history = table.player2.read("characters/1/history/")
+    assert history.count("Possibilities spent this session") == 1
+    assert history.count("12") >= 2
+
+
+def test_voiding_a_hit_takes_back_its_damage_and_what_was_spent_on_it(table, loaded_dice):
+    table.gm.move("call", who=DUKE, skill="melee weapons", target=BRISA, damage=30)
+    loaded_dice(19)
+    table.gm.move("roll")
+    table.gm.move("stand")
+    table.player1.move("resist")
+    assert table.gm.state().sheet(BRISA).damage.wounds
+    play.void(table.gm.by, Entry.objects.get(kind="roll"), "He was out of reach")
+    sheet = table.gm.state().sheet(BRISA)
+    assert (sheet.damage.wounds, sheet.damage.shock, sheet.possibilities) == (0, 0, 10)
+
+
+def test_a_drawn_card_is_shown_to_its_holder_and_not_to_the_gm(table, loaded_dice):
+    loaded_dice(143, *[1] * 7)
+    table.gm.move("deal")
+    assert "hold the stage" in table.player1.read()
+    for person in (table.gm, table.player2):
+        assert "hold the stage" not in person.read()
+        assert "Brisa drew" not in person.read()
+    assert "1d156" not in table.gm.read("rolls.json")
