@@ -3,15 +3,29 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import (
+    Case,
+    CharField,
+    Exists,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+    When,
+)
+from django.db.models.functions import Cast, Coalesce, Concat
+from django.db.models.lookups import Exact, In
 
 from pbp import audience
 from pbp.campaigns.models import Campaign, Change, Event, Seat
 from pbp.characters.models import Character
 from pbp.play.models import Procedure, Wait
 from pbp.rolls.models import Entry
-from pbp.threads.models import Part, Post, Thread
+from pbp.threads.models import Bookmark, Part, Post, Thread
 
 
 @dataclass(frozen=True)
@@ -149,4 +163,42 @@ def procedures(viewer: Viewer) -> QuerySet[Procedure]:
 
 
 def waits(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Wait]:
-    return Wait.objects.filter(_in_sight(viewer, "thread", thread), viewer.admitted())
+    standing = Wait.objects.exclude(viewer.admitted("answered"))
+    return standing.filter(_in_sight(viewer, "thread", thread), viewer.admitted())
+
+
+def _in_games_of(user_id: int, rows: QuerySet[Any]) -> QuerySet[Any]:
+    """Rows from all of a person's campaigns, each with their seat there and its two marks."""
+    seated = rows.filter(campaign__seats__user=user_id, campaign__seats__status=Seat.Status.ACTIVE)
+    own = Concat(Value(","), Cast("campaign__seats__number", CharField()), Value(","))
+    gm = In(F("campaign__seats__role"), [Seat.Role.GM, Seat.Role.CO_GM])
+    return seated.annotate(
+        my_seat=F("campaign__seats"),
+        own_mark=own,
+        gm_mark=Case(When(gm, then=Value(audience.GMS)), default=own),
+    )
+
+
+def _marked(field: str, ref: type[F] = F) -> Q:
+    """`Viewer.admitted`, for the marks that `_in_games_of` gives each row."""
+    own, gm = (Q((f"{field}__contains", ref(mark))) for mark in ("own_mark", "gm_mark"))
+    return Q((field, audience.EVERYONE)) | own | gm
+
+
+def waits_everywhere(user_id: int) -> QuerySet[Wait]:
+    """`waits`, in all of a person's campaigns at once."""
+    return _in_games_of(user_id, Wait.objects.all()).filter(
+        _marked("thread__audience"), _marked("audience"), ~_marked("answered")
+    )
+
+
+def unread_everywhere(user_id: int) -> QuerySet[Thread]:
+    """The threads in which a person can see a post by someone else past their bookmark."""
+    read = Bookmark.objects.filter(seat=OuterRef("my_seat"), thread=OuterRef("pk")).values("read")
+    unread = Post.objects.filter(
+        _marked("audience", OuterRef), thread=OuterRef("pk"), id__gt=OuterRef("read")
+    ).filter(Q(seat=None) | ~Q(Exact(F("seat"), OuterRef("my_seat"))))
+    threads = _in_games_of(user_id, Thread.objects.filter(archived=False))
+    return threads.annotate(read=Coalesce(Subquery(read), 0)).filter(
+        _marked("audience"), Exists(unread)
+    )

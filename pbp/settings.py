@@ -70,6 +70,7 @@ INSTALLED_APPS = [
     "pbp.play",
     "pbp.notices",
     "pbp.turns",
+    "pbp.search",
     "pbp.moderation",
     "pbp.writing",
     "django.contrib.admin",

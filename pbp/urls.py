@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from pbp.campaigns import views as campaigns
 from pbp.campaigns import views_members as members
 from pbp.pages import views as pages
+from pbp.search import views as search
 
 at_the_table: list[URLPattern | URLResolver] = [
     path("", include("pbp.threads.urls")),
@@ -13,6 +14,7 @@ at_the_table: list[URLPattern | URLResolver] = [
     path("", include("pbp.writing.urls")),
     path("", include("pbp.campaigns.urls")),
     path("characters/", include("pbp.characters.urls")),
+    path("search/", search.search, name="search"),
     path("gm/", include("pbp.gm.urls")),
 ]
 

@@ -1,9 +1,10 @@
 from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
 from django.http import HttpRequest
+from django.utils import timezone
 
 from pbp.accounts.models import User
 
@@ -19,6 +20,12 @@ class ZoneField(forms.ChoiceField):
         super().__init__(choices=_zones, help_text="Times and deadlines are shown in it.", **kwargs)
 
 
+class DayField(forms.DateField):
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+        super().__init__(required=False, widget=widget, **kwargs)
+
+
 class SignupExtras(forms.Form):
     time_zone = ZoneField(required=False, widget=forms.Select(attrs={"data-guess-zone": True}))
     field_order = ["username", "password1", "email", "time_zone"]
@@ -30,7 +37,25 @@ class SignupExtras(forms.Form):
 
 class SettingsForm(forms.ModelForm[User]):
     time_zone = ZoneField()
+    away_from = DayField(label="Away from")
+    away_until = DayField(
+        label="Away until",
+        help_text="On these days you get no reminders, and no game waits for you if it can go on. "
+        "Your tables see when you are back. Empty both to come back early.",
+    )
 
     class Meta:
         model = User
-        fields = ["time_zone"]
+        fields = ["time_zone", "away_from", "away_until"]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        first, last = data.get("away_from"), data.get("away_until")
+        if self.errors:
+            return
+        if last and not first:
+            data["away_from"] = min(last, timezone.localdate(timezone=ZoneInfo(data["time_zone"])))
+        elif first and not last:
+            self.add_error("away_until", "Give the last day that you are away.")
+        elif first and last and last < first:
+            self.add_error("away_until", "The last day cannot be before the first.")

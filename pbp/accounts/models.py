@@ -13,6 +13,9 @@ class User(AbstractUser):
     away_from = models.DateField(null=True, blank=True)
     away_until = models.DateField(null=True, blank=True)
 
+    def is_away(self, now: datetime) -> bool:
+        return is_away(self.away_from, self.away_until, self.time_zone, now)
+
 
 def is_away(first: date | None, last: date | None, time_zone: str, now: datetime) -> bool:
     """Both days count, by the person's own calendar."""

@@ -5,18 +5,20 @@ from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
 
 from pbp import web
 from pbp.accounts import first_admin
 from pbp.accounts.forms import SettingsForm
 from pbp.accounts.models import User
+from pbp.turns import absences
 
 
 @login_required
 def settings(request: HttpRequest) -> HttpResponse:
     form = SettingsForm(web.posted(request), instance=get_object_or_404(User, pk=request.user.pk))
     if form.is_valid():
-        form.save()
+        absences.note(form.save().seats.all(), timezone.now())
         messages.success(request, "Your settings are saved.")
         return redirect("settings")
     return web.show(request, "accounts/settings.html", {"form": form}, refused=form.is_bound)

@@ -18,6 +18,7 @@ from pbp.campaigns.models import Seat
 from pbp.play import cards
 from pbp.play.scene import Scene, main_thread
 from pbp.threads import reading
+from pbp.turns import agenda
 
 RESENT_WITHIN = timedelta(minutes=10)
 
@@ -44,15 +45,21 @@ def start(request: HttpRequest) -> HttpResponse:
 def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     threads = list(reading.with_first_unread(viewer).order_by("-pinned", "-active_at", "number"))
     characters = list(
-        access.characters(viewer).filter(npc=False).select_related("seat").order_by("number")
+        access.characters(viewer).filter(npc=False).select_related("party").order_by("number")
     )
+    seated = viewer.campaign.seats.filter(status=Seat.Status.ACTIVE)
+    seats, now = seated.select_related("user").order_by("number"), timezone.now()
     context = {
         "threads": [thread for thread in threads if not thread.archived],
         "archived": [thread for thread in threads if thread.archived],
         "characters": characters,
-        "seats": viewer.campaign.seats.filter(status=Seat.Status.ACTIVE).order_by("number"),
+        "seats": seats,
         "needs_character": viewer.plays and not viewer.gm and not any(map(viewer.owns, characters)),
-        "waits": access.waits(viewer).select_related("thread").order_by("deadline"),
+        "turns": agenda.turns(viewer),
+        "now": now,
+        "away": [seat for seat in seats if viewer.seat and seat.user and seat.user.is_away(now)],
+        "unread": any(thread.first_unread for thread in threads),
+        "split": len({character.party_id for character in characters}) > 1,
     }
     return web.show(request, "campaigns/front.html", context)
 

@@ -20,6 +20,15 @@ class LineField(forms.CharField):
         return tidy(str(value or ""))
 
 
+class TicksField(forms.TypedMultipleChoiceField):
+    """Any number of things, each named by its number."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self, *, required: bool = False, **kwargs: Any) -> None:
+        super().__init__(coerce=int, required=required, **kwargs)
+
+
 class ProseField(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 4})
 

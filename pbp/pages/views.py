@@ -1,17 +1,20 @@
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from pbp import access
+from pbp.turns import agenda
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    if request.user.pk is None:
+    if not request.user.is_authenticated:
         return render(request, "pages/welcome.html")
-    seats = access.seats_of(request.user.pk).select_related("campaign").order_by("campaign__name")
-    return render(request, "pages/home.html", {"seats": seats})
+    now = timezone.now()
+    games, turns = agenda.games_of(request.user.pk)
+    context = {"games": games, "turns": turns, "now": now, "away": request.user.is_away(now)}
+    return render(request, "pages/home.html", context)
 
 
 @require_safe

@@ -19,6 +19,7 @@ from pbp.rolls.cup import Cup
 from pbp.threads import posting
 from pbp.threads.models import Post, Thread
 from pbp.threads.posting import Voice
+from pbp.turns import asks
 
 
 def scene_for(act: Act, thread: Thread, also: Sequence[int] = ()) -> Scene:
@@ -111,6 +112,7 @@ def _save_procedure(act: Act, scene: Scene, table: core.AnyTable, number: int) -
 
 def refresh(act: Act) -> None:
     """After a change from outside the rules, let open tests go on and see who is awaited."""
+    asks.tidy(act)
     busy = act.campaign.threads.filter(procedures__open=True).distinct().values_list("pk")
     for (pk,) in list(busy):
         scene = scene_for(act, Thread.objects.select_related("party").get(pk=pk))

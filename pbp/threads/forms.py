@@ -1,20 +1,78 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 
+from games.refusal import Refusal
+from pbp import audience, markup
 from pbp.access import Viewer
-from pbp.pages.forms import LineField
+from pbp.campaigns.models import Party, Seat
+from pbp.pages.forms import LineField, ProseField, TicksField
 from pbp.threads.models import Thread
 
 
-class ThreadForm(forms.Form):
+class ReadersForm(forms.Form):
+    private = forms.BooleanField(
+        required=False, label="Private: only the GMs and those ticked below can read it"
+    )
+    seats = TicksField(label="Also for")
+
+    def __init__(self, data: Any, viewer: Viewer, thread: Thread | None = None) -> None:
+        """Whoever starts a private thread is in it, so is not among the choices."""
+        super().__init__(data, auto_id="readers-%s")
+        self.kept = {viewer.seat.number} if viewer.seat and not thread else set()
+        seats = list(viewer.campaign.seats.filter(status=Seat.Status.ACTIVE).order_by("number"))
+        others = [seat for seat in seats if not seat.gm and seat.number not in self.kept]
+        self.fields["seats"].choices = [(seat.number, seat.name) for seat in others]  # type: ignore[attr-defined]
+        if thread:
+            members = audience.seats(thread.audience)
+            self.initial = {"private": bool(thread.audience), "seats": sorted(members)}
+            self.kept = members & {seat.number for seat in seats if seat.gm}
+
+    def clean(self) -> None:
+        """A thread that may have been meant to be private is never opened on a guess."""
+        if self.cleaned_data.get("seats") and not self.cleaned_data["private"]:
+            raise ValidationError("Tick Private to keep it to those people, or untick them all.")
+
+    def audience(self) -> str:
+        if not self.cleaned_data["private"]:
+            return audience.EVERYONE
+        return audience.of({*self.kept, *self.cleaned_data["seats"]})
+
+
+class ThreadForm(ReadersForm):
     title = LineField(max_length=120)
     kind = forms.ChoiceField(choices=Thread.Kind.choices, widget=forms.RadioSelect)
+    party = forms.ModelChoiceField(
+        Party.objects.none(), to_field_name="number", required=False, empty_label=None
+    )
+    field_order = ["title", "kind", "party"]
 
     def __init__(self, data: Any, viewer: Viewer) -> None:
+        super().__init__(data, viewer)
         kinds = list(Thread.Kind) if viewer.gm else [Thread.Kind.TALK]
-        super().__init__(data, initial={"kind": kinds[0]})
-        self.fields["kind"].choices = [(kind.value, kind.label) for kind in kinds]  # type: ignore[attr-defined]
+        self.initial = {"kind": kinds[0]}
+        fields: dict[str, Any] = self.fields
+        fields["kind"].choices = [(kind.value, kind.label) for kind in kinds]
+        fields["party"].queryset = viewer.campaign.parties.order_by("number")
+        if not viewer.gm or fields["party"].queryset.count() == 1:
+            del fields["party"]
+
+
+class NotesForm(forms.Form):
+    notes = ProseField(
+        label="Where things stand",
+        max_length=5000,
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 8, "class": "writing"}),
+        help_text="Shown above the reply box to everyone in the thread. Empty it to unpin it.",
+    )
+
+    def clean(self) -> None:
+        try:
+            self.cleaned_data["html"] = markup.render(self.cleaned_data.get("notes", ""))
+        except Refusal as refusal:
+            self.add_error(None, refusal.message)
 
 
 class VoiceForm(forms.Form):

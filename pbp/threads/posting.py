@@ -17,6 +17,7 @@ from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.notices.models import Fresh
 from pbp.threads.models import Part, Post, Thread
+from pbp.turns import asks
 
 POSTS_A_MINUTE = 60
 EXCERPT = 300
@@ -126,6 +127,8 @@ def add(
     for part in parts:
         part.post = post
     Part.objects.bulk_create(parts)
+    if written := [part.audience for part in parts if part.kind == Part.Kind.PROSE]:
+        asks.answer(post, audience.any_of(written))
     Fresh.objects.create(post=post)
     act.noticed_by(audience.both(thread.audience, who))
     return post

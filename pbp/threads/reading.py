@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
@@ -12,7 +12,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.utils.safestring import SafeString
 
-from pbp import access
+from pbp import access, audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.play.cast import Cast
@@ -83,6 +83,13 @@ def shown(viewer: Viewer, thread: Thread, cast: Cast, which: Q) -> list[Shown]:
     return ordered
 
 
+def readers(thread: Thread, cast: Cast) -> list[str]:
+    """Who is in a private thread."""
+    named = audience.seats(thread.audience)
+    seats = cast.seats.values() if thread.audience else ()
+    return sorted(seat.name for seat in seats if seat.active and (seat.gm or seat.number in named))
+
+
 def on_page(number: int) -> Q:
     first = 0 if number == 1 else (number - 1) * PAGE + 1
     return Q(post__seq__range=(first, number * PAGE))
@@ -107,9 +114,20 @@ def mark_read(
     viewer: Viewer, thread: Thread, first_unread: int | None, posts: Sequence[Shown]
 ) -> None:
     """Move the bookmark only if nothing before these is unread, so a link loses nobody's place."""
-    if viewer.seat and not viewer.borrowed and any(post.id == first_unread for post in posts):
+    if first_unread and posts and posts[0].id <= first_unread <= posts[-1].id:
+        _move_bookmark(viewer, thread, posts[-1].id)
+
+
+def catch_up(viewer: Viewer, threads: Iterable[Thread]) -> None:
+    for thread in threads:
+        if last := access.posts(viewer, thread).order_by("id").values_list("id", flat=True).last():
+            _move_bookmark(viewer, thread, last)
+
+
+def _move_bookmark(viewer: Viewer, thread: Thread, post_id: int) -> None:
+    if viewer.seat and not viewer.borrowed:
         Bookmark.objects.bulk_create(
-            [Bookmark(seat=viewer.seat, thread=thread, read=posts[-1].id)],
+            [Bookmark(seat=viewer.seat, thread=thread, read=post_id)],
             update_conflicts=True,
             unique_fields=["seat", "thread"],
             update_fields=["read"],

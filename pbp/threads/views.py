@@ -5,15 +5,17 @@ from typing import Any
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from pbp import access, web
 from pbp.access import Viewer
+from pbp.campaigns.models import Event
 from pbp.play.cards import Desk
 from pbp.play.scene import Scene
 from pbp.threads import actions, composer, reading
 from pbp.threads.forms import ThreadForm
 from pbp.threads.models import page_of
+from pbp.turns import asks
 
 MOST_POLLED = 50
 
@@ -37,7 +39,7 @@ def _page_asked(request: HttpRequest, desk: Desk) -> int:
         return 1
     if not asked and thread.first_unread and thread.last_page > 1:
         unread = access.posts(desk.viewer, thread).filter(pk=thread.first_unread)
-        return page_of(unread.values_list("seq", flat=True).get())
+        return page_of(unread.values_list("seq", flat=True).first() or thread.length)
     return int(thread.last_page)
 
 
@@ -54,6 +56,9 @@ def page_context(desk: Desk, page: int) -> dict[str, Any]:
         "page": page,
         "pages": sorted(number for number in near if 1 <= number <= thread.last_page),
         "revision": viewer.revision,
+        "readers": reading.readers(thread, desk.scene.cast),
+        "asks": asks.shown(viewer, thread),
+        "behind": bool(posts and thread.first_unread and thread.first_unread < posts[0].id),
     }
 
 
@@ -62,6 +67,8 @@ def page_context(desk: Desk, page: int) -> dict[str, Any]:
 def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     desk = desk_for(viewer, number)
     context = page_context(desk, _page_asked(request, desk))
+    if request.GET.get("view") == "story":
+        context["story"] = "&view=story"
     if not desk.barred:
         context["composer"] = composer.blank(desk)
     return web.show(request, "threads/thread.html", context)
@@ -87,6 +94,7 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     # With more to come, the page must not think itself up to date.
     revision = "" if len(ids) == MOST_POLLED else viewer.revision
     context = {"thread": thread, "desk": desk, "posts": posts, "revision": revision}
+    context["asks"] = asks.shown(viewer, thread)
     return web.show(request, "threads/_news.html", context)
 
 
@@ -101,10 +109,28 @@ def place_of(viewer: Viewer, key: str) -> str:
     return f"{viewer.campaign.url}t/{post.thread.number}/?page={page_of(post.seq)}#p-{key}"
 
 
+@web.for_seats
+@require_POST
+def mark_read(request: HttpRequest, viewer: Viewer, number: int | None = None) -> HttpResponse:
+    """One thread, or with no number all of them."""
+    threads = access.threads(viewer)
+    if number is None:
+        reading.catch_up(viewer, threads)
+        return redirect(viewer.campaign)
+    reading.catch_up(viewer, [get_object_or_404(threads, number=number)])
+    return redirect(f"{viewer.campaign.url}t/{number}/?page=last")
+
+
 @web.for_players
 def start(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = ThreadForm(web.posted(request), viewer)
     by = web.submission(request, viewer)
-    if event := web.attempt(form, lambda: actions.start_thread(by, **form.cleaned_data)):
+
+    def begin() -> Event:
+        data = form.cleaned_data
+        party = data.get("party")
+        return actions.start_thread(by, data["title"], data["kind"], party, form.audience())
+
+    if event := web.attempt(form, begin):
         return redirect("thread", viewer.campaign.slug, event.result)
     return web.show(request, "threads/start.html", {"form": form}, refused=form.is_bound)

@@ -7,10 +7,14 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from games.refusal import Refusal
+from pbp import audience
 from pbp.campaigns.models import Campaign
 from pbp.ledger import Act, Submission
-from pbp.play import actions, record
+from pbp.play import actions as play
+from pbp.play import record
 from pbp.play.models import Procedure, Wait
+from pbp.threads.models import Post
+from pbp.turns import actions
 
 T = TypeVar("T")
 
@@ -36,7 +40,15 @@ def lapse_steps(now: datetime) -> None:
     )
     for_each(
         due.select_related("campaign").order_by("deadline", "number"),
-        lambda row: actions.lapse(Submission(row.campaign, at=now), row),
+        lambda row: play.lapse(Submission(row.campaign, at=now), row),
+    )
+
+
+def end_asks(now: datetime) -> None:
+    due = Wait.objects.filter(deadline__lte=now, campaign__status=Campaign.Status.ACTIVE)
+    for_each(
+        Post.objects.filter(pk__in=due.values("post")).select_related("thread__campaign"),
+        lambda post: actions.end_ask(Submission(post.thread.campaign, at=now), post),
     )
 
 
@@ -45,6 +57,7 @@ def restart(act: Act) -> None:
     fresh = act.now + timedelta(hours=act.campaign.pace)
     Procedure.objects.filter(campaign=act.campaign, open=True).update(deadline=fresh, overdue=False)
     asks = Wait.objects.filter(campaign=act.campaign, post__isnull=False, deadline__lt=fresh)
-    asks.update(deadline=fresh, reminded=False)
+    asks.filter(answered=audience.NOBODY).update(reminded=False)
+    asks.update(deadline=fresh)
     record.refresh(act)
     act.noticed_by()

@@ -1,0 +1,14 @@
+from django.db import migrations
+
+from pbp.search import index
+
+
+class Migration(migrations.Migration):
+    dependencies = [("threads", "0003_part_words_thread_notes_thread_notes_html")]
+
+    operations = [
+        migrations.RunPython(
+            lambda apps, editor: index.create(editor.connection),
+            lambda apps, editor: index.drop(editor.connection),
+        )
+    ]

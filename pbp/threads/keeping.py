@@ -1,0 +1,51 @@
+"""What a GM does to a thread as a whole: its pinned notes, and who is in it."""
+
+from __future__ import annotations
+
+from games.refusal import Refusal
+from pbp import audience, ledger
+from pbp.access import Viewer
+from pbp.campaigns.models import Party
+from pbp.ledger import Act
+from pbp.play import record
+from pbp.play.models import Wait
+from pbp.threads import posting
+from pbp.threads.models import Thread
+
+
+@ledger.gm_action
+def pin_notes(act: Act, thread: Thread, notes: str, html: str) -> None:
+    act.set(thread, notes=notes, notes_html=html)
+    act.noticed_by(thread.audience)
+    act.done(f"{'Changed' if html else 'Removed'} the pinned notes of “{thread.title}”")
+
+
+def lacks_open_thread(party: Party) -> bool:
+    """What happens to a party outside its scenes is announced where the whole table can read it."""
+    needs = party.number == 1 or party.characters.filter(npc=False).exists()
+    return needs and not party.threads.filter(audience=audience.EVERYONE).exists()
+
+
+@ledger.gm_action
+def set_readers(act: Act, thread: Thread, who: str) -> None:
+    before = thread.audience
+    if not act.set(thread, audience=who):
+        act.done(f"Left the readers of “{thread.title}” as they were")
+        return
+    if lacks_open_thread(thread.party):
+        raise Refusal(
+            f"This is the last thread of “{thread.party}” that is open to all. Start another first."
+        )
+    for wait in Wait.objects.filter(thread=thread, procedure__isnull=False).select_related("seat"):
+        if wait.seat and not Viewer(act.campaign, wait.seat).sees(who):
+            raise Refusal(f"A test here is waiting for {wait}. Finish it or call it off first.")
+    if who:
+        seats = act.campaign.seats.filter(number__in=audience.seats(who)).order_by("number")
+        *others, last = ["the GMs", *(seat.name for seat in seats if not seat.gm)]
+        readers = f"{', '.join(others)} and {last}" if others else last
+    else:
+        readers = "the whole table"
+    posting.announce(act, thread, f"This thread is now for {readers}.")
+    record.refresh(act)
+    act.noticed_by(before)
+    act.done(f"Made “{thread.title}” a thread for {readers}")

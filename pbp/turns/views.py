@@ -1,0 +1,51 @@
+"""Asking players for an answer, passing, and withdrawing."""
+
+from __future__ import annotations
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from pbp import access, web
+from pbp.access import Viewer
+from pbp.campaigns.models import Seat
+from pbp.play.cast import Cast
+from pbp.threads.models import Post
+from pbp.turns import actions
+from pbp.turns.forms import AskForm
+
+
+def _post(viewer: Viewer, key: str) -> Post:
+    return get_object_or_404(access.posts(viewer).select_related("thread"), key=key)
+
+
+def _back(viewer: Viewer, post: Post) -> str:
+    return f"{viewer.campaign.url}t/{post.thread.number}/?page=last#live"
+
+
+@web.for_gms
+def ask(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    by_a_gm = access.posts(viewer).filter(seat__role__in=[Seat.Role.GM, Seat.Role.CO_GM])
+    post = get_object_or_404(by_a_gm, key=key, state=Post.State.LIVE)
+    form = AskForm(web.posted(request), viewer.campaign, Cast(viewer.campaign), post.thread, post)
+    form.initial["seats"] = [number for number, _ in form.players]
+    by = web.submission(request, viewer)
+    if web.attempt(form, lambda: actions.ask(by, post, **form.cleaned_data)):
+        return redirect(_back(viewer, post))
+    excerpts = access.parts(viewer).filter(post=post).order_by("id").values_list("excerpt")
+    context = {"form": form, "post": post, "excerpt": " ".join(text for (text,) in excerpts)}
+    return web.show(request, "turns/ask.html", context, refused=form.is_bound)
+
+
+@web.for_players
+@require_POST
+def pass_on(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post, by = _post(viewer, key), web.submission(request, viewer)
+    return web.press(request, lambda: actions.pass_on_ask(by, post), _back(viewer, post))
+
+
+@web.for_gms
+@require_POST
+def withdraw(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post, by = _post(viewer, key), web.submission(request, viewer)
+    return web.press(request, lambda: actions.withdraw_ask(by, post), _back(viewer, post))
