@@ -13,7 +13,8 @@ def offers(table: Table) -> Iterator[Offer]:
     for who in table.players:
         yield from _conditions(table, who)
         yield _checks(table, who, "award-checks", "Award checks", 1)
-        yield _checks(table, who, "remove-checks", "Remove checks", -1)
+        if who.sheet.checks:
+            yield _checks(table, who, "remove-checks", "Remove checks", -1)
     yield _settings(table)
 
 
@@ -31,13 +32,14 @@ def _conditions(table: Table, who: Character) -> Iterator[Offer]:
         blocked="" if lacking else f"{who.name} has every condition already.",
         place=Place.CHARACTER,
     )
+    if not held:
+        return
     yield Offer(
         "remove-condition",
         "Remove a condition",
         lambda values, _: relieve(table, who.id, Condition(values.text("condition"))),
         about=who.id,
         fields=[Choice("condition", "Condition", [Option(each, each) for each in held])],
-        blocked="" if held else f"{who.name} has no condition.",
         place=Place.CHARACTER,
     )
 
@@ -57,7 +59,6 @@ def _checks(table: Table, who: Character, key: str, label: str, sign: int) -> Of
         run,
         about=who.id,
         fields=[Number("checks", "Checks", low=1, high=most, initial=1)],
-        blocked="" if most else f"{who.name} has no checks.",
         place=Place.CHARACTER,
     )
 

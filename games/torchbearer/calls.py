@@ -118,16 +118,16 @@ def announce(table: Table, test: Trial, opening: str) -> Table:
 
 
 def amend(table: Table, test: Trial) -> Offer:
-    """Before anyone locks a pool anything can change; afterwards, only the Ob and the stakes."""
+    """Until the roller locks a pool anything can change; afterwards, only the Ob and the stakes."""
     lead, bout = test.lead, test.bout
     unset = lead.terms.ob is None and not bout.versus
-    settled = bout.begun or lead.terms.recovers is not None
+    settled = lead.pool is not None or lead.terms.recovers is not None
     layout: list[Field | Group] = [] if bout.versus else [*forms.ob_fields(lead.terms)]
     layout.append(_stakes(test.stakes))
     if not settled:
         layout = [_who(table, lead.who), forms.skill_field(table, lead.terms.skill), *layout]
         layout.append(_more(lead.terms))
-        if bout.versus:
+        if bout.versus and not bout.begun:
             theirs = _their_fields(table, bout.attempts[1].terms)
             layout.append(Group("The opponent", theirs, folded=True))
 
@@ -161,6 +161,8 @@ def _reassigned(table: Table, bout: Bout, values: Values) -> Bout:
         return bout
     theirs = bout.attempts[1]
     _check_rivals(who, theirs.who)
+    if theirs.pool:
+        return bout
     return bout.with_attempt(1, theirs.but(terms=_read_theirs(table, terms, values)))
 
 

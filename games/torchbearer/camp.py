@@ -73,7 +73,7 @@ def _eat(table: Table, who: Character) -> Offer:
         else:
             item = food.removeprefix("item:")
             after = table.with_sheet(who.id, sheet.stocked(item, -1))
-            after = after.say(f"{who.name} uses up one of: {item}.")
+            after = after.say(f"{who.name} eats or drinks: {item}.")
         return relieve(after, who.id, Condition.HUNGRY)
 
     edible = ("ration", "water", "wine", "food")

@@ -21,7 +21,7 @@ class SideCard:
     rolls: tuple[Rolled, ...] = ()
     lenders: tuple[str, ...] = ()
     result: str = ""
-    mood: str = ""  # "pass", "fail" or "tie", once that may be known
+    mood: str = ""  # "sealed"; or "pass", "fail" or "tie", once that may be known
     tiebreakers: str = ""
 
 
@@ -47,8 +47,11 @@ def _result(side: Side, onlooker: Onlooker) -> tuple[str, str]:
     attempt, outcome = side.attempt, side.bout.outcome(side.index)
     if not attempt.rolled:
         return "", ""
-    if (attempt.sealed or attempt.terms.secret) and not onlooker.gm:
-        return "Rolled in secret", ""
+    if attempt.sealed:
+        total = f" ({successes(attempt.score.net)})" if onlooker.gm else ""
+        return f"Sealed until the other side rolls{total}", "sealed"
+    if attempt.terms.secret and not onlooker.gm:
+        return "Rolled in secret", "sealed"
     total, open_ = successes(attempt.score.net), onlooker.gm or not attempt.terms.hidden
     if outcome is None or not (open_ or side.bout.decided):
         return total, ""

@@ -27,6 +27,13 @@ class Item(Frozen):
     size: PositiveInt = 1
     count: NonNegativeInt = 1  # one that is used up stays listed, so that a void can give it back
 
+    @property
+    def described(self) -> str:
+        if not self.count:
+            return f"{self.name} (none left)"
+        many = f" ×{self.count}" if self.count > 1 else ""
+        return self.name + many + (f" ({self.size} slots)" if self.size > 1 else "")
+
 
 def room(slot: str, pack: str) -> int:
     holds, takes = PACKS[pack]

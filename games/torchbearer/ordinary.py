@@ -39,6 +39,7 @@ class OpenTest(Trial):
                 "Cancel the test",
                 lambda *_: self.cancel(table),
                 hint="Any dice are voided, and what was spent is refunded.",
+                prose="Anything to add?",
             ),
         ]
         return referee.unstuck(found, "amend", "reassign or cancel the test")

@@ -9,7 +9,7 @@ from games.torchbearer import helping, picks, pool, recovery, traits
 from games.torchbearer.attempt import Pool
 from games.torchbearer.bout import Side
 from games.torchbearer.receipts import receipt
-from games.torchbearer.state import Table, cannot_act, living
+from games.torchbearer.state import Phase, Table, cannot_act, living
 from games.torchbearer.words import successes
 
 _STEPS_SHOWN = 5
@@ -114,13 +114,20 @@ def _offer(side: Side, *, volunteer: bool = False) -> Offer:
         by=side.who.id,
         fields=() if attempt.pool else picks.fields(side),
         preview=lambda values: preview(side, values),
-        hint="You can roll now, or wait for the GM’s Ob." if unset else "",
+        hint="You can roll now, or wait for the GM’s Ob." if unset else _cost(side),
         blocked=blocked,
         waiting="" if idle else task,
         primary=not (blocked or unset),
         rolls=not locks,
         prose="What happens?" if side.npc else "What do you do?",
     )
+
+
+def _cost(side: Side) -> str:
+    attempt = side.attempt
+    if side.table.party.phase is not Phase.CAMP or attempt.terms.free or attempt.pool:
+        return ""
+    return f"Unless it is an instinct, this costs a check. {side.name} has {side.who.sheet.checks}."
 
 
 def _gift(side: Side) -> Offer:

@@ -56,7 +56,7 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
         "Abilities",
         [
             *(_rating(sheet, name, npc=npc) for name in ABILITIES),
-            _number("taxed", "Nature taxed by", sheet.taxed, HIGHEST_NPC),
+            _number("taxed", "Nature’s tax", sheet.taxed, HIGHEST_NPC),
             _number("might", "Might", sheet.might, 10),
         ],
         layout="grid",
@@ -120,8 +120,8 @@ def _traits(sheet: Sheet) -> Group:
         Group(
             trait.name,
             [
-                _number(f"trait_{place}_for", "Times it has helped", trait.used_for, 2),
-                _number(f"trait_{place}_against", "Times used against", trait.used_against, 1),
+                _number(f"trait_{place}_for", "For", trait.used_for, 2),
+                _number(f"trait_{place}_against", "Against", trait.used_against, 1),
             ],
             layout="row",
         )
@@ -140,11 +140,16 @@ def _wises(sheet: Sheet) -> Group:
 def _inventory(sheet: Sheet) -> Group:
     spare = [Item(name="")] * max(_SPARE_ROWS + 1, 8 - len(sheet.items))
     rows = [
-        _row(
-            Text(f"item_{place}", "Item", initial=item.name, limit=60),
-            Choice(f"item_{place}_slot", "Where", _SLOTS, item.slot),
-            _number(f"item_{place}_size", "Slots", item.size, 6, low=1),
-            _number(f"item_{place}_count", "How many", item.count, 99),
+        Group(
+            f"{item.slot}: {item.described}" if item.name else "Add an item",
+            [
+                Text(f"item_{place}", "Item", initial=item.name, limit=60),
+                Choice(f"item_{place}_slot", "Where", _SLOTS, item.slot),
+                _number(f"item_{place}_size", "Slots", item.size, 6, low=1),
+                _number(f"item_{place}_count", "How many", item.count, 99),
+            ],
+            layout="row",
+            folded=True,
         )
         for place, item in enumerate([*sheet.items, *spare])
     ]

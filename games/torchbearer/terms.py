@@ -21,7 +21,7 @@ def skill_names(table: Table) -> list[str]:
 def skill_field(table: Table, initial: str = "", *, name: str = "skill", hint: str = "") -> Text:
     return Text(
         name,
-        "Skill or ability",
+        "Skill or ability" if name == "skill" else "What the opponent rolls",
         initial=initial,
         required=not hint,
         limit=40,
@@ -38,8 +38,12 @@ def ob_fields(terms: Terms, *, required: bool = True) -> list[Field]:
 
 
 def modifier_fields(terms: Terms, prefix: str = "") -> list[Field | Group]:
+    whose = "Opponent: " if prefix else ""
+
     def number(name: str, label: str, value: int, low: int = 0) -> Number:
-        return Number(prefix + name, label, low=low, high=10, initial=value or None, required=False)
+        return Number(
+            prefix + name, whose + label, low=low, high=10, initial=value or None, required=False
+        )
 
     numbers = [
         number("dice", "±D", terms.dice, -10),
@@ -48,10 +52,12 @@ def modifier_fields(terms: Terms, prefix: str = "") -> list[Field | Group]:
     ]
     return [
         Group("", numbers, layout="row"),
-        Flag(prefix + "free_sixes", "6s may be re-rolled for free", initial=terms.free_sixes),
+        Flag(
+            prefix + "free_sixes", whose + "6s may be re-rolled for free", initial=terms.free_sixes
+        ),
         Text(
             prefix + "related",
-            "Related skills that may help",
+            whose + "Related skills that may help",
             initial=", ".join(terms.related),
             hint="With commas between them.",
         ),

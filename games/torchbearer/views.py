@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from games.torchbearer import grind, inventory, light
 from games.torchbearer.advancement import needed
 from games.torchbearer.conditions import EFFECTS
-from games.torchbearer.inventory import Item
 from games.torchbearer.sheet import Sheet, Trait
 from games.torchbearer.skills import ABILITIES, NATURE, highest
 from games.torchbearer.state import Phase, Table, living
@@ -83,20 +82,13 @@ def _trait(trait: Trait) -> TraitView:
     return TraitView(trait.name, trait.level, helps, against, trait.spent)
 
 
-def _item(item: Item) -> str:
-    if not item.count:
-        return f"{item.name} (none left)"
-    many = f" ×{item.count}" if item.count > 1 else ""
-    return item.name + many + (f" ({item.size} slots)" if item.size > 1 else "")
-
-
 def _slots(sheet: Sheet) -> list[SlotView]:
     slots = [
         SlotView(
             sheet.pack if slot == inventory.PACK and sheet.pack else slot,
             inventory.filled(slot, sheet.items),
             inventory.room(slot, sheet.pack),
-            [_item(item) for item in sheet.items if item.slot == slot],
+            [item.described for item in sheet.items if item.slot == slot],
         )
         for slot in inventory.SLOTS
     ]

@@ -7,7 +7,7 @@ from games.torchbearer import ordinary, picks, referee
 from games.torchbearer.conflict import exchange, maneuvers, rulings, scripts
 from games.torchbearer.conflict.actions import KINDS
 from games.torchbearer.conflict.struggle import Position, Step, Struggle
-from games.torchbearer.conflict.team import FOES, PARTY, Team
+from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Team
 from games.torchbearer.conflict.tracker import Tracker, tracker
 from games.torchbearer.receipts import receipt
 from games.torchbearer.state import Phase, Table, living, named
@@ -24,6 +24,10 @@ class Conflict(Struggle):
     def stage(self) -> str:
         position = self.position
         return f"{position.exchange}.{position.action} {position.step} {self.bout.stage}"
+
+    def revealed(self) -> int:
+        shown = self.position.action + 1 if all(team.script for team in self.teams) else 0
+        return (self.position.exchange - 1) * ACTIONS + shown
 
     def offers(self, table: Table) -> list[Offer]:
         found: list[Offer] = []

@@ -18,16 +18,16 @@ from games.torchbearer.state import Table, afflict, named
 def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
     yield _compromise(table, conflict)
     for side in conflict.sides(table):
-        if not (conflict.bout.begun if conflict.bout.versus else side.attempt.pool):
+        if not side.attempt.pool:
             yield _modify(side)
-    for index, team in enumerate(conflict.teams):
-        if team.start:
-            yield _points(table, conflict, index)
+    if any(team.start for team in conflict.teams):
+        yield _points(table, conflict)
     yield Offer(
         "cancel",
         "Cancel the conflict",
         lambda *_: conflict.cancel(table),
         hint="All of its dice are voided, and what was spent is refunded.",
+        prose="Anything to add?",
     )
 
 
@@ -46,26 +46,38 @@ def _modify(side: Side) -> Offer:
     )
 
 
-def _points(table: Table, conflict: Struggle, index: int) -> Offer:
-    team, name = conflict.teams[index], conflict.side_name(table, index)
+def _points(table: Table, conflict: Struggle) -> Offer:
+    teams = {index: team for index, team in enumerate(conflict.teams) if team.start}
 
     def run(values: Values, _: Dice) -> Table:
-        changed = scripts.read_points(team, values).but(start=values.number("start"))
-        if changed.disposition > changed.start:
-            raise Refusal(f"These hit points make {changed.disposition}: raise the start.", "start")
-        return table.with_procedure(conflict.with_team(index, changed)).say(
-            f"The GM sets {name} to {changed.disposition} of {changed.start}: "
-            f"{scripts.points_in_words(table, changed)}."
-        )
+        after, changed = table, conflict
+        for index, old in teams.items():
+            team = scripts.read_points(old, values).but(start=values.number(f"start_{index}"))
+            if team.disposition > team.start:
+                reason = f"These hit points make {team.disposition}: raise the start to match."
+                raise Refusal(reason, f"start_{index}")
+            if team != old:
+                changed = changed.with_team(index, team)
+                after = after.say(
+                    f"The GM sets {conflict.side_name(table, index)} to {team.disposition} of "
+                    f"{team.start}: {scripts.points_in_words(table, team)}."
+                )
+        if changed is conflict:
+            raise Refusal("No number was changed.")
+        return after.with_procedure(changed)
 
-    start = Number("start", "Starting disposition", low=1, high=999, initial=team.start)
-    return Offer(
-        "points",
-        f"Override hit points: {name}",
-        run,
-        about=team.captain,
-        fields=[scripts.point_fields(table, team), start],
-    )
+    fields = [
+        Group(
+            conflict.side_name(table, index),
+            [
+                *scripts.point_fields(table, team),
+                Number(f"start_{index}", "Out of", low=1, high=999, initial=team.start),
+            ],
+            layout="grid",
+        )
+        for index, team in teams.items()
+    ]
+    return Offer("points", "Override hit points", run, fields=fields)
 
 
 def _compromise(table: Table, conflict: Struggle) -> Offer:

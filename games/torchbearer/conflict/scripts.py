@@ -73,12 +73,11 @@ def _script(table: Table, conflict: Struggle, index: int, by: int | None, *, wai
     )
 
 
-def point_fields(table: Table, team: Team) -> Group:
-    fields = [
+def point_fields(table: Table, team: Team) -> list[Number]:
+    return [
         Number(f"points_{member}", table.name(member), initial=left)
         for member, left in zip(team.members, team.points, strict=True)
     ]
-    return Group("Hit points", fields, layout="grid")
 
 
 def read_points(team: Team, values: Values) -> Team:
@@ -100,6 +99,5 @@ def _share(table: Table, conflict: Struggle, by: int) -> Offer:
         after = table.with_procedure(conflict.with_team(PARTY, shared))
         return after.say(f"Hit points are shared out: {points_in_words(table, shared)}.")
 
-    return Offer(
-        "share", "Share out hit points differently", run, by=by, fields=[point_fields(table, team)]
-    )
+    fields = [Group(f"{team.disposition} in all", point_fields(table, team), layout="grid")]
+    return Offer("share", "Share out hit points differently", run, by=by, fields=fields)

@@ -211,7 +211,7 @@ def test_the_first_side_at_0_loses_and_the_whole_conflict_is_one_turn(t):
 
 def test_the_gm_can_override_hit_points_even_of_a_beaten_side(t):
     win(t)
-    t.move(GM, "points", about=RAT, points_4=2)
+    t.move(GM, "points", points_4=2)
     assert t.card().heading.startswith("Exchange 1, action 3")
 
 

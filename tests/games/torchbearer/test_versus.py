@@ -49,7 +49,8 @@ def test_an_npc_rolls_ahead_under_seal_until_the_player_has_locked(t):
     t.move(RAT, "roll", faces=dice(2, 3))
     assert t.entries[0].secrets == {Secret()}
     hidden = t.card(ADA).sides[1]
-    assert (hidden.working, hidden.result, t.unsealed) == ("", "Rolled in secret", [])
+    assert (hidden.working, hidden.rolls, t.unsealed) == ("", (), [])
+    assert hidden.result == "Sealed until the other side rolls"
     t.move(ADA, "roll", faces=dice(3, 3))
     assert (t.unsealed, t.idle, t.entries[0].workings) == ([0], True, ["3D"])
 
@@ -128,3 +129,11 @@ def test_voiding_one_sides_roll_reopens_both(t):
     t.void(1)
     assert sorted(t.voided) == [0, 1]
     assert {(ADA, "roll"), (RAT, "roll")} <= t.waiting()
+
+
+def test_a_test_can_be_reassigned_after_the_npc_has_rolled_ahead(t):
+    t.versus()
+    t.move(RAT, "roll", faces=dice(1, 3))
+    t.move(GM, "amend", who=BO)
+    t.move(BO, "roll", faces=dice(2, 2))
+    assert "Bo’s Scout wins by 1" in t.said()

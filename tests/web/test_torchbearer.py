@@ -1,0 +1,76 @@
+import pytest
+
+from pbp.characters import actions as characters
+from pbp.play import actions
+from pbp.rolls.models import Entry
+
+LAST = "t/1/?page=last"
+
+
+@pytest.fixture
+def delve(new_table):
+    return new_table("torchbearer")
+
+
+def tabs(player, key):
+    """The same move's form, opened twice."""
+    path = f"t/1/move/{player.token(key)}/"
+    return [player.form("m1-" + player.token(key).replace(".", "-"), path) for _ in range(2)]
+
+
+def sheet(player):
+    return player.state().sheet(player.character.number)
+
+
+@pytest.mark.parametrize(
+    ("spend", "reason"),
+    [
+        ({"f-persona": "1"}, "Brisa has 0 persona"),
+        ({"f-trait": "for:Quick-Witted"}, "already helped once"),
+        ({"f-trait": "against:Nosy"}, "already been used against"),
+    ],
+)
+def test_two_tabs_cannot_spend_one_point_or_trait_twice(delve, spend, reason):
+    first, second = tabs(delve.player1, "test")
+    first.send(spend, body="Once.")
+    after = sheet(delve.player1)
+    # The second tab is first told that things have changed, and then why it cannot go on.
+    stale = second.send(spend, body="Twice.")
+    refused = second.again(stale).send(spend)
+    assert reason in refused.content.decode()
+    assert "Twice." in refused.content.decode()
+    assert (len(delve.rolls()), sheet(delve.player1)) == (1, after)
+
+
+def test_two_tabs_cannot_spend_one_check_twice(delve):
+    delve.gm.move("award-checks", about=1)
+    delve.gm.move("camp")
+    first, second = tabs(delve.player1, "test")
+    first.send()
+    refused = second.again(second.send()).send()
+    assert "only help or use an instinct" in refused.content.decode()
+    assert (len(delve.rolls()), sheet(delve.player1).checks) == (1, 0)
+
+
+def test_a_void_reopens_a_finished_test_and_takes_back_its_turn(delve, loaded_dice):
+    delve.gm.move("call", who=1, skill="Scout", ob=1)
+    loaded_dice(4)
+    delve.player1.move("roll", persona=1)
+    assert (delve.open_tests(), delve.gm.state().party.turn) == ([], 2)
+    actions.void(delve.gm.by, Entry.objects.get(kind="roll"), "The wrong skill.")
+    assert (len(delve.open_tests()), delve.gm.state().party.turn) == (1, 1)
+    assert sheet(delve.player1).persona == 1
+
+
+def test_the_gm_is_neither_shown_nor_offered_the_players_script(delve):
+    characters.make_npc(delve.gm.by, "Eel", delve.campaign.rulebook.quick_npc(3))
+    delve.gm.move("conflict", foes=[3], captain=1, disposition=4)
+    delve.player1.move("roll")
+    if any(move.offer.key == "stand" for move in delve.player1.moves()):
+        delve.player1.move("stand")
+    assert [move.offer.by for move in delve.gm.moves() if move.offer.key == "script"] == [None]
+    delve.player1.move("script", action_1="Feint", action_2="Feint", action_3="Feint")
+    assert "<b>Feint</b>" in delve.player2.read()
+    for reader, path in ((delve.gm, LAST), (delve.gm, "gm/"), (delve.reader, LAST)):
+        assert "<b>Feint</b>" not in reader.read(path)
+    assert "Feint" not in str(list(delve.campaign.events.values()))
