@@ -34,6 +34,7 @@ class Submission:
     nonce: str = ""
     commitment: str | None = None  # as the form carried it; None outside a form
     at: datetime | None = None
+    form: str = ""  # the form's own token
 
 
 class Act:

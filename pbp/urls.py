@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from pbp.campaigns import views as campaigns
 from pbp.campaigns import views_members as members
+from pbp.moderation import views_table as moderation
 from pbp.pages import views as pages
 from pbp.search import views as search
 
@@ -13,6 +14,7 @@ at_the_table: list[URLPattern | URLResolver] = [
     path("", include("pbp.turns.urls")),
     path("", include("pbp.writing.urls")),
     path("", include("pbp.campaigns.urls")),
+    path("", include("pbp.moderation.urls")),
     path("characters/", include("pbp.characters.urls")),
     path("search/", search.search, name="search"),
     path("gm/", include("pbp.gm.urls")),
@@ -23,6 +25,8 @@ urlpatterns = [
     path("", pages.home, name="home"),
     path("healthz", pages.healthz, name="healthz"),
     path("new/", campaigns.start, name="start-campaign"),
+    path("recruiting/", moderation.recruiting, name="recruiting"),
+    path("recruiting/<slug:slug>/", moderation.join, name="join"),
     path("invite/<slug:token>/", members.accept, name="accept-invite"),
     path("", include("pbp.notices.urls")),
     path("accounts/", include("pbp.accounts.urls")),

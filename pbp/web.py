@@ -29,13 +29,15 @@ View = Callable[..., HttpResponseBase]
 
 REFUSED = 422
 VIEW_AS = "view_as"  # in the session: {slug: seat number}
-_NOT_CONTENT = {"csrfmiddlewaretoken", "nonce", "commitment", "stamp"}
+_NOT_CONTENT = {"csrfmiddlewaretoken", "nonce", "commitment", "stamp", "draft"}
 
 
 def _guarded(view: TableView[P], admits: Callable[[Viewer], bool]) -> View:
     @wraps(view)
     def guard(request: HttpRequest, slug: str, *args: Any, **kwargs: Any) -> HttpResponseBase:
         viewer = access.viewer(request.user.pk, slug, request.session.get(VIEW_AS, {}).get(slug))
+        if viewer and viewer.borrowed:
+            request.viewer = viewer  # type: ignore[attr-defined]  # even an error shows the way out
         if viewer is None or not admits(viewer):
             return _absent(request)
         if viewer.borrowed and request.method not in ("GET", "HEAD"):
@@ -104,6 +106,7 @@ def submission(request: HttpRequest, viewer: Viewer) -> Submission:
         once=once,
         nonce="".join(request.POST.get("nonce", "").split()),
         commitment=request.POST.get("commitment", ""),
+        form=request.POST.get("once", ""),
     )
 
 

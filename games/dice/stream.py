@@ -19,12 +19,15 @@ class Stream:
         self._nonce = nonce
         self.words_used = 0
 
+    def word(self, count: int) -> int:
+        message = f"{self._nonce}:{count}".encode("ascii")
+        return int.from_bytes(hmac.digest(self._seed, message, "sha256")[:4], "big")
+
     def draw(self, sides: int) -> int:
         if not 1 <= sides <= MAX_SIDES:
             raise ValueError(f"A die has from 1 to {MAX_SIDES} sides.")
         while True:
-            message = f"{self._nonce}:{self.words_used}".encode("ascii")
-            word = int.from_bytes(hmac.digest(self._seed, message, "sha256")[:4], "big")
+            word = self.word(self.words_used)
             self.words_used += 1
             if word < 2**32 - 2**32 % sides:  # the words above would favour the low faces
                 return word % sides + 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +18,8 @@ from pbp.ledger import Act
 from pbp.rolls import log
 from pbp.rolls.models import Entry, Log, Seed
 from pbp.threads.models import Post
+
+_TOKEN = re.compile(r"[\w-]{1,64}")
 
 
 class Cup:
@@ -131,5 +134,6 @@ class Cup:
             post=post,
             parent=min(self._parents, default=None),
             captions=self._captions,
+            form=act.submission.form if _TOKEN.fullmatch(act.submission.form) else "",
         )
         act.set(act.campaign, begun=True)

@@ -29,11 +29,11 @@ _FUDGE = {1: "−", 2: "0", 3: "+"}
 
 @dataclass(frozen=True)
 class Logged:
-    """One roll of an entry. `roll` covers its whole chain, of which `new` dice are this entry's."""
+    """One roll of an entry. `roll` covers its whole chain, and `new_dice` are its own."""
 
     label: str
     roll: Roll
-    new: int
+    new_dice: tuple[Die, ...]
     working: str
     lenders: tuple[str, ...]
 
@@ -52,9 +52,9 @@ def rolls_in(entry: Entry) -> list[Logged]:
         except Refusal:  # imported from a later release
             plain = tuple(Die(sides, face) for sides, face in logged["dice"])
             roll = Roll(logged["notation"], plain, logged["result"], "")
-        lenders = tuple(caption["lenders"])
+        new = roll.dice[len(roll.dice) - len(logged["dice"]) :]
         found.append(
-            Logged(logged["label"], roll, len(logged["dice"]), caption["working"], lenders)
+            Logged(logged["label"], roll, new, caption["working"], tuple(caption["lenders"]))
         )
     return found
 
@@ -122,7 +122,7 @@ def _roll(logged: Logged, corner: str) -> SafeString:
 
 
 def _badges(entry: Entry) -> Sequence[tuple[str, str]]:
-    badges = [("secret", "Secret")] if entry.audience else []
+    badges = [("secret", "Secret")] if entry.audience else [("", "Revealed")] * entry.revealed
     return badges + [("bad", "Void")] * entry.voided
 
 

@@ -99,5 +99,6 @@ def void(act: Act, numbers: Iterable[int]) -> None:
 
 def unseal(act: Act, numbers: Iterable[int]) -> None:
     entries = Entry.objects.filter(campaign=act.campaign, n__in=list(numbers))
-    if entries.filter(withheld=False).update(audience=audience.EVERYONE):
+    sealed = entries.filter(withheld=False).exclude(audience=audience.EVERYONE)
+    if sealed.update(audience=audience.EVERYONE, revealed=True):
         act.event.rolled = True

@@ -44,6 +44,9 @@ class Entry(models.Model):
     post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="entries")
     parent = models.PositiveIntegerField(null=True)  # the `n` that it follows up
     voided = models.BooleanField(default=False)
+    revealed = models.BooleanField(default=False)  # it was secret at first
+    # The token of the form that was sent, by which a browser knows a roll for its own.
+    form = models.CharField(max_length=64, blank=True, default="")
     withheld = models.BooleanField(default=False)  # the host sealed it from everyone, for good
     # For each roll's card: its whole chain's `faces`, its `working` and its `lenders`.
     captions = models.JSONField(default=list)
@@ -51,7 +54,10 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         constraints = [models.UniqueConstraint(fields=["campaign", "n"], name="entry_number")]
-        indexes = [models.Index(fields=["campaign", "parent"])]
+        indexes = [
+            models.Index(fields=["campaign", "parent"]),
+            models.Index(fields=["campaign", "kind", "n"]),
+        ]
 
     def __str__(self) -> str:
         return f"Entry {self.n}"

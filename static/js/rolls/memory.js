@@ -1,0 +1,21 @@
+// What this browser remembers of a campaign's dice. With storage off, it lasts as long as the page.
+
+export const campaignUrl = location.pathname.match(/^\/c\/[^/]+\//)[0];
+const unsaved = new Map();
+
+export function recall(name, otherwise) {
+  try {
+    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(campaignUrl + name)) ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+export function remember(name, value) {
+  try {
+    localStorage.setItem(campaignUrl + name, JSON.stringify(value));
+    unsaved.delete(name);
+  } catch {
+    unsaved.set(name, value);
+  }
+}

@@ -1,0 +1,65 @@
+// One nonce for each commitment, so that sending a failed request again gives the same dice.
+import { recall, remember } from "./memory.js";
+
+const MOST_NONCES = 20;
+const MOST_SENT = 300;
+
+let answered = null; // the commitment of this tab's last send, until the page shows a newer one
+
+function nonceFor(commitment) {
+  const nonces = recall("nonces", {});
+  if (!nonces[commitment]) {
+    const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
+    nonces[commitment] = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    remember("nonces", Object.fromEntries(Object.entries(nonces).slice(-MOST_NONCES)));
+  }
+  return nonces[commitment];
+}
+
+// A nonce is public once its roll is, so it must not meet that commitment again.
+export function forget(commitments) {
+  const kept = Object.entries(recall("nonces", {})).filter(([each]) => !commitments.includes(each));
+  remember("nonces", Object.fromEntries(kept));
+}
+
+// After this tab's own roll every form moves on. After another tab's, the server says what happened.
+function fill() {
+  const current = document.getElementById("live")?.dataset.commitment;
+  const follow = answered && current && current !== answered;
+  if (follow) answered = null;
+  for (const field of document.querySelectorAll("form [name=commitment]")) {
+    if (follow) field.value = current;
+    if (field.value) field.form.elements.nonce.value = nonceFor(field.value);
+  }
+}
+
+// A host who learnt the nonce early would know the next dice, so it goes only where they may fall.
+function mayRoll(form, submitter) {
+  if (!form.elements?.commitment || ["attach", "preview"].includes(submitter?.name)) return false;
+  return form.id !== "composer" || Boolean(form.elements.move) || form.elements.body.value.includes("[");
+}
+
+document.addEventListener(
+  "submit",
+  ({ target: form, submitter }) => {
+    if (!mayRoll(form, submitter)) return;
+    const { once, commitment, nonce } = form.elements;
+    const sent = { form: once.value, commitment: commitment.value, nonce: nonce.value };
+    remember("sent", [...recall("sent", []), sent].slice(-MOST_SENT));
+  },
+  true,
+);
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const { elt, parameters, triggeringEvent } = detail;
+  if (!mayRoll(elt, triggeringEvent?.submitter)) delete parameters.nonce;
+});
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  const { nonce, commitment } = detail.requestConfig.parameters;
+  if (nonce && (detail.xhr.status < 400 || detail.xhr.status === 422)) answered = commitment;
+});
+
+document.addEventListener("htmx:afterSettle", fill);
+addEventListener("pageshow", fill);
+fill();
