@@ -129,7 +129,7 @@ def _badges(entry: Entry) -> Sequence[tuple[str, str]]:
 def card(entry: Entry, campaign_url: str) -> SafeString:
     """An entry's rolls. The browser turns the link into a check mark once it has earned one."""
     corner = format_html(
-        '{} <a class="proof" href="{}rolls/{}/">Proof</a>',
+        '{} <a class="roll-proof" href="{}rolls/{}/">Proof</a>',
         format_html_join("", ' <span class="badge {}">{}</span>', _badges(entry)),
         campaign_url,
         entry.n,

@@ -25,7 +25,7 @@ def nonce(page):
 
 
 def marks(page):
-    return page.locator("#posts .proof")
+    return page.locator("#posts .roll-proof")
 
 
 def cut_back_to(n):

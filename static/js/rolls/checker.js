@@ -51,7 +51,7 @@ async function checkSome() {
 }
 
 function mark(card, { mark, label, why }) {
-  const link = Object.assign(card.querySelector(".proof"), { textContent: label, title: why });
+  const link = Object.assign(card.querySelector(".roll-proof"), { textContent: label, title: why });
   link.dataset.mark = mark;
   const verdict = document.getElementById("verdict");
   if (verdict) {
