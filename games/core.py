@@ -238,6 +238,10 @@ class Procedure(Stored, ABC):
         """Go on as far as standing orders and absences allow. A second call changes nothing."""
         return table
 
+    def revealed(self) -> int:
+        """How many secret choices it has shown so far. No undo may lower this."""
+        return 0
+
     def void(self, table: AnyTable, entry: int) -> AnyTable:
         """Go back to before that entry, refunding what it spent. It may be done by now."""
         return table

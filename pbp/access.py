@@ -23,6 +23,7 @@ from django.db.models.lookups import Exact, In
 from pbp import audience
 from pbp.campaigns.models import Campaign, Change, Event, Seat
 from pbp.characters.models import Character
+from pbp.moderation.models import JoinRequest, Report
 from pbp.play.models import Procedure, Wait
 from pbp.rolls.models import Entry
 from pbp.threads.models import Bookmark, Part, Post, Thread
@@ -129,6 +130,15 @@ def parts(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Part]:
     )
 
 
+def versions(viewer: Viewer) -> QuerySet[Part]:
+    """Prose, past and present. What was deleted or hidden is left to its author and the GMs."""
+    prose = Part.objects.filter(
+        _in_sight(viewer, "post__thread", None), viewer.admitted(), kind=Part.Kind.PROSE
+    )
+    own = Q(post__seat=viewer.seat) if viewer.seat else Q()
+    return prose if viewer.gm else prose.filter(Q(post__state=Post.State.LIVE) | own)
+
+
 def characters(viewer: Viewer) -> QuerySet[Character]:
     """Those whose sheets the viewer may read."""
     everyone = Character.objects.filter(campaign=viewer.campaign)
@@ -145,6 +155,31 @@ def sheet_changes(viewer: Viewer, character: Character) -> QuerySet[Change]:
 def events(viewer: Viewer) -> QuerySet[Event]:
     everything = Event.objects.filter(campaign=viewer.campaign)
     return everything if viewer.gm else everything.none()
+
+
+def logged_events(viewer: Viewer) -> QuerySet[Event]:
+    return events(viewer).exclude(summary="")
+
+
+def reports(viewer: Viewer, *, closed_too: bool = False) -> QuerySet[Report]:
+    """Never one for the host, nor one about what this GM wrote before they were one."""
+    found = Report.objects.filter(campaign=viewer.campaign, for_host=False)
+    found = found.exclude(post__seat=viewer.seat) if viewer.gm else found.none()
+    return found if closed_too else found.filter(open=True)
+
+
+def join_requests(viewer: Viewer) -> QuerySet[JoinRequest]:
+    found = JoinRequest.objects.filter(campaign=viewer.campaign, declined=False)
+    return found if viewer.gm else found.none()
+
+
+def pending_characters(viewer: Viewer) -> QuerySet[Character]:
+    return characters(viewer).filter(status=Character.Status.PENDING)
+
+
+def recruiting() -> QuerySet[Campaign]:
+    """Anyone may see the name, game, pitch and pace of these, even of a private one."""
+    return Campaign.objects.filter(recruiting=True, status=Campaign.Status.ACTIVE)
 
 
 def entries(viewer: Viewer) -> QuerySet[Entry]:

@@ -6,6 +6,7 @@ from pbp.campaigns import views_members as members
 from pbp.moderation import views_table as moderation
 from pbp.pages import views as pages
 from pbp.search import views as search
+from pbp.story import views as story
 
 at_the_table: list[URLPattern | URLResolver] = [
     path("", include("pbp.threads.urls")),
@@ -15,6 +16,7 @@ at_the_table: list[URLPattern | URLResolver] = [
     path("", include("pbp.writing.urls")),
     path("", include("pbp.campaigns.urls")),
     path("", include("pbp.moderation.urls")),
+    path("story/", story.story, name="story"),
     path("characters/", include("pbp.characters.urls")),
     path("search/", search.search, name="search"),
     path("gm/", include("pbp.gm.urls")),

@@ -37,6 +37,17 @@ class CampaignForm(forms.Form):
         return pitch
 
 
+class SettingsForm(CampaignForm):
+    recruiting = forms.BooleanField(
+        required=False,
+        label="Looking for players",
+        help_text="Lists its name, pitch and pace in public. You answer each request to join.",
+    )
+    approves_characters = forms.BooleanField(
+        required=False, label="New characters need a GM’s approval"
+    )
+
+
 class StartForm(CampaignForm):
     game = forms.ChoiceField(
         choices=lambda: [(game.key, game.name) for game in GAMES.values()], widget=forms.RadioSelect

@@ -10,6 +10,8 @@ from pbp import ledger
 from pbp.accounts.models import User
 from pbp.campaigns.models import Invite, Seat
 from pbp.ledger import Act
+from pbp.moderation.models import JoinRequest
+from pbp.play import record
 from pbp.rolls import log
 
 HELD = "invitation"  # in the session: lets its holder sign up on a closed site
@@ -23,6 +25,8 @@ def live() -> QuerySet[Invite]:
 def invite(act: Act, role: str, days: int, seat: Seat | None = None) -> None:
     if role in (Seat.Role.GM, Seat.Role.CO_GM) and act.seat.role != Seat.Role.GM:
         raise Refusal("Only the GM can invite a co-GM.", "role")
+    if seat and (seat.user_id is not None or seat.status == Seat.Status.BANNED):
+        raise Refusal(f"The seat of {seat.name} is not free to be claimed.")
     made = Invite.objects.create(
         campaign=act.campaign,
         number=ledger.next_number(act.campaign.invites.all()),
@@ -59,6 +63,7 @@ def _claim(act: Act, seat: Seat, user: User) -> None:
     seat.user = user
     seat.save(update_fields=["user"])
     act.set(seat, name=user.username, status=Seat.Status.ACTIVE)
+    record.refresh(act)
     act.noticed_by()
 
 
@@ -78,5 +83,6 @@ def take_seat(act: Act, user: User, role: str) -> Seat:
         raise Refusal("The GM has banned you from this campaign.")
     elif not seat.active:
         act.set(seat, status=Seat.Status.ACTIVE, role=role)
+    JoinRequest.objects.filter(campaign=act.campaign, user=user).delete()
     act.noticed_by()
     return seat

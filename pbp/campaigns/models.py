@@ -145,6 +145,7 @@ class Event(models.Model):
     """One action, as the ledger recorded it. Never edited."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
+    key = models.CharField(max_length=16, default=short_key)
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # none: the site
     by_gm = models.BooleanField(default=False)
     verb = models.CharField(max_length=40)
@@ -159,6 +160,16 @@ class Event(models.Model):
         indexes = [
             models.Index(fields=["campaign", "once"]),
             models.Index(fields=["campaign", "id"]),
+            # The GM's log leaves out plain posts, which are most events.
+            *(
+                models.Index(fields=fields, condition=~models.Q(summary=""), name=name)
+                for name, fields in {
+                    "logged": ["campaign", "id"],
+                    "logged_by_key": ["campaign", "key"],
+                    "logged_by_verb": ["campaign", "verb", "id"],
+                    "logged_by_seat": ["seat", "id"],
+                }.items()
+            ),
         ]
 
     def __str__(self) -> str:

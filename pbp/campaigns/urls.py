@@ -8,6 +8,7 @@ urlpatterns = [
     path("gm/rules/", views.rules, name="campaign-rules"),
     path("gm/parties/", views_parties.parties, name="parties"),
     path("gm/members/", views_members.members, name="members"),
+    path("gm/members/<int:number>/", views_members.member, name="member"),
     path("gm/members/<int:number>/role/", views_members.change_role, name="change-role"),
     path("gm/invites/<int:number>/revoke/", views_members.revoke, name="revoke-invite"),
 ]

@@ -13,7 +13,7 @@ from pbp import access, web
 from pbp.access import Viewer
 from pbp.accounts.models import User
 from pbp.campaigns import actions
-from pbp.campaigns.forms import CampaignForm, StartForm
+from pbp.campaigns.forms import SettingsForm, StartForm
 from pbp.campaigns.models import Seat
 from pbp.play import cards
 from pbp.play.scene import Scene, main_thread
@@ -67,8 +67,8 @@ def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @web.for_gms
 def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    initial = {name: getattr(campaign, name) for name in CampaignForm.base_fields}
-    form = CampaignForm(web.posted(request), initial=initial)
+    initial = {name: getattr(campaign, name) for name in SettingsForm.base_fields}
+    form = SettingsForm(web.posted(request), initial=initial)
     by = web.submission(request, viewer)
     if web.attempt(form, lambda: actions.configure(by, form.cleaned_data)):
         messages.success(request, "The campaign's settings are saved.")

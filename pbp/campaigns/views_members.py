@@ -1,5 +1,7 @@
 """Who sits at the table: seats and invitations."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -11,9 +13,12 @@ from pbp.access import Viewer
 from pbp.accounts.models import User
 from pbp.campaigns import actions, invitations
 from pbp.campaigns.forms import GIVEN_ROLES, InviteForm, RoleForm
-from pbp.campaigns.models import Seat
 from pbp.ledger import Submission
+from pbp.moderation import seats
+from pbp.moderation.buttons import pressed
 from pbp.pages import errors
+
+CLAIM_DAYS = 7
 
 
 def _members_url(viewer: Viewer) -> str:
@@ -26,14 +31,37 @@ def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     by = web.submission(request, viewer)
     if web.attempt(form, lambda: invitations.invite(by, **form.cleaned_data)):
         return redirect(_members_url(viewer))
+    everyone = list(viewer.campaign.seats.order_by("number"))
     context = {
         "form": form,
-        "seats": viewer.campaign.seats.filter(status=Seat.Status.ACTIVE).order_by("number"),
+        "seats": everyone,
+        "any_gone": not all(seat.active for seat in everyone),
         "invites": invitations.live().filter(campaign=viewer.campaign).order_by("-number"),
-        "roles": GIVEN_ROLES,
         "site": request.build_absolute_uri("/").rstrip("/"),
     }
     return web.show(request, "campaigns/members.html", context, refused=form.is_bound)
+
+
+@web.for_gms
+def member(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    seat = get_object_or_404(viewer.campaign.seats, number=number)
+    if request.method == "POST":
+        by = web.submission(request, viewer)
+        buttons = {
+            "mute": partial(seats.mute, by, seat, True),
+            "unmute": partial(seats.mute, by, seat, False),
+            "remove": partial(seats.remove, by, seat),
+            "ban": partial(seats.remove, by, seat, ban=True),
+            "lift": partial(seats.lift_ban, by, seat),
+            "hand-over": partial(seats.hand_over, by, seat),
+            "invite": partial(invitations.invite, by, seat.role, CLAIM_DAYS, seat),
+        }
+        return pressed(request, buttons, _members_url(viewer))
+    if answer := web.unchanged(request, viewer):
+        return answer
+    outranked = viewer.seat is not None and seats.outranks(viewer.seat, seat)
+    context = {"seat": seat, "outranked": outranked, "roles": GIVEN_ROLES}
+    return web.show(request, "moderation/member.html", context, partial="moderation/_member.html")
 
 
 @web.for_gms

@@ -15,6 +15,8 @@ from pbp.characters import history
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.merge import ConflictError, merge
+from pbp.moderation.seats import gms
+from pbp.notices.telling import tell
 from pbp.play import record
 from pbp.play.scene import main_thread
 from pbp.threads import posting
@@ -33,15 +35,19 @@ def _check_name(act: Act, name: str, but: Character | None = None) -> None:
 
 def _add(act: Act, name: str, sheet: core.Stored, *, npc: bool) -> Character:
     _check_name(act, name)
+    pending = act.campaign.approves_characters and not act.viewer.gm
     character = Character.objects.create(
         campaign=act.campaign,
         number=ledger.next_number(act.campaign.characters.all()),
         name=name,
         npc=npc,
+        status=Character.Status.PENDING if pending else Character.Status.ACTIVE,
         seat=None if npc else act.seat,
         party=act.campaign.parties.earliest("number"),
         sheet=record.stored(sheet),
     )
+    if pending:
+        tell(act, gms(act), f"{name} awaits your approval.", "gm/queue/")
     record.refresh(act)
     act.noticed_by(audience.GMS if npc else audience.EVERYONE)
     act.done(f"Made {'the NPC ' if npc else ''}{name}", character.number)

@@ -1,22 +1,38 @@
 """Plain error pages. Whatever went wrong, they hand back the text that was sent."""
 
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 from django.core.exceptions import SuspiciousOperation
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
+from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
+
+
+def _resendable(request: HttpRequest) -> bool:
+    """Only a form from one of our own pages is offered again: another site's may be a forgery."""
+    origin = request.headers.get("Origin", "")
+    ours = not origin or urlsplit(origin).netloc == request.headers.get("Host")
+    site = request.headers.get("Sec-Fetch-Site", "same-origin" if ours else "cross-site")
+    return site == "same-origin" and request.path.startswith("/c/")
 
 
 def kept(request: HttpRequest, message: str, status: int, *, sign_in: bool = False) -> HttpResponse:
     """Needs neither the database nor the session, since either may be what failed."""
+    token = get_token(request) if request.method == "POST" else ""  # renews a lost cookie
     if request.headers.get("HX-Request"):
         # The form is still on the page, so it only needs telling.
         return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
-    text = ""
+    context: dict[str, object] = {"message": message, "sign_in": sign_in}
+    if (viewer := getattr(request, "viewer", None)) and viewer.borrowed:
+        context |= {"viewer": viewer, "csrf_token": get_token(request)}
     with suppress(SuspiciousOperation, MultiPartParserError, OSError):
-        text = request.POST.get("body", "")
-    context = {"message": message, "text": text, "sign_in": sign_in}
+        context["text"] = request.POST.get("body", "")
+        if context["text"] and status not in (400, 404) and _resendable(request):
+            sent = {**dict(request.POST.lists()), "csrfmiddlewaretoken": [token], "body": []}
+            context["fields"] = [(name, value) for name in sent for value in sent[name]]
+            context["action"] = request.get_full_path()
     return HttpResponse(render_to_string("pages/error.html", context), status=status)
 
 
@@ -26,7 +42,9 @@ def signed_out(request: HttpRequest) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    message = "That form had gone stale, so nothing was sent. Reload the page, then send it again."
+    if request.path.startswith("/c/") and not request.user.is_authenticated:
+        return signed_out(request)
+    message = "That form had gone stale, so nothing was sent. Send it again."
     return kept(request, message, 403)
 
 

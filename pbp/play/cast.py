@@ -25,6 +25,8 @@ class Cast:
         return seat if seat and seat.active and seat.plays else None
 
     def is_away(self, seat: Seat) -> bool:
+        if seat.muted and not seat.gm:
+            return True
         user = seat.user
         return user is None or is_away(user.away_from, user.away_until, user.time_zone, self.now)
 

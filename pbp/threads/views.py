@@ -70,7 +70,7 @@ def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     if request.GET.get("view") == "story":
         context["story"] = "&view=story"
     if not desk.barred:
-        context["composer"] = composer.blank(desk)
+        context["composer"] = composer.opened(desk, request.GET.get("quote", ""))
     return web.show(request, "threads/thread.html", context)
 
 
@@ -86,7 +86,7 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     if "after" in request.GET:
         visible = access.posts(viewer, thread)
         key = request.GET["after"]
-        after = get_object_or_404(visible, key=key).pk if key.isalnum() else 0
+        after = get_object_or_404(access.posts(viewer), key=key).pk if key.isalnum() else 0
         newer = visible.filter(id__gt=after).order_by("id")
         ids = list(newer.values_list("id", flat=True)[:MOST_POLLED])
     posts = reading.shown(viewer, thread, desk.scene.cast, Q(post__in=ids))

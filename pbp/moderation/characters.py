@@ -1,0 +1,58 @@
+"""Approving, retiring and handing on characters."""
+
+from __future__ import annotations
+
+from games.refusal import Refusal
+from pbp import audience, ledger
+from pbp.campaigns.models import Seat
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.notices.telling import tell
+from pbp.play import record
+from pbp.play.models import Wait
+from pbp.play.scene import main_thread
+from pbp.threads import posting
+
+_DID = {
+    ("pending", "active"): "approved",
+    ("pending", "retired"): "turned down",
+    ("active", "retired"): "retired",
+    ("retired", "active"): "brought back",
+}
+
+
+@ledger.gm_action
+def set_standing(act: Act, character: Character, status: str) -> None:
+    did = _DID.get((character.status, status))
+    if did is None:
+        raise Refusal(f"Nothing was changed. {character.name}: {character.get_status_display()}.")
+    awaited = Wait.objects.filter(
+        campaign=act.campaign, procedure__isnull=False, who=character.name
+    )
+    if status == Character.Status.RETIRED and awaited.exists():
+        raise Refusal(f"A test is waiting for {character.name}. Finish or cancel it first.")
+    act.set(character, status=status)
+    record.refresh(act)
+    act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
+    if character.seat and character.seat != act.seat:
+        page = f"characters/{character.number}/"
+        tell(act, [character.seat], f"The GM has {did} {character.name}.", page)
+    act.done(f"{did.capitalize()} {character.name}", character.number)
+
+
+@ledger.gm_action
+def hand_character(act: Act, character: Character, to: Seat | None) -> None:
+    """Its hand of cards goes with it, so the table is told. Its old secrets stay behind."""
+    if character.npc:
+        raise Refusal("An NPC is always the GM’s to play.")
+    if to and not (to.active and to.plays):
+        raise Refusal(f"{to.name} does not have a player’s seat.", "to")
+    if to == character.seat:
+        raise Refusal(f"{character.name} is already theirs.", "to")
+    act.set(character, seat=to, orders=[])
+    notice = f"{character.name} is now played by {to.name if to else 'the GM'}."
+    posting.announce(act, main_thread(act.campaign, character.party), notice)
+    record.refresh(act)
+    if to and to != act.seat:
+        tell(act, [to], f"{character.name} is yours to play.", f"characters/{character.number}/")
+    act.done(notice, character.number)

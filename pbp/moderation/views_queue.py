@@ -1,0 +1,65 @@
+"""What waits for the GM: reports, requests to join and new characters."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from games.fields import tidy
+from games.refusal import Refusal
+from pbp import access, web
+from pbp.access import Viewer
+from pbp.moderation import joining, reports
+from pbp.moderation.buttons import pressed
+from pbp.writing import removing
+
+MOST_SHOWN = 50
+LONGEST_REASON = 200
+
+
+def _reason(request: HttpRequest) -> str:
+    reason = tidy(request.POST.get("reason", ""))
+    if not 0 < len(reason) <= LONGEST_REASON:
+        raise Refusal(f"Give a reason of up to {LONGEST_REASON} characters.")
+    return reason
+
+
+def _queue_url(viewer: Viewer) -> str:
+    return reverse("queue", args=[viewer.campaign.slug])
+
+
+@web.for_gms
+@require_safe
+def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if answer := web.unchanged(request, viewer):
+        return answer
+    reported = access.reports(viewer).select_related("post__seat", "post__thread", "reporter")
+    context = {
+        "reports": reported.order_by("id")[:MOST_SHOWN],
+        "requests": access.join_requests(viewer).select_related("user").order_by("id")[:MOST_SHOWN],
+        "characters": access.pending_characters(viewer).select_related("seat").order_by("number"),
+    }
+    return web.show(request, "moderation/queue.html", context, partial="moderation/_queue.html")
+
+
+@web.for_gms
+@require_POST
+def settle_report(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    report = get_object_or_404(access.reports(viewer, closed_too=True), key=key)
+    by = web.submission(request, viewer)
+    buttons = {
+        "hide": lambda: removing.hide_post(by, report.post, _reason(request)),
+        "restore": partial(removing.restore_post, by, report.post),
+        "close": partial(reports.close_report, by, report),
+    }
+    return pressed(request, buttons, _queue_url(viewer))
+
+
+@web.for_gms
+@require_POST
+def answer_request(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    answer = partial(joining.answer_request, web.submission(request, viewer), key)
+    buttons = {"accept": partial(answer, welcome=True), "decline": partial(answer, welcome=False)}
+    return pressed(request, buttons, _queue_url(viewer))

@@ -1,0 +1,1 @@
+"""The story as a file to keep: one HTML page, or an EPUB."""
