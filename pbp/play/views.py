@@ -14,6 +14,7 @@ from pbp.play.forms import MoveForm, answers_in
 from pbp.play.scene import Scene
 from pbp.threads import posting
 from pbp.threads.models import Thread
+from pbp.writing import drafts
 
 
 def _thread(viewer: Viewer, number: int) -> Thread:
@@ -31,7 +32,7 @@ def _check_whose(viewer: Viewer, token: str) -> None:
 
 def send(request: HttpRequest, viewer: Viewer, thread: Thread, token: str) -> Event:
     _check_whose(viewer, token)
-    return actions.make_move(
+    event = actions.make_move(
         web.submission(request, viewer),
         thread,
         token,
@@ -39,6 +40,8 @@ def send(request: HttpRequest, viewer: Viewer, thread: Thread, token: str) -> Ev
         posting.read_prose(viewer, request.POST.get("body", "")),
         request.POST.get("stamp", ""),
     )
+    drafts.sent(request, viewer)
+    return event
 
 
 @web.for_players

@@ -2,28 +2,52 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.http import QueryDict
 
 from games.core import Place
 from games.refusal import Refusal
+from pbp import access
 from pbp.characters.models import Character
 from pbp.play.cards import Buttons, Desk
 from pbp.play.forms import MoveForm
 from pbp.threads.models import Thread
+from pbp.writing import drafts, quotes
+from pbp.writing.models import Draft
 
 
 @dataclass
 class Composer:
     voices: list[Character]
     attachable: Buttons | None
+    confidants: list[str]  # names to offer for a secret
     speaker: str = ""
     name: str = ""
     body: str = ""
     nonce: str = ""
     attached: MoveForm | None = None
     refusal: Refusal | None = None
+    draft: str = "0"  # the version of the draft that the text grew from
+    as_saved: bool = True
+    strays: list[Draft] = field(default_factory=list)  # text left in the forms of moves
+
+
+def _confidants(desk: Desk) -> list[str]:
+    """The other players in the thread, by their characters' names where a tag can hold those."""
+    cast, names = desk.scene.cast, []
+    for seat in cast.seats.values():
+        reads = access.Viewer(desk.viewer.campaign, seat).sees(desk.scene.thread.audience)
+        if reads and seat.active and seat.plays and not seat.gm and seat != desk.viewer.seat:
+            theirs = [
+                character.name
+                for character in cast.characters.values()
+                if character.seat_id == seat.pk
+                and character.status == Character.Status.ACTIVE
+                and set(character.name).isdisjoint("[],;")
+            ]
+            names += theirs or [seat.name]
+    return sorted(names)
 
 
 def voices(desk: Desk) -> list[Character]:
@@ -37,19 +61,36 @@ def voices(desk: Desk) -> list[Character]:
     return sorted(playable, key=lambda who: (not viewer.owns(who), not who.npc, who.name))
 
 
-def blank(desk: Desk) -> Composer:
+def _blank(desk: Desk) -> Composer:
     in_character = desk.scene.thread.kind == Thread.Kind.SCENE
-    composer = Composer(voices(desk), desk.buttons(Place.POST) if in_character else None)
+    composer = Composer(
+        voices(desk), desk.buttons(Place.POST) if in_character else None, _confidants(desk)
+    )
     if in_character and composer.voices and not desk.viewer.gm:
         composer.speaker = str(composer.voices[0].number)
     return composer
 
 
+def opened(desk: Desk, quote: str = "") -> Composer:
+    """With the viewer's draft, and a quote of the post with this key."""
+    composer, thread = _blank(desk), desk.scene.thread
+    for draft in drafts.in_thread(desk.viewer, thread.number):
+        if draft.place == drafts.reply_box(thread.number):
+            composer.body, composer.draft = draft.body, str(draft.version)
+        else:
+            composer.strays.append(draft)
+    if quote.isalnum() and (post := access.posts(desk.viewer, thread).filter(key=quote).first()):
+        text = quotes.quoted(post)
+        if text not in composer.body:
+            composer.body = f"{composer.body}\n\n{text}".lstrip("\n")
+    return composer
+
+
 def refilled(desk: Desk, sent: QueryDict, refusal: Refusal | None = None) -> Composer:
     """As it was sent, with the move that was attached, or the one that was just chosen."""
-    composer = blank(desk)
-    composer.refusal = refusal
-    for name in ("speaker", "name", "body", "nonce"):
+    composer = _blank(desk)
+    composer.refusal, composer.as_saved = refusal, False
+    for name in ("speaker", "name", "body", "nonce", "draft"):
         setattr(composer, name, sent.get(name, getattr(composer, name)))
     choosing = "attach" in sent
     move = desk.scene.find(desk.viewer, str(sent.get("attach" if choosing else "move", "")))

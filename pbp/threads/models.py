@@ -65,6 +65,8 @@ class Post(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="posts")
     source = models.TextField(blank=True)  # as typed, secrets and all
     names = models.JSONField(default=dict)  # whom its secrets' names meant when it was sent
+    # For each edit: its time (`at`), the `audience` who saw a change, and any `gm` who made it.
+    edits = models.JSONField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
     created = models.DateTimeField()
 

@@ -18,6 +18,7 @@ from pbp.ledger import Act
 from pbp.notices.models import Fresh
 from pbp.threads.models import Part, Post, Thread
 from pbp.turns import asks
+from pbp.writing.placements import place
 
 POSTS_A_MINUTE = 60
 EXCERPT = 300
@@ -126,7 +127,7 @@ def add(
     )
     for part in parts:
         part.post = post
-    Part.objects.bulk_create(parts)
+    place(act.campaign, Part.objects.bulk_create(parts))
     if written := [part.audience for part in parts if part.kind == Part.Kind.PROSE]:
         asks.answer(post, audience.any_of(written))
     Fresh.objects.create(post=post)

@@ -34,10 +34,17 @@ class Shown:
     proxy: bool
     procedure: int | None
     created: datetime
+    editors: list[str]  # for each edit that shows, the GM who made it, or nothing if the author did
     prose: SafeString = field(default_factory=SafeString)
     lines: SafeString = field(default_factory=SafeString)
     entries: list[Entry] = field(default_factory=list)
     runs_on: bool = False  # a small move that folds into the one before it
+
+    @property
+    def edited(self) -> str:
+        gms = ", ".join(dict.fromkeys(filter(None, self.editors)))
+        after = " after its roll" if self.entries else ""
+        return f"Edited{after} by the GM, {gms}" if gms else f"Edited{after}"
 
 
 _COLUMNS = [
@@ -45,7 +52,7 @@ _COLUMNS = [
     "kind",
     "html",
     *(f"post__{name}" for name in ("key", "seq", "audience", "seat_id", "character_id")),
-    *(f"post__{name}" for name in ("speaker", "proxy", "procedure", "created")),
+    *(f"post__{name}" for name in ("speaker", "proxy", "procedure", "created", "edits")),
 ]
 
 
@@ -69,6 +76,7 @@ def shown(viewer: Viewer, thread: Thread, cast: Cast, which: Q) -> list[Shown]:
                 proxy=row["post__proxy"],
                 procedure=row["post__procedure"],
                 created=row["post__created"],
+                editors=[e["gm"] for e in row["post__edits"] if viewer.sees(e["audience"])],
             )
         if row["kind"] == Part.Kind.LINE:
             post.lines += SafeString(row["html"])

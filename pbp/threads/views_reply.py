@@ -12,6 +12,7 @@ from pbp.play import views as play
 from pbp.threads import actions, composer, posting, views
 from pbp.threads.forms import VoiceForm
 from pbp.threads.models import Thread
+from pbp.writing import drafts, preview
 
 
 def _send(request: HttpRequest, viewer: Viewer, thread: Thread) -> Event:
@@ -20,19 +21,26 @@ def _send(request: HttpRequest, viewer: Viewer, thread: Thread) -> Event:
     voice = VoiceForm(request.POST)
     for name, errors in voice.errors.items():
         raise Refusal(f"{voice[name].label}: {errors[0]}", name)
-    return actions.write_post(
+    event = actions.write_post(
         web.submission(request, viewer),
         thread,
         posting.read_prose(viewer, request.POST.get("body", "")),
         voice.cleaned_data["speaker"],
         voice.cleaned_data["name"],
     )
+    drafts.sent(request, viewer)
+    return event
 
 
 @web.for_players
 @require_POST
 def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     thread = get_object_or_404(access.threads(viewer), number=number)
+    if "show_preview" in request.POST:
+        shown = preview.of(lambda: posting.read_prose(viewer, request.POST.get("body", "")))
+        if web.is_htmx(request):
+            return web.show(request, "writing/_preview.html", {"preview": shown})
+        return _again(request, number, None, shown)
     if "attach" in request.POST or "preview" in request.POST:
         return _again(request, number, None)
     try:
@@ -44,13 +52,15 @@ def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         seen = access.posts(viewer, thread).filter(key=event.result).exists()
         return web.go(request, views.place_of(viewer, event.result) if seen else last)
     desk = views.desk_for(web.afresh(request), number)
-    fresh = composer.blank(desk)
+    fresh = composer.opened(desk)
     fresh.speaker = request.POST.get("speaker", fresh.speaker)
     context = {"thread": thread, "desk": desk, "composer": fresh, "at_end": True}
     return web.changed(web.show(request, "threads/_composer.html", context))
 
 
-def _again(request: HttpRequest, number: int, refusal: Refusal | None) -> HttpResponse:
+def _again(
+    request: HttpRequest, number: int, refusal: Refusal | None, shown: preview.Preview | None = None
+) -> HttpResponse:
     desk = views.desk_for(web.afresh(request), number)
     thread = desk.scene.thread
     context = {
@@ -58,6 +68,7 @@ def _again(request: HttpRequest, number: int, refusal: Refusal | None) -> HttpRe
         "desk": desk,
         "composer": composer.refilled(desk, request.POST, refusal),
         "at_end": request.POST.get("at_end"),
+        "preview": shown,
     }
     if not web.is_htmx(request):
         context |= views.page_context(desk, thread.last_page)

@@ -1,4 +1,5 @@
 // What every page needs: forms that act once and say what went wrong, and focus that is kept.
+import { csrfToken, onSending } from "./ask.js";
 import { announce, complain } from "./say.js";
 import "./live.js";
 
@@ -31,6 +32,18 @@ for (const select of document.querySelectorAll("[data-guess-zone]")) {
     select.value = zone;
   }
 }
+
+onSending("csrfmiddlewaretoken", csrfToken);
+
+function closeMenus({ target, key }) {
+  for (const menu of document.querySelectorAll("details.more[open]")) {
+    if (key === "Escape" && menu.contains(target)) menu.querySelector("summary").focus();
+    if (key === "Escape" || !menu.contains(target)) menu.open = false;
+  }
+}
+
+document.addEventListener("click", closeMenus);
+document.addEventListener("keyup", closeMenus);
 
 const isAsked = (event) => event.detail.elt.matches("form, a, button");
 

@@ -1,0 +1,64 @@
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.utils import timezone
+
+from pbp.campaigns.models import Campaign, Seat
+from pbp.keys import long_key
+from pbp.threads.models import Part
+
+
+class Image(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images", db_index=False)
+    key = models.CharField(max_length=32, default=long_key)
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")  # who uploaded it
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="image_key")]
+
+    def __str__(self) -> str:
+        return f"Image {self.key}"
+
+    @property
+    def path(self) -> str:
+        """Its name in the default storage."""
+        return f"images/{self.campaign_id}/{self.key}.webp"
+
+
+@receiver(post_delete, sender=Image)
+def _delete_file(instance: Image, **_: Any) -> None:
+    path = instance.path
+    transaction.on_commit(lambda: default_storage.delete(path))
+
+
+class Placement(models.Model):
+    """An image shown in a part of a post, whose readers may therefore fetch it."""
+
+    image = models.ForeignKey(Image, models.CASCADE, related_name="+")
+    part = models.ForeignKey(Part, models.CASCADE, related_name="placements")
+
+    def __str__(self) -> str:
+        return f"Image {self.image_id} in part {self.part_id}"
+
+
+class Draft(models.Model):
+    """Unsent text, which only its seat ever reads. Sending empties it and raises its version."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+", db_index=False)
+    place = models.CharField(max_length=120)  # its form's address within the campaign
+    body = models.TextField(blank=True)
+    version = models.PositiveIntegerField(default=0)
+    writer = models.CharField(max_length=32, blank=True)  # the open page that saved it last
+    count = models.PositiveIntegerField(default=0)  # which of that page's saves it was
+    sent = models.CharField(max_length=64, blank=True)  # a digest of the last text sent from here
+    saved = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["seat", "place"], name="one_draft")]
+
+    def __str__(self) -> str:
+        return f"A draft for {self.place}"

@@ -1,0 +1,148 @@
+// The reply box's toolbar, keys, pasting and quoting.
+import { ask } from "./ask.js";
+import "./drafts.js";
+import { markupFrom } from "./paste.js";
+import { announce, complain } from "./say.js";
+import { append, campaign, insert, wrap } from "./typing.js";
+
+const DROPPED = "The connection dropped. Your text is safe: try again.";
+const MAX_IMAGE = 10 * 1024 * 1024;
+const byId = (id) => document.getElementById(id);
+const boxOf = (element) => element.closest("form").elements.body;
+
+async function upload(box, file) {
+  if (file.size > MAX_IMAGE) return complain(box, "An image can be 10 MB. Make this one smaller.");
+  const state = box.parentElement.querySelector(".draft-state") ?? {};
+  const body = new FormData();
+  body.set("image", file);
+  state.textContent = "Uploading…";
+  const address = await textFrom(`${campaign}i/new/`, box, body);
+  state.textContent = "";
+  if (!address) return;
+  box = byId(box.id) ?? box; // its form may have been drawn again meanwhile
+  box.selectionStart = box.selectionEnd;
+  const start = box.selectionStart + "![".length;
+  insert(box, `![Image](${address})`);
+  box.setSelectionRange(start, start + "Image".length);
+  announce("The image is added. Type a description of it.");
+}
+
+async function textFrom(url, near, body) {
+  try {
+    const response = await ask(url, body);
+    if (response.ok) return await response.text();
+    const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
+    complain(near, plain ? await response.text() : DROPPED, { signIn: response.status === 401 });
+  } catch {
+    complain(near, DROPPED);
+  }
+  return null;
+}
+
+// Gives the notation as the site spells it, if it can be rolled.
+async function describeRoll() {
+  const [field, words] = [byId("roll-notation"), byId("roll-words")];
+  const notation = field.value;
+  const html = await textFrom(`${campaign}roll-words/?${new URLSearchParams({ notation })}`, field);
+  if (!html || notation !== field.value) return null;
+  words.innerHTML = html;
+  return words.querySelector("[data-notation]")?.dataset.notation;
+}
+
+function showPanel(wanted) {
+  for (const button of document.querySelectorAll("[data-panel]")) {
+    const panel = byId(button.dataset.panel);
+    panel.hidden = button !== wanted || !panel.hidden;
+    button.ariaExpanded = String(!panel.hidden);
+  }
+}
+
+const adders = {
+  secret(box) {
+    const names = [...byId("secret-panel").querySelectorAll(":checked")].map((each) => each.value);
+    showPanel(null);
+    if (names.length) wrap(box, `[private=${names.join(", ")}]`, "[/private]");
+    else wrap(box, "[gm]", "[/gm]");
+  },
+  async roll(box) {
+    if (!(await describeRoll())) return byId("roll-notation").focus();
+    const plain = (id) => byId(id).value.replace(/[[\]]/g, "").trim();
+    const label = plain("roll-label") && `="${plain("roll-label")}"`;
+    const secret = byId("roll-secret").checked ? " secret" : "";
+    const space = /\S/.test(box.value[box.selectionEnd - 1] ?? "") ? " " : "";
+    showPanel(null);
+    box.selectionStart = box.selectionEnd;
+    insert(box, `${space}[roll${secret}${label}]${plain("roll-notation")}[/roll]`);
+  },
+};
+
+document.addEventListener("click", async (event) => {
+  const control = event.target.closest("button, a");
+  const { wrap: tag, panel, add, image, quote } = control?.dataset ?? {};
+  if (tag) wrap(boxOf(control), `[${tag}]`, `[/${tag}]`);
+  if (add) adders[add](boxOf(control));
+  if (panel) showPanel(control);
+  if (panel === "roll-panel" && !byId(panel).hidden) describeRoll();
+  if (image !== undefined) control.parentElement.querySelector("[type=file]").click();
+  if (quote !== undefined && byId("composer")) {
+    event.preventDefault();
+    control.closest("details").open = false;
+    const text = await textFrom(control.href, byId("body"));
+    if (text) append(byId("body"), text);
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches(".toolbar [type=file]") || !target.files[0]) return;
+  upload(boxOf(target), target.files[0]);
+  target.value = "";
+});
+
+let pause;
+document.addEventListener("input", ({ target }) => {
+  if (target.id !== "roll-notation") return;
+  clearTimeout(pause);
+  pause = setTimeout(describeRoll, 250);
+});
+
+document.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  const command = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
+  if (event.isComposing) return;
+  if (key === "Enter" && target.matches(".tool input")) {
+    target.closest(".tool").querySelector("[data-add]").click();
+  } else if (!command || !target.matches("textarea.writing")) {
+    return;
+  } else if (key === "Enter") {
+    target.form.querySelector("button.primary")?.click();
+  } else if (key === "b" || key === "i") {
+    wrap(target, `[${key}]`, `[/${key}]`);
+  } else {
+    return;
+  }
+  event.preventDefault();
+});
+
+function receive(event, data) {
+  const box = event.target;
+  if (!box.matches?.("textarea.writing") || box.readOnly) return;
+  // Some browsers copy an address as a link whose text is the page's title.
+  const address = /^https?:\/\/\S+$/.test(data.getData("text/plain").trim());
+  const text = event.type === "paste" && !address && markupFrom(data.getData("text/html"));
+  const picture = [...data.files].find((file) => file.type.startsWith("image/"));
+  if (!text && !picture) return;
+  event.preventDefault();
+  if (text) insert(box, text);
+  else upload(box, picture);
+}
+
+document.addEventListener("paste", (event) => receive(event, event.clipboardData));
+document.addEventListener("drop", (event) => receive(event, event.dataTransfer));
+
+// The answer replaces the form, and anything typed meanwhile would go with it.
+for (const name of ["htmx:beforeSend", "htmx:afterRequest"]) {
+  document.addEventListener(name, ({ target }) => {
+    const box = target.matches("form") && target.querySelector("textarea.writing");
+    if (box) box.readOnly = name === "htmx:beforeSend";
+  });
+}
