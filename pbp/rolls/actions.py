@@ -17,7 +17,7 @@ def _open_to(viewer: Viewer, entry: Entry) -> bool:
 
 def may_reveal(viewer: Viewer, entry: Entry) -> bool:
     own = viewer.plays and viewer.seat is not None and viewer.seat.roller == entry.roller
-    return (viewer.gm or own) and _open_to(viewer, entry)
+    return (viewer.gm or own) and not viewer.borrowed and _open_to(viewer, entry)
 
 
 def _with_its_chain(viewer: Viewer, entry: Entry) -> list[Entry]:

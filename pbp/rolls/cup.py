@@ -11,6 +11,7 @@ from django.views.decorators.debug import sensitive_variables
 
 from games import dice
 from games.core import Rolled, Secret
+from games.dice.entries import HEX_64
 from games.dice.stream import NONCE, Stream
 from games.refusal import Refusal
 from pbp import audience
@@ -99,7 +100,7 @@ class Cup:
 
     def _stale(self, commitment: str) -> str:
         mine = Entry.objects.filter(campaign=self._act.campaign, roller=self._act.seat.roller)
-        made = mine.filter(next=commitment).exclude(next="-").first()
+        made = mine.filter(next=commitment).first() if HEX_64.fullmatch(commitment) else None
         used = made and mine.filter(n__gt=made.n).exclude(next="-").order_by("n").first()
         cause = "This form's dice are out of date"
         if used:

@@ -99,9 +99,8 @@ def tray(thrown: tuple[Die, ...], lenders: tuple[str, ...] = ()) -> SafeString:
 def _working(logged: Logged) -> SafeString:
     """Where the numbers came from, then what the dice made of them, ending in bold."""
     line = logged.roll.working
+    line = f"Total: {line}" if line.lstrip("-").isdigit() else line
     cut = max((line.rfind(mark) + len(mark) for mark in (": ", "= ") if mark in line), default=0)
-    if ": " not in line and line[cut:].count(" ") > 1:
-        cut = len(line)
     source = format_html('<span class="quiet">{}</span> ', logged.working) if logged.working else ""
     outcome = logged.roll.result.get("outcome") or "total"
     return format_html(

@@ -100,7 +100,7 @@ def _proof_page(request: HttpRequest, viewer: Viewer, entry: Entry, form: VoidFo
         "entry": entry,
         "hash": header(viewer.campaign.log_id, entry).hash(),
         "form": form,
-        "may_reveal": actions.may_reveal(viewer, entry) and not viewer.borrowed,
+        "may_reveal": actions.may_reveal(viewer, entry),
     }
     if entry.kind == "roll" and row.readable:
         context |= {

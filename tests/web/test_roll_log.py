@@ -203,3 +203,20 @@ def test_a_restore_leaves_a_sound_log_and_spoils_old_forms(table):
         "new",
         "restore",
     ]
+
+
+def test_a_posts_menu_leads_to_what_can_be_done_with_its_roll(table):
+    menu = f"p/{table.player1.write('I try. ' + SECRET).key}/menu/"
+    offered = {
+        who: re.findall("(Reveal|Void) the roll", getattr(table, who).read(menu))
+        for who in ("gm", "player1", "player2")
+    }
+    assert offered == {"gm": ["Reveal", "Void"], "player1": ["Reveal"], "player2": []}
+
+
+@pytest.mark.parametrize("field", ["nonce", "commitment"])
+def test_a_bad_nonce_or_commitment_rolls_nothing_and_keeps_the_text(table, field):
+    form = table.player1.form()
+    refused = form.send({field: "a\0é"}, body="[roll]d20[/roll]")
+    assert form.again(refused)["body"] == "[roll]d20[/roll]"
+    assert table.rolls() == []

@@ -4,7 +4,10 @@ from django import template
 from django.utils.safestring import SafeString
 
 from games.core import Rolled
-from pbp.rolls import drawing
+from pbp import access
+from pbp.access import Viewer
+from pbp.rolls import actions, drawing
+from pbp.threads.models import Post
 
 register = template.Library()
 register.simple_tag(drawing.card, name="roll_card")
@@ -16,3 +19,13 @@ def dice_of(rolled: Rolled | None, lenders: Sequence[str] = ()) -> SafeString:
     if not rolled:
         return SafeString()
     return drawing.tray(drawing.scored(rolled.notation, rolled.faces).dice, tuple(lenders))
+
+
+@register.inclusion_tag("rolls/_menu_items.html")
+def roll_menu_items(viewer: Viewer, post: Post) -> dict[str, object]:
+    entry = access.unsealed_entries(viewer).filter(post=post).first()
+    return {
+        "url": entry and f"{viewer.campaign.url}rolls/{entry.n}/",
+        "may_reveal": entry and actions.may_reveal(viewer, entry),
+        "may_void": entry and viewer.gm and not entry.voided,
+    }

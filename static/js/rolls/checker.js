@@ -73,7 +73,6 @@ function warn(objection, log) {
   if (objection.answer) {
     const button = element("button", { type: "button", textContent: objection.answer });
     button.addEventListener("click", () => {
-      remember("log before", recall("log")); // still evidence
       remember("log", log.memory);
       check();
     });
