@@ -1,9 +1,11 @@
 """Plain error pages. Whatever went wrong, they hand back the text that was sent."""
 
+import sys
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.core.exceptions import SuspiciousOperation
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.middleware.csrf import get_token
@@ -57,5 +59,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    message = "Something failed on the server. Sending it again is safe: it will act only once."
-    return kept(request, message, 500)
+    cause = "Something failed on the server."
+    if isinstance(sys.exception(), (OperationalError, OSError)):
+        cause = "The site could not save or read its data, and its disk may be full. Tell its host."
+    return kept(request, f"{cause} Sending it again is safe: it will act only once.", 500)

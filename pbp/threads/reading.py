@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
+from django.db import OperationalError
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.utils.safestring import SafeString
@@ -103,8 +105,11 @@ def on_page(number: int) -> Q:
     return Q(post__seq__range=(first, number * PAGE))
 
 
-def with_first_unread(viewer: Viewer) -> QuerySet[Any]:
-    """The viewer's threads, each with the id of their first unread post by someone else."""
+def with_first_unread(viewer: Viewer, *, placed: bool = False) -> QuerySet[Any]:
+    """The viewer's threads, each with the id of their first unread post by someone else.
+
+    `placed` adds that post's number in its thread.
+    """
     threads = access.threads(viewer)
     if viewer.seat is None:
         return threads.annotate(first_unread=Value(0))
@@ -115,6 +120,8 @@ def with_first_unread(viewer: Viewer) -> QuerySet[Any]:
         .exclude(seat=viewer.seat)
         .order_by("id")
     )
+    if placed:
+        threads = threads.annotate(first_unread_seq=Subquery(unread.values("seq")[:1]))
     return threads.annotate(first_unread=Subquery(unread.values("id")[:1]))
 
 
@@ -123,7 +130,8 @@ def mark_read(
 ) -> None:
     """Move the bookmark only if nothing before these is unread, so a link loses nobody's place."""
     if first_unread and posts and posts[0].id <= first_unread <= posts[-1].id:
-        _move_bookmark(viewer, thread, posts[-1].id)
+        with suppress(OperationalError):  # a full disk must not stop people reading
+            _move_bookmark(viewer, thread, posts[-1].id)
 
 
 def catch_up(viewer: Viewer, threads: Iterable[Thread]) -> None:
