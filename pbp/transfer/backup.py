@@ -28,16 +28,12 @@ Migration = tuple[str, str]  # an app and a name
 
 def _models(loader: MigrationLoader, migrations: Iterable[Migration]) -> dict[str, Model]:
     """The tables as those migrations left them, whatever the code's models are now."""
-    apps = loader.project_state(_steps(loader, migrations)).apps
+    apps = loader.project_state([each for each in migrations if each in loader.graph.nodes]).apps
     return {
         model._meta.label_lower: model
         for model in apps.get_models(include_auto_created=True)
         if model._meta.managed and not model._meta.proxy
     }
-
-
-def _steps(loader: MigrationLoader, migrations: Iterable[Migration]) -> list[Migration]:
-    return [migration for migration in migrations if migration in loader.graph.nodes]
 
 
 def unknown(loader: MigrationLoader, migrations: Iterable[Migration]) -> str:
@@ -81,7 +77,9 @@ def load(source: archive.Reader, say: Say) -> None:
     expected = {name: set(database.columns(model)) for name, model in models.items()}
     if not models or expected != {name: set(it.columns) for name, it in manifest.tables.items()}:
         raise archive.damaged("its tables are not those of its migrations")
-    executor.migrate(_steps(executor.loader, manifest.migrations))
+    wanted = set(manifest.migrations)
+    every = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate([], [step for step in every if (step[0].app_label, step[0].name) in wanted])
     tables = [model._meta.db_table for model in models.values()]
     try:
         with transaction.atomic():

@@ -31,7 +31,7 @@ def closing(opened: list[str]) -> str:
     return "".join(f"</{name}>" for name in reversed(opened))
 
 
-def clean(fragment: str, images: str, opened: list[str] | None = None) -> str:
+def clean(fragment: str, images: str, opened: list[str]) -> str:
     """`opened` holds what earlier fragments left open, and is kept up, so that none escapes."""
 
     def tag(found: re.Match[str]) -> str:
@@ -39,11 +39,9 @@ def clean(fragment: str, images: str, opened: list[str] | None = None) -> str:
         if name not in TAGS:
             return found[0].replace("<", "&lt;")
         if not ends:
-            if opened is not None and name not in _VOID:
+            if name not in _VOID:
                 opened.append(name)
             return _start(name, attributes, images)
-        if opened is None:
-            return f"</{name}>"
         if name not in opened[-100:]:
             return ""
         closed = [opened.pop()]

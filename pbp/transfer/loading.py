@@ -19,6 +19,8 @@ from pbp.transfer.contents import Cargo
 
 _TYPED = {"source", "notes", "pitch"}  # the columns of markup, which may link to the campaign
 
+_Text = tuple[int, str, int, bool]  # parts that are shown together
+
 
 class Ids:
     """One model's ids in the file and here. Both rise, so posts keep their order."""
@@ -41,7 +43,7 @@ class Loader:
         self._source = source
         self._ids: dict[str, Ids] = defaultdict(Ids)
         self._changeable = contents.changeable()
-        self._opened: dict[tuple[int, str], list[str]] = {}  # tags, by post and kind of part
+        self._opened: dict[_Text, list[str]] = {}  # the tags left open so far
         self._old_home: re.Pattern[str] | None = None
         self._home = ""
 
@@ -86,8 +88,9 @@ class Loader:
 
     def close_posts(self) -> None:
         """An element that a post leaves open would swallow the rest of the page."""
-        for (post, kind), opened in self._opened.items():
-            last = Part.objects.filter(post=post, kind=kind, current=True).latest("pk")
+        for (post, kind, revision, current), opened in self._opened.items():
+            parts = Part.objects.filter(post=post, kind=kind, revision=revision, current=current)
+            last = parts.latest("pk")
             last.html += fragments.closing(opened)
             last.save(update_fields=["html"])
 
@@ -99,21 +102,20 @@ class Loader:
             return self._ids[field.target_field.model._meta.label_lower].of(value)
         if field.name.endswith("_html"):
             return fragments.clean_whole(self._relinked(value), f"{self._home}i/")
-        if field.name == "html":
-            return fragments.clean(self._relinked(value), f"{self._home}i/")
         return self._relinked(value) if field.name in _TYPED else value
 
     def _relinked(self, text: str) -> str:
         return self._old_home.sub(self._home, text) if self._old_home else text
 
     def _finished(self, row: models.Model) -> models.Model:
-        if isinstance(row, Part) and row.current:
-            opened = self._opened.pop((row.post_id, row.kind), [])
-            row.html = fragments.clean(row.html, f"{self._home}i/", opened)
+        if isinstance(row, Part):
+            text = (row.post_id, row.kind, row.revision, row.current)
+            opened = self._opened.pop(text, [])
+            row.html = fragments.clean(self._relinked(row.html), f"{self._home}i/", opened)
             if opened:
-                self._opened[row.post_id, row.kind] = opened
+                self._opened[text] = opened
         if isinstance(row, Change):
-            # An undo writes these back, so they are held to the standard of their column.
+            # An undo may write these back, so they are held to the standard of their column.
             field = self._changeable.get((row.kind, row.field))
             if field is None:
                 raise ValueError("is of something that no export carries")

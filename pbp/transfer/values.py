@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from pydantic import TypeAdapter
+from pydantic import AwareDatetime, TypeAdapter
 
 from pbp.markup import Person
-
-Check = Callable[[Any], Any]
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
@@ -27,10 +25,19 @@ _SPELLINGS = {
     "roller": re.compile("[0-9a-f]{16}|-"),
     "slug": re.compile("[a-z0-9_-]+"),
 }
+
+
+@dataclass
+class _Edit:
+    audience: str
+    gm: str
+    at: AwareDatetime
+
+
 _NUMBERS = TypeAdapter(list[int])
 _SHAPES: dict[str, TypeAdapter[Any]] = {
     "characters": _NUMBERS,
-    "images": TypeAdapter(list[str]),
+    "edits": TypeAdapter(list[_Edit]),
     "mentions": _NUMBERS,
     "names": TypeAdapter(dict[str, Person]),
     "orders": TypeAdapter(list[str]),
