@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from pbp import access
 from pbp.access import Viewer
@@ -40,7 +40,8 @@ def matches(parts: QuerySet[Part], terms: Sequence[Term]) -> list[int]:
     """
     posts: set[int] | None = None
     for term in terms[:MOST_TERMS]:
-        found = parts.filter(index.holding(term))
+        # As a join, SQLite would walk the campaign's posts and ask the index about each.
+        found = Part.objects.filter(index.holding(term), Exists(parts.filter(pk=OuterRef("pk"))))
         if posts is not None and len(posts) <= FEW:
             found = found.filter(post__in=posts)
         ids = set(found.values_list("post_id", flat=True))

@@ -17,7 +17,7 @@ _UNSPACED = (
 WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[^\W_]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ʼ": "'"}
-_TYPED_TERM = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+)')
+_TYPED_TERM = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»,;()/、，。]+)')
 
 
 def _unaccented(match: re.Match[str]) -> str:

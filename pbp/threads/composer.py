@@ -13,6 +13,7 @@ from pbp.characters.models import Character
 from pbp.play.cards import Buttons, Desk
 from pbp.play.forms import MoveForm
 from pbp.threads.models import Thread
+from pbp.turns.forms import AskForm
 from pbp.writing import drafts, quotes
 from pbp.writing.models import Draft
 
@@ -27,6 +28,7 @@ class Composer:
     body: str = ""
     nonce: str = ""
     attached: MoveForm | None = None
+    asking: AskForm | None = None
     refusal: Refusal | None = None
     draft: str = "0"  # the version of the draft that the text grew from
     as_saved: bool = True
@@ -61,13 +63,15 @@ def voices(desk: Desk) -> list[Character]:
     return sorted(playable, key=lambda who: (not viewer.owns(who), not who.npc, who.name))
 
 
-def _blank(desk: Desk) -> Composer:
+def _blank(desk: Desk, sent: QueryDict | None = None) -> Composer:
     in_character = desk.scene.thread.kind == Thread.Kind.SCENE
     composer = Composer(
         voices(desk), desk.buttons(Place.POST) if in_character else None, _confidants(desk)
     )
     if in_character and composer.voices and not desk.viewer.gm:
         composer.speaker = str(composer.voices[0].number)
+    if desk.viewer.gm:
+        composer.asking = AskForm(sent, desk.viewer.campaign, desk.scene.cast, desk.scene.thread)
     return composer
 
 
@@ -88,7 +92,7 @@ def opened(desk: Desk, quote: str = "") -> Composer:
 
 def refilled(desk: Desk, sent: QueryDict, refusal: Refusal | None = None) -> Composer:
     """As it was sent, with the move that was attached, or the one that was just chosen."""
-    composer = _blank(desk)
+    composer = _blank(desk, sent)
     composer.refusal, composer.as_saved = refusal, False
     for name in ("speaker", "name", "body", "nonce", "draft"):
         setattr(composer, name, sent.get(name, getattr(composer, name)))

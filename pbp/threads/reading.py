@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,6 +21,8 @@ from pbp.campaigns.models import Seat
 from pbp.play.cast import Cast
 from pbp.rolls.models import Entry
 from pbp.threads.models import PAGE, Bookmark, Part, Post, Thread
+
+_ASIDE = re.compile(r'(?:(?:<p>)?<(span|div) class="ooc">(?:(?!</\1>).)*+</\1>(?:</p>)?)++', re.S)
 
 
 @dataclass
@@ -41,6 +44,11 @@ class Shown:
     lines: SafeString = field(default_factory=SafeString)
     entries: list[Entry] = field(default_factory=list)
     runs_on: bool = False  # a small move that folds into the one before it
+
+    @property
+    def aside(self) -> bool:
+        """It is all out of character, so the story view has no use for even its header."""
+        return _ASIDE.fullmatch(self.prose) is not None
 
     @property
     def edited(self) -> str:

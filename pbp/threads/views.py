@@ -14,16 +14,15 @@ from pbp.play.cards import Desk
 from pbp.play.scene import Scene
 from pbp.threads import actions, composer, reading
 from pbp.threads.forms import ThreadForm
-from pbp.threads.models import page_of
+from pbp.threads.models import Post, page_of
 from pbp.turns import asks
 
 MOST_POLLED = 50
 
 
-def desk_for(viewer: Viewer, number: int) -> Desk:
-    thread = get_object_or_404(
-        reading.with_first_unread(viewer).select_related("party"), number=number
-    )
+def desk_for(viewer: Viewer, number: int, *, placed: bool = False) -> Desk:
+    threads = reading.with_first_unread(viewer, placed=placed)
+    thread = get_object_or_404(threads.select_related("party"), number=number)
     back = f"{viewer.campaign.url}t/{number}/?page=last#live"
     return Desk(viewer, Scene(viewer.campaign, thread), back)
 
@@ -37,9 +36,8 @@ def _page_asked(request: HttpRequest, desk: Desk) -> int:
         raise Http404
     if not asked and desk.viewer.seat is None:
         return 1
-    if not asked and thread.first_unread and thread.last_page > 1:
-        unread = access.posts(desk.viewer, thread).filter(pk=thread.first_unread)
-        return page_of(unread.values_list("seq", flat=True).first() or thread.length)
+    if not asked and thread.first_unread:
+        return page_of(thread.first_unread_seq)
     return int(thread.last_page)
 
 
@@ -65,7 +63,7 @@ def page_context(desk: Desk, page: int) -> dict[str, Any]:
 @web.for_readers
 @require_safe
 def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    desk = desk_for(viewer, number)
+    desk = desk_for(viewer, number, placed=not request.GET.get("page", "").strip())
     context = page_context(desk, _page_asked(request, desk))
     if request.GET.get("view") == "story":
         context["story"] = "&view=story"
@@ -84,10 +82,10 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     thread: Any = desk.scene.thread
     ids: list[int] = []
     if "after" in request.GET:
-        visible = access.posts(viewer, thread)
-        key = request.GET["after"]
-        after = get_object_or_404(access.posts(viewer), key=key).pk if key.isalnum() else 0
-        newer = visible.filter(id__gt=after).order_by("id")
+        # Only a place to go on from: since the page showed it, it may have moved or become secret.
+        key, anywhere = request.GET["after"], Post.objects.filter(thread__campaign=viewer.campaign)
+        after = get_object_or_404(anywhere, key=key).pk if key.isalnum() else 0
+        newer = access.posts(viewer, thread).filter(id__gt=after).order_by("id")
         ids = list(newer.values_list("id", flat=True)[:MOST_POLLED])
     posts = reading.shown(viewer, thread, desk.scene.cast, Q(post__in=ids))
     reading.mark_read(viewer, thread, thread.first_unread, posts)

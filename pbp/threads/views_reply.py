@@ -12,6 +12,7 @@ from pbp.play import views as play
 from pbp.threads import actions, composer, posting, views
 from pbp.threads.forms import VoiceForm
 from pbp.threads.models import Thread
+from pbp.turns.views import ask_with
 from pbp.writing import drafts, preview
 
 
@@ -47,6 +48,7 @@ def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         event = _send(request, viewer, thread)
     except Refusal as refusal:
         return web.changed(_again(request, number, refusal))
+    ask_with(request, viewer, event.result)
     if not (web.is_htmx(request) and request.POST.get("at_end")):
         last = f"{viewer.campaign.url}t/{number}/?page=last#live"
         seen = access.posts(viewer, thread).filter(key=event.result).exists()

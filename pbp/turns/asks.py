@@ -94,5 +94,7 @@ def tidy(act: Act) -> None:
             act.noticed_by(audience.both(wait.thread.audience, wait.audience))
             wait.delete()
         elif wait.audience != wait.post.audience:
+            either = audience.any_of([wait.audience, wait.post.audience])
+            act.noticed_by(audience.both(wait.thread.audience, either))
             wait.audience = wait.post.audience
             wait.save(update_fields=["audience"])

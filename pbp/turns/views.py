@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from games.refusal import Refusal
 from pbp import access, web
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.play.cast import Cast
 from pbp.threads.models import Post
 from pbp.turns import actions
-from pbp.turns.forms import AskForm
+from pbp.turns.forms import WITHIN, AskForm
 
 
 def _post(viewer: Viewer, key: str) -> Post:
@@ -35,6 +39,21 @@ def ask(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     excerpts = access.parts(viewer).filter(post=post).order_by("id").values_list("excerpt")
     context = {"form": form, "post": post, "excerpt": " ".join(text for (text,) in excerpts)}
     return web.show(request, "turns/ask.html", context, refused=form.is_bound)
+
+
+def ask_with(request: HttpRequest, viewer: Viewer, key: str) -> None:
+    """Ask those ticked in the reply box, or as many of them as can answer the post just sent."""
+    if not (viewer.gm and "ask-seats" in request.POST):
+        return
+    seats = [seat.number for seat in viewer.campaign.seats.all()]
+    ticked = [number for number in seats if str(number) in request.POST.getlist("ask-seats")]
+    hours = next((n for n, _ in WITHIN if str(n) == request.POST.get("ask-hours")), None)
+    by = web.submission(request, viewer)
+    # The post has used the form's token, and the ask too must act only once.
+    by = replace(by, once=by.once and f"ask-{by.once[4:]}")
+    for post in access.posts(viewer).filter(key=key):
+        with suppress(Refusal):
+            actions.ask(by, post, ticked, hours or viewer.campaign.pace)
 
 
 @web.for_players

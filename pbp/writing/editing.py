@@ -14,6 +14,7 @@ from pbp.access import Viewer
 from pbp.ledger import Act
 from pbp.threads import posting
 from pbp.threads.models import Part, Post
+from pbp.turns import asks
 from pbp.writing import secrets
 from pbp.writing.placements import place
 
@@ -83,6 +84,7 @@ def _replace(act: Act, post: Post, parts: list[Part]) -> None:
         part.post, part.revision = post, len(post.edits)
     place(act.campaign, Part.objects.bulk_create(parts))
     secrets.reckon_audience(post)
+    asks.tidy(act)
 
 
 def _who_sees_a_change(old: list[Part], new: list[Part]) -> str:

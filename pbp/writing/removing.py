@@ -7,12 +7,15 @@ from pbp import audience, ledger
 from pbp.access import Viewer
 from pbp.ledger import Act
 from pbp.threads.models import Part, Post
+from pbp.turns import asks
 from pbp.writing.editing import is_author
 
 
 def may_restore(viewer: Viewer, post: Post) -> bool:
     if post.state == Post.State.HIDDEN:
-        return viewer.gm
+        hidings = viewer.campaign.events.filter(verb="hide_post", result=post.key).order_by("id")
+        # What the host hid, only the host restores.
+        return viewer.gm and hidings.values_list("seat", flat=True).last() is not None
     return post.state == Post.State.DELETED and is_author(viewer, post)
 
 
@@ -29,6 +32,7 @@ def _leave_stub(act: Act, post: Post, state: Post.State, words: str) -> None:
 def _set_state(act: Act, post: Post, state: Post.State) -> None:
     post.state = state
     post.save(update_fields=["state"])
+    asks.tidy(act)
     act.noticed_by(audience.both(post.thread.audience, post.audience))
 
 
