@@ -73,7 +73,7 @@ INSTALLED_APPS = [
     "pbp.search",
     "pbp.moderation",
     "pbp.writing",
-    "django.contrib.admin",
+    "pbp.host.apps.HostAdmin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -153,6 +153,16 @@ LOGIN_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 180 * 24 * 3600
 ACCOUNT_ADAPTER = "pbp.accounts.adapter.Accounts"
 ACCOUNT_SIGNUP_FORM_CLASS = "pbp.accounts.forms.SignupExtras"
+ACCOUNT_FORMS = {
+    "login": "pbp.accounts.entry_forms.Login",
+    "signup": "pbp.accounts.entry_forms.Signup",
+    "add_email": "pbp.accounts.entry_forms.AddEmail",
+    "change_password": "pbp.accounts.entry_forms.ChangePassword",
+    "reset_password": "pbp.accounts.entry_forms.ResetPassword",
+    "reset_password_from_key": "pbp.accounts.entry_forms.ResetPasswordFromKey",
+}
+ACCOUNT_CHANGE_EMAIL = True  # one address each
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL else "none"

@@ -59,3 +59,20 @@ class SettingsForm(forms.ModelForm[User]):
             self.add_error("away_until", "Give the last day that you are away.")
         elif first and last and last < first:
             self.add_error("away_until", "The last day cannot be before the first.")
+
+
+class EraseForm(forms.Form):
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        self.user = user
+
+    def clean_password(self) -> None:
+        typed = self.cleaned_data["password"]
+        if not (self.user.check_password(typed) or self.user.check_password(typed.strip())):
+            raise forms.ValidationError("That is not your password.")

@@ -1,10 +1,13 @@
 from __future__ import annotations
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
+
+from pbp.keys import long_key
 
 
 class User(AbstractUser):
@@ -42,3 +45,27 @@ class Policy(models.Model):
     @classmethod
     def current(cls) -> Policy:
         return cls.objects.first() or cls(pk=1)
+
+
+def _in_two_weeks() -> datetime:
+    return timezone.now() + timedelta(weeks=2)
+
+
+class SignupLink(models.Model):
+    """Lets one person sign up on a site that is by invitation only. It goes when it is used."""
+
+    HELD = "signup_link"  # in the session
+
+    note = models.CharField("who it is for", max_length=100)
+    token = models.CharField(max_length=32, unique=True, default=long_key)
+    expires = models.DateTimeField(default=_in_two_weeks)
+
+    class Meta:
+        verbose_name = "sign-up link"
+
+    def __str__(self) -> str:
+        return self.note
+
+    @classmethod
+    def live(cls, token: str) -> models.QuerySet[SignupLink]:
+        return cls.objects.filter(token=token, expires__gt=timezone.now())

@@ -1,4 +1,3 @@
-from allauth.account.forms import SignupForm
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
@@ -9,8 +8,10 @@ from django.utils import timezone
 
 from pbp import web
 from pbp.accounts import first_admin
+from pbp.accounts.entry_forms import Signup
 from pbp.accounts.forms import SettingsForm
-from pbp.accounts.models import User
+from pbp.accounts.models import SignupLink, User
+from pbp.pages import errors
 from pbp.turns import absences
 
 
@@ -27,7 +28,7 @@ def settings(request: HttpRequest) -> HttpResponse:
 def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:
     if not first_admin.opens(token):
         raise Http404
-    form = SignupForm(web.posted(request))
+    form = Signup(web.posted(request))
     if form.is_valid():
         with transaction.atomic():
             if not first_admin.opens(token):
@@ -39,3 +40,11 @@ def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:
         messages.success(request, "You are this site's admin.")
         return redirect("home")
     return web.show(request, "accounts/first_admin.html", {"form": form}, refused=form.is_bound)
+
+
+def open_signup_link(request: HttpRequest, token: str) -> HttpResponse:
+    if not SignupLink.live(token).exists():
+        message = "This sign-up link has expired or been used. Ask the admin for a new one."
+        return errors.kept(request, message, 404)
+    request.session[SignupLink.HELD] = token
+    return redirect("account_signup")

@@ -1,6 +1,5 @@
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -65,7 +64,7 @@ def by_mail(request: HttpRequest) -> HttpResponse:
         Mailbox.objects.update_or_create(user_id=user_id, defaults=form.cleaned_data)
         messages.success(request, "Your choice is saved.")
         return redirect("notices-by-mail")
-    context = {"form": form, "mail": settings.MAIL, "address": mail.address_of(user_id)}
+    context = {"form": form, "address": mail.address_of(user_id)}
     return web.show(request, "notices/by_mail.html", context, refused=form.is_bound)
 
 

@@ -8,5 +8,6 @@ def table(request: HttpRequest) -> dict[str, object]:
         "viewer": viewer,
         "campaign": viewer.campaign if viewer else None,
         "tab": request.path.split("/")[3] if viewer else None,
+        "sends_mail": settings.MAIL,
         "poll_seconds": settings.POLL_SECONDS,
     }

@@ -34,6 +34,7 @@ class Cup:
         self._captions: list[dict[str, Any]] = []
         self._audiences: set[str] = set()
         self._parents: set[int] = set()
+        self._withheld = False
 
     @property
     def audiences(self) -> set[str]:
@@ -59,6 +60,7 @@ class Cup:
                 raise Refusal("That roll has been voided, so nothing can be added to it.")
             who = audience.both(who, parent.audience)
             self._parents.add(parent.n)
+            self._withheld = parent.withheld
             lenders = lenders or parent.captions[continues.index]["lenders"]
         self._audiences.add(who)
         if len(self._audiences) > 1 or len(self._parents) > 1:
@@ -134,6 +136,7 @@ class Cup:
             audience=min(self._audiences),
             post=post,
             parent=min(self._parents, default=None),
+            withheld=self._withheld,
             captions=self._captions,
             form=act.submission.form if _TOKEN.fullmatch(act.submission.form) else "",
         )

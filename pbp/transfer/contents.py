@@ -61,7 +61,13 @@ STAYS = {
         *("moderation.report", "moderation.joinrequest"),
     ],
     "this site's own workings": [
-        *("accounts.policy", "accounts.signuplink", "admin.logentry", "auth.group", "auth.permission"),
+        *(
+            "accounts.policy",
+            "accounts.signuplink",
+            "admin.logentry",
+            "auth.group",
+            "auth.permission",
+        ),
         *("contenttypes.contenttype", "notices.fresh"),
     ],
 }

@@ -1,0 +1,145 @@
+from typing import Any
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+
+from games.refusal import Refusal
+from pbp.accounts import erasing
+from pbp.accounts.models import Policy, SignupLink, User
+from pbp.host.pages import ReadOnly, Task
+
+
+def _set(request: HttpRequest, user: User, said: str, **values: bool) -> str:
+    if user == request.user:
+        raise Refusal("You cannot do that to your own account.")
+    User.objects.filter(pk=user.pk).update(**values)
+    return f"{user} {said}."
+
+
+def _to_copy(request: HttpRequest, words: str, path: str) -> str:
+    return format_html('{} <code class="copy">{}</code>', words, request.build_absolute_uri(path))
+
+
+def _reset_link(request: HttpRequest, user: User) -> str:
+    key = [user_pk_to_url_str(user), default_token_generator.make_token(user)]
+    path = reverse("account_reset_password_from_key", args=key)
+    return _to_copy(request, f"Give this link to {user} alone:", path)
+
+
+def _erase(request: HttpRequest, user: User, typed: str) -> str:
+    if user == request.user:
+        raise Refusal("Erase your own account from its settings page.")
+    if typed.casefold() != user.username.casefold():
+        raise Refusal("That is not this account’s username.")
+    erasing.erase(user)
+    return "The account is erased."
+
+
+@admin.register(User)
+class UserAdmin(ReadOnly):
+    list_display = ["username", "email", "is_active", "is_superuser", "last_login"]
+    list_filter = ["is_active", "is_superuser"]
+    search_fields = ["username", "emailaddress__email"]
+    search_help_text = "Part of a username or an e-mail address."
+    fields = ["username", "email", "standing", "date_joined", "last_login", "campaigns"]
+    tasks = [
+        Task(
+            "reset",
+            "Issue a reset link",
+            "The link lets whoever holds it choose a new password. It works once, for three days.",
+            _reset_link,
+        ),
+        Task(
+            "suspend",
+            "Suspend",
+            "They are signed out at once, cannot sign in and get no mail. Nothing is deleted.",
+            lambda request, user: _set(request, user, "is suspended", is_active=False),
+            lambda user: user.is_active,
+        ),
+        Task(
+            "reinstate",
+            "Reinstate",
+            "They can sign in again, and still have their seats.",
+            lambda request, user: _set(request, user, "is reinstated", is_active=True),
+            lambda user: not user.is_active,
+        ),
+        Task(
+            "promote",
+            "Make an admin",
+            "They can do all that you can here.",
+            lambda request, user: _set(
+                request, user, "is an admin", is_staff=True, is_superuser=True
+            ),
+            lambda user: not user.is_superuser,
+        ),
+        Task(
+            "demote",
+            "Unmake an admin",
+            "They keep their account and their seats.",
+            lambda request, user: _set(
+                request, user, "is no longer an admin", is_staff=False, is_superuser=False
+            ),
+            lambda user: user.is_superuser,
+        ),
+        Task(
+            "erase",
+            "Erase",
+            "This cannot be undone. Their posts and rolls stay, by a “former member”. A campaign "
+            "that they run passes to its first co-GM or player, or ends if it has neither.",
+            _erase,
+            question="Type the username to confirm",
+        ),
+    ]
+
+    def standing(self, user: User) -> str:
+        return "Suspended" if not user.is_active else "Admin" if user.is_superuser else "Member"
+
+    def campaigns(self, user: User) -> str:
+        seats = user.seats.select_related("campaign").order_by("-pk")[:50]
+        rows = ((seat.campaign, seat.get_role_display(), seat.status) for seat in seats)
+        return format_html_join("", "{} ({}, {})<br>", rows) or "None"
+
+
+@admin.register(Policy)
+class PolicyAdmin(admin.ModelAdmin[Policy]):
+    radio_fields = {"signup": admin.VERTICAL}
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Policy:
+        return Policy.current()
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:accounts_policy_change", Policy.current().pk)
+
+
+def _withdraw(request: HttpRequest, link: SignupLink) -> str:
+    link.delete()
+    return "The link no longer works."
+
+
+@admin.register(SignupLink)
+class SignupLinkAdmin(ReadOnly):
+    list_display = ["note", "expires"]
+    search_fields = ["note"]
+    tasks = [Task("withdraw", "Withdraw", "Nobody can sign up with it after this.", _withdraw)]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return True
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["note", "expires"] if obj else ["note"]
+
+    def response_add(self, request: HttpRequest, obj: SignupLink, *args: Any) -> HttpResponse:
+        path = reverse("signup-link", args=[obj.token])
+        self.message_user(request, _to_copy(request, "It works once, for two weeks:", path))
+        return redirect("admin:accounts_signuplink_changelist")

@@ -1,0 +1,57 @@
+"""allauth's forms, in the site's own words."""
+
+from typing import Any
+
+from allauth.account import forms as allauth
+from django import forms
+from django.conf import settings
+
+_NEW = "At least 8 characters, and not a common password."
+_NEW_TWICE = {"password1": ("New password", _NEW), "password2": ("New password again", "")}
+
+
+class Worded(forms.Form):
+    words: dict[str, tuple[str, str]] = {}  # each field's label and hint
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, (label, hint) in self.words.items():
+            self.fields[name].label, self.fields[name].help_text = label, hint
+            self.fields[name].widget.attrs.pop("placeholder", None)
+
+
+class Login(Worded, allauth.LoginForm):  # type: ignore[misc]
+    words = {"login": ("Username or e-mail address", ""), "password": ("Password", "")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"].widget.attrs |= {"autocomplete": "username", "autocapitalize": "none"}
+
+
+class Signup(Worded, allauth.SignupForm):  # type: ignore[misc]
+    words = {
+        "username": ("Username", "Other players see it. Letters and digits, with no spaces."),
+        "password1": ("Password", _NEW),
+        "email": ("E-mail address (optional)", "For notices, and for a forgotten password."),
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.MAIL:
+            self.fields["email"].help_text = "You can sign in with it. This site sends no mail."
+
+
+class AddEmail(Worded, allauth.AddEmailForm):  # type: ignore[misc]
+    words = {"email": ("New address", "")}
+
+
+class ChangePassword(Worded, allauth.ChangePasswordForm):  # type: ignore[misc]
+    words = {"oldpassword": ("Present password", ""), **_NEW_TWICE}
+
+
+class ResetPassword(Worded, allauth.ResetPasswordForm):  # type: ignore[misc]
+    words = {"email": ("E-mail address", "")}
+
+
+class ResetPasswordFromKey(Worded, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+    words = _NEW_TWICE

@@ -1,0 +1,58 @@
+"""What the site holds of one person, as JSON that is written a row at a time."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import F, QuerySet
+
+from pbp.accounts.models import User
+from pbp.characters.models import Character
+from pbp.moderation.models import JoinRequest, Report
+from pbp.notices.models import Mailbox
+from pbp.threads.models import Post
+from pbp.writing.models import Draft, Image
+
+
+def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
+    def of(rows: QuerySet[Any], *columns: str, slug: str = "campaign__slug") -> QuerySet[Any, Any]:
+        return rows.order_by("pk").values(*columns, campaign_slug=F(slug))
+
+    return {
+        "account": User.objects.filter(pk=user.pk).values(
+            "username", "date_joined", "last_login", "time_zone", "away_from", "away_until"
+        ),
+        "addresses": EmailAddress.objects.filter(user=user).values("email", "verified"),
+        "mail": Mailbox.objects.filter(user=user).values("mode", "every_post"),
+        "seats": of(user.seats.all(), "campaign__name", "role", "status", "muted", "roller"),
+        "characters": of(
+            Character.objects.filter(seat__user=user, npc=False), "name", "sheet", "orders"
+        ),
+        "posts": of(
+            Post.objects.filter(seat__user=user).exclude(source=""),
+            *("thread__number", "key", "created", "speaker", "state", "source"),
+            slug="thread__campaign__slug",
+        ),
+        "drafts": of(
+            Draft.objects.filter(seat__user=user).exclude(body=""),
+            *("place", "saved", "body"),
+            slug="seat__campaign__slug",
+        ),
+        "images": of(Image.objects.filter(seat__user=user), "key", "created"),
+        "reports": of(Report.objects.filter(reporter__user=user), "created", "reason", "open"),
+        "requests_to_join": of(JoinRequest.objects.filter(user=user), "created", "message"),
+    }
+
+
+def as_json(user: User) -> Iterator[str]:
+    yield '{"format": "pbp-account/1"'
+    for name, rows in _sections(user).items():
+        yield f',\n"{name}": ['
+        for index, row in enumerate(rows.iterator(chunk_size=200)):
+            plain = {key.replace("__", "_"): value for key, value in row.items()}
+            text = json.dumps(plain, cls=DjangoJSONEncoder, ensure_ascii=False)
+            yield f"{',' if index else ''}\n  {text}"
+        yield "\n]"
+    yield "}\n"

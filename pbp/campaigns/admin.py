@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from pbp.campaigns.models import Campaign, Event, Seat
+from pbp.host.pages import ReadOnly
+
+
+@admin.register(Campaign)
+class CampaignAdmin(ReadOnly):
+    list_display = ["name", "slug", "game", "status", "public", "created"]
+    list_filter = ["status", "public", "recruiting"]
+    search_fields = ["name", "slug"]
+    fields = [*list_display, "recruiting", "pace", "session", "pitch"]
+
+
+@admin.register(Seat)
+class SeatAdmin(ReadOnly):
+    list_display = ["name", "campaign", "role", "status", "muted"]
+    list_filter = ["role", "status"]
+    list_select_related = ["campaign"]
+    search_fields = ["name", "campaign__slug"]
+    search_help_text = "A member’s name, or a campaign’s slug."
+    fields = [*list_display, "user", "roller"]
+
+
+@admin.register(Event)
+class EventAdmin(ReadOnly):
+    """Without summaries, which may tell what only a GM should know."""
+
+    list_display = ["verb", "campaign", "seat", "at"]
+    list_filter = ["by_gm"]
+    list_select_related = ["campaign", "seat"]
+    search_fields = ["campaign__slug__exact"]
+    search_help_text = "A campaign’s whole slug."
+
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Event | None:
+        event: Event | None = super().get_object(request, *args, **kwargs)
+        if event:
+            event.summary = ""  # or it would be the page's title
+        return event
