@@ -35,7 +35,7 @@ class Entry(models.Model):
     time = models.CharField(max_length=20)
     kind = models.CharField(max_length=6)
     roller = models.CharField(max_length=16)
-    next = models.CharField(max_length=64, db_index=True)
+    next = models.CharField(max_length=64)
     digest = models.CharField(max_length=64)
     sig = models.CharField(max_length=128)
     body = models.TextField()
@@ -54,8 +54,11 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         constraints = [models.UniqueConstraint(fields=["campaign", "n"], name="entry_number")]
+        # Each starts with the campaign, or SQLite would rather scan all of a campaign's entries.
         indexes = [
-            models.Index(fields=["campaign", "parent"]),
+            models.Index(fields=["campaign", "post"]),
+            models.Index(fields=["campaign", "next", "n"]),
+            models.Index(fields=["campaign", "parent", "n"]),
             models.Index(fields=["campaign", "kind", "n"]),
         ]
 
