@@ -45,7 +45,7 @@ class Blow(Procedure):
         return f"A blow to {table.name(self.victim)}"
 
     def stage(self) -> str:
-        return "death" if self.fatal else "resist"
+        return "death" if self.fatal else f"resist {self.effects}"
 
     def default(self, table: Torg) -> str:
         return "" if self.fatal else "the blow is taken in full"

@@ -70,7 +70,6 @@ def offers(table: Torg) -> Iterator[Offer]:
             Group(title, [replace(f, initial=getattr(settings, f.name)) for f in fields])
             for title, fields in _GROUPS.items()
         ],
-        hint="Rolls already made are not changed.",
         place=Place.SETTINGS,
     )
     yield Offer(

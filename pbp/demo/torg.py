@@ -129,7 +129,7 @@ def _landing(gm: Player, marit: Player, anselme: Player, dinah: Player) -> None:
     gm.move("rule", difficulty=12)
     gm.move(
         "twist",
-        twist="Everyone is down safely, and everyone knows it",
+        twist="You are down, and everyone for a mile knows it",
         text="It is a beautiful landing for fifty-nine yards. The sixtieth has the lifeboat bell "
         "in it.\n\nThe note goes out across the desert, and goes on going. Overhead, the beam "
         "stops.",
@@ -164,9 +164,10 @@ def _table_talk(gm: Player, marit: Player, anselme: Player, dinah: Player) -> No
     marit.write("Noted. I'd like the harbour back with the chip shop intact, please.", thread=2)
 
 
-def _flips(gm: Player, *, approved: str) -> bool:
+def _villains_lead(gm: Player, *approved: str) -> bool:
     line = gm.state().party.round.initiative
-    return not (line.heroes or line.villains or line.heroes_first) and line.approved == approved
+    plain = not (line.heroes or line.villains or line.heroes_first)
+    return plain and (not approved or line.approved in approved)
 
 
 def _first_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> None:
@@ -177,7 +178,7 @@ def _first_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> N
         text="A hundred and twelve steps up, the lamp room has become a bottling plant. Ten "
         "thousand flasks stand in racks, and in each a very small wave is breaking.\n\nA neat man "
         "in a linen suit blots his ledger. Behind him, eight feet of brass puts down a crate.",
-        until=lambda: _flips(gm, approved="attack"),
+        until=lambda: _villains_lead(gm, "attack", "any"),
     )
     gm.move(
         "call",
@@ -216,7 +217,7 @@ def _second_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> 
         "round",
         text="The Comptroller sighs, and pulls a lever marked SPRING TIDE. Every cork in the room "
         "begins to creep. Below, the pipe bucks, and the gallery tips fifteen degrees.",
-        until=lambda: _flips(gm, approved="trick"),
+        until=lambda: _villains_lead(gm),
     )
     gm.move(
         "damage",

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pbp.characters import actions as characters
@@ -56,8 +58,7 @@ def test_every_gain_and_spend_is_in_the_characters_history(table):
     table.player1.move("test")
     table.player1.move("spend")
     history = table.player2.read("characters/1/history/")
-    assert history.count("Possibilities spent this session") == 1
-    assert history.count("12") >= 2
+    assert re.findall(r"Possibilities\D{1,8}(\d+)\D+(\d+)", history) == [("12", "11"), ("10", "12")]
 
 
 def test_voiding_a_hit_takes_back_its_damage_and_what_was_spent_on_it(table, loaded_dice):
@@ -80,3 +81,25 @@ def test_a_drawn_card_is_shown_to_its_holder_and_not_to_the_gm(table, loaded_dic
         assert "hold the stage" not in person.read()
         assert "Brisa drew" not in person.read()
     assert "1d156" not in table.gm.read("rolls.json")
+
+
+def test_a_blow_that_the_gm_has_changed_is_shown_again_before_it_is_taken(table):
+    table.gm.move("damage", about=BRISA, shock=1)
+    path = f"t/1/move/{table.player1.token('take')}/"
+    stale = table.player1.form(f"m1-{table.player1.token('take').replace('.', '-')}", path)
+    table.gm.move("amend", wounds=5)
+    assert "5 wounds" in stale.send().content.decode()
+    assert not table.gm.state().sheet(BRISA).damage.wounds
+
+
+def test_the_gm_rules_on_a_story_card_and_confirms_a_death_from_their_cards(table, loaded_dice):
+    loaded_dice(156)
+    table.gm.move("deal")
+    table.player1.move("play_subplot", wish="An old <debt>")
+    table.gm.move("damage", about=ZOE, wounds=7)
+    table.player2.move("take")
+    panels = table.gm.read("gm/")
+    for words in ("An old &lt;debt&gt;", "Grant it", "Enough to kill", "Spare Zoë"):
+        assert words in panels
+    tab(table.gm, "grant").send()
+    assert "1 subplot" in table.player2.read()

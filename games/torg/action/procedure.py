@@ -26,7 +26,7 @@ class Action(Attempt):
 
     def stage(self) -> str:
         bids = sum(spend.use == "die" for spend in self.spends)
-        return f"{self.step} {self.terms.who} {bids}"
+        return f"{self.step} {self.terms.who} {self.difficulty} {self.terms.modifier} {bids}"
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         if self.done:

@@ -38,9 +38,11 @@ def form(table: Torg, terms: Terms = BLANK, *, rolled: bool = False, skill: bool
         Text("stakes", "Stakes", initial=terms.stakes, limit=500),
     ]
     modifier = modifier_field(terms.modifier)
-    damage = Number("damage", "Damage value", initial=terms.damage, required=False)
+    damage = Number(
+        "damage", "Damage value, if not the weapon's", initial=terms.damage, required=False
+    )
     if rolled:
-        return [*basics, Group("", [modifier, damage], layout="row"), _counters(table, terms)]
+        return [*basics, modifier, damage, _counters(table, terms)]
     everyone = _everyone(table, terms)
     custom = (known.name for who in table.characters.values() for known in who.sheet.skills)
     usual = terms.defence == DEFENDED_BY.get(terms.skill, "")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from pydantic import field_validator
+
 from games.core import Frozen, Stored
 from games.fields import Option
 from games.torg.skills import ATTRIBUTES
@@ -77,6 +79,13 @@ class Deck(Stored):
     subplots: dict[int, Cards] = {}
     draws: dict[int, int] = {}  # for each entry of the log, the last shuffle that it drew from
     unsealed: int = 0  # the draws of this shuffle and of all before it are public
+
+    @field_validator("recipe")
+    @classmethod
+    def _in_order(cls, recipe: dict[str, int]) -> dict[str, int]:
+        """A database may not keep the order of an object's keys."""
+        names = [*(name for name in KINDS if name in recipe), *sorted(recipe.keys() - KINDS.keys())]
+        return {name: recipe[name] for name in names}
 
     def hand(self, who: int) -> Cards:
         return self.hands.get(who, ())

@@ -134,7 +134,14 @@ def _play_offer(table: Torg, who: Someone, card: Card) -> Offer:
     # A custom card's name could be anything, so its key is made from its place in the deck.
     slug = card.name.lower().replace(" ", "_")
     name = slug if card.name in KINDS else list(table.shared.recipe).index(card.name)
-    offer = partial(_private, f"play_{name}", f"Play {card.name}", by=who.id, hint=card.effect)
+    offer = partial(
+        _private,
+        f"play_{name}",
+        f"Play {card.name}",
+        by=who.id,
+        hint=f"{card.effect[0].upper()}{card.effect[1:]}.",
+        prose="What do you have in mind?",
+    )
     no_round = "" if table.party.round else "This card is played in rounds."
     match card.name:
         case "Haste":
@@ -145,8 +152,12 @@ def _play_offer(table: Torg, who: Someone, card: Card) -> Offer:
         case "Rally":
             return offer(partial(_rally, table, who, card))
         case "Master Plan":
-            blocked = "" if table.shared.discards else "No card has been discarded."
-            return offer(partial(_master_plan, table, who, card), blocked=blocked)
+            top = table.shared.discards[-1:]
+            return offer(
+                partial(_master_plan, table, who, card),
+                fields=[Choice("card", "Take", options=cards.options(top), radio=True)],
+                blocked="" if top else "No card has been discarded.",
+            )
         case "Leadership":
             run = partial(_lead, table, who, card)
             return offer(run, fields=_gift_fields(table, who, card), rolls=True)
@@ -155,7 +166,6 @@ def _play_offer(table: Torg, who: Someone, card: Card) -> Offer:
         partial(_plead, table, who, card),
         fields=[_WISH],
         blocked="Glory needs a die total of 60 or more in this scene." if inglorious else "",
-        prose="What do you have in mind?",
     )
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from games.core import Secret
-from games.torg.drama.cards import KINDS, Card
+from games.torg.drama.cards import KINDS, Card, Deck
 from games.torg.drama.initiative import APPROVED, CONDITIONS, printed_on
 from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, THUG, refused
 
@@ -38,6 +38,11 @@ def test_a_deal_rolls_over_the_cards_left_in_the_published_order_sealed_from_all
     assert "Adrenalin ×16, Willpower ×16" in scene.said()
     with refused("cannot be voided"):
         scene.void(0)
+
+
+def test_the_decks_order_survives_a_database_that_sorts_keys():
+    stored = dict.fromkeys(sorted([*KINDS, "Omen", "Curse"], key=len), 1)
+    assert list(Deck(recipe=stored).recipe) == [*KINDS, "Curse", "Omen"]
 
 
 def test_edits_wait_for_the_next_shuffle_which_leaves_hands_alone(scene):
