@@ -12,7 +12,7 @@ from typing import Any
 
 from games.refusal import Refusal
 from pbp import folder
-from pbp.commands.site import django_site, prepare
+from pbp.commands.site import django_site, existing_site, prepare
 
 LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 
@@ -78,7 +78,7 @@ def prepare_only(args: argparse.Namespace) -> int:
 
 
 def tick(args: argparse.Namespace) -> int:
-    with django_site():
+    with existing_site():
         from pbp import sweep
 
         if failed := sweep.once():
@@ -113,9 +113,13 @@ def _allow_any_name(host: str) -> None:
 def _url(listener: socket.socket) -> str:
     from django.conf import settings
 
+    return settings.SITE_URL or _local_url(listener)
+
+
+def _local_url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = "127.0.0.1" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
-    return settings.SITE_URL or f"http://{host}:{port}"
+    return f"http://{host}:{port}"
 
 
 def _run(listener: socket.socket) -> int:
@@ -128,7 +132,7 @@ def _run(listener: socket.socket) -> int:
     proxy: dict[str, Any] = {}
     if settings.SITE_URL:
         proxy = {
-            "trusted_proxy": os.environ.get("PBP_PROXY", "127.0.0.1"),
+            "trusted_proxy": os.environ.get("PBP_PROXY", "").strip() or "127.0.0.1",
             "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
         }
     settings.SITE_URL = _url(listener)
@@ -143,6 +147,8 @@ def _run(listener: socket.socket) -> int:
     )
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     sweep.start()
-    print(f"Serving {settings.DATA_DIR} at {settings.SITE_URL}/", flush=True)
+    here = _local_url(listener)
+    public = "" if here == settings.SITE_URL else f", for {settings.SITE_URL}/"
+    print(f"Serving {settings.DATA_DIR} at {here}/{public}", flush=True)
     server.run()
     return 0

@@ -48,10 +48,10 @@ def django_site(*, restoring: bool = False) -> Iterator[None]:
     from django.core.exceptions import ImproperlyConfigured
     from django.db import Error, connections
 
+    _check_extras()
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "pbp.settings"
     signal.signal(signal.SIGTERM, _stop)
-    _check_extras()
     if not restoring:
         folder.check_whole(folder.path())
     try:
@@ -138,15 +138,13 @@ def prepare_database() -> None:
     folder.make(settings.DATA_DIR)
     with _one_at_a_time():
         started, behind = schema()
-        # The cache's table is made last, so without it a first start was cut short.
-        finished = "cache" in connection.introspection.table_names()
         if started and behind:
             name = f"before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
             path = settings.DATA_DIR / "backups" / name
             path.parent.mkdir(mode=0o700, exist_ok=True)
             say(f"Backing up to {path} before upgrading the database.")
             backup.write(path, say)
-        if behind or not finished:
+        if behind or "cache" not in connection.introspection.table_names():
             migrate()
     folder.keep_private(settings.DATA_DIR)
 

@@ -1,0 +1,89 @@
+"""Run as a process against a site: seeds the demo, and adds what else a file must carry."""
+
+import json
+import os
+import sys
+from io import BytesIO
+
+import django
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "pbp.settings"
+django.setup()
+
+import PIL.Image  # noqa: E402
+from django.db import transaction  # noqa: E402
+from django.test import Client  # noqa: E402
+
+from pbp.accounts.models import User  # noqa: E402
+from pbp.campaigns import actions as campaigns  # noqa: E402
+from pbp.campaigns import invitations  # noqa: E402
+from pbp.characters import actions as characters  # noqa: E402
+from pbp.demo import seed  # noqa: E402
+from pbp.demo.player import Player  # noqa: E402
+from pbp.ledger import Submission  # noqa: E402
+from pbp.notices.models import Webhook  # noqa: E402
+from pbp.threads.models import Bookmark  # noqa: E402
+from pbp.writing import editing, images, removing  # noqa: E402
+
+CROWD = 20
+
+
+def demo():
+    seed.seed()
+    gm, player = (
+        Player("torchbearer", User.objects.get(username=name)) for name in ("gm", "player1")
+    )
+    picture = BytesIO()
+    PIL.Image.new("RGB", (40, 30), "teal").save(picture, "PNG")
+    image = images.upload(gm.by, picture.getvalue())
+    images.upload(player.by, picture.getvalue(), portrait_of=player.character)
+    home = gm.campaign.url
+    gm.write(f"![The map]({home}i/{image.key}/) is from [the scene]({home}t/1/).", thread=2)
+    read = gm.write("**Zoë’s** door [private=player1]is a painted one[/private] opens.", thread=2)
+    Bookmark.objects.update_or_create(
+        seat=player.seat, thread=read.thread, defaults={"read": read.pk}
+    )
+    post = player.write("A first draught.", thread=2)
+    editing.edit_post(player.by, post, editing.read_edit(player.viewer, post, "A fair copy."), 0)
+    removing.hide_post(gm.by, player.write("Out of turn.", thread=2), "a spoiler")
+    gm.write("[private][roll=Listening]1d6[/roll][/private]", thread=2)
+    invitations.invite(gm.by, "reader", 7)
+    # Stopped, so that nothing is ever sent to it.
+    Webhook.objects.create(campaign=gm.campaign, address="webhook-address", stopped=True)
+
+
+def _table(slug, game, names):
+    """A new campaign, whose first player has the game's first ready-made character."""
+    users = [User.objects.get_or_create(username=name)[0] for name in ("gm", *names)]
+    campaign = campaigns.start(users[0], name=slug, game=game)
+    gm, *players = (Player(slug, user) for user in users)
+    invitations.invite(gm.by, "player", 1)
+    for player in players:
+        invitations.accept(Submission(campaign), campaign.invites.get(), player.user)
+    characters.make_character(players[0].by, "Brisa", campaign.rulebook.pregens[0].sheet)
+    return gm, players[0]
+
+
+def crowd():
+    _table("crowd", "torchbearer", [f"client{n}" for n in range(CROWD)])
+    gm, player = _table("trait", "torchbearer", ["player1"])
+    for _ in range(CROWD):
+        gm.move("call", who=1, skill="Will", ob=2)
+    gm, player = _table("possibility", "torg", ["player1"])
+    gm.move("call", who=1, skill="Perception", difficulty=60)
+    player.move("roll")
+
+
+def sessions():
+    found = {}
+    for user in User.objects.all():
+        client = Client()
+        client.force_login(user)
+        found[user.username] = client.cookies["sessionid"].value
+    print(json.dumps(found))
+
+
+if __name__ == "__main__":
+    with transaction.atomic():
+        for step in sys.argv[1:]:
+            {"demo": demo, "crowd": crowd, "sessions": sessions}[step]()

@@ -1,0 +1,21 @@
+"""Save this release's backup and export of the demo: python -m tests.hosting.make_fixtures
+
+Run it once for each release. Keep the files of earlier ones, which every later release must open.
+"""
+
+import tempfile
+import tomllib
+from pathlib import Path
+
+from tests.hosting.sites import ROOT, Site
+
+if __name__ == "__main__":
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    fixtures = Path(__file__).resolve().parent / "fixtures"
+    fixtures.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Site(Path(scratch) / "data", postgres=False)
+        site.run("prepare")
+        site.run("demo", module="tests.hosting.furnish")
+        print(site.run("backup", fixtures / f"backup-{version}.zip"), end="")
+        print(site.run("export", "torchbearer", fixtures / f"export-{version}.zip"), end="")
