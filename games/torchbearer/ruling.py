@@ -43,7 +43,6 @@ def _twist(test: Trial, side: Side, next_fields: Layout, call: Call, blocked: st
         ],
         blocked=blocked,
         waiting="" if blocked else f"rule on {side.name}’s failure",
-        primary=not blocked,
         prose="What goes wrong?",
     )
 

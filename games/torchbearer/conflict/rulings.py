@@ -8,7 +8,7 @@ from games.refusal import Refusal
 from games.torchbearer import terms
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import HARDSHIPS, Condition
-from games.torchbearer.conflict import exchange, scripts
+from games.torchbearer.conflict import scripts
 from games.torchbearer.conflict.struggle import Step, Struggle
 from games.torchbearer.conflict.team import PARTY
 from games.torchbearer.receipts import receipt
@@ -107,7 +107,7 @@ def _compromise(table: Table, conflict: Struggle) -> Offer:
                 folded=True,
             ),
         ],
-        hint=exchange.ending(table, conflict) if over else "What was rolled and spent stands.",
+        hint="" if over else "What was rolled and spent stands.",
         waiting="settle the compromise" if over else "",
         primary=over,
         prose="How does it end?",

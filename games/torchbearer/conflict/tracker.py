@@ -1,6 +1,6 @@
 """The one card that shows a conflict, holding only what its onlooker may know."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from games.core import Onlooker
 from games.torchbearer.cards import SideCard, side_card
@@ -97,12 +97,15 @@ def _heading(table: Table, conflict: Struggle) -> str:
 
 
 def tracker(table: Table, conflict: Struggle, onlooker: Onlooker) -> Tracker:
+    sides = [side_card(side, onlooker) for side in conflict.sides(table)]
+    if conflict.position.step is Step.DISPOSITION:
+        sides = [replace(side, ob="") for side in sides]
     return Tracker(
         stakes=conflict.stakes,
         heading=_heading(table, conflict),
         scripting=conflict.position.step is Step.SCRIPT,
         meetings=_MEETINGS,
         teams=[_team(table, conflict, index, onlooker) for index in range(len(conflict.teams))],
-        sides=[side_card(side, onlooker) for side in conflict.sides(table)],
+        sides=sides,
         history=[played.summary for played in conflict.past],
     )

@@ -150,14 +150,14 @@ def test_a_maneuver_spends_its_margin_on_the_next_action(t, margin, effect, ours
     assert (t.pool(), t.pool(RAT)) == ("3D", "2D" if effect == "disarm" else "3D")
 
 
-@pytest.mark.parametrize(("kind", "pool", "left"), [("kill", 3, 3), ("flee", 3, 5)])
-def test_higher_might_adds_successes_only_in_a_fight(t, kind, pool, left):
+@pytest.mark.parametrize(("kind", "left"), [("kill", 3), ("flee", 5)])
+def test_higher_might_adds_successes_only_in_a_fight(t, kind, left):
     t.edit(RAT, might=1)
     start(t, kind, disposition=6)
-    t.move(ADA, "roll", faces=dice(1, pool))
+    t.move(ADA, "roll", faces=dice(1, 3))
     script(t, ADA, "Attack")
     script(t, GM, "Feint")
-    act(t, dice(1, pool), None)
+    act(t, dice(1, 3), None)
     assert (points(t)[1], t.notation) == ((left,), "3D Ob0")
 
 

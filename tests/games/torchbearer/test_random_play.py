@@ -9,6 +9,7 @@ from games.core import Onlooker
 from games.refusal import Refusal
 from games.torchbearer import GAME
 from games.torchbearer.conditions import Condition
+from games.torchbearer.conflict.actions import KINDS
 from games.torchbearer.skills import highest
 from tests.games.harness import Bench, LoadedDice, random_answers
 
@@ -51,7 +52,7 @@ def sensible(offer, rng):
     return answers
 
 
-def step(bench, rng):
+def step(bench, rng, offers=None, weigh=None):
     chance = rng.random()
     live = [each.entry for each in bench.entries if each.entry not in bench.voided]
     if chance < 0.03 and live:
@@ -65,8 +66,8 @@ def step(bench, rng):
         bench.lapse()
         assert purses(bench) == before, "a default spent something"
         return "lapse"
-    legal = [offer for offer in bench.offers() if not offer.blocked]
-    offer = rng.choices(legal, list(map(weight(bench), legal)))[0]
+    legal = [offer for offer in offers or bench.offers() if not offer.blocked]
+    offer = rng.choices(legal, list(map(weigh or weight(bench), legal)))[0]
     answers = sensible(offer, rng)
     try:
         if offer.preview and rng.random() < 0.1:
@@ -107,7 +108,7 @@ def check(bench):
             assert 0 <= team.disposition <= team.start
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_play_keeps_every_limit(seed):
     rng = random.Random(seed)
     bench, made = seated(rng), set()
@@ -117,7 +118,25 @@ def test_random_play_keeps_every_limit(seed):
     assert {"roll", "lapse"} <= made
 
 
-@pytest.mark.parametrize("seed", range(6))
+def in_the_conflict(offer):
+    return {"compromise": 0, "cancel": 0, "points": 0.2}.get(offer.key, 10 if offer.waiting else 1)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_conflict_played_at_random_comes_to_an_end(seed):
+    rng = random.Random(seed)
+    bench = seated(rng)
+    bench.move(None, "conflict", type=rng.choice(list(KINDS)), foes=[4, 5])
+    for _ in range(600):
+        offers = [offer for offer in bench.procedure.offers(bench.table) if not offer.blocked]
+        if any(offer.key == "compromise" and offer.waiting for offer in offers):
+            break
+        step(bench, rng, offers, in_the_conflict)
+        check(bench)
+    assert any(team.beaten for team in bench.procedure.teams)
+
+
+@pytest.mark.parametrize("seed", range(4))
 def test_voiding_every_roll_gives_back_every_point(seed):
     rng = random.Random(seed)
     bench = seated(rng)

@@ -1,0 +1,161 @@
+"""An adventure through the Grind, a conflict, a camp and a session's close, by the buttons."""
+
+import pytest
+from playwright.sync_api import expect
+
+from pbp.characters import actions as characters
+
+ZOE = "Zoë O’Hara"
+
+
+class Seat:
+    """One person's window. Each visit loads the page afresh, as a day later."""
+
+    def __init__(self, page):
+        self.page, self.home = page, page.url
+
+    def visit(self):
+        self.page.goto(self.home)
+        return self
+
+    def fill(self, form, answers):
+        for label, answer in answers.items():
+            field = form.get_by_label(label, exact=True)
+            for fold in (
+                form.locator("details").filter(has=self.page.get_by_label(label, exact=True)).all()
+            ):
+                if fold.get_attribute("open") is None:
+                    fold.locator("> summary").click()
+            if answer is True:
+                field.check()
+            elif field.evaluate("field => field.tagName") == "SELECT":
+                field.select_option(answer)
+            else:
+                field.fill(str(answer))
+
+    def open(self, label):
+        live = self.page.locator("#live")
+        link = live.get_by_role("link", name=label)
+        form = live.locator("form.offer").filter(has=self.page.get_by_role("button", name=label))
+        expect(link.or_(form)).to_be_visible()
+        if link.count():
+            link.click()
+        return form
+
+    def press(self, label, answers=None, *, says):
+        form = self.open(label)
+        self.fill(form, answers or {})
+        self.send(form.get_by_role("button", name=label), says)
+
+    def post(self, label, answers, *, says):
+        composer = self.page.locator("#composer")
+        composer.get_by_role("button", name=label).click()
+        attached = composer.get_by_role("region", name=label)
+        expect(attached).to_be_visible()
+        self.fill(attached, answers)
+        self.send(composer.get_by_role("button", name="Post and send"), says)
+
+    def send(self, button, says):
+        revision = self.page.locator("#live").get_attribute("data-revision")
+        button.click()
+        expect(self.page.locator("#live")).not_to_have_attribute("data-revision", revision)
+        expect(self.page.locator("#posts")).to_contain_text(says)
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    def sees(self, text):
+        expect(self.page.locator("#live")).to_contain_text(text)
+
+
+@pytest.fixture
+def seats(window, new_table):
+    table = new_table("torchbearer")
+    characters.make_npc(table.gm.by, "Eel", table.campaign.rulebook.quick_npc(3))
+    people = ((table.gm, False), (table.player1, True), (table.player2, True))
+    return [Seat(window(who, "t/1/?page=last", phone=phone)) for who, phone in people]
+
+
+def test_an_adventure_through_the_grind_a_conflict_a_camp_and_the_close(seats, loaded_dice):
+    gm, brisa, zoe = seats
+    zoe.press("Strike a light", says="torch is lit")
+    a_helped_failure_earns_a_check(gm, brisa, zoe, loaded_dice)
+    a_tied_versus_test_is_broken(gm, brisa, loaded_dice)
+    gm.visit().sees("No light")
+    gm.press("Add a turn", says="Turn 3 ends")
+    gm.sees("The Grind bites after this turn")
+    a_conflict_is_the_fourth_turn(gm, brisa, zoe, loaded_dice)
+    a_check_is_given_and_spent_in_camp(gm, brisa, zoe, loaded_dice)
+
+    gm.page.get_by_role("link", name="GM", exact=True).click()
+    gm.page.get_by_role("link", name="Close the session").click()
+    closing = gm.page.get_by_role("form", name="Close the session")
+    closing.get_by_text("Awards for Brisa").click()
+    closing.get_by_role("checkbox", name="Acting on a belief").check()
+    expect(closing).to_contain_text("Brisa earns 1 fate: acting on a belief.")
+    expect(closing).to_contain_text("Brisa can use Nosy again.")
+    closing.get_by_role("button", name="Close session 1").click()
+    expect(gm.page.get_by_role("region", name="Brisa")).to_contain_text("Fate 1")
+    brisa.visit().sees("Session 2")
+
+
+def a_helped_failure_earns_a_check(gm, brisa, zoe, loaded_dice):
+    call = {"Who": "Brisa", "Skill or ability": "scout", "Ob": 4}
+    gm.post("Call for a test", call, says="at Ob 4")
+    zoe.visit().press("Help Brisa", says="helps Brisa with Scout")
+    brisa.visit().fill(brisa.open("Roll Scout"), {"Trait": "against:Nosy"})
+    brisa.sees(f"Scout 3 + help from {ZOE} 1 − Nosy 1 + Fresh 1 = 4D")
+    loaded_dice(6, 4, 1, 1)
+    brisa.press("Roll Scout", {"What do you do?": "She has to look."}, says="earns 1 check")
+    loaded_dice(5)
+    brisa.press("Re-roll 6s", says="re-rolls 6s (1 fate)")
+    ruling = {"Condition for Brisa": "Afraid", f"A lesser one for {ZOE}": "Angry"}
+    gm.visit().sees("Fails by 1")
+    gm.press("Grant the goal", ruling, says=f"{ZOE} is Angry")
+
+
+def a_tied_versus_test_is_broken(gm, brisa, loaded_dice):
+    call = {"Who": "Brisa", "Skill or ability": "Criminal", "Against": "Eel"}
+    gm.post("Call for a test", call, says="versus Criminal by Eel")
+    loaded_dice(4, 4, 1)
+    gm.press("Roll Criminal", says="Eel: Criminal")
+    brisa.visit().sees("Sealed until the other side rolls")
+    loaded_dice(4, 5, 2)
+    brisa.press("Roll Criminal", says="Brisa: Criminal")
+    brisa.press("Keep the roll", says="keeps the roll")
+    loaded_dice(4, 4, 1)
+    brisa.press("Roll Health to break the tie", says="tiebreaker, Health")
+    loaded_dice(1, 1, 1)
+    gm.visit().press("to break the tie", says="Brisa’s Criminal wins by 2")
+
+
+def a_conflict_is_the_fourth_turn(gm, brisa, zoe, loaded_dice):
+    start = {"Eel": True, "The party’s captain": ZOE, "The opponents’ disposition": 4}
+    gm.post("Start a conflict", start, says="A conflict begins")
+    loaded_dice(4, 4, 4, 1)
+    zoe.visit().press("Roll Fighter", says="starts at disposition 8")
+    zoe.press("Lock the script", {"Action 1": "Maneuver", "Action 2": "Feint"}, says="has locked")
+    gm.visit()
+    expect(gm.page.get_by_role("group", name=f"{ZOE}’s side")).to_contain_text(
+        "Hidden Hidden Hidden"
+    )
+    gm.press("Lock the script", {"Action 2": "Defend"}, says="Maneuver against Eel’s Attack")
+    loaded_dice(4, 1, 1)
+    gm.press("Roll Fighter", says="Eel: Fighter")
+    expect(zoe.visit().page.get_by_role("group", name="Eel’s side")).not_to_contain_text("Defend")
+    loaded_dice(4, 4, 4, 1, 1)
+    zoe.press("Roll Health", says="Maneuver wins by 2")
+    zoe.press("Spend a margin of 2", says="+2D to our next action")
+    brisa.visit().sees("Fighter 2 + position 2 = 4D")
+    loaded_dice(4, 4, 5, 5)
+    brisa.press("Roll Fighter", says="wins, and owes no compromise")
+    gm.visit().press("Settle the compromise", says="the Grind takes its toll")
+    gm.sees("Turn 5")
+
+
+def a_check_is_given_and_spent_in_camp(gm, brisa, zoe, loaded_dice):
+    gm.press("Make camp", says="makes camp")
+    zoe.visit().sees("Hungry and Thirsty comes first")
+    zoe.press("Eat or drink", says="no longer Hungry")
+    zoe.sees("this costs a check")
+    brisa.visit().press("Give a check", says=f"gives 1 check to {ZOE}")
+    loaded_dice(4, 4, 1)
+    zoe.visit().press("Recover", says="no longer Angry")
