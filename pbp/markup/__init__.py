@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from games.refusal import Refusal
-from pbp.markup.limits import MAX_LENGTH, refuse
+from pbp.markup.limits import MAX_LENGTH, check_size, refuse
 from pbp.markup.markdown import SLOT
 from pbp.markup.outline import Outline
 from pbp.markup.people import Person, Roster
@@ -54,8 +54,7 @@ def parse(
 ) -> Parsed:
     """Split a post into parts by audience. `images` is the address prefix of its uploads."""
     source = normalise(text)
-    if len(source) > MAX_LENGTH:
-        raise refuse(f"A post can be {MAX_LENGTH:,} characters; this is {len(source):,}.")
+    check_size(source)
     roster = Roster(people, pinned)
     outline = Outline(source, roster)
     post = Post(roster, images, outline.opened)
@@ -74,7 +73,7 @@ def quotable(source: str) -> str:
 
 def render(text: str, *, images: str = "") -> str:
     """HTML for a text that all its readers see whole, such as a pitch or pinned notes."""
-    if Outline(normalise(text)[:MAX_LENGTH], Roster((), {})).has_secrets:
+    if Outline(normalise(text)[:MAX_LENGTH], Roster((), {})).secrets:
         raise refuse("Secrets work only in posts: everyone who can read this would see it.")
     parsed = parse(text, images=images)
     if parsed.rolls or any(part.seats is not None for part in parsed.parts):

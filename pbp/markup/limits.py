@@ -1,13 +1,19 @@
 """How much a post may hold, and how the parser says no."""
 
+import re
+
 from games.refusal import Refusal
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 20
 MAX_ROLLS = 20
+MAX_SECRETS = 5_000
+MAX_ITEMS = 10_000
 MAX_LABEL = 200
 MAX_CELLS = 5_000  # larger tables are shown as typed
 MAX_HTML = 3_000_000  # open tags repeat in each paragraph, so a short post could give a huge page
+
+_LIST_MARKERS = re.compile(r"(?:^|(?<=[\](]))(?:[ \t>]*+(?:[-+*]|\d++[.)])[ \t])++", re.M)
 
 
 def refuse(message: str) -> Refusal:
@@ -18,6 +24,15 @@ def shown(typed: str) -> str:
     """Typed text, cut to a length that suits a message."""
     typed = " ".join(typed.split())
     return typed if len(typed) <= 60 else typed[:59] + "…"
+
+
+def check_size(source: str) -> None:
+    if len(source) > MAX_LENGTH:
+        raise refuse(f"A post can be {MAX_LENGTH:,} characters; this is {len(source):,}.")
+    # A list item is the dearest thing to read, and takes only two characters to type.
+    items = [len(markers.replace(">", " ").split()) for markers in _LIST_MARKERS.findall(source)]
+    if sum(min(count, MAX_DEPTH) for count in items) > MAX_ITEMS:
+        raise refuse(f"A post can have {MAX_ITEMS:,} list items.")
 
 
 def check_depth(depth: int) -> None:

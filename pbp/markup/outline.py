@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from pbp.markup import tags
 from pbp.markup.code import TILDES, Code, Ends, code, is_apostrophe
-from pbp.markup.limits import check_depth, refuse, shown
+from pbp.markup.limits import MAX_SECRETS, check_depth, refuse, shown
 from pbp.markup.people import Roster
 from pbp.markup.tags import Tag
 
@@ -58,7 +58,7 @@ class Outline:
     def __init__(self, source: str, roster: Roster) -> None:
         self.root = Section("")
         self.opened: set[str] = set()  # a closing tag with no opener anywhere is shown as typed
-        self.has_secrets = False
+        self.secrets = 0
         self._source = source
         self._roster = roster
         self._ends = Ends(source)
@@ -200,7 +200,9 @@ class Outline:
 
     def _secret(self, tag: Tag, start: int, end: int) -> None:
         if not tag.closing:
-            self.has_secrets = True
+            self.secrets += 1
+            if self.secrets > MAX_SECRETS:
+                raise refuse(f"A post can hold {MAX_SECRETS:,} secrets.")
             self.opened |= tags.KNOWN  # what others see must not depend on what it opens
             self._open(Section(tag.name, tag), start, end)
             return

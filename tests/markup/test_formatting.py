@@ -152,6 +152,11 @@ def test_a_post_past_the_length_limit_is_refused():
     assert "100,000" in refusal("a" * 100_001)
 
 
+def test_a_post_with_too_many_secrets_or_list_items_is_refused():
+    assert "5,000 secrets" in refusal("[gm]a[/gm]" * 5001)
+    assert "10,000 list items" in refusal("- > 1. a\n" * 5001)
+
+
 def test_an_open_tag_cannot_multiply_a_post_into_a_huge_page():
     assert "too much" in refusal(f"[url=https://a.test/{'a' * 9000}]" + "a\n\n" * 400)
 
