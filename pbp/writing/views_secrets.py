@@ -30,7 +30,7 @@ def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             "text": _text(parts),
             "readers": sorted(names[seat] for seat in audience.seats(parts[0].audience)),
             "nested": secrets.inside_another(found, index),
-            "rolls": any('class="roll-tag"' in part.html for part in parts),
+            "rolls": secrets.holds_rolls(parts),
         }
         for index, parts in found.items()
         if parts[0].audience

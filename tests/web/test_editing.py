@@ -155,6 +155,20 @@ def test_the_gm_reveals_one_secret_and_the_table_is_told(table):
         assert marker not in page + history(table.player2, post)
 
 
+def test_the_dice_in_a_secret_go_to_whoever_gains_the_secret(table):
+    post, brisa = (
+        table.gm.write("[note=Brisa][roll=OMEN]2d6[/roll][/note]"),
+        table.player1.character,
+    )
+    Character.objects.filter(pk=brisa.pk).update(seat=table.player2.seat)
+    assert "OMEN" not in table.player2.read("rolls.json")
+    table.gm.send(f"characters/{brisa.number}/secrets/", {"seat": table.player2.seat.number})
+    assert "OMEN" in table.player2.read("rolls.json")
+    assert "OMEN" not in table.reader.read("rolls.json")
+    reveal(table, post)
+    assert "OMEN" in table.reader.read("rolls.json")
+
+
 def test_a_revealed_secret_survives_an_edit_unless_it_is_reworded(table):
     post = table.player1.write("One [gm]PLOT[/gm]")
     reveal(table, post)
