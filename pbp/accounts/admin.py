@@ -42,7 +42,7 @@ def _erase(request: HttpRequest, user: User, typed: str) -> str:
 
 @admin.register(User)
 class UserAdmin(ReadOnly):
-    list_display = ["username", "email", "is_active", "is_superuser", "last_login"]
+    list_display = ["username", "standing", "email", "last_login"]
     list_filter = ["is_active", "is_superuser"]
     search_fields = ["username", "emailaddress__email"]
     search_help_text = "Part of a username or an e-mail address."
@@ -136,7 +136,7 @@ class SignupLinkAdmin(ReadOnly):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return True
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return ["note", "expires"] if obj else ["note"]
 
     def response_add(self, request: HttpRequest, obj: SignupLink, *args: Any) -> HttpResponse:

@@ -115,6 +115,10 @@ def _empty(seat: Seat, name: str) -> None:
     history.filter(field="name").update(before=name, after=name)
     for private in (Draft, Bookmark, Notice):
         private.objects.filter(seat=seat).delete()
+    # A deleted post's text was kept only for its author to restore.
+    deleted = Post.objects.filter(seat=seat, state=Post.State.DELETED)
+    Part.objects.filter(post__in=deleted, kind=Part.Kind.PROSE).delete()
+    deleted.update(source="", names={})
 
 
 def _rename_in_parts(campaign: Campaign, renaming: _Renaming) -> None:

@@ -12,7 +12,7 @@ class CampaignAdmin(ReadOnly):
     list_display = ["name", "slug", "game", "status", "public", "created"]
     list_filter = ["status", "public", "recruiting"]
     search_fields = ["name", "slug"]
-    fields = [*list_display, "recruiting", "pace", "session", "pitch"]
+    details = ["recruiting", "pace", "session", "pitch"]
 
 
 @admin.register(Seat)
@@ -22,7 +22,7 @@ class SeatAdmin(ReadOnly):
     list_select_related = ["campaign"]
     search_fields = ["name", "campaign__slug"]
     search_help_text = "A member’s name, or a campaign’s slug."
-    fields = [*list_display, "user", "roller"]
+    details = ["user", "roller"]
 
 
 @admin.register(Event)

@@ -47,6 +47,7 @@ class ReadOnly(admin.ModelAdmin[Any]):
     """Shows the columns that it names and no others, so a new secret never shows by default."""
 
     shown = Q()  # which rows
+    details: Sequence[str] = ()  # on a row's own page, after the list's columns
     tasks: Sequence[Task] = ()
     actions = None
     ordering = ["-pk"]
@@ -71,7 +72,7 @@ class ReadOnly(admin.ModelAdmin[Any]):
         return super().get_queryset(request).filter(self.shown)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return self.fields or self.list_display
+        return self.fields or [*self.list_display, *self.details]
 
     def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
         """Django allows a filter on any column, by which a hidden one could be guessed."""
@@ -79,7 +80,7 @@ class ReadOnly(admin.ModelAdmin[Any]):
         return lookup.removesuffix("__exact") in offered
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
-        changelist = super().get_changelist_instance(request)
+        changelist: Any = super().get_changelist_instance(request)
         changelist.title = str(self.opts.verbose_name_plural).capitalize()
         changelist.capped = changelist.result_count == MOST_LISTED
         return changelist

@@ -33,7 +33,7 @@ class ReportAdmin(ReadOnly):
     list_select_related = ["campaign", "reporter"]
     search_fields = ["campaign__slug", "reporter__name"]
     search_help_text = "A campaign’s slug, or a reporter’s name."
-    fields = [*list_display, "outcome", "author", "quoted", "rolls"]
+    details = ["outcome", "author", "quoted", "rolls"]
     tasks = [
         replace(
             HIDE,

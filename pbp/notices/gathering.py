@@ -52,9 +52,15 @@ def _announce_post(post: Post, now: datetime) -> None:
         )
 
 
+def _first_to_set(wait: Wait, flag: str) -> bool:
+    """Under the campaign's lock, or a move could delete the wait just as it gains a notice."""
+    Campaign.objects.select_for_update(no_key=True).get(pk=wait.campaign_id)
+    return bool(Wait.objects.filter(Q((flag, False)), pk=wait.pk).update(**{flag: True}))
+
+
 @transaction.atomic
 def _announce_wait(wait: Wait, now: datetime) -> None:
-    if not Wait.objects.filter(pk=wait.pk, announced=False).update(announced=True):
+    if not _first_to_set(wait, "announced"):
         return
     mover = _just_moved(wait, now)
     telling.give(
@@ -91,7 +97,7 @@ def _remind(wait: Wait, now: datetime) -> None:
     if not due:
         return
     with transaction.atomic():
-        if Wait.objects.filter(pk=wait.pk, reminded=False).update(reminded=True):
+        if _first_to_set(wait, "reminded"):
             telling.give(
                 Notice(seat=seat, kind=Notice.Kind.REMINDER, wait=wait, created=now) for seat in due
             )

@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.utils.text import Truncator
-
 from pbp import access, audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign
@@ -51,8 +49,8 @@ class Glimpse:
 
     @property
     def excerpt(self) -> str:
-        words = " ".join(part.excerpt for part in self.parts).split()
-        return Truncator(" ".join(words)).chars(EXCERPT)
+        text = " ".join(word for part in self.parts for word in part.excerpt.split())
+        return text if len(text) <= EXCERPT else f"{text[: EXCERPT - 1]}…"
 
 
 def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:

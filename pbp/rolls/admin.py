@@ -20,16 +20,15 @@ def _seal(request: HttpRequest, entry: Entry) -> str:
 
 
 class Kind(admin.SimpleListFilter):
-    """Django's own filter would read the whole log to learn its choices."""
+    """Django's own filter would read the whole log, to learn its choices or find a rare kind."""
 
     title = parameter_name = "kind"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("roll", "Rolls"), ("commit", "Commitments"), ("void", "Voids")]
+        return [("roll", "Rolls only")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        known = self.value() in dict(self.lookup_choices)
-        return queryset.filter(kind=self.value()) if known else queryset
+        return queryset.filter(kind="roll") if self.value() else queryset
 
 
 @admin.register(Entry)

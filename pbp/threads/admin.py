@@ -50,7 +50,7 @@ class PostAdmin(ReadOnly):
     list_select_related = ["thread", "seat"]
     search_fields = ["key__exact"]
     search_help_text = "A post’s link, or its key."
-    fields = [*list_display, "public_text"]
+    details = ["public_text"]
     tasks = [
         HIDE,
         Task(

@@ -9,7 +9,7 @@ from pbp.campaigns.models import Seat
 from pbp.characters import actions as characters
 from pbp.moderation import seats
 from pbp.threads.models import Post
-from pbp.writing import editing
+from pbp.writing import editing, removing
 from pbp.writing.models import Draft
 from tests.table import PASSWORD
 from tests.web import servers
@@ -44,6 +44,7 @@ def test_erasing_leaves_the_name_nowhere_and_the_story_and_the_log_sound(table):
     quill = table.seat("quillon", "cogm")
     servers.give_address(quill)
     quill.write("I was here. [roll=Luck]2d6[/roll]")
+    removing.delete_post(quill.by, quill.write("My name is Quillon."))
     Draft.objects.create(seat=quill.seat, place="t/2/reply/", body="quillon’s draft")
     secret = table.player1.write("Hello, @Quillon. [private=QUILLON]Run.[/private]")
     text = "Hello there, @Quillon. [private=QUILLON]Run.[/private]"

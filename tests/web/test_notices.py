@@ -10,6 +10,7 @@ from pbp.campaigns.models import Seat
 from pbp.notices.models import Notice
 from pbp.notices.telling import tell
 from pbp.threads.models import Post
+from pbp.turns import actions as turns
 
 
 def swept(days=0):
@@ -95,6 +96,16 @@ def test_my_move_is_told_once_and_goes_when_i_move(table):
     assert "Your move" not in table.player2.read("/notices/")
     table.player1.move("roll")
     assert "Brisa to roll." not in table.player1.read("/notices/")
+
+
+def test_an_ask_is_my_move_until_i_answer_even_in_secret(table):
+    post = table.gm.write("Left or right?")
+    turns.ask(table.gm.by, post, [table.player1.seat.number], 24)
+    swept()
+    assert "Brisa to answer the GM." in table.player1.read("/notices/")
+    assert "Your move" not in table.player2.read("/notices/")
+    table.player1.write("[gm]Left.[/gm]")
+    assert "Your move" not in table.player1.read("/notices/")
 
 
 def test_the_gms_move_is_told_to_every_gm(table):
