@@ -147,10 +147,13 @@ def _full_disk(site, server):
         yield
         site.sql("DROP TRIGGER no_room ON rolls_entry")
     else:
+        # The journal is made to end at the limit, which leaves the server's log room to grow.
+        site.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        site.sql("CREATE TABLE ballast AS SELECT zeroblob(200000)")
         room = (site.folder / "pbp.sqlite3-wal").stat().st_size
         pid, size = server.process.pid, resource.RLIMIT_FSIZE
         usual = resource.prlimit(pid, size)
-        resource.prlimit(pid, size, (room + 20_000, usual[1]))
+        resource.prlimit(pid, size, (room, usual[1]))
         yield
         resource.prlimit(pid, size, usual)
 
