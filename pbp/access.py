@@ -5,20 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import (
-    Case,
-    CharField,
-    Exists,
-    F,
-    OuterRef,
-    Q,
-    QuerySet,
-    Subquery,
-    Value,
-    When,
-)
-from django.db.models.functions import Cast, Coalesce, Concat
-from django.db.models.lookups import Exact, In
+from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from pbp import audience
 from pbp.campaigns.models import Campaign, Change, Event, Seat
@@ -205,12 +194,13 @@ def waits(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Wait]:
 def _in_games_of(user_id: int, rows: QuerySet[Any]) -> QuerySet[Any]:
     """Rows from all of a person's campaigns, each with their seat there and its two marks."""
     seated = rows.filter(campaign__seats__user=user_id, campaign__seats__status=Seat.Status.ACTIVE)
-    own = Concat(Value(","), Cast("campaign__seats__number", CharField()), Value(","))
-    gm = In(F("campaign__seats__role"), [Seat.Role.GM, Seat.Role.CO_GM])
-    return seated.annotate(
+    # Written as SQL, since building them from expressions took longer than the query.
+    own = "(',' || %(expressions)s || ',')"
+    gm = f"(CASE WHEN %(expressions)s IN {Seat.GM_ROLES} THEN '{audience.GMS}' ELSE 'none' END)"
+    return seated.alias(
         my_seat=F("campaign__seats"),
-        own_mark=own,
-        gm_mark=Case(When(gm, then=Value(audience.GMS)), default=own),
+        own_mark=Func("campaign__seats__number", template=own, output_field=TextField()),
+        gm_mark=Func("campaign__seats__role", template=gm, output_field=TextField()),
     )
 
 
@@ -234,6 +224,6 @@ def unread_everywhere(user_id: int) -> QuerySet[Thread]:
         _marked("audience", OuterRef), thread=OuterRef("pk"), id__gt=OuterRef("read")
     ).filter(Q(seat=None) | ~Q(Exact(F("seat"), OuterRef("my_seat"))))
     threads = _in_games_of(user_id, Thread.objects.filter(archived=False))
-    return threads.annotate(read=Coalesce(Subquery(read), 0)).filter(
+    return threads.alias(read=Coalesce(Subquery(read), 0)).filter(
         _marked("audience"), Exists(unread)
     )

@@ -71,6 +71,8 @@ class Seat(models.Model):
         GONE = "gone"
         BANNED = "banned"
 
+    GM_ROLES = ("gm", "cogm")
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats")
     number = models.PositiveIntegerField()
     user = models.ForeignKey(
@@ -100,7 +102,7 @@ class Seat(models.Model):
 
     @property
     def gm(self) -> bool:
-        return self.role in ("gm", "cogm")
+        return self.role in self.GM_ROLES
 
     @property
     def plays(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from pbp import access
 from pbp.access import Viewer
@@ -38,10 +38,11 @@ def matches(parts: QuerySet[Part], terms: Sequence[Term]) -> list[int]:
 
     Terms may stand in different parts of a post: a miss would betray the secret between them.
     """
+    # Given a join, either database may walk the campaign's posts and not start from the index.
+    among_parts = Subquery(parts.filter(pk=OuterRef("pk")).values("pk"))
     posts: set[int] | None = None
     for term in terms[:MOST_TERMS]:
-        # As a join, SQLite would walk the campaign's posts and ask the index about each.
-        found = Part.objects.filter(index.holding(term), Exists(parts.filter(pk=OuterRef("pk"))))
+        found = Part.objects.filter(index.holding(term), pk=among_parts)
         if posts is not None and len(posts) <= FEW:
             found = found.filter(post__in=posts)
         ids = set(found.values_list("post_id", flat=True))

@@ -7,19 +7,21 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
+from django.utils.html import format_html_join
 
+from games.registry import GAMES
 from pbp import access
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Wait
 
 
-@dataclass
+@dataclass(slots=True)
 class Turn:
     """A wait, with the way to it."""
 
-    campaign: Campaign
+    campaign: str
     thread: str
     url: str
     who: str
@@ -28,69 +30,80 @@ class Turn:
     mine: bool
 
 
-@dataclass
+@dataclass(slots=True)
 class Game:
-    viewer: Viewer
+    """Only the few columns that a list of fifty campaigns needs."""
+
+    slug: str
+    name: str
+    game: str
+    status: str
+    seat: int | None
+    role: str
     turns: list[Turn] = field(default_factory=list)
-    unread: list[tuple[str, str]] = field(default_factory=list)  # threads' addresses and titles
+    unread: list[tuple[int, str]] = field(default_factory=list)  # threads' numbers and titles
 
     @property
-    def role(self) -> str:
-        return Seat.Role(self.viewer.seat.role).label if self.viewer.seat else ""
+    def about(self) -> str:
+        facts = [GAMES[self.game].name, Seat.Role(self.role).label]
+        if self.status != Campaign.Status.ACTIVE:
+            facts.append(self.status.title())
+        if awaited := dict.fromkeys("you" if turn.mine else turn.who for turn in self.turns):
+            facts.append(f"Waiting on {', '.join(awaited)}")
+        return " · ".join(facts)
 
     @property
-    def awaited(self) -> str:
-        return ", ".join(dict.fromkeys("you" if turn.mine else turn.who for turn in self.turns))
+    def unread_links(self) -> str:
+        links = ((self.slug, number, title) for number, title in self.unread)
+        return format_html_join(" ", '<a href="/c/{}/t/{}/#unread">{}</a>', links)
+
+    def turn(self, row: Any) -> Turn:
+        _, seat, who, what, deadline, title, thread, card, post = row
+        path = f"p/{post}/" if post else f"t/{thread}/?page=last#card-{card}"
+        return Turn(
+            campaign=self.name,
+            thread=title,
+            url=f"/c/{self.slug}/{path}",
+            who=who,
+            what=what,
+            deadline=deadline if self.status == Campaign.Status.ACTIVE else None,
+            mine=seat == self.seat if seat else self.role in Seat.GM_ROLES,
+        )
 
 
 def _rows(waits: QuerySet[Wait]) -> Iterable[Any]:
     """The most pressing first."""
-    return waits.order_by("deadline", "id").values(
+    return waits.order_by("deadline", "id").values_list(
         *("campaign_id", "seat_id", "who", "what", "deadline"),
-        title=F("thread__title"),
-        number=F("thread__number"),
-        card=F("procedure__number"),
-        key=F("post__key"),
-    )
-
-
-def _turn(viewer: Viewer, row: Any) -> Turn:
-    campaign = viewer.campaign
-    path = f"p/{row['key']}/" if row["key"] else f"t/{row['number']}/?page=last#card-{row['card']}"
-    own = viewer.seat is not None and row["seat_id"] == viewer.seat.pk
-    return Turn(
-        campaign=campaign,
-        thread=row["title"],
-        url=campaign.url + path,
-        who=row["who"],
-        what=row["what"],
-        deadline=row["deadline"] if campaign.status == Campaign.Status.ACTIVE else None,
-        mine=own if row["seat_id"] else viewer.gm,
+        *("thread__title", "thread__number", "procedure__number", "post__key"),
     )
 
 
 def turns(viewer: Viewer) -> list[Turn]:
-    if viewer.campaign.status == Campaign.Status.ENDED:
+    campaign, seat = viewer.campaign, viewer.seat
+    if campaign.status == Campaign.Status.ENDED:
         return []
-    return [_turn(viewer, row) for row in _rows(access.waits(viewer))]
+    mine = (seat.pk, seat.role) if seat else (None, Seat.Role.READER)
+    game = Game(campaign.slug, campaign.name, campaign.game, campaign.status, *mine)
+    return [game.turn(row) for row in _rows(access.waits(viewer))]
 
 
 def games_of(user_id: int) -> tuple[list[Game], list[Turn]]:
     """A person's games, and what waits on them in those that are being played: three queries."""
-    seats = access.seats_of(user_id).select_related("campaign").order_by("campaign__name")
-    light = seats.defer("campaign__shared", "campaign__rules", "campaign__pitch")
-    games = {seat.campaign_id: Game(Viewer(seat.campaign, seat)) for seat in light}
+    columns = [f"campaign__{name}" for name in ("id", "slug", "name", "game", "status")]
+    seats = access.seats_of(user_id).values_list(*columns, "id", "role")
+    games = {pk: Game(*rest) for pk, *rest in seats}
     mine = []
     # A seat may have been taken since the first query, so each row's game is looked for.
     for row in _rows(access.waits_everywhere(user_id)):
-        game = games.get(row["campaign_id"])
-        if game and game.viewer.campaign.status == Campaign.Status.ACTIVE:
-            game.turns.append(turn := _turn(game.viewer, row))
+        game = games.get(row[0])
+        if game and game.status == Campaign.Status.ACTIVE:
+            game.turns.append(turn := game.turn(row))
             if turn.mine:
                 mine.append(turn)
     unread = access.unread_everywhere(user_id).order_by("kind", "number")
     for campaign_id, number, title in unread.values_list("campaign_id", "number", "title"):
         if game := games.get(campaign_id):
-            game.unread.append((f"{game.viewer.campaign.url}t/{number}/#unread", title))
+            game.unread.append((number, title))
     ended = Campaign.Status.ENDED
-    return sorted(games.values(), key=lambda game: game.viewer.campaign.status == ended), mine
+    return sorted(games.values(), key=lambda game: (game.status == ended, game.name.lower())), mine

@@ -29,7 +29,7 @@ def _back(viewer: Viewer, post: Post) -> str:
 
 @web.for_gms
 def ask(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    by_a_gm = access.posts(viewer).filter(seat__role__in=[Seat.Role.GM, Seat.Role.CO_GM])
+    by_a_gm = access.posts(viewer).filter(seat__role__in=Seat.GM_ROLES)
     post = get_object_or_404(by_a_gm, key=key, state=Post.State.LIVE)
     form = AskForm(web.posted(request), viewer.campaign, Cast(viewer.campaign), post.thread, post)
     form.initial["seats"] = [number for number, _ in form.players]

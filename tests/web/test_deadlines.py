@@ -1,28 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from threading import Barrier
 
 import pytest
 from django.db import connection
-from django.utils import timezone
 
 from pbp import ledger, sweep
 from pbp.campaigns import actions as campaigns
 from pbp.play import actions as play
 from pbp.play.models import Procedure, Wait
 from pbp.turns import deadlines
+from tests.web.turns import awaiting_a_boast, later
 
 PASSED = "The deadline passed: no boast."
-
-
-def later(hours):
-    return timezone.now() + timedelta(hours=hours)
-
-
-def awaiting_a_boast(table):
-    table.gm.move("call")
-    table.player1.move("roll")
-    return table
 
 
 def test_a_default_is_applied_at_the_deadline_and_only_once(table):
