@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import random
 
-from django.db import transaction
 from django.utils import timezone
 
+from pbp import audience, ledger
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign
+from pbp.characters.models import Character
 from pbp.keys import short_key
-from pbp.ledger import Submission
-from pbp.threads import actions, posting
-from pbp.threads.models import PAGE
+from pbp.ledger import Act, Submission
+from pbp.markup import Parsed
+from pbp.rolls.cup import Cup
+from pbp.threads import posting
+from pbp.threads.models import PAGE, Part, Post, Thread
 
 WORDS = (
     "the a of and to in she he they rope lantern stair water cold stone door listens waits climbs "
     "slowly under toward shadow iron smoke bell salt narrow echo gathers beneath"
 )
 BATCH = 500
-ROLL_EVERY = 5
 
 
 def _text(rng: random.Random) -> str:
@@ -31,7 +33,7 @@ def _text(rng: random.Random) -> str:
     return "\n\n".join(paragraphs)
 
 
-def pad(slug: str, posts: int) -> None:
+def pad(slug: str, posts: int, roll_every: int = 5) -> None:
     """Bring thread 1 up to this many posts, and on to the end of a page."""
     campaign = Campaign.objects.get(slug=slug)
     thread = campaign.threads.get(number=1)
@@ -39,13 +41,46 @@ def pad(slug: str, posts: int) -> None:
     cast = list(campaign.characters.filter(npc=False, seat__isnull=False).select_related("seat"))
     rng = random.Random(1)
     roll = f"\n\n[roll=Pressing on]{campaign.rulebook.sample_roll}[/roll]"
-    texts = [_text(rng) + roll * (n % ROLL_EVERY == 0) for n in range(200)]
+    texts = [_text(rng) + roll * (n % roll_every == 0) for n in range(200)]
     prose = [posting.read_prose(Viewer(campaign), text) for text in texts]
     for start in range(thread.length, target, BATCH):
         end = min(start + BATCH, target)
-        with transaction.atomic():
-            for n in range(start, end):
-                who = cast[n % len(cast)]
-                by = Submission(campaign, who.seat, nonce=short_key(), at=timezone.now())
-                actions.write_post(by, thread, prose[n % len(prose)], who.number)
-        print(f"Padded to {end:,} of {target:,} posts", flush=True)
+        roller = cast[start // BATCH % len(cast)]
+        by = Submission(campaign, roller.seat, nonce=short_key(), at=timezone.now())
+        _add_many(by, thread, [prose[n % len(prose)] for n in range(start, end)], cast, roller)
+        if end == target or start // BATCH % 20 == 19:
+            print(f"Padded to {end:,} of {target:,} posts", flush=True)
+
+
+@ledger.action
+def _add_many(
+    act: Act, thread: Thread, texts: list[Parsed], cast: list[Character], roller: Character
+) -> None:
+    """Many posts in one action, which notify nobody. Their dice go through the log as ever."""
+    posts = []
+    for seq, text in enumerate(texts, thread.length + 1):
+        who = roller if text.rolls else cast[seq % len(cast)]
+        posts.append(
+            Post(
+                thread=thread,
+                seq=seq,
+                seat=who.seat,
+                character=who,
+                speaker=who.name,
+                event=act.event,
+                source=text.source,
+                created=act.now,
+            )
+        )
+    parts = []
+    for post, text in zip(Post.objects.bulk_create(posts), texts, strict=True):
+        for part in posting.prose_parts(text, act.seat):
+            part.post = post
+            parts.append(part)
+        cup = Cup(act, lambda secret: audience.EVERYONE)
+        for tag in text.rolls:
+            cup.roll(tag.notation, label=tag.label)
+        cup.pour(post)
+    Part.objects.bulk_create(parts)
+    act.set(thread, length=thread.length + len(posts), active_at=act.now)
+    act.noticed_by()

@@ -1,0 +1,123 @@
+"""Every URL of the site, who may use it, and a campaign in which each has something to show."""
+
+import re
+from io import BytesIO
+
+from django.urls import URLResolver, get_resolver, reverse
+from PIL import Image
+
+from pbp.campaigns import actions as campaigns
+from pbp.campaigns import invitations
+from pbp.campaigns.models import Event
+from pbp.ledger import Submission
+from pbp.moderation import joining, reports
+from pbp.moderation.models import JoinRequest, Report
+from pbp.turns import actions as turns
+from pbp.writing import images
+from tests.table import Person
+
+GM = {"gm"}
+GMS = GM | {"cogm"}
+PLAYER1 = {"player1"}
+OWNER = GMS | PLAYER1  # player1 owns the character, the post and the move that the walk uses
+PLAYERS = OWNER | {"player2"}
+SEATS = PLAYERS | {"reader"}
+READERS = SEATS | {"the public, if the campaign is public"}
+SIGNED_IN = SEATS | {"outsider"}
+ANYONE = SIGNED_IN | {"signed out"}
+NOBODY = set()  # behind a token, or a state that the walk's campaign is not in
+
+WHO = {
+    name: who
+    for who, names in [
+        (ANYONE, "home healthz recruiting join accept-invite"),
+        (SIGNED_IN, "start-campaign settings own-data erase-account notices notices-by-mail"),
+        (NOBODY, "first-admin signup-link unsubscribe export-campaign"),
+        (
+            READERS,
+            """campaign thread poll post post-menu post-history image search characters character
+            character-history roll-log roll-log-json roll-log-csv proofs proof""",
+        ),
+        (SEATS, "mark-read mark-all-read story leave report-post"),
+        (
+            PLAYERS,
+            """reply start-thread quote-post upload-image draft roll-words pause-scene pass-on-ask
+            choose-character make-character""",
+        ),
+        (
+            OWNER,
+            """move move-preview edit-post restore-post reveal-roll edit-character give-orders
+            portrait""",
+        ),
+        (PLAYER1, "delete-post"),
+        (
+            GMS,
+            """gm close-session preview-close campaign-settings campaign-rules campaign-status
+            parties members member change-role revoke-invite quick-npc copy-npc void-roll ask
+            withdraw-ask thread-notes thread-readers hide-post reveal-secret grant-secrets move-post
+            arrange-thread manage-character character-standing queue settle-report answer-request
+            log undo view-as stop-viewing-as discord disconnect-discord""",
+        ),
+    ]
+    for name in names.split()
+}
+
+
+def patterns(resolver=None, prefix=""):
+    """(name, route) for each of our own URLs. allauth's and the admin's have tests of their own."""
+    for each in (resolver or get_resolver()).url_patterns:
+        route = prefix + str(each.pattern)
+        if isinstance(each, URLResolver):
+            if each.app_name != "admin":
+                yield from patterns(each, route)
+        elif not (each.name or "").startswith("account_"):
+            yield each.name, route
+
+
+def png():
+    data = BytesIO()
+    Image.new("RGB", (8, 8)).save(data, "PNG")
+    return data.getvalue()
+
+
+class Furnished:
+    """A Dare campaign with one of everything, and the address of each URL in it."""
+
+    def __init__(self, table):
+        self.table = table
+        gm, player = table.gm, table.player1
+        campaigns.configure(gm.by, {"recruiting": True})
+        image = images.upload(player.by, png())
+        picture = f"![A map]({table.url(f'i/{image.key}/')})"
+        self.post = player.write(f"Look: {picture} [gm]Psst[/gm] [roll secret]1d6[/roll]")
+        question = gm.write("Which way?")
+        turns.ask(gm.by, question, [player.seat.number], 24)
+        gm.move("call")
+        gm.move("trophy", about=1)
+        reports.send(table.player2.by, self.post, "Off topic")
+        joining.ask_to_join(Submission(table.campaign), Person(table, "hopeful").user, "May I?")
+        invite = table.campaign.invites.get(number=invitations.invite(gm.by, "reader", 1).result)
+        self.usual = {
+            "slug": table.slug,
+            "number": 1,
+            "key": self.post.key,
+            "token": "1.roll.1.0",
+            "n": self.post.entries.get().n,
+        }
+        self.special = {
+            "image": {"key": image.key},
+            "accept-invite": {"token": invite.token},
+            "settle-report": {"key": Report.objects.get().key},
+            "answer-request": {"key": JoinRequest.objects.get().key},
+            "undo": {"key": Event.objects.get(summary__contains="trophy").key},
+            **{name: {"token": "wrong"} for name in ("first-admin", "signup-link", "unsubscribe")},
+            **{name: {"key": question.key} for name in ("ask", "pass-on-ask", "withdraw-ask")},
+            **{
+                name: {"number": player.seat.number}
+                for name in ("member", "change-role", "view-as")
+            },
+        }
+
+    def address(self, name, route, **others):
+        values = {**self.usual, **self.special.get(name, {}), **others}
+        return reverse(name, kwargs={key: values[key] for key in re.findall(r":(\w+)>", route)})

@@ -1,0 +1,187 @@
+"""Plants a marker in every kind of secret, and hunts for it everywhere as everyone."""
+
+import html
+import re
+import zipfile
+from io import BytesIO
+
+import pytest
+from django.test import Client
+
+from pbp import audience, sweep
+from pbp.campaigns import actions as campaigns
+from pbp.characters import actions as characters
+from pbp.moderation import reports
+from pbp.notices.actions import connect_discord
+from pbp.rolls.models import Log, Seed
+from pbp.threads import actions as threads
+from pbp.threads import keeping
+from pbp.turns import actions as turns
+from pbp.writing import editing, removing
+from tests.web import routes, servers
+
+GMS = {"gm", "cogm"}
+KNOW = GMS | {"player1"}
+# Each marker, and all who may ever see it.
+MARKERS = {
+    **dict.fromkeys(["zwhisper", "znote", "zinner", "zwhole", "zlabel", "zmove"], KNOW),
+    **dict.fromkeys(["zbefore", "zafter", "zdeleted", "zhidden"], KNOW),
+    **dict.fromkeys(["ztitle", "zaside", "zpinned", "zasideroll"], KNOW),
+    **dict.fromkeys(["znpc", "zgmroll", "Height 7331"], GMS),
+    "zouter": KNOW | {"player2"},
+    "zreport": GMS,
+    "zdraft": {"player1"},
+}
+
+
+def edit(person, post, text):
+    post.refresh_from_db()
+    prose = editing.read_edit(person.viewer, post, text)
+    editing.edit_post(person.by, post, prose, len(post.edits))
+
+
+def plant_wholly_secret_things(table, public_post):
+    """Nothing here may leave any trace for player2."""
+    gm, player = table.gm, table.player1
+    whole = gm.write("[whisper=Brisa]zwhole, for @player2 not to hear[/whisper]")
+    turns.ask(gm.by, whole, [player.seat.number], 24)
+    edit(player, public_post, public_post.source + " [gm]zbefore[/gm]")
+    edit(player, public_post, public_post.source.replace("zbefore", "zafter"))
+    who = audience.of([player.seat.number])
+    aside = int(threads.start_thread(gm.by, "ztitle", "scene", who=who).result)
+    gm.write("zaside, says @player2", aside)
+    keeping.pin_notes(gm.by, table.thread(aside), "zpinned", "<p>zpinned</p>")
+    characters.make_npc(gm.by, "znpc", table.campaign.rulebook.quick_npc(5))
+    draft = {"place": "t/1/reply/", "body": "zdraft", "base": 0, "writer": "a", "count": 1}
+    assert player.send("draft/", draft).status_code == 200
+    return aside
+
+
+def plant(table):
+    gm, player = table.gm, table.player1
+    aside = plant_wholly_secret_things(table, player.write("A door."))
+    gm.write("Open. [private=Brisa]zwhisper[/private] > [b]still open[/b]")
+    player.write("Open. [gm]znote[/gm] [roll secret]1d6 # zlabel[/roll]")
+    gm.write("[private=Brisa;Zoë]zouter [private=player1]zinner[/private][/private]")
+    gm.write("[gm][roll=zgmroll]1d6[/roll][/gm]")
+    player.write("[roll=zasideroll]1d6[/roll]", aside)
+    gm.move("call", height=7331, hidden=True, text="Climb. [private=Brisa]zmove[/private]")
+    removing.delete_post(player.by, player.write("zdeleted"))
+    rude = player.write("zhidden")
+    removing.hide_post(gm.by, rude, "Not here")
+    reports.send(table.cogm.by, player.write("Fine."), "zreport")
+
+
+def addresses(table):
+    """Every URL that can be read, for every post, thread, character and entry."""
+    campaign = table.campaign
+    keys = [post.key for thread in campaign.threads.all() for post in thread.posts.all()]
+    entries = range(Log.objects.get().length)
+    choices = {"<slug:key>": keys, "<int:number>": [1, 2, 3], "<int:n>": entries}
+    for _, route in routes.patterns():
+        path = "/" + route.replace("<slug:slug>", table.slug)
+        hole = next((hole for hole in choices if hole in path), None)
+        filled = [path.replace(hole, str(each)) for each in choices[hole]] if hole else [path]
+        yield from (each for each in filled if "<" not in each)
+    yield from (
+        table.url(f"t/{n}/{more}") for n in (1, 3) for more in ("poll/?after=", "?view=story")
+    )
+    yield from (table.url(f"t/1/?quote={key}") for key in keys)
+    yield table.url("draft/?place=t/1/reply/")
+    yield table.url("rolls/proofs.json?" + "&".join(f"n={n}" for n in entries))
+    everything = "threads=1&threads=2&mechanics=on&ooc=on&secrets=on"
+    for kind in ("html", "epub"):
+        yield from (
+            table.url(f"story/?format={kind}&{everything}{more}") for more in ("", "&threads=3")
+        )
+
+
+def read(client, address, **headers):
+    body = client.get(address, headers=headers).getvalue()
+    if body.startswith(b"PK"):
+        book = zipfile.ZipFile(BytesIO(body))
+        body = b"".join(map(book.read, book.namelist()))
+    return html.unescape(body.decode(errors="replace"))
+
+
+def all_that_is_shown(client, table):
+    pages = [read(client, address) for address in addresses(table)]
+    partials = [read(client, a, HX_Request="true") for a in addresses(table) if "/p/" in a]
+    # A search page repeats its query, so only a hit counts.
+    hits = [m for m in MARKERS if "<mark>" in read(client, table.url(f"search/?q={m}"))]
+    return "\n".join([*pages, *partials, *hits])
+
+
+def found_in(text):
+    return {marker for marker in MARKERS if marker in text}
+
+
+def allowed(role):
+    return {marker for marker, who in MARKERS.items() if role in who}
+
+
+@pytest.mark.parametrize("role", ["gm", "player1", "player2", "reader", "outsider", "signed out"])
+def test_each_role_finds_exactly_its_own_secrets_and_never_a_seed_or_key(table, role):
+    campaigns.configure(table.gm.by, {"public": True})
+    plant(table)
+    assert sweep.once() == []
+    shown = all_that_is_shown(
+        Client() if role == "signed out" else getattr(table, role).client, table
+    )
+    assert found_in(shown) == allowed(role)
+    unused = [Log.objects.get().private_key, *Seed.objects.values_list("secret", flat=True)]
+    assert not [secret for secret in unused if secret in shown]
+
+
+def test_viewing_as_a_player_shows_no_more_than_the_player_sees_and_not_their_draft(table):
+    plant(table)
+    table.gm.send(f"gm/members/{table.player1.seat.number}/view/")
+    in_campaign = [address for address in addresses(table) if address.startswith("/c/")]
+    shown = "".join(read(table.gm.client, address) for address in in_campaign)
+    assert "zwhisper" in shown
+    assert found_in(shown) <= allowed("player1") - {"zdraft"}
+
+
+def test_mail_and_the_webhook_carry_only_what_their_readers_may_see(table, settings):
+    people = (table.player1, table.player2, table.reader)
+    for person in people:
+        servers.give_address(person)
+    with servers.smtp(settings) as postbox, servers.webhook(settings) as hook:
+        connect_discord(table.gm.by, hook.address)
+        plant(table)
+        for _ in range(3):
+            assert sweep.once() == []
+    assert "zwhisper" in postbox.text("player1")
+    for person in people:
+        assert found_in(postbox.text(person.name)) <= allowed(person.name)
+    assert "Climb" in str(hook.messages)
+    assert found_in(str(hook.messages)) == set()
+
+
+def test_a_secret_changes_no_byte_of_anyone_elses_pages(table):
+    """No gap, count, badge, mark or notice, then, whatever form one might take."""
+
+    def pages():
+        assert sweep.once() == []
+        paths = [
+            "/",
+            "/notices/",
+            "",
+            "t/1/?page=last",
+            "t/1/poll/?after=",
+            "characters/",
+            "rolls/",
+        ]
+        paths += [f"p/{post.key}/{page}/" for page in ("menu", "history", "quote")]
+        paths += ["search/?q=door", "search/?q=zwhole", "story/"]
+        texts = [read(table.player2.client, table.url(path)) for path in paths]
+        return [
+            re.sub(r'name="(csrfmiddlewaretoken|once)" value="\w+"', "", text) for text in texts
+        ]
+
+    post = table.player1.write("A door.")
+    pages()  # reading moves the bookmark
+    before = pages()
+    plant_wholly_secret_things(table, post)
+    for was, now in zip(before, pages(), strict=True):
+        assert now == was
