@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Coalesce
@@ -16,6 +16,8 @@ from pbp.moderation.models import JoinRequest, Report
 from pbp.play.models import Procedure, Wait
 from pbp.rolls.models import Entry
 from pbp.threads.models import Bookmark, Part, Post, Thread
+
+Row = TypeVar("Row", Wait, Thread)
 
 
 @dataclass(frozen=True)
@@ -191,7 +193,7 @@ def waits(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Wait]:
     return standing.filter(_in_sight(viewer, "thread", thread), viewer.admitted())
 
 
-def _in_games_of(user_id: int, rows: QuerySet[Any]) -> QuerySet[Any]:
+def _in_games_of(user_id: int, rows: QuerySet[Row]) -> QuerySet[Row]:
     """Rows from all of a person's campaigns, each with their seat there and its two marks."""
     seated = rows.filter(campaign__seats__user=user_id, campaign__seats__status=Seat.Status.ACTIVE)
     # Written as SQL, since building them from expressions took longer than the query.

@@ -32,6 +32,11 @@ def both(first: str, second: str) -> str:
     return _joined(_members(first) & _members(second))
 
 
+def covers(outer: str, inner: str) -> bool:
+    """Whether everyone in `inner` is in `outer` too."""
+    return both(outer, inner) == inner
+
+
 def any_of(audiences: Iterable[str]) -> str:
     audiences = list(audiences)
     return EVERYONE if EVERYONE in audiences else _joined(_members("".join(audiences)))

@@ -3,11 +3,10 @@ from typing import Any
 
 from django import forms
 
-from pbp import access
+from pbp import access, audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.moderation import history
-from pbp.moderation.threads import no_wider
 from pbp.pages.forms import LineField, ProseField
 from pbp.threads.models import Thread
 
@@ -39,7 +38,7 @@ class MoveForm(forms.Form):
     def __init__(self, data: Any, viewer: Viewer, source: Thread) -> None:
         super().__init__(data)
         others = access.threads(viewer).exclude(pk=source.pk).order_by("archived", "number")
-        self.targets = [thread for thread in others if no_wider(source, thread)]
+        self.targets = [each for each in others if audience.covers(source.audience, each.audience)]
         self.fields["to"] = NumberChoice(
             self.targets,
             label="Move it to",

@@ -18,7 +18,7 @@ SIGNAL = "Someone has asked to pause the scene. Deadlines are stopped until the 
 _NOTICES: dict[str, str] = {
     Campaign.Status.ACTIVE: "Play resumes, and every deadline starts afresh.",
     Campaign.Status.PAUSED: "The GM has paused the campaign. Deadlines are stopped.",
-    Campaign.Status.ENDED: "The campaign has ended. Rolls that the game had sealed are open to all.",
+    Campaign.Status.ENDED: "The campaign has ended. Rolls that the game sealed are now open.",
 }
 
 

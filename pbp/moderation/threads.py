@@ -18,7 +18,7 @@ _SWITCHES = {
 
 
 @ledger.upkeep
-def arrange_thread(act: Act, thread: Thread, title: str, kind: str, **switches: bool) -> None:
+def arrange_thread(act: Act, /, thread: Thread, title: str, kind: str, **switches: bool) -> None:
     archiving = switches.get("archived") and not thread.archived
     leaving_play = kind != thread.kind and kind == Thread.Kind.TALK
     if (archiving or leaving_play) and thread.procedures.filter(open=True).exists():
@@ -32,10 +32,6 @@ def arrange_thread(act: Act, thread: Thread, title: str, kind: str, **switches: 
     asks.tidy(act)
     act.noticed_by(thread.audience)
     act.done(f"The thread “{old_title}”: {', '.join(did)}" if did else "", thread.number)
-
-
-def no_wider(source: Thread, target: Thread) -> bool:
-    return audience.both(source.audience, target.audience) == target.audience
 
 
 def is_play(post: Post) -> bool:
@@ -63,7 +59,7 @@ def move_post(act: Act, post: Post, to: Thread) -> None:
         raise Refusal("The post is already in that thread.", "to")
     if is_play(post):
         raise Refusal("This post is a move in the game, so it stays where it was played.")
-    if not no_wider(source, to):
+    if not audience.covers(source.audience, to.audience):
         raise Refusal("That would show the post to people who cannot read it now.", "to")
     numbered = post.seq > _seq_before(source, post)  # a wholly secret post has no number
     if numbered:

@@ -202,6 +202,8 @@ def _announce(act: Act, event: Event, steps: list[Step]) -> None:
     lines = [posting.line(f"Undone: {part.text}", part.audience) for part in said.order_by("id")]
     if not lines:
         open_sheets = all(isinstance(s.target, Character) and not s.target.npc for s in steps)
-        who = audience.EVERYONE if open_sheets and event.verb == "edit_sheet" else audience.GMS
+        who = audience.of([event.seat.number] if event.seat else [])
+        if open_sheets and event.verb == "edit_sheet":
+            who = audience.EVERYONE
         lines = [posting.line(f"Undone: {event.summary}", who)]
     posting.add(act, post.thread if post else main_thread(act.campaign), lines=lines)

@@ -1,5 +1,6 @@
 """What waits for the GM: reports, requests to join and new characters."""
 
+from collections.abc import Callable
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +12,7 @@ from games.fields import tidy
 from games.refusal import Refusal
 from pbp import access, web
 from pbp.access import Viewer
+from pbp.campaigns.models import Event
 from pbp.moderation import joining, reports
 from pbp.moderation.buttons import pressed
 from pbp.writing import removing
@@ -49,7 +51,7 @@ def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def settle_report(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     report = get_object_or_404(access.reports(viewer, closed_too=True), key=key)
     by = web.submission(request, viewer)
-    buttons = {
+    buttons: dict[str, Callable[[], Event]] = {
         "hide": lambda: removing.hide_post(by, report.post, _reason(request)),
         "restore": partial(removing.restore_post, by, report.post),
         "close": partial(reports.close_report, by, report),

@@ -76,12 +76,14 @@ class Book(ABC):
 
     def passages(self, thread: Thread) -> Iterator[str]:
         """The thread's heading and its first posts, then the rest in turn."""
-        posts = access.posts(self.viewer, thread).order_by("id").values_list("id", flat=True)
+        whole_table = not self.choice.secrets and not thread.audience
+        reader = Viewer(self.viewer.campaign) if whole_table else self.viewer
+        posts = access.posts(reader, thread).order_by("id").values_list("id", flat=True)
         which = Q() if self.choice.secrets else Q(audience=audience.EVERYONE)
         passage, last = f'<h2 id="t{thread.number}">{text(thread.title)}</h2>\n', 0
         while ids := list(posts.filter(id__gt=last)[:BATCH]):
-            shown = reading.shown(self.viewer, thread, self._cast, which & Q(post__in=ids))
-            if passage := passage + "".join(map(self._post, shown)):
+            shown = reading.shown(reader, thread, self._cast, which & Q(post__in=ids))
+            if passage := passage + "".join(self._post(thread, post) for post in shown):
                 yield passage
             passage, last = "", ids[-1]
         if passage:
@@ -92,23 +94,29 @@ class Book(ABC):
             return ""
         return xhtml.rewrite(html, without=self._without, source=self.source, site=self.site)
 
-    def _post(self, post: reading.Shown) -> str:
+    def _post(self, thread: Thread, post: reading.Shown) -> str:
         prose = self._rewritten(post.prose)
-        mechanics = self._mechanics(post) if self.choice.mechanics else ""
+        mechanics = self._mechanics(thread, post) if self.choice.mechanics else ""
         if not prose and not mechanics:
             return ""
         author = post.author.name if post.author else "The table"
         day = post.created.astimezone(self.zone)
         meta = f"{author} · " * bool(post.speaker) + f"{day.day} {day:%B %Y}"
+        meta += f" · {post.edited}" if post.editors else ""
         portrait = self.portrait(post.portrait) if prose and post.portrait else ""
         return (
             f'<article class="{"post" if prose else "move"}"><header>{portrait}'
-            f'<strong>{text(post.speaker or author)}</strong> <span class="meta">{text(meta)}</span>'
-            f'</header><div dir="auto">{prose}</div>{mechanics}</article>\n'
+            f"<strong>{text(post.speaker or author)}</strong> "
+            f'<span class="meta">{text(meta)}</span></header>'
+            f'<div dir="auto">{prose}</div>{mechanics}</article>\n'
         )
 
-    def _mechanics(self, post: reading.Shown) -> str:
-        entries = [each for each in post.entries if self.choice.secrets or not each.audience]
+    def _mechanics(self, thread: Thread, post: reading.Shown) -> str:
+        entries = [
+            entry
+            for entry in post.entries
+            if self.choice.secrets or audience.covers(entry.audience, thread.audience)
+        ]
         items = "".join(map(_rolls, entries)) + self._rewritten(post.lines)
         return f'<ul class="lines">{items}</ul>' if items else ""
 

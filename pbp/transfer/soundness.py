@@ -38,8 +38,16 @@ _CAPTIONS = TypeAdapter(list[_Caption])
 def check_log(source: archive.Reader, log_id: str, say: Say) -> tuple[int, str]:
     """Gives the log's length and newest hash."""
     checker = verify.Checker(log_id, _keys(source))
+    followed = {row["parent"] for row in source.rows(ENTRIES) if type(row.get("parent")) is int}
+
+    def entries() -> Iterator[object]:
+        for n, row in enumerate(counted(source.rows(ENTRIES), say, "Verifying the roll log")):
+            yield row
+            if n not in followed:  # to save memory; `parent` itself is checked below
+                checker.rolls.pop(n, None)
+
     try:
-        hashes = checker.run(counted(source.rows(ENTRIES), say, "Verifying the roll log")).hashes
+        hashes = checker.run(entries()).hashes
         if not hashes:
             raise archive.damaged("it has no roll log")
         for row in source.rows(ENTRIES):

@@ -43,7 +43,7 @@ def demo():
     Bookmark.objects.update_or_create(
         seat=player.seat, thread=read.thread, defaults={"read": read.pk}
     )
-    post = player.write("A first draught.", thread=2)
+    post = player.write("A first draught.", thread=2, character=player.character.number)
     editing.edit_post(player.by, post, editing.read_edit(player.viewer, post, "A fair copy."), 0)
     removing.hide_post(gm.by, player.write("Out of turn.", thread=2), "a spoiler")
     gm.write("[private][roll=Listening]1d6[/roll][/private]", thread=2)
