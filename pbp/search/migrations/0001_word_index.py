@@ -4,7 +4,7 @@ from pbp.search import index
 
 
 class Migration(migrations.Migration):
-    dependencies = [("threads", "0003_part_words_thread_notes_thread_notes_html")]
+    dependencies = [("threads", "0001_initial")]
 
     operations = [
         migrations.RunPython(
