@@ -107,6 +107,7 @@ class Attempt(Frozen):
     asked: tuple[int, ...] = ()  # allies who are waited for
     help_lapsed: bool = False
     barred: tuple[str, ...] = ()  # traits that the GM has disallowed
+    refused: tuple[Help, ...] = ()  # help that the GM has disallowed
     picks: Picks = Picks()
     pool: Pool | None = None  # set when it is locked
     paid: Receipt | None = None
@@ -175,4 +176,5 @@ class Attempt(Frozen):
             declined=self.declined,
             help_lapsed=self.help_lapsed,
             barred=self.barred,
+            refused=self.refused,
         )

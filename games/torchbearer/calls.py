@@ -167,10 +167,11 @@ def _reassigned(table: Table, bout: Bout, values: Values) -> Bout:
 
 
 def _with_ob(table: Table, test: Trial, values: Values) -> tuple[Table, Trial]:
-    lead, ob = test.lead, values.number("ob")
-    if ob != lead.terms.ob:
+    lead, ob, hidden = test.lead, values.number("ob"), values.flag("hidden")
+    if (ob, hidden) != (lead.terms.ob, lead.terms.hidden):
         table, test = test.reopen(table)
+    if ob != lead.terms.ob:
         # Whoever kept a roll against one Ob may think again against another.
         lead = lead.but(stood=lead.stood and lead.terms.ob is None)
-    lead = lead.but(terms=lead.terms.but(ob=ob, hidden=values.flag("hidden")))
+    lead = lead.but(terms=lead.terms.but(ob=ob, hidden=hidden))
     return table, test.but(bout=test.bout.with_attempt(0, lead), reviewed=lead.rolled is not None)

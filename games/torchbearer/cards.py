@@ -64,7 +64,6 @@ def _result(side: Side, onlooker: Onlooker) -> tuple[str, str]:
 def side_card(side: Side, onlooker: Onlooker) -> SideCard:
     attempt = side.attempt
     unseen = (attempt.sealed or attempt.terms.secret) and not onlooker.gm
-    helps = attempt.helps if attempt.pool else helping.counted(side)
     result, mood = _result(side, onlooker)
     return SideCard(
         name=side.name,
@@ -74,7 +73,7 @@ def side_card(side: Side, onlooker: Onlooker) -> SideCard:
             *terms.modifiers(attempt.terms),
             *(f"{signed(dice)}D ({name})" for name, dice in attempt.terms.extras if dice),
         ],
-        helpers=[f"{side.table.name(given.helper)} ({given.using})" for given in helps],
+        helpers=[helping.described(side.table, way) for way in helping.given(side)],
         trait=attempt.trait,
         working=attempt.pool.working if attempt.pool and not unseen else "",
         rolls=() if unseen else tuple(each for each in (attempt.latest, attempt.gift) if each),

@@ -31,19 +31,28 @@ def _ways(side: Side, who: Character) -> list[Help]:
         return []
     skills = dict.fromkeys((terms.skill, *terms.related))
     wises = () if sheet.has(Condition.ANGRY) else sheet.wises
-    return [Help(helper=who.id, using=skill) for skill in skills if sheet.dice(skill)] + [
-        Help(helper=who.id, using=wise, wise=True) for wise in wises
-    ]
+    ways = [Help(helper=who.id, using=skill) for skill in skills if sheet.dice(skill)]
+    ways += [Help(helper=who.id, using=wise, wise=True) for wise in wises]
+    return [way for way in ways if way not in side.attempt.refused]
 
 
 def counted(side: Side) -> list[Help]:
     """The help that still holds: an ally may have become Afraid since, or taken the test."""
     allies = {who.id: who for who in _allies(side)}
     return [
-        given
-        for given in side.attempt.helps
-        if given.helper in allies and given in _ways(side, allies[given.helper])
+        way
+        for way in side.attempt.helps
+        if way.helper in allies and way in _ways(side, allies[way.helper])
     ]
+
+
+def given(side: Side) -> list[Help]:
+    """The help that is in the pool, or would be."""
+    return list(side.attempt.helps) if side.attempt.pool else counted(side)
+
+
+def described(table: Table, way: Help) -> str:
+    return f"{table.name(way.helper)} ({way.using})"
 
 
 def settle(side: Side) -> Side:
@@ -52,7 +61,7 @@ def settle(side: Side) -> Side:
     if attempt.pool:
         return side
     helps, asked = counted(side), []
-    answered = {*attempt.declined, *(given.helper for given in helps)}
+    answered = {*attempt.declined, *(way.helper for way in helps)}
     # Between two of the party, an order to help cannot say whom.
     rivals = side.opponent is not None and not side.opponent.npc
     waits = not (attempt.help_lapsed or attempt.terms.in_conflict or rivals)
@@ -70,7 +79,7 @@ def settle(side: Side) -> Side:
 def offers(side: Side) -> Iterator[Offer]:
     if side.attempt.pool:
         return
-    helping = {given.helper for given in side.attempt.helps}
+    helping = {way.helper for way in side.attempt.helps}
     for who in _allies(side):
         if who.id in helping:
             yield _decline(side, who, "Withdraw help", f"{who.name} no longer helps.")
@@ -92,6 +101,8 @@ def _help(side: Side, who: Character) -> Offer:
 
     if who.sheet.has(Condition.AFRAID):
         blocked = f"{who.name} is Afraid, and cannot help."
+    elif not ways and any(way.helper == who.id for way in attempt.refused):
+        blocked = f"The GM has disallowed {who.name}’s help on this test."
     else:
         blocked = "" if ways else f"{who.name} has no {attempt.terms.skill}, and no wise to use."
     asked = who.id in attempt.asked and not blocked
@@ -114,7 +125,7 @@ def _decline(side: Side, who: Character, label: str, line: str) -> Offer:
     attempt = side.attempt
 
     def run(*_: object) -> Table:
-        helps = tuple(given for given in attempt.helps if given.helper != who.id)
+        helps = tuple(way for way in attempt.helps if way.helper != who.id)
         declined = tuple(sorted({*attempt.declined, who.id}))
         return side.but(side.table.say(line), helps=helps, declined=declined).table
 

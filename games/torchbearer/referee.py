@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from games.core import Dice, Offer, Secret
-from games.fields import Number, Values
+from games.fields import Choice, Number, Option, Values
 from games.torchbearer import advancement, helping, rewind, rolling, spends, ties
 from games.torchbearer.bout import Rolling, Side
 from games.torchbearer.outcome import Outcome, judge_versus
@@ -25,6 +25,8 @@ def overrides(table: Table, owner: Rolling) -> Iterator[Offer]:
     for side in owner.sides(table):
         if side.attempt.trait:
             yield _disallow(side)
+        if helping.given(side):
+            yield _disallow_help(side)
         if side.attempt.rolled:
             yield _override(side)
 
@@ -56,6 +58,31 @@ def _disallow(side: Side) -> Offer:
         run,
         about=side.attempt.who,
         hint="The trait is refunded. Dice rolled with it are voided, to be rolled again.",
+        prose="Why does it not fit?",
+    )
+
+
+def _disallow_help(side: Side) -> Offer:
+    helps = {str(given.helper): given for given in helping.given(side)}
+
+    def run(values: Values, _: Dice) -> Table:
+        refused, again = helps[values.text("helper")], side
+        name = side.table.name(refused.helper)
+        table = side.table.say(f"The GM disallows {name}’s help with {refused.using}.")
+        if side.attempt.pool:
+            table, owner = side.owner.reopen(table)
+            table, bout = rewind.unroll(table, owner.bout, side.index)
+            again = Side(table, owner.but(bout=bout), side.index)
+        return again.but(table, refused=(*side.attempt.refused, refused)).table
+
+    options = [Option(key, helping.described(side.table, given)) for key, given in helps.items()]
+    return Offer(
+        "disallow-help",
+        f"Disallow help for {side.name}" if side.opponent else "Disallow help",
+        run,
+        about=side.attempt.who,
+        fields=[Choice("helper", "Whose", options, radio=True)],
+        hint="Dice rolled with it are voided, to be rolled again." if side.attempt.pool else "",
         prose="Why does it not fit?",
     )
 
@@ -161,12 +188,26 @@ def marked(side: Side, outcome: Outcome) -> str:
 
 
 def mark_and_tax(table: Table, side: Side, outcome: Outcome, rating: str) -> Table:
-    attempt, chosen = side.attempt, side.attempt.picks
+    attempt = side.attempt
     if rating:
         table = advancement.mark(
             table, attempt.roller, rating, passed=outcome.passed, base=attempt.terms.base
         )
-    due = advancement.tax_due(
+    if withheld_tax(side):
+        return table
+    return advancement.tax(table, attempt.roller, _tax_due(side, outcome))
+
+
+def _tax_due(side: Side, outcome: Outcome) -> int:
+    chosen = side.attempt.picks
+    return advancement.tax_due(
         outcome, channelled=chosen.channel, in_place=chosen.nature, within=chosen.within
     )
-    return advancement.tax(table, attempt.roller, due)
+
+
+def withheld_tax(side: Side) -> int:
+    """A tax by the margin would give a hidden Ob away, so it waits for the GM's ruling."""
+    outcome, terms = side.bout.outcome(side.index), side.attempt.terms
+    if outcome is None or outcome.margin >= 0 or terms.recovers or not terms.hidden:
+        return 0
+    return _tax_due(side, outcome)

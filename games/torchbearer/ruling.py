@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from games.core import Dice, Offer
-from games.fields import Choice, Group, Layout, Option, Text, Values
+from games.fields import Choice, Field, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
+from games.torchbearer import advancement, referee
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import HARDSHIPS, Condition
 from games.torchbearer.receipts import receipt
@@ -21,12 +22,26 @@ def offers(test: Trial, side: Side, next_fields: Layout, call: Call) -> Iterator
     yield _condition(test, side, blocked)
 
 
+def _tax_fields(side: Side) -> list[Field]:
+    due = referee.withheld_tax(side)
+    hint = "This is the margin, so it gives the hidden Ob away. Lower it to keep the secret."
+    return [Number("tax", "Tax on Nature", high=due, initial=due, hint=hint)] if due else []
+
+
+def _finish(test: Trial, side: Side, table: Table, values: Values) -> Table:
+    if "tax" in values:
+        tax = values.number("tax")
+        table = table.say(f"The Ob is hidden, so the GM sets the tax on Nature: {tax}.")
+        table = advancement.tax(table, side.who.id, tax)
+    return test.finish(table, receipt(side.table, table))
+
+
 def _twist(test: Trial, side: Side, next_fields: Layout, call: Call, blocked: str) -> Offer:
     def run(values: Values, _: Dice) -> Table:
         sharing = (side.who.id, *side.attempt.locked.helpers)
         names, twist = listed(map(side.table.name, sharing)), values.text("twist")
         line = f"A twist for {names}: {twist}" if twist else f"A twist for {names}."
-        table = test.finish(side.table.say(line))
+        table = _finish(test, side, side.table.say(line), values)
         if values.text("skill"):
             return call(table, values)
         if values.maybe_number("ob") is not None:
@@ -39,6 +54,7 @@ def _twist(test: Trial, side: Side, next_fields: Layout, call: Call, blocked: st
         run,
         fields=[
             Text("twist", "The twist, in a line", limit=300),
+            *_tax_fields(side),
             Group("Open the next test", next_fields, folded=True),
         ],
         blocked=blocked,
@@ -64,7 +80,7 @@ def _condition(test: Trial, side: Side, blocked: str) -> Offer:
                 raise Refusal(f"A helper’s condition must be less than {condition}.", "lesser")
             for helper in helpers:
                 table = afflict(table, helper, lesser)
-        return test.finish(table, receipt(side.table, table))
+        return _finish(test, side, table, values)
 
     fields = [Choice("condition", f"Condition for {side.name}", options)]
     if helpers:
@@ -77,7 +93,7 @@ def _condition(test: Trial, side: Side, blocked: str) -> Offer:
         "condition",
         "Grant the goal with a condition",
         run,
-        fields=fields,
+        fields=[*fields, *_tax_fields(side)],
         blocked=blocked,
         prose="What does it cost?",
     )

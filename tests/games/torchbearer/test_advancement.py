@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.torchbearer.delve import ADA, dice
+from tests.games.torchbearer.delve import ADA, GM, dice, refused
 
 
 def test_passes_and_one_fewer_failures_raise_a_rating(t):
@@ -62,3 +62,24 @@ def test_nature_taxed_to_0_loses_a_point_and_refills(t):
     assert (t.sheet(ADA).nature, t.marks("Nature")[0]) == (4, 4)
     t.void(0)
     assert t.sheet(ADA) == before
+
+
+def test_a_tax_that_would_betray_a_hidden_ob_waits_for_the_gms_ruling(t):
+    t.call("Cook", ob=4, hidden=True)
+    t.move(ADA, "roll", nature=True, faces=dice(1, 5))
+    assert t.sheet(ADA).nature == 5
+    with refused("from 0 to 3"):
+        t.move(GM, "twist", tax=4)
+    t.move(GM, "twist", tax=2)
+    assert t.sheet(ADA).nature == 3
+    t.void(0)
+    assert t.sheet(ADA).nature == 5
+
+
+def test_a_withheld_tax_falls_due_when_the_ob_is_shown(t):
+    t.call("Cook", ob=4, hidden=True)
+    t.move(ADA, "roll", nature=True, faces=dice(1, 5))
+    t.move(GM, "amend", hidden=False)
+    assert t.sheet(ADA).nature == 2
+    t.move(GM, "condition", condition="Angry")
+    assert (t.sheet(ADA).nature, t.marks("Nature")) == (2, (5, 0, 1))

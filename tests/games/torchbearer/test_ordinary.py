@@ -212,3 +212,22 @@ def test_a_void_keeps_marks_that_were_earned_later(t):
     t.play_test("Scout", 1, dice(0, 3))
     t.void(0)
     assert t.marks("Scout") == (3, 0, 1)
+
+
+def test_disallowed_help_leaves_the_pool_and_cannot_be_offered_again(t):
+    t.recast(BO, orders=frozenset({"help"}))
+    t.call()
+    t.move(GM, "disallow-help", helper=BO)
+    assert (t.pool(), t.voided) == ("3D", [])
+    with refused("disallowed Bo’s help"):
+        t.move(BO, "help")
+
+
+def test_disallowing_help_after_the_roll_voids_it_and_refunds_the_roller(t):
+    t.edit(ADA, persona=1)
+    t.call()
+    t.move(BO, "help")
+    t.move(ADA, "roll", persona=1, faces=dice(0, 5))
+    t.move(GM, "disallow-help", helper=BO)
+    assert (t.voided, t.sheet(ADA).persona, t.marks("Scout")) == ([0], 1, (3, 0, 0))
+    assert (t.pool(), t.waiting()) == ("3D", {(ADA, "roll")})
