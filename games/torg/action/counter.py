@@ -39,6 +39,9 @@ def close(table: Torg, action: Attempt) -> Torg:
 
 def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     awaited = _awaited(table, action)
+    # The GM decides for all the NPCs at once, so one of them stands for the rest.
+    npcs = [who.id for who in _able(table, action) if who.npc and None in awaited]
+    foremost = action.terms.target if action.terms.target in npcs else next(iter(npcs), None)
     for who in _opponents(table, action):
         if who.id not in action.passed:
             yield Offer(
@@ -49,7 +52,7 @@ def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
                 hint="Spend a possibility: both are gone, and the die is never rolled.",
                 blocked=_cannot_counter(table, action, who),
                 waiting="counter or let it go" if who.id in awaited else "",
-                primary=who.id in awaited,
+                primary=who.id in awaited or who.id == foremost,
                 prose="How do you fight it?",
             )
     for decider in awaited:
@@ -59,6 +62,7 @@ def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
             partial(_pass, table, action, decider),
             by=decider,
             waiting="decide on a counter" if decider is None else "",
+            primary=decider is None and foremost is None,
         )
 
 

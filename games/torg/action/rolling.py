@@ -143,10 +143,24 @@ def record(table: Torg, action: Attempt) -> Torg:
     defences = {who: held for who, held in party.defences.items() if held.action != action.id}
     if live and terms.defending and action.stance.beat == party.beat:
         defences[action.actor] = Defence(skill=terms.skill, total=action.total, action=action.id)
+        table = _raise_defence(table, action)
     glory = None if party.glory == action.id else party.glory
     if live and action.die >= GLORIOUS and not action.hides_value(table):
         glory = action.id if party.glory == action.id or action.step == "spend" else glory
     return change_party(table, defences=defences, glory=glory).with_procedure(action)
+
+
+def _raise_defence(table: Torg, defence: Attempt) -> Torg:
+    """What is added to an active defence counts against attacks that are not yet judged."""
+    for attack in table.procedures.values():
+        if not isinstance(attack, Attempt) or attack.done or attack.step == "failed":
+            continue
+        footing, aim = attack.footing, (attack.terms.target, attack.terms.defence)
+        met = footing and footing.actively_defended and footing.beat == defence.stance.beat
+        if footing and met and aim == (defence.actor, defence.terms.skill):
+            raised = footing.but(defence=max(0, defence.total))
+            table = table.with_procedure(attack.but(footing=raised))
+    return table
 
 
 def _chance(action: Attempt, *steps: str) -> float:

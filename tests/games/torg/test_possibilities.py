@@ -192,3 +192,26 @@ def test_a_spend_counts_in_the_session_in_which_it_was_made(scene):
     scene.move(SNIPER, "spend", faces=[12])
     scene.void(1)
     assert scene.sheet(SNIPER).spent == 1
+
+
+def test_the_gms_open_form_is_the_targets_counter_or_else_letting_it_go(scene):
+    def opened():
+        return [offer.label for offer in scene.procedure.offers(scene.table) if offer.primary]
+
+    scene.roll(6, target=DUKE)
+    scene.move(SNIPER, "spend")
+    assert opened() == ["Counter as Duke"]
+    scene.edit(DUKE, possibilities=0)
+    scene.roll(6, target=DUKE, forced=True)
+    scene.move(SNIPER, "spend")
+    assert opened() == ["Let it go"]
+
+
+def test_a_possibility_on_a_defence_counts_against_an_attack_already_rolled(scene):
+    scene.call(DUKE, target=PRIEST)
+    scene.move(PRIEST, "defend", faces=[11])
+    scene.move(DUKE, "roll", faces=[11])
+    scene.arrange(DUKE, orders=frozenset({"never_counter"}))
+    scene.move(PRIEST, "spend", faces=[8])
+    scene.move(DUKE, "stand")
+    assert "Total 17, difficulty 18: fails by 1" in scene.seen_by(gm=True)
