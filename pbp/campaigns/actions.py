@@ -12,10 +12,9 @@ from games.refusal import Refusal
 from games.registry import GAMES
 from pbp import ledger
 from pbp.accounts.models import User
-from pbp.campaigns.invitations import take_seat
+from pbp.campaigns.invitations import seats_changed, take_seat
 from pbp.campaigns.models import Campaign, Party, Seat
 from pbp.ledger import Act, Submission
-from pbp.play import record
 from pbp.rolls import log
 from pbp.threads.models import Thread
 
@@ -81,6 +80,5 @@ def change_role(act: Act, seat: Seat, role: str) -> None:
     if Seat.Role.CO_GM in (seat.role, role) and act.seat.role != Seat.Role.GM:
         raise Refusal("Only the GM can make or unmake a co-GM.")
     act.set(seat, role=role)
-    record.refresh(act)
-    act.noticed_by()
+    seats_changed(act)
     act.done(f"Made {seat.name} a {Seat.Role(role).label}")

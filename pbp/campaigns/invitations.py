@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.refusal import Refusal
 from pbp import ledger
 from pbp.accounts.models import User
-from pbp.campaigns.models import Invite, Seat
+from pbp.campaigns.models import Campaign, Invite, Seat
 from pbp.ledger import Act
 from pbp.moderation.models import JoinRequest
 from pbp.play import record
@@ -19,6 +19,13 @@ HELD = "invitation"  # in the session: lets its holder sign up on a closed site
 
 def live() -> QuerySet[Invite]:
     return Invite.objects.filter(revoked=False, expires__gt=timezone.now())
+
+
+def seats_changed(act: Act) -> None:
+    """Seats can still change once a campaign has ended, but nobody is awaited until it reopens."""
+    if act.campaign.status != Campaign.Status.ENDED:
+        record.refresh(act)
+    act.noticed_by()
 
 
 @ledger.upkeep
@@ -63,8 +70,7 @@ def _claim(act: Act, seat: Seat, user: User) -> None:
     seat.user = user
     seat.save(update_fields=["user"])
     act.set(seat, name=user.username, status=Seat.Status.ACTIVE)
-    record.refresh(act)
-    act.noticed_by()
+    seats_changed(act)
 
 
 def take_seat(act: Act, user: User, role: str) -> Seat:

@@ -8,7 +8,6 @@ from pbp.campaigns import invitations
 from pbp.campaigns.models import Seat
 from pbp.ledger import Act
 from pbp.notices.telling import tell
-from pbp.play import record
 from pbp.play.scene import main_thread
 from pbp.threads import posting
 
@@ -36,8 +35,7 @@ def mute(act: Act, seat: Seat, muted: bool) -> None:
         raise Refusal("A co-GM cannot be muted. Make them a player first.")
     if not act.set(seat, muted=muted):
         return
-    record.refresh(act)
-    act.noticed_by()
+    invitations.seats_changed(act)
     did = "muted" if muted else "unmuted"
     tell(act, [seat], f"The GM has {did} you.", "")
     act.done(f"{did.capitalize()} {seat.name}", seat.number)
@@ -48,8 +46,7 @@ def _vacate(act: Act, seat: Seat, status: str) -> None:
     act.set(seat, status=status)
     for character in seat.characters.all():
         act.set(character, seat=None, orders=[])
-    record.refresh(act)
-    act.noticed_by()
+    invitations.seats_changed(act)
 
 
 @ledger.upkeep
@@ -91,7 +88,7 @@ def hand_over(act: Act, seat: Seat) -> None:
         raise Refusal("Choose someone else who is at the table and has an account.")
     act.set(act.seat, role=Seat.Role.CO_GM)
     act.set(seat, role=Seat.Role.GM, muted=False)
-    record.refresh(act)
+    invitations.seats_changed(act)
     notice = f"{act.seat.name} has handed the campaign to {seat.name}, who is now its GM."
     posting.announce(act, main_thread(act.campaign), notice)
     tell(act, [seat], "You are now the GM of this campaign.", "gm/")

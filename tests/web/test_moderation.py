@@ -155,10 +155,13 @@ def test_ending_opens_what_the_game_sealed_and_nothing_else(table):
     audiences = Entry.objects.filter(kind="roll").order_by("n").values_list("audience", flat=True)
     assert list(audiences) == [audience.EVERYONE, audience.NOBODY, secret.audience]
     press(table.gm, seat_page(table.reader), "remove")
+    press(table.gm, seat_page(table.player2), "mute")
+    campaigns.change_role(table.gm.by, table.player2.seat, "reader")
+    seats.hand_over(table.gm.by, table.cogm.seat)
     assert awaited() == []
     with pytest.raises(Refusal, match="ended"):
         table.player1.write("One more thing")
-    press(table.gm, "gm/status/", "active")
+    press(table.cogm, "gm/status/", "active")
     assert awaited() == ["Brisa"]
 
 
