@@ -23,7 +23,7 @@ def test_a_new_site_offers_its_first_admin_once_and_stops_cleanly(new_site):
     form = host.form(link, None)
     passwords = {name: "a long pass phrase" for name in form.data if name.startswith("password")}
     assert form.send(passwords, username="host").status_code == 302
-    assert "/admin/logout/" in host.read("/admin/")
+    assert "Looking after the site" in host.read("/admin/")
     assert Visitor(server).get(link).status_code == 404
 
     stylesheet = re.search(r'href="(/static/css/site\.\w+\.css)"', host.read("/"))[1]
