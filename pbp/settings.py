@@ -185,6 +185,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "psycopg": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

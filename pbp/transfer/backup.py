@@ -83,6 +83,9 @@ def load(source: archive.Reader, say: Say) -> None:
     tables = [model._meta.db_table for model in models.values()]
     try:
         with transaction.atomic():
+            if connection.vendor == "postgresql":
+                # Adding a foreign key makes it immediate for the rest of the transaction.
+                database.execute("SET CONSTRAINTS ALL DEFERRED")
             # A migration may have made rows of its own, which the backup holds too.
             for sql in connection.ops.sql_flush(no_style(), tables):
                 database.execute(sql)
