@@ -105,7 +105,11 @@ TEMPLATES: list[dict[str, Any]] = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.static", "pbp.pages.templatetags.pages"],
+            "builtins": [
+                "django.templatetags.static",
+                "pbp.pages.templatetags.pages",
+                "pbp.play.templatetags.play",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -102,7 +102,7 @@ class Desk:
         next_step = (
             offer.primary and not move.proxy and (move.row or offer.place != core.Place.POST)
         )
-        if opened or (not offer.blocked and (button.bare or next_step)):
+        if opened or (not offer.blocked and next_step and not button.bare):
             button.form = MoveForm(move, sent, refusal, prefix=name)
         return button
 

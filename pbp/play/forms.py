@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from html import escape
 
 from django.http import QueryDict
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
 from games import core, fields
 from games.refusal import BadFields, Refusal
@@ -40,29 +37,6 @@ class Bound:
     @property
     def value(self) -> str:
         return self.answers[0] if self.answers else ""
-
-    @property
-    def described(self) -> str:
-        """The attributes that tie a control to its hint or error."""
-        if self.error:
-            return format_html(' aria-invalid="true" aria-describedby="{}-note"', self.id)
-        return format_html(' aria-describedby="{}-note"', self.id) if self.item.hint else ""
-
-    # Long lists are joined here, since a template loop over them is most of a form's cost.
-
-    @property
-    def options(self) -> SafeString:
-        html = []
-        for option in getattr(self.item, "options", ()):
-            state = " disabled" if option.blocked else " selected" * (option.value in self.answers)
-            label = f"{option.label} ({option.blocked})" if option.blocked else option.label
-            html.append(f'<option value="{escape(option.value)}"{state}>{escape(label)}</option>')
-        return SafeString("".join(html))
-
-    @property
-    def suggestions(self) -> SafeString:
-        known = getattr(self.item, "suggestions", ())
-        return SafeString("".join(f'<option value="{escape(each)}"></option>' for each in known))
 
 
 class GameForm:

@@ -70,7 +70,7 @@ def move(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpR
     else:
         refusal = refusal or Refusal(actions.GONE)
         context |= {"refusal": refusal, "body": request.POST.get("body", "")}
-    partial = "play/_button.html" if found else "play/_gone.html"
+    partial = "play/_form.html" if found else "play/_gone.html"
     response = web.show(request, "play/move.html", context, partial=partial, refused=bool(refusal))
     return web.changed(response) if refusal else response
 

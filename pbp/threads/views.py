@@ -12,7 +12,7 @@ from pbp.access import Viewer
 from pbp.campaigns.models import Event
 from pbp.play.cards import Desk
 from pbp.play.scene import Scene
-from pbp.threads import actions, composer, reading
+from pbp.threads import actions, composer, drawing, reading
 from pbp.threads.forms import ThreadForm
 from pbp.threads.models import Post, page_of
 from pbp.turns import asks
@@ -50,7 +50,7 @@ def page_context(desk: Desk, page: int) -> dict[str, Any]:
     return {
         "thread": thread,
         "desk": desk,
-        "posts": posts,
+        "posts": drawing.articles(posts, viewer.campaign.url, thread.first_unread),
         "page": page,
         "pages": sorted(number for number in near if 1 <= number <= thread.last_page),
         "revision": viewer.revision,
@@ -91,7 +91,8 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     reading.mark_read(viewer, thread, thread.first_unread, posts)
     # With more to come, the page must not think itself up to date.
     revision = "" if len(ids) == MOST_POLLED else viewer.revision
-    context = {"thread": thread, "desk": desk, "posts": posts, "revision": revision}
+    context = {"thread": thread, "desk": desk, "revision": revision}
+    context["posts"] = drawing.articles(posts, viewer.campaign.url)
     context["asks"] = asks.shown(viewer, thread)
     return web.show(request, "threads/_news.html", context)
 
