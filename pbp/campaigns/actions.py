@@ -68,17 +68,19 @@ def _found(act: Act, user: User) -> None:
 
 @ledger.upkeep
 def configure(act: Act, details: Mapping[str, object]) -> None:
-    act.set(act.campaign, **details)
-    act.noticed_by()
-    act.done("Changed the campaign's settings")
+    if act.set(act.campaign, **details):
+        act.noticed_by()
+        act.done("Changed the campaign’s settings")
 
 
 @ledger.upkeep
 def change_role(act: Act, seat: Seat, role: str) -> None:
     if Seat.Role.GM in (seat.role, role):
-        raise Refusal("The GM's seat changes only when the campaign is handed over.")
+        raise Refusal("The GM’s seat changes only when the campaign is handed over.")
     if Seat.Role.CO_GM in (seat.role, role) and act.seat.role != Seat.Role.GM:
         raise Refusal("Only the GM can make or unmake a co-GM.")
-    act.set(seat, role=role)
+    if seat.role == role:
+        raise Refusal(f"{seat.name} already has that seat.")
+    act.set(seat, role=role, muted=seat.muted and role != Seat.Role.CO_GM)
     seats_changed(act)
     act.done(f"Made {seat.name} a {Seat.Role(role).label}")

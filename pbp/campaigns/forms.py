@@ -63,4 +63,9 @@ class InviteForm(forms.Form):
 
 
 class RoleForm(forms.Form):
-    role = forms.ChoiceField(choices=GIVEN_ROLES)
+    role = forms.ChoiceField(
+        choices=GIVEN_ROLES,
+        error_messages=dict.fromkeys(
+            ["required", "invalid_choice"], "A seat can be a player’s, a reader’s or a co-GM’s."
+        ),
+    )

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.refusal import Refusal
-from pbp import ledger
+from pbp import audience, ledger
 from pbp.accounts.models import User
 from pbp.campaigns.models import Campaign, Invite, Seat
 from pbp.ledger import Act
@@ -41,12 +41,14 @@ def invite(act: Act, role: str, days: int, seat: Seat | None = None) -> None:
         seat=seat,
         expires=act.now + timedelta(days=days),
     )
+    act.noticed_by(audience.GMS)
     act.done(f"Made an invitation for a {Seat.Role(role).label}", made.number)
 
 
 @ledger.upkeep
 def revoke(act: Act, invitation: Invite) -> None:
     act.set(invitation, revoked=True)
+    act.noticed_by(audience.GMS)
     act.done(f"Revoked invitation {invitation.number}")
 
 

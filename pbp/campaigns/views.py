@@ -71,9 +71,15 @@ def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = SettingsForm(web.posted(request), initial=initial)
     by = web.submission(request, viewer)
     if web.attempt(form, lambda: actions.configure(by, form.cleaned_data)):
-        messages.success(request, "The campaign's settings are saved.")
+        messages.success(request, "The campaign’s settings are saved.")
         return redirect(campaign)
-    return web.show(request, "campaigns/settings.html", {"form": form}, refused=form.is_bound)
+    return web.unchanged(request, viewer) or web.show(
+        request,
+        "campaigns/settings.html",
+        {"form": form},
+        partial="moderation/_status.html",
+        refused=form.is_bound,
+    )
 
 
 @web.for_gms

@@ -15,7 +15,7 @@ from pbp.campaigns import actions, invitations
 from pbp.campaigns.forms import GIVEN_ROLES, InviteForm, RoleForm
 from pbp.ledger import Submission
 from pbp.moderation import seats
-from pbp.moderation.buttons import pressed
+from pbp.moderation.buttons import answers, pressed
 from pbp.pages import errors
 
 CLAIM_DAYS = 7
@@ -27,10 +27,11 @@ def _members_url(viewer: Viewer) -> str:
 
 @web.for_gms
 def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = InviteForm(web.posted(request))
-    by = web.submission(request, viewer)
-    if web.attempt(form, lambda: invitations.invite(by, **form.cleaned_data)):
-        return redirect(_members_url(viewer))
+    form, by = InviteForm(web.posted(request)), web.submission(request, viewer)
+    if form.is_bound:
+        return web.press(request, lambda: invitations.invite(by, **answers(form)), request.path)
+    if answer := web.unchanged(request, viewer):
+        return answer
     everyone = list(viewer.campaign.seats.order_by("number"))
     context = {
         "form": form,
@@ -39,7 +40,7 @@ def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "invites": invitations.live().filter(campaign=viewer.campaign).order_by("-number"),
         "site": request.build_absolute_uri("/").rstrip("/"),
     }
-    return web.show(request, "campaigns/members.html", context, refused=form.is_bound)
+    return web.show(request, "campaigns/members.html", context, partial="campaigns/_members.html")
 
 
 @web.for_gms
@@ -61,6 +62,7 @@ def member(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         return answer
     outranked = viewer.seat is not None and seats.outranks(viewer.seat, seat)
     context = {"seat": seat, "outranked": outranked, "roles": GIVEN_ROLES}
+    context["characters"] = access.characters(viewer).filter(seat=seat).order_by("number")
     return web.show(request, "moderation/member.html", context, partial="moderation/_member.html")
 
 
@@ -76,11 +78,9 @@ def revoke(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 @require_POST
 def change_role(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     seat = get_object_or_404(viewer.campaign.seats, number=number)
+    change = partial(actions.change_role, web.submission(request, viewer), seat)
     form = RoleForm(request.POST)
-    if not form.is_valid():
-        return errors.kept(request, "A seat can be a player's, a reader's or a co-GM's.", 400)
-    by, role = web.submission(request, viewer), form.cleaned_data["role"]
-    return web.press(request, lambda: actions.change_role(by, seat, role), _members_url(viewer))
+    return web.press(request, lambda: change(**answers(form)), _members_url(viewer))
 
 
 def accept(request: HttpRequest, token: str) -> HttpResponse:

@@ -47,10 +47,11 @@ def hand_character(act: Act, character: Character, to: Seat | None) -> None:
         raise Refusal("An NPC is always the GM’s to play.")
     if to and not (to.active and to.plays):
         raise Refusal(f"{to.name} does not have a player’s seat.", "to")
+    player = to.name if to else "the GM"
     if to == character.seat:
-        raise Refusal(f"{character.name} is already theirs.", "to")
+        raise Refusal(f"{character.name} is already played by {player}.", "to")
     act.set(character, seat=to, orders=[])
-    notice = f"{character.name} is now played by {to.name if to else 'the GM'}."
+    notice = f"{character.name} is now played by {player}."
     posting.announce(act, main_thread(act.campaign, character.party), notice)
     record.refresh(act)
     if to and to != act.seat:

@@ -13,6 +13,7 @@ from pbp.characters.history import differences
 from pbp.characters.models import Character
 from pbp.moderation import undoing
 from pbp.play.models import Procedure
+from pbp.threads.models import Post
 
 PAGE = 30
 _IN_PLAY = ("make_move", "lapse", "void")
@@ -36,6 +37,7 @@ class Row:
     details: list[str] = field(default_factory=list)
     undoable: bool = False  # as far as can be told without asking what has happened since
     undone: bool = False
+    post: str = ""  # the key of the post that it made, or that it was about
 
 
 def matching(
@@ -64,11 +66,26 @@ def rows(viewer: Viewer, events: list[Event]) -> list[Row]:
     undos = access.logged_events(viewer).filter(verb="undo")
     undone = set(undos.filter(result__in=[e.key for e in events]).values_list("result", flat=True))
     changed = set(changes.filter(kind__in=undoing.MECHANICAL).values_list("event", flat=True))
+    posts = _posts(viewer, events)
     for pk, row in found.items():
+        row.post = posts[pk]
         row.undone = row.event.key in undone
         mechanical = pk in changed and row.event.verb in undoing.VERBS
         row.undoable = mechanical and not row.event.rolled and not row.undone
     return list(found.values())
+
+
+def _posts(viewer: Viewer, events: list[Event]) -> dict[int, str]:
+    # Asked of `access` directly, the database would read every post of the campaign.
+    near = Post.objects.filter(Q(event__in=events) | Q(key__in=[each.result for each in events]))
+    columns = ("event", "key", "audience", "thread__audience", "thread__campaign")
+    seen = [
+        (event, key)
+        for event, key, *audiences, campaign in near.order_by("-id").values_list(*columns)
+        if campaign == viewer.campaign.pk and all(map(viewer.sees, audiences))
+    ]
+    made, keys = dict(seen), {key for _, key in seen}
+    return {e.pk: e.result if e.result in keys else made.get(e.pk, "") for e in events}
 
 
 def _in_words(viewer: Viewer, change: Change, names: dict[int, str]) -> list[str]:

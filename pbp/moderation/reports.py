@@ -29,13 +29,18 @@ def send(by: Submission, post: Post, reason: str, *, for_host: bool = False) -> 
         report_post(by, post, reason)
 
 
+def words_of(viewer: Viewer, post: Post, *, for_host: bool = True) -> str:
+    """As the viewer sees it; for the GMs, without what is kept from them."""
+    parts = access.parts(viewer).filter(post=post).order_by("id")
+    if not for_host:
+        parts = parts.filter(Q(audience=audience.EVERYONE) | Q(audience__contains=audience.GMS))
+    return " ".join(parts.values_list("text", flat=True))
+
+
 def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
     standing = Report.objects.filter(reporter=viewer.seat, open=True)
     if standing.count() >= MOST_OPEN:
         raise Refusal(f"The limit is {MOST_OPEN} open reports. Wait for those to be read.")
-    parts = access.parts(viewer).filter(post=post).order_by("id")
-    if not for_host:
-        parts = parts.filter(Q(audience=audience.EVERYONE) | Q(audience__contains=audience.GMS))
     report, new = Report.objects.get_or_create(
         campaign=viewer.campaign,
         post=post,
@@ -44,7 +49,7 @@ def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
         defaults={
             "reason": reason,
             "for_host": for_host,
-            "quoted": " ".join(parts.values_list("text", flat=True)),
+            "quoted": words_of(viewer, post, for_host=for_host),
         },
     )
     if not new and (reason, for_host) != (report.reason, report.for_host):

@@ -13,7 +13,7 @@ from pbp.access import Viewer
 from pbp.campaigns.models import Campaign
 from pbp.characters.models import Character
 from pbp.moderation import characters, pausing, threads
-from pbp.moderation.buttons import pressed
+from pbp.moderation.buttons import answers, pressed
 from pbp.moderation.forms import ArrangeForm, HandForm, MoveForm
 
 
@@ -22,10 +22,17 @@ def arrange(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     thread = get_object_or_404(access.threads(viewer), number=number)
     initial = {name: getattr(thread, name) for name in ArrangeForm.base_fields}
     form, by = ArrangeForm(web.posted(request), initial=initial), web.submission(request, viewer)
-    if web.attempt(form, lambda: threads.arrange_thread(by, thread, **form.cleaned_data)):
+    event = web.attempt(form, lambda: threads.arrange_thread(by, thread, **form.cleaned_data))
+    if event and not web.is_htmx(request):
         return redirect("thread", viewer.campaign.slug, number)
-    context = {"thread": thread, "form": form}
-    return web.show(request, "moderation/thread.html", context, refused=form.is_bound)
+    saved = event and (event.summary or "Nothing was changed")
+    return web.show(
+        request,
+        "moderation/thread.html",
+        {"thread": thread, "form": form, "saved": saved},
+        partial="moderation/_thread.html",
+        refused=bool(form.errors),
+    )
 
 
 @web.for_gms
@@ -43,10 +50,15 @@ def move(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def character(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     who = get_object_or_404(access.characters(viewer).select_related("seat"), number=number)
     form, by = HandForm(web.posted(request), viewer, who.seat), web.submission(request, viewer)
-    if web.attempt(form, lambda: characters.hand_character(by, who, form.cleaned_data["to"])):
-        return redirect("character", viewer.campaign.slug, number)
-    context = {"character": who, "form": form}
-    return web.show(request, "moderation/character.html", context, refused=form.is_bound)
+    if form.is_bound:
+        hand = partial(characters.hand_character, by, who)
+        return web.press(request, lambda: hand(**answers(form)), request.path)
+    return web.unchanged(request, viewer) or web.show(
+        request,
+        "moderation/character.html",
+        {"character": who, "form": form},
+        partial="moderation/_character.html",
+    )
 
 
 @web.for_gms

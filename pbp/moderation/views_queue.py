@@ -8,24 +8,15 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from games.fields import tidy
-from games.refusal import Refusal
 from pbp import access, web
 from pbp.access import Viewer
 from pbp.campaigns.models import Event
 from pbp.moderation import joining, reports
-from pbp.moderation.buttons import pressed
+from pbp.moderation.buttons import answers, pressed
 from pbp.writing import removing
+from pbp.writing.forms import HideForm
 
 MOST_SHOWN = 50
-LONGEST_REASON = 200
-
-
-def _reason(request: HttpRequest) -> str:
-    reason = tidy(request.POST.get("reason", ""))
-    if not 0 < len(reason) <= LONGEST_REASON:
-        raise Refusal(f"Give a reason of up to {LONGEST_REASON} characters.")
-    return reason
 
 
 def _queue_url(viewer: Viewer) -> str:
@@ -52,7 +43,7 @@ def settle_report(request: HttpRequest, viewer: Viewer, key: str) -> HttpRespons
     report = get_object_or_404(access.reports(viewer, closed_too=True), key=key)
     by = web.submission(request, viewer)
     buttons: dict[str, Callable[[], Event]] = {
-        "hide": lambda: removing.hide_post(by, report.post, _reason(request)),
+        "hide": lambda: removing.hide_post(by, report.post, **answers(HideForm(request.POST))),
         "restore": partial(removing.restore_post, by, report.post),
         "close": partial(reports.close_report, by, report),
     }

@@ -38,6 +38,7 @@ def report(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, refusal.message)
     context = {"post": post, "form": form, "about_gm": about_gm}
+    context["text"] = reports.words_of(viewer, post)
     return web.show(request, "moderation/report.html", context, refused=form.is_bound)
 
 

@@ -21,7 +21,12 @@ class EditForm(forms.Form):
 
 
 class HideForm(forms.Form):
-    reason = LineField(max_length=200, help_text="Everyone who could read the post sees this.")
+    reason = LineField(
+        max_length=200,
+        help_text="Everyone who could read the post sees this.",
+        error_messages={"required": "Give a reason."},
+        widget=forms.TextInput({"autofocus": True}),
+    )
 
 
 class RevealForm(forms.Form):

@@ -9,6 +9,8 @@ from django.views.decorators.http import require_safe
 from pbp import access, web
 from pbp.access import Viewer
 from pbp.campaigns.models import Event
+from pbp.moderation.buttons import first_error
+from pbp.pages import errors
 from pbp.threads.models import Post
 from pbp.writing import drafts, editing, preview, quotes, removing
 from pbp.writing.forms import EditForm, HideForm
@@ -87,10 +89,10 @@ def history(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 def _confirm(
-    request: HttpRequest, viewer: Viewer, post: Post, page: str, **more: Any
+    request: HttpRequest, viewer: Viewer, post: Post, page: str, partial: str = "", **more: Any
 ) -> HttpResponse:
     context = about(viewer, post, versions=editing.history(viewer, post)[:1], **more)
-    return web.show(request, page, context, refused=request.method == "POST")
+    return web.show(request, page, context, partial=partial, refused=request.method == "POST")
 
 
 @web.for_seats
@@ -106,14 +108,13 @@ def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @web.for_gms
 def hide(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    post, form, by = (
-        find(viewer, key),
-        HideForm(web.posted(request)),
-        web.submission(request, viewer),
-    )
+    post, form = find(viewer, key), HideForm(web.posted(request))
+    by = web.submission(request, viewer)
     if web.attempt(form, lambda: removing.hide_post(by, post, form.cleaned_data["reason"])):
-        return web.go(request, about(viewer, post)["url"])
-    return _confirm(request, viewer, post, "writing/hide.html", form=form)
+        return redirect(about(viewer, post)["url"])
+    if form.errors and web.is_htmx(request):
+        return errors.kept(request, first_error(form), 400)
+    return _confirm(request, viewer, post, "writing/hide.html", "writing/_hide.html", form=form)
 
 
 @web.for_seats
@@ -124,6 +125,7 @@ def restore(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if request.method != "POST":
         if not removing.may_restore(viewer, post):
             return web.go(request, about(viewer, post)["url"])
-        return _confirm(request, viewer, post, "writing/restore.html")
-    by = web.submission(request, viewer)
-    return web.press(request, lambda: removing.restore_post(by, post), about(viewer, post)["url"])
+        return _confirm(request, viewer, post, "writing/restore.html", "writing/_restore.html")
+    by, url = web.submission(request, viewer), about(viewer, post)["url"]
+    answer = web.press(request, lambda: removing.restore_post(by, post), url)
+    return answer if answer.status_code >= 400 else redirect(url)

@@ -67,6 +67,11 @@ document.addEventListener("input", ({ target }) => {
   if (form) form.dataset.kept = "";
 });
 
+// A form that was accepted has nothing left to keep.
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
+  if (successful && elt.matches("#live form[hx-swap=none]")) delete elt.dataset.kept;
+});
+
 document.addEventListener("click", (event) => {
   const form = event.target.closest("#live [data-close]")?.closest("form");
   if (!form) return;

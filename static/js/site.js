@@ -68,9 +68,14 @@ for (const name of ["htmx:sendError", "htmx:timeout"]) {
 
 // A form that was just opened or refused takes the focus.
 document.addEventListener("htmx:afterSwap", ({ target }) => {
-  if (!target.matches("form")) return;
+  if (!target.matches("form:not([hx-swap=none])")) return;
   const first = "input:not([type=hidden], [disabled]), select, textarea, button:not([hidden])";
   const next = target.querySelector("[role=alert]") ?? target.querySelector(".attached") ?? target;
   const control = next.matches("[role=alert]") ? next : [...next.querySelectorAll(first)].find((each) => each.checkVisibility() && !each.closest(".heading"));
   if (target.id !== "composer" || next !== target) control?.focus();
+});
+
+// A post that one of its own forms has redrawn gives the focus back to its menu.
+document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
+  if (detail.target.matches("article") && target !== detail.target) target.querySelector("a.more")?.focus();
 });

@@ -44,7 +44,9 @@ def test_a_reported_post_is_hidden_from_the_queue_and_restored_from_the_thread(t
     gm.get_by_label("A reason, for the table").fill("Unkind")
     press(gm, "Hide the post")
     expect(gm.get_by_role("button", name="Restore the post")).to_be_visible()
+    expect(gm.get_by_role("link", name="Queue")).to_have_text("Queue 1")
     press(gm, "Close the report")
+    expect(gm.get_by_role("link", name="Queue")).to_have_text("Queue")
     expect(gm.get_by_text("Nothing is waiting.")).to_be_visible()
 
     player.goto(table.url("t/1/"))
@@ -53,15 +55,21 @@ def test_a_reported_post_is_hidden_from_the_queue_and_restored_from_the_thread(t
     assert "cruel" not in player.content()
 
     gm.goto(table.url("t/1/"))
+    gm.evaluate("window.samePage = true")
     from_menu(gm, post, "Restore")
     press(gm, "Restore the text")
-    expect(gm.locator("article .prose")).to_contain_text("Something cruel.")
+    expect(gm.locator("article > .prose")).to_contain_text("Something cruel.")
     assert "Something cruel." in table.player2.read()
 
     from_menu(gm, post, "Hide")
+    gm.get_by_label("reason").fill("  ")
+    press(gm, "Hide the text")
+    expect(gm.get_by_role("alert")).to_contain_text("Give a reason")
     gm.get_by_label("reason").fill("On second thoughts")
     press(gm, "Hide the text")
-    expect(gm.locator("article .prose")).to_have_text("Hidden by the GM: On second thoughts")
+    expect(gm.locator("article > .prose")).to_have_text("Hidden by the GM: On second thoughts")
+    expect(gm.get_by_label("More")).to_be_focused()
+    assert gm.evaluate("window.samePage")
 
 
 def test_the_gm_views_as_a_player_and_can_change_nothing(table, window):

@@ -1,5 +1,6 @@
 """Threads, reports, seats, pausing, view-as and recruiting."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -312,3 +313,17 @@ def test_someone_banned_cannot_ask_to_join(table):
     seats.remove(table.gm.by, table.player1.seat, ban=True)
     assert b"banned" in table.player1.send("/recruiting/barrow/", {"body": "Sorry"}).content
     assert not JoinRequest.objects.exists()
+
+
+def test_a_muted_player_who_is_made_a_co_gm_is_no_longer_muted(table):
+    seats.mute(table.gm.by, table.player1.seat, True)
+    table.gm.form("role", seat_page(table.player1)).send(role="cogm")
+    assert (table.player1.seat.role, table.player1.seat.muted) == ("cogm", False)
+
+
+def test_the_log_links_to_the_post_that_an_event_made_or_concerned(table):
+    post = table.player1.write("Something cruel")
+    table.gm.send(f"p/{post.key}/hide/", {"reason": "Unkind"})
+    table.gm.move("trophy", about=1)
+    log = table.gm.read("gm/log/")
+    assert re.findall(r'p/(\w+)/">See the post', log) == [table.posts()[-1].key, post.key]
