@@ -6,6 +6,7 @@ from games.core import Game, Offer, Onlooker
 from games.fields import Layout, Values
 from games.torchbearer import awards, camp, grind, light, ordinary, session, sheet_form, views
 from games.torchbearer.conflict import procedure as conflict
+from games.torchbearer.death import Death
 from games.torchbearer.pregens import PREGENS
 from games.torchbearer.sheet import Sheet, rated
 from games.torchbearer.skills import NATURE
@@ -20,7 +21,7 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
     party_type = Party
     shared_type = Shared
     settings_type = Settings
-    procedure_types = (ordinary.OpenTest, conflict.Conflict)
+    procedure_types = (ordinary.OpenTest, conflict.Conflict, Death)
     pregens = PREGENS
     orders = ORDERS
     npc_number = "Nature"
@@ -48,7 +49,7 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
             yield from part.offers(table)
 
     def status(self, table: Table, onlooker: Onlooker) -> views.Status:
-        return views.status(table)
+        return views.status(table, onlooker)
 
     def closing(self, table: Table) -> Offer:
         return session.closing(table)

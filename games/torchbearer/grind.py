@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from games.core import Offer, Place
-from games.torchbearer import light
+from games.torchbearer import death, light
 from games.torchbearer.conditions import GRIND, Condition
 from games.torchbearer.state import Character, Phase, Table, Toll, afflict, living, relieve
 
@@ -34,8 +34,7 @@ def _grind(table: Table, who: Character) -> Table:
     party = party.but(tolls=(*party.tolls, toll))
     if condition is not Condition.DEAD:
         return afflict(table.with_party(party), who.id, condition)
-    table = table.with_party(party.but(dying=tuple(sorted({*party.dying, who.id}))))
-    return table.say(f"{who.name} has nothing left to lose, and dies if the GM confirms it.")
+    return death.threaten(table.with_party(party), who.id)
 
 
 def take_back_turn(table: Table) -> Table:
@@ -56,12 +55,7 @@ def _ungrind(table: Table, toll: Toll) -> Table:
         table = relieve(table, who, toll.condition)
     if toll.was_fresh:
         table = table.with_sheet(who, table.sheet(who).gaining(Condition.FRESH))
-    return _not_dying(table, who) if toll.condition is Condition.DEAD else table
-
-
-def _not_dying(table: Table, character: int) -> Table:
-    dying = tuple(each for each in table.party.dying if each != character)
-    return table.with_party(table.party.but(dying=dying))
+    return death.lift(table, who) if toll.condition is Condition.DEAD else table
 
 
 def end_turn(table: Table, stint: int | None) -> tuple[Table, int | None]:
@@ -91,25 +85,3 @@ def offers(table: Table) -> Iterator[Offer]:
             hint="The lights get their turn back, and the Grind returns what it took.",
             place=Place.STATUS,
         )
-    for character in table.party.dying:
-        yield from _death(table, character)
-
-
-def _death(table: Table, character: int) -> Iterator[Offer]:
-    name, decided = table.name(character), _not_dying(table, character)
-    yield Offer(
-        "confirm-death",
-        f"Confirm {name}’s death",
-        lambda *_: afflict(decided, character, Condition.DEAD),
-        about=character,
-        waiting=f"decide whether {name} dies",
-        prose="How does it end?",
-        place=Place.STATUS,
-    )
-    yield Offer(
-        "spare",
-        f"Spare {name}",
-        lambda *_: decided.say(f"The GM spares {name}."),
-        about=character,
-        place=Place.STATUS,
-    )

@@ -36,10 +36,12 @@ class Item(Frozen):
 
 
 def room(slot: str, pack: str) -> int:
-    holds, takes = PACKS[pack]
-    if slot == PACK:
-        return holds
-    return BODY[slot] - takes if slot == TORSO else BODY[slot]
+    return PACKS[pack][0] if slot == PACK else BODY[slot]
+
+
+def worn(pack: str) -> list[Item]:
+    """The pack itself, which takes up room on the torso."""
+    return [Item(name=pack, slot=TORSO, size=PACKS[pack][1])] if pack else []
 
 
 def filled(slot: str, items: Sequence[Item]) -> int:
@@ -48,7 +50,10 @@ def filled(slot: str, items: Sequence[Item]) -> int:
 
 def overfull(items: Sequence[Item], pack: str) -> str:
     """Why these items do not fit, if they do not."""
+    items = [*worn(pack), *items]
     for slot in SLOTS:
         if filled(slot, items) > room(slot, pack):
-            return f"{slot} has room for {room(slot, pack)}, and this takes {filled(slot, items)}."
+            counting = f", counting the {pack.lower()}" if pack and slot == TORSO else ""
+            takes = f"this takes {filled(slot, items)}{counting}"
+            return f"{slot} has room for {room(slot, pack)}, and {takes}."
     return ""

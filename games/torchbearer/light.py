@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values, fold
-from games.torchbearer.state import Character, Light, Table, living, named
+from games.torchbearer.state import Character, Light, Phase, Table, living, named
 from games.torchbearer.words import count
 
 
@@ -54,6 +54,8 @@ def _lit(table: Table, kind: str, bearer: int | None) -> Table:
 
 
 def offers(table: Table) -> Iterator[Offer]:
+    if table.party.phase is Phase.TOWN:
+        return
     for who in living(table):
         yield from _light_own(table, who)
     yield Offer(

@@ -19,7 +19,8 @@ class OpenTest(Trial):
     def title(self, table: Table) -> str:
         if self.lead.terms.recovers:
             return f"{table.name(self.lead.roller)} recovers from {self.lead.terms.recovers}"
-        return " versus ".join(f"{s.name}: {s.attempt.terms.skill}" for s in self.sides(table))
+        names = " versus ".join(side.name for side in self.sides(table))
+        return f"{names}: {self.lead.terms.skill}"
 
     def stage(self) -> str:
         if self.judged:

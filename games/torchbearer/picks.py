@@ -69,7 +69,12 @@ def _nature(side: Side) -> list[Field]:
         blocked = "Nature cannot be channelled into Resources or Circles."
     return [
         Choice("persona", "Persona", [Option("0", "None"), *amounts]),
-        Flag("channel", f"Channel Nature: +{sheet.nature}D for 1 persona", blocked=blocked),
+        Flag(
+            "channel",
+            f"Channel Nature: +{sheet.nature}D for 1 persona",
+            hint="Nature is taxed by the margin of a failure, and by 1 on a pass outside it.",
+            blocked=blocked,
+        ),
         Flag("within", "This is within my Nature", hint=sheet.descriptors),
     ]
 

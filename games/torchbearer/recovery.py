@@ -12,7 +12,7 @@ def forbidden(table: Table, character: int, condition: Condition) -> str:
     if not sheet.has(condition):
         return f"{name} is not {condition}."
     if condition in sheet.tried:
-        return f"{name} has had the one attempt at {condition} for this {table.party.phase}."
+        return f"{name} has had the one attempt at {condition} in this {table.party.phase}."
     for earlier in HARDSHIPS[: HARDSHIPS.index(condition)]:
         either_order = earlier is Condition.INJURED
         if sheet.has(earlier) and earlier not in sheet.tried and not either_order:

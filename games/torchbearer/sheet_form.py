@@ -76,7 +76,10 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
             Text("calling", "Class", initial=sheet.calling, limit=40),
             _number("level", "Level", sheet.level, 10, low=1),
         ),
-        *(Text(key, text, initial=getattr(sheet, key), limit=300) for key, text in _WORDS.items()),
+        *(
+            Text(key, label, initial=getattr(sheet, key), limit=300, lines=True)
+            for key, label in _WORDS.items()
+        ),
         abilities,
         descriptors,
         _skills(sheet, npc=False),

@@ -75,10 +75,9 @@ def offers(side: Side) -> Iterator[Offer]:
 def _stand(side: Side, *, waits: bool) -> Offer:
     return Offer(
         "stand",
-        "Keep the roll",
+        "Keep the roll" if waits else "Keep the roll now, and spend nothing",
         lambda *_: side.but(side.table.say(f"{side.name} keeps the roll."), stood=True).table,
         by=side.who.id,
-        hint="" if waits else "Keep it now, and nobody will wait for you to spend.",
         waiting="spend, or keep the roll" if waits else "",
         primary=waits,
     )

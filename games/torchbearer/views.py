@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from games.core import Onlooker
 from games.torchbearer import grind, inventory, light
 from games.torchbearer.advancement import needed
 from games.torchbearer.conditions import EFFECTS
 from games.torchbearer.sheet import Sheet, Trait
 from games.torchbearer.skills import ABILITIES, NATURE, highest
-from games.torchbearer.state import Phase, Table, living
+from games.torchbearer.state import Character, Phase, Table, living
 from games.torchbearer.words import count
 
 
@@ -83,12 +84,13 @@ def _trait(trait: Trait) -> TraitView:
 
 
 def _slots(sheet: Sheet) -> list[SlotView]:
+    items = (*inventory.worn(sheet.pack), *sheet.items)
     slots = [
         SlotView(
             sheet.pack if slot == inventory.PACK and sheet.pack else slot,
-            inventory.filled(slot, sheet.items),
+            inventory.filled(slot, items),
             inventory.room(slot, sheet.pack),
-            [item.described for item in sheet.items if item.slot == slot],
+            [item.described for item in items if item.slot == slot],
         )
         for slot in inventory.SLOTS
     ]
@@ -142,7 +144,7 @@ def facts(sheet: Sheet) -> dict[str, str]:
         if trait.used_for or trait.used_against:
             found[f"Uses of {trait.name}"] = f"{trait.used_for} for, {trait.used_against} against"
     for slot in _slots(sheet):
-        found[f"Carried: {slot.name}"] = ", ".join(slot.items)
+        found[f"{slot.name} (inventory)"] = ", ".join(slot.items)
     return {label: value for label, value in found.items() if value}
 
 
@@ -156,6 +158,7 @@ class Status:
     lights: list[str]
     cover: str
     checks: list[str] | None  # who has any, in camp
+    own: list[Character]  # the onlooker's, so that a choice of what to spend needs no other page
 
 
 def _cover(table: Table, lit: int) -> str:
@@ -168,7 +171,7 @@ def _cover(table: Table, lit: int) -> str:
     return f"{lit} in light, {dim} in dim light" + (f", {dark} in darkness" if dark else "")
 
 
-def status(table: Table) -> Status:
+def status(table: Table, onlooker: Onlooker) -> Status:
     party = table.party
     burning = [each for each in party.lights if each.left > 0]
     adventure = party.phase is Phase.ADVENTURE
@@ -184,4 +187,5 @@ def status(table: Table) -> Status:
         lights=[f"{light.describe(table, x)}: {count(x.left, 'turn')} left" for x in burning],
         cover=_cover(table, lit) if adventure else "",
         checks=checks if party.phase is Phase.CAMP else None,
+        own=[who for who in table.players if who.id in onlooker.characters],
     )

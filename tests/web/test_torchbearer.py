@@ -1,5 +1,6 @@
 import pytest
 
+from games.torchbearer.conditions import HARDSHIPS
 from pbp.characters import actions as characters
 from pbp.play import actions
 from pbp.rolls.models import Entry
@@ -74,3 +75,15 @@ def test_the_gm_is_neither_shown_nor_offered_the_players_script(delve):
     for reader, path in ((delve.gm, LAST), (delve.gm, "gm/"), (delve.reader, LAST)):
         assert "<b>Feint</b>" not in reader.read(path)
     assert "Feint" not in str(list(delve.campaign.events.values()))
+
+
+def test_a_death_by_the_grind_is_put_to_the_gm_on_a_card(delve):
+    for condition in HARDSHIPS:
+        delve.gm.move("award-condition", about=1, condition=condition)
+    for _ in range(4):
+        delve.gm.move("add-turn")
+    (death,) = delve.open_tests()
+    assert [wait.what for wait in death.waits.all()] == ["decide whether Brisa dies"]
+    assert "Brisa at death’s door" in delve.player1.read()
+    tabs(delve.gm, "spare")[0].send()
+    assert not delve.open_tests()

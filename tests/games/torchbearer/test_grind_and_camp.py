@@ -3,7 +3,7 @@ import pytest
 from games.core import Onlooker
 from games.torchbearer import GAME
 from games.torchbearer.inventory import Item
-from tests.games.torchbearer.delve import ADA, BO, GM, RAT, dice, refused
+from tests.games.torchbearer.delve import ADA, BO, CY, GM, RAT, dice, refused
 
 
 def status(t):
@@ -24,10 +24,21 @@ def test_every_fourth_turn_brings_the_next_condition(t):
 def test_the_gm_confirms_a_death_or_spares_the_character(t):
     t.turns(28)
     assert "Dead" not in t.conditions()
+    assert [death.who for death in t.table.procedures.values()] == [ADA, BO, CY]
     assert t.waiting() == {(GM, "confirm-death")}
     t.move(GM, "confirm-death", about=ADA)
     t.move(GM, "spare", about=BO)
     assert ("Dead" in t.conditions(), "Dead" in t.conditions(BO)) == (True, False)
+    assert t.procedure.title(t.table) == "Cy at death’s door"
+    t.move(GM, "take-back-turn")
+    assert (t.idle, "Dead" in t.conditions()) == (True, False)
+
+
+def test_the_status_shows_players_their_own_characters_and_town_has_no_lights(t):
+    assert [who.name for who in GAME.status(t.table, Onlooker(characters={BO})).own] == ["Bo"]
+    t.move(GM, "town")
+    with refused("not offered"):
+        t.move(GM, "light")
 
 
 def test_a_turn_taken_back_returns_light_and_what_the_grind_took(t):

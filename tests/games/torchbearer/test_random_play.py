@@ -8,6 +8,7 @@ from games import fields, moves
 from games.core import Onlooker
 from games.refusal import Refusal
 from games.torchbearer import GAME
+from games.torchbearer.bout import Rolling
 from games.torchbearer.conditions import Condition
 from games.torchbearer.conflict.actions import KINDS
 from games.torchbearer.skills import highest
@@ -103,7 +104,8 @@ def check(bench):
     for procedure in table.procedures.values():
         assert procedure.title(table)
         procedure.card(table, Onlooker())
-        assert not set(procedure.bout.entries) & set(bench.voided), "a voided roll still counts"
+        entries = procedure.bout.entries if isinstance(procedure, Rolling) else ()
+        assert not set(entries) & set(bench.voided), "a voided roll still counts"
         for team in getattr(procedure, "teams", ()):
             assert 0 <= team.disposition <= team.start
 

@@ -59,7 +59,8 @@ def test_a_custom_skill_is_allowed_but_nothing_is_listed_twice():
 )
 def test_a_slot_holds_only_so_much(pack, slot, room):
     sheet = edited(Sheet(), pack=pack, item_0="Sack", item_0_slot=slot, item_0_size=room)
-    with refused(f"{slot} has room for {room}"):
+    whole = 3 if slot == "Torso" else room
+    with refused(f"{slot} has room for {whole}, and this takes {whole + 1}"):
         edited(sheet, item_1="Stone", item_1_slot=slot)
 
 
