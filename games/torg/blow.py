@@ -179,7 +179,7 @@ class Blow(Procedure):
         spared = sheet.damage.but(wounds=sheet.death_at(table.settings) - 1)
         yield Offer(
             "confirm",
-            f"Confirm {name}'s death",
+            f"Confirm {name}’s death",
             lambda values, dice: harm.set_damage(table, self.victim, sheet.damage.but(dead=True)),
             waiting=_GM_WAIT,
             prose="How does it end?",

@@ -46,20 +46,13 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
         prose="What happens?" if is_known(table, who.id) else "",
     )
     damage = who.sheet.damage
-    carried = Effects(
-        wounds=damage.wounds,
-        shock=damage.shock,
-        knockdown=damage.down,
-        k=damage.has_k,
-        o=damage.has_o,
-    )
-    if carried or damage.dead:
+    if damage.carried or damage.dead:
         revive = [_REVIVE] if damage.dead else []
         yield offer(
             "heal",
             "Heal",
             partial(_heal, table, who),
-            fields=[*harm.effects_fields(Effects(), carried), *revive],
+            fields=[*harm.effects_fields(Effects(), damage.carried), *revive],
             hint="Choose what to take off.",
         )
     if not is_known(table, who.id):
@@ -81,7 +74,7 @@ def _dismiss(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
 def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
     effects, total, sheet = harm.read_effects(values), values.maybe_number("total"), who.sheet
     if bool(effects) == (total is not None):
-        raise Refusal("Give either the blow's effects or its damage value.")
+        raise Refusal("Give either the blow’s effects or its damage value.")
     working = ""
     if total is not None:
         points = total - sheet.toughness - sheet.armour

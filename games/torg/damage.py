@@ -110,6 +110,12 @@ class Damage(Frozen):
     def has_o(self) -> bool:
         return self.o_age is not None
 
+    @property
+    def carried(self) -> Effects:
+        return Effects(
+            wounds=self.wounds, knockdown=self.down, k=self.has_k, o=self.has_o, shock=self.shock
+        )
+
     def knocked_out(self, toughness: int) -> bool:
         return (self.has_k and self.has_o) or self.shock >= toughness
 

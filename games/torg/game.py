@@ -18,6 +18,7 @@ from games.torg.settings import Settings
 from games.torg.sheet import Sheet
 from games.torg.skills import ATTRIBUTES
 from games.torg.table import Party, Torg
+from games.torg.turns import Turn
 
 
 class TorgGame(Game[Sheet, Party, Deck, Settings]):
@@ -28,7 +29,7 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     party_type = Party
     shared_type = Deck
     settings_type = Settings
-    procedure_types = (Action, Blow, Plea, Trade)
+    procedure_types = (Action, Blow, Plea, Trade, Turn)
     pregens = PREGENS
     orders = counter.ORDERS
     npc_number = "Value of every attribute and skill"

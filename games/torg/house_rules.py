@@ -14,9 +14,9 @@ _GROUPS: dict[str, list[Number | Flag]] = {
         Flag(
             "limited_rerolls",
             "Ords and the unskilled roll again on 10 only",
-            hint="Unskilled ords never do. NPCs' dice are then sealed, so as to betray no ord.",
+            hint="Unskilled ords never do. NPCs’ dice are then sealed, so as to betray no ord.",
         ),
-        Flag("floor_ten", "A possibility's die counts as at least 10"),
+        Flag("floor_ten", "A possibility’s die counts as at least 10"),
     ],
     "Possibilities": [
         Number("allowance", "Pools refill to", high=999),
@@ -49,7 +49,7 @@ _PRESET = Choice(
     "Preset",
     options=(Option("book", "By the book"), Option("default", "The default rules")),
     radio=True,
-    hint="It sets who rolls again, a possibility's die, the effects resisted, a stormer's "
+    hint="It sets who rolls again, a possibility’s die, the effects resisted, a stormer’s "
     "wounds and how soon an O clears.",
 )
 

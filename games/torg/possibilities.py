@@ -28,7 +28,7 @@ def cannot_spend(table: Torg, who: int) -> str:
     if sheet.possibilities < 1:
         return f"{name} has no possibilities left."
     if cap is not None and sheet.spent >= cap:
-        return f"{name} has reached this session's cap of {words.possibilities(cap)}."
+        return f"{name} has reached this session’s cap of {words.possibilities(cap)}."
     return cannot_act(table, who)
 
 
@@ -115,7 +115,7 @@ def closing(table: Torg) -> Offer:
         "close",
         "Close the session",
         partial(_close, table),
-        fields=[*pools("New pools of possibilities", npc=False), *pools("NPCs' pools", npc=True)],
+        fields=[*pools("New pools of possibilities", npc=False), *pools("NPCs’ pools", npc=True)],
         preview=lambda values: Preview(
             [_reset(table, who, values)[1] for who in _stormers(table) if not who.npc]
         ),
@@ -135,7 +135,7 @@ def _reset(table: Torg, who: Someone, values: Values) -> tuple[int, str]:
     usual, given = _refilled(table, who), values.maybe_number(f"pool_{who.id}")
     pool, held = usual if given is None else given, who.sheet.possibilities
     change = f"stay at {pool}" if pool == held else f"go from {held} to {pool}"
-    override = "" if pool == usual else f" (the GM's number, in place of {usual})"
+    override = "" if pool == usual else f" (the GM’s number, in place of {usual})"
     spent = f"; the count of {who.sheet.spent} spent returns to 0" if who.sheet.spent else ""
     return pool, f"{who.name}: possibilities {change}{override}{spent}."
 

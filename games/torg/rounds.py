@@ -24,6 +24,7 @@ from games.torg.table import (
     people,
     use_action,
 )
+from games.torg.turns import Turn
 from games.torg.words import count
 
 ROUND_SECONDS = 10
@@ -132,6 +133,7 @@ def _next_round(table: Torg, values: Values, dice: Dice) -> Torg:
     else:
         fresh = Round(dramatic=values.flag("dramatic"))
     table = change_party(_pass_time(table, ROUND_SECONDS if last else 0), round=fresh)
+    table = table.with_procedure(Turn(id=table.next_id, beat=table.party.beat, round=fresh.number))
     if last and last.kept:
         return _begin(table, fresh.initiative, f"Round {fresh.number} keeps the last card.")
     if table.settings.drama_deck and deck.can_draw(table.shared):
@@ -176,8 +178,8 @@ def _initiative_offer(table: Torg, current: Round) -> Offer:
         override,
         fields=[
             Choice("first", "First to act", options=_SIDES, initial=first),
-            Choice("heroes", "Heroes' condition", options=_CONDITIONS, initial=line.heroes),
-            Choice("villains", "Villains' condition", options=_CONDITIONS, initial=line.villains),
+            Choice("heroes", "Heroes’ condition", options=_CONDITIONS, initial=line.heroes),
+            Choice("villains", "Villains’ condition", options=_CONDITIONS, initial=line.villains),
             Choice("approved", "Approved action", options=_APPROVED, initial=line.approved),
         ],
     )

@@ -37,7 +37,7 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
     ]
     npc_only = [
         Flag("versatile", "Never unskilled", initial=sheet.versatile),
-        Flag("friendly", "On the heroes' side", initial=sheet.friendly),
+        Flag("friendly", "On the heroes’ side", initial=sheet.friendly),
     ]
     return [
         Text("cosm", "Home cosm", initial=sheet.cosm, limit=60, suggestions=_COSMS),

@@ -93,7 +93,7 @@ def facts(sheet: Sheet) -> dict[str, str]:
         "Knocked down": damage.down,
         "Dead": damage.dead,
         "Never unskilled": sheet.versatile,
-        "On the heroes' side": sheet.friendly,
+        "On the heroes’ side": sheet.friendly,
     }
     return {
         "Home cosm": sheet.cosm,
@@ -121,6 +121,7 @@ class Place:
     npc: bool
     plight: str
     notes: str
+    subplots: Sequence[str]
     hand: Sequence[Face]  # only for its holder
     pool: Sequence[Face]
 
@@ -157,26 +158,28 @@ def _faces(cards: Sequence[Card]) -> list[Face]:
 
 def _place(table: Torg, who: Someone, onlooker: Onlooker) -> Place:
     deck, party = table.shared, table.party
-    hand, subplots = deck.hand(who.id), len(deck.subplots.get(who.id, ()))
+    hand, sheet, numbers = deck.hand(who.id), who.sheet, onlooker.gm or not who.npc
     notes = []
-    if not who.npc and who.sheet.stormer:
-        notes.append(possibilities(who.sheet.possibilities))
+    if numbers and sheet.stormer:
+        notes.append(possibilities(sheet.possibilities))
+    if numbers and (harm := sheet.damage.carried.but(knockdown=False)):
+        notes.append(str(harm))
     if hand:
         notes.append(count(len(hand), "card"))
-    if subplots:
-        notes.append(count(subplots, "subplot"))
     if owed := party.owed.get(who.id):
         notes.append(f"may draw {owed}")
     if defence := party.defences.get(who.id):
-        total = f" {defence.total}" if onlooker.gm or not who.npc else ""
+        total = f" {defence.total}" if numbers else ""
         notes.append(f"active {defence.skill}{total}")
     if not actions_left(table, who.id):
         notes.append("has acted")
+    peril = numbers and sheet.in_peril(table.settings)
     return Place(
         name=who.name,
         npc=who.npc,
-        plight=who.sheet.plight(table.settings),
+        plight=sheet.plight(table.settings) or ("mortal peril" if peril else ""),
         notes=" · ".join(notes),
+        subplots=[card.story for card in deck.subplots.get(who.id, ())],
         hand=_faces(hand) if who.id in onlooker.characters else (),
         pool=_faces(deck.pool(who.id)),
     )

@@ -140,10 +140,11 @@ class Bench:
         self.play(offer, fields.filled(offer.fields, values), LoadedDice(len(self.entries)))
         self.table = replace(self.table, session=self.table.session + 1)
 
-    def keep(self, table):
-        def stored(value):
-            return type(value).model_validate_json(value.model_dump_json(warnings="error"))
+    def stored(self, value):
+        return type(value).model_validate_json(value.model_dump_json(warnings="error"))
 
+    def keep(self, table):
+        stored = self.stored
         self.lines += table.lines
         self.voided += table.voided
         self.unsealed += table.unsealed

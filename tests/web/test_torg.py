@@ -101,5 +101,5 @@ def test_the_gm_rules_on_a_story_card_and_confirms_a_death_from_their_cards(tabl
     panels = table.gm.read("gm/")
     for words in ("An old &lt;debt&gt;", "Grant it", "Enough to kill", "Spare Zoë"):
         assert words in panels
-    tab(table.gm, "grant").send()
-    assert "1 subplot" in table.player2.read()
+    tab(table.gm, "grant").send({"f-story": "The <Debt>"})
+    assert "Subplot: The &lt;Debt&gt;" in table.player2.read()

@@ -83,7 +83,7 @@ def _strike(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
         id=table.next_id,
         victim=terms.target,
         effects=effects,
-        source=f"{table.name(action.actor)}'s {terms.skill}",
+        source=f"{table.name(action.actor)}’s {terms.skill}",
         attacker=action.actor,
         working=" ".join(filter(None, parts)),
         entries=tuple(rolled.entry for rolled in action.rolls),

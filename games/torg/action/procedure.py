@@ -22,7 +22,7 @@ class Action(Attempt):
 
     def title(self, table: Torg) -> str:
         who = "A volunteer" if self.terms.who is None else table.name(self.terms.who)
-        return f"{who}'s {self.described(table)}"
+        return f"{who}’s {self.described(table)}"
 
     def stage(self) -> str:
         bids = sum(spend.use == "die" for spend in self.spends)

@@ -49,7 +49,7 @@ def footed(table: Torg, action: Attempt) -> Attempt:
     }
     footing = Footing(
         value=skill.value if terms.value is None else terms.value,
-        working=skill.working if terms.value is None else f"the GM's value {terms.value}",
+        working=skill.working if terms.value is None else f"the GM’s value {terms.value}",
         attribute=sheet.attribute_for(terms.skill) or terms.attribute,
         flags=tuple(flag for flag, raised in flags.items() if raised),
         # Where ords roll differently, any NPC's open roll would show which kind they are.

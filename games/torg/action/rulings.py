@@ -27,7 +27,7 @@ def offers(table: Torg, action: Attempt, *, stuck: bool) -> Iterator[Offer]:
             fields=terms.difficulty_fields(
                 action.terms,
                 required=needed,
-                hint="Usually 10 to 12." if needed else "Left blank, it is the target's defence.",
+                hint="Usually 10 to 12." if needed else "Left blank, it is the target’s defence.",
             ),
             waiting="set the difficulty",
             primary=True,

@@ -9,6 +9,7 @@ from games.torg.table import GM_ONLY, Torg, is_known, is_npc, meet, people
 
 BLANK = Terms(skill="", attribute="")
 NOBODY = Option("", "Nobody")
+FORTUNES = {"up": "an extra die", "stymied": "loses one roll-again"}
 _VOLUNTEER = Option("", "Whoever volunteers")
 _DEFENCES = (Option("", "The usual skill"), *(Option(name, name) for name in DEFENCES))
 _INVITE = Flag("invite", "Wait for the target to choose an active defence")
@@ -32,14 +33,14 @@ def modifier_field(initial: int = 0) -> Number:
 
 def form(table: Torg, terms: Terms = BLANK, *, rolled: bool = False, skill: bool = True) -> Layout:
     """Once the die is down, only what the roll did not depend on can change."""
-    hint = "Usually 10 to 12. Left blank, it is the target's defence, or yours to set later."
+    hint = "Usually 10 to 12. Left blank, it is the target’s defence, or yours to set later."
     basics = [
         *difficulty_fields(terms, hint=hint),
         Text("stakes", "Stakes", initial=terms.stakes, limit=500),
     ]
     modifier = modifier_field(terms.modifier)
     damage = Number(
-        "damage", "Damage value, if not the weapon's", initial=terms.damage, required=False
+        "damage", "Damage value, if not the weapon’s", initial=terms.damage, required=False
     )
     if rolled:
         return [*basics, modifier, damage, _counters(table, terms)]
@@ -57,10 +58,10 @@ def form(table: Torg, terms: Terms = BLANK, *, rolled: bool = False, skill: bool
     adjustments = [
         modifier,
         Number(
-            "value", "Skill value, in place of the sheet's", initial=terms.value, required=False
+            "value", "Skill value, in place of the sheet’s", initial=terms.value, required=False
         ),
-        Flag("up", "Up: an extra die", initial=terms.up),
-        Flag("stymied", "Stymied: loses one roll-again", initial=terms.stymied),
+        Flag("up", f"Up: {FORTUNES['up']}", initial=terms.up),
+        Flag("stymied", f"Stymied: {FORTUNES['stymied']}", initial=terms.stymied),
         Flag("defending", "This is an active defence", initial=terms.defending),
     ]
     return [
@@ -135,7 +136,7 @@ def _attribute(table: Torg, skill: str) -> str:
         if attribute := who.sheet.attribute_for(skill):
             return attribute
     raise Refusal(
-        f"“{skill}” is not a usual skill, and is on nobody's sheet. "
+        f"“{skill}” is not a usual skill, and is on nobody’s sheet. "
         "Choose one from the list, or an attribute.",
         "skill",
     )
@@ -152,14 +153,14 @@ def details(table: Torg, action: Attempt, *, gm: bool) -> dict[str, str]:
     difficulty = number(terms.difficulty, shown=gm or not terms.hidden)
     defence = terms.defence and terms.target is not None and not terms.defending
     if terms.difficulty is None and defence:
-        difficulty = f"the target's {terms.defence}"
+        difficulty = f"the target’s {terms.defence}"
     found = {
         "Difficulty": difficulty,
         "Skill value": number(terms.value, shown=numbers),
         "Modifier": (signed(terms.modifier) if numbers else "hidden") if terms.modifier else "",
         "Damage value": number(terms.damage, shown=numbers),
-        "Up": "yes" if terms.up else "",
-        "Stymied": "yes" if terms.stymied else "",
+        "Up": FORTUNES["up"] if terms.up else "",
+        "Stymied": FORTUNES["stymied"] if terms.stymied else "",
         "Unaware": ", ".join(table.name(who) for who in terms.unaware if is_known(table, who)),
         "Stakes": terms.stakes,
     }

@@ -150,7 +150,8 @@ def defend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
         return
     who = terms.target
     defence = action.sequel(table, defence_terms(table, who, terms.defence, terms.who))
-    if who not in terms.unaware:
+    held = table.party.defences.get(who)
+    if who not in terms.unaware and not (held and held.skill == terms.defence):
         yield Offer(
             "defend",
             f"Defend actively with {terms.defence}",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from games.core import Onlooker, Rolled
+from games.dice import torg_bonus
 from games.torg.action import outcome, rolling, terms
 from games.torg.action.attempt import Attempt, Spend
 from games.torg.chart import Column, around, signed, success_level
@@ -55,12 +56,13 @@ def card(table: Torg, action: Attempt, onlooker: Onlooker) -> ActionCard:
         standing = f"enough ({success_level(margin)})" if margin >= 0 else f"{-margin} short"
         standing = outcome.verdict(margin) if action.step == "failed" else standing
         shown = replace(shown, standing=standing, passing=margin >= 0)
+    floored = action.bonus > torg_bonus(action.die)
     return replace(
         shown,
         rolled=action.rolls[-1],
         die_total=action.die,
         chart=around(action.die),
-        bonus=signed(action.bonus),
+        bonus=signed(action.bonus) + (" (the least for an active defence)" if floored else ""),
         total=action.total if sees_value else None,
     )
 
@@ -72,9 +74,9 @@ def _details(table: Torg, action: Attempt, *, gm: bool) -> dict[str, str]:
         how = "active" if action.stance.actively_defended else "passive"
         number = action.difficulty if gm or not action.hides_difficulty(table) else "hidden"
         details["Difficulty"] = f"{number} ({how} {action.terms.defence})"
-    for flag in ("up", "stymied"):
+    for flag, effect in terms.FORTUNES.items():
         if action.footing and flag in action.footing.flags:
-            details[flag.title()] = "yes"
+            details[flag.title()] = effect
     return details
 
 

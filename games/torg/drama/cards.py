@@ -24,7 +24,7 @@ KINDS = {
     "Willpower": Kind(16, "+3 to a Perception or Mind action", ATTRIBUTES[3:5]),
     "Presence": Kind(16, "+3 to a Charisma or Spirit action", ATTRIBUTES[5:]),
     "Action": Kind(8, "+3 to any action", ATTRIBUTES),
-    "Supporter": Kind(5, "+3 to an ally's action"),
+    "Supporter": Kind(5, "+3 to an ally’s action"),
     "Coup de Grace": Kind(5, "+3 to damage"),
     "Hero": Kind(10, "an extra possibility"),
     "Drama": Kind(13, "an extra possibility"),
@@ -32,9 +32,9 @@ KINDS = {
     "Opponent Fails": Kind(4, "cancel a hostile action"),
     "Haste": Kind(10, "an extra action this round"),
     "Master Plan": Kind(6, "take the card just discarded"),
-    "Leadership": Kind(5, "give two cards to allies' pools, and refill"),
+    "Leadership": Kind(5, "give two cards to allies’ pools, and refill"),
     "Rally": Kind(3, "everyone may discard and refill"),
-    "Seize Initiative": Kind(4, "keep this round's card, or flip another"),
+    "Seize Initiative": Kind(4, "keep this round’s card, or flip another"),
     "Alertness": Kind(4, "notice a clue"),
     "Connection": Kind(4, "know someone here"),
     "Idea": Kind(4, "get a hint"),
@@ -52,6 +52,7 @@ class Card(Frozen):
     serial: int  # which copy of its kind
     shuffle: int = 0  # the one that it was drawn from
     shown: bool = False
+    story: str = ""  # what a Subplot on the table is about
 
     @property
     def key(self) -> tuple[str, int]:

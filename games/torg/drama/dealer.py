@@ -9,7 +9,7 @@ from games.refusal import Refusal
 from games.torg import rounds
 from games.torg.drama import deck
 from games.torg.table import Someone, Torg, owe_card
-from games.torg.words import listed
+from games.torg.words import because, listed
 
 MOST_CARDS = 1000  # a draw is one die
 MOST_KINDS = 60
@@ -65,7 +65,7 @@ def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
         )
     held = table.shared.hand(who.id) + table.shared.pool(who.id)
     if held and (who.sheet.damage.dead or not who.present):
-        text = f"The GM discards {who.name}'s cards: {listed(card.name for card in held)}."
+        text = f"The GM discards {who.name}’s cards: {listed(card.name for card in held)}."
         yield Offer(
             "recall",
             "Discard all their cards",
@@ -77,15 +77,19 @@ def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
 
 
 def _subplot_offers(table: Torg) -> Iterator[Offer]:
-    subplots = {who: cards[0] for who, cards in table.shared.subplots.items() if cards}
+    subplots = {
+        str(card.serial): (who.name, card)
+        for who in table.characters.values()
+        for card in table.shared.subplots.get(who.id, ())
+    }
 
     def end(values: Values, dice: Dice) -> Torg:
-        who = values.number("who")
-        return deck.discard(table, [subplots[who]]).say(f"{table.name(who)}'s subplot is over.")
+        name, card = subplots[values.text("subplot")]
+        return deck.discard(table, [card]).say(because(f"{name}’s subplot is over", card.story))
 
     if subplots:
-        owners = [Option(str(who), table.name(who)) for who in subplots]
-        fields = [Choice("who", "Whose", options=owners)]
+        options = [Option(key, because(name, card.story)) for key, (name, card) in subplots.items()]
+        fields = [Choice("subplot", "Which", options=options, radio=True)]
         yield rounds.status_offer("end_subplot", "End a subplot", end, fields=fields)
 
 

@@ -98,7 +98,7 @@ def refill(table: Torg, who: int, dice: Dice) -> Torg:
 def flip(table: Torg, dice: Dice) -> tuple[Torg, Card]:
     if not can_draw(table.shared):
         raise Refusal(NONE_LEFT)
-    table, card = _cut(table, dice, "The round's card")
+    table, card = _cut(table, dice, "The round’s card")
     deck = _without(table.shared, [card])
     return _unseal(table.with_shared(deck.but(flipped=deck.flipped + _shown([card])))), card
 

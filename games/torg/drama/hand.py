@@ -34,7 +34,7 @@ _ON_ACTIONS = {
 _WISH = Text("wish", "What you hope for", limit=500)
 _SEIZE = Choice(
     "choice",
-    "This round's card",
+    "This round’s card",
     options=(Option("keep", "Keep it for the next round"), Option("flip", "Flip another now")),
     radio=True,
 )
@@ -140,7 +140,7 @@ def _play_offer(table: Torg, who: Someone, card: Card) -> Offer:
         f"Play {card.name}",
         by=who.id,
         hint=f"{card.effect[0].upper()}{card.effect[1:]}.",
-        prose="What do you have in mind?",
+        prose="What does it look like?",
     )
     no_round = "" if table.party.round else "This card is played in rounds."
     match card.name:
@@ -177,7 +177,7 @@ def _haste(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) ->
 def _seize(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
     current = table.party.round
     if values.text("choice") == "keep" or not current:
-        table = deck.play(table, who.id, card, "this round's card serves the next round too")
+        table = deck.play(table, who.id, card, "this round’s card serves the next round too")
         return change_round(table, kept=True)
     table = deck.play(table, who.id, card, "another card is flipped")
     return rounds.flip(table, current, dice, again=False)
@@ -220,7 +220,7 @@ def _lead(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> 
         if gift := held.get(values.text(nth)):
             ally = values.number(f"{nth}_to")
             table = deck.give(table, [gift], "pools", ally)
-            table = table.say(f"{gift.name} goes to {table.name(ally)}'s pool.")
+            table = table.say(f"{gift.name} goes to {table.name(ally)}’s pool.")
     return deck.refill(table, who.id, dice)
 
 

@@ -31,7 +31,7 @@ class Plea(Procedure):
     wish: str = ""
 
     def title(self, table: Torg) -> str:
-        return f"{table.name(self.who)}'s {self.played.name} card"
+        return f"{table.name(self.who)}’s {self.played.name} card"
 
     def stage(self) -> str:
         return "ruling"
@@ -40,7 +40,13 @@ class Plea(Procedure):
         return PleaCard(self.played.name, self.played.effect, self.wish)
 
     def offers(self, table: Torg) -> Iterator[Offer]:
-        fields: list[Field] = [_RULING, _AWARD] if self.played.name == "Glory" else [_RULING]
+        fields: list[Field] = [_RULING]
+        if self.played.name == "Glory":
+            fields.append(_AWARD)
+        elif self.played.name == "Subplot":
+            # The wish may have been made in a private thread, so the GM chooses what is shown.
+            hint = "It stays by the player’s name, for everyone to read in every scene."
+            fields.append(Text("story", "A name for the subplot", limit=60, hint=hint))
         yield Offer(
             "grant",
             "Grant it",
@@ -65,7 +71,8 @@ class Plea(Procedure):
                 table = gain(table, who.id, award) if who.sheet.stormer else table
             table = table.say(f"Each stormer in the party gains {words.possibilities(award)}.")
         if self.played.name == "Subplot":
-            return deck.give(table, [self.played], "subplots", self.who)
+            subplot = self.played.but(story=values.text("story"))
+            return deck.give(table, [subplot], "subplots", self.who)
         return deck.discard(table, [self.played])
 
     def _decline(self, table: Torg, values: Values, dice: Dice) -> Torg:

@@ -60,13 +60,17 @@ class Trade(Procedure):
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         held, number = deck.playable(table, self.taker), count(len(self.offered), "card")
+        asked = [self.wanted] if self.wanted in cards.by_value(held) else []
+        lacking = f"You have no {self.wanted} to trade." if self.wanted and not asked else ""
         yield Offer(
             "accept",
             "Trade",
             partial(self._swap, table, held),
             by=self.taker,
-            fields=[Choices("cards", f"Give {number} back", options=cards.options(held))],
-            blocked=f"You need {number} to trade." if len(held) < len(self.offered) else "",
+            fields=[
+                Choices("cards", f"Give {number} back", options=cards.options(held), initial=asked)
+            ],
+            blocked=f"You need {number} to trade." if len(held) < len(self.offered) else lacking,
             primary=True,
             private=True,
         )

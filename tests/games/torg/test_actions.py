@@ -1,5 +1,6 @@
 import pytest
 
+from games.core import Onlooker
 from games.torg import chart
 from games.torg.settings import BY_THE_BOOK
 from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, THUG, Scene, dexterous, refused
@@ -124,7 +125,7 @@ def test_a_twist_can_open_the_next_action(scene):
         scene.move(GM, "twist", narrated=False)
     scene.move(GM, "twist", twist="The roof gives way", skill="acrobatics", difficulty=9)
     assert "A twist: The roof gives way" in scene.said()
-    assert scene.procedure.title(scene.table) == "Sniper's acrobatics"
+    assert scene.procedure.title(scene.table) == "Sniper’s acrobatics"
 
 
 def test_deadlines_stand_and_let_a_failure_be_but_never_roll(scene):
@@ -160,13 +161,15 @@ def test_an_active_defence_is_at_least_one_better_and_lasts_a_round(scene):
     scene.round()
     scene.move(PRIEST, "defend", skill="dodge", faces=[1])
     assert scene.table.party.defences[PRIEST].total == 13
+    assert scene.card().bonus == "+1 (the least for an active defence)"
     scene.move(PRIEST, "spend", faces=[17])
     with refused("already has an active defence"):
         scene.move(PRIEST, "defend")
     scene.call(DUKE, target=PRIEST)
     assert scene.card().details["Difficulty"] == "17 (active dodge)"
+    attack = scene.procedure
     scene.round()
-    assert scene.card().details["Difficulty"] == "12 (passive dodge)"
+    assert attack.card(scene.table, Onlooker()).details["Difficulty"] == "12 (passive dodge)"
 
 
 def test_the_gm_can_wait_for_a_defence_which_is_passive_by_default(scene):

@@ -275,11 +275,15 @@ def test_a_story_card_goes_to_the_gm_and_a_subplot_stays_on_the_table(scene):
     scene.hold(SNIPER, "Subplot", "Escape")
     scene.move(SNIPER, "play_escape", wish="Down the drain")
     scene.move(GM, "decline", ruling="Not here")
-    scene.move(SNIPER, "play_subplot")
-    scene.move(GM, "grant")
+    scene.move(SNIPER, "play_subplot", wish="A word in private")
+    scene.move(GM, "grant", story="An old flame")
     assert scene.hand(SNIPER) == ["Escape"]
-    assert "1 subplot" in scene.status().places[0].notes
-    scene.move(GM, "end_subplot")
+    scene.hold(SNIPER, "Subplot")
+    scene.move(SNIPER, "play_subplot")
+    scene.move(GM, "grant", story="A debt")
+    assert scene.status().places[0].subplots == ["An old flame", "A debt"]
+    scene.move(GM, "end_subplot", subplot=1)
+    assert scene.status().places[0].subplots == ["An old flame"]
     assert scene.status().last_discard == "Subplot"
 
 
@@ -333,3 +337,15 @@ def test_the_gm_can_discard_the_cards_of_someone_who_has_left(scene):
     scene.arrange(SNIPER, present=False)
     scene.move(GM, "recall", about=SNIPER)
     assert (scene.hand(SNIPER), scene.status().last_discard) == ([], "Idea")
+
+
+def test_the_card_that_a_trade_asks_for_is_ticked_or_its_lack_is_named(scene):
+    scene.hold(SNIPER, "Idea")
+    scene.hold(PRIEST, "Rally", "Haste")
+    scene.move(SNIPER, "trade", cards=["Idea"], wanted="Hero")
+    with refused("You have no Hero"):
+        scene.move(PRIEST, "accept")
+    scene.move(PRIEST, "decline")
+    scene.move(SNIPER, "trade", cards=["Idea"], wanted="Haste")
+    scene.move(PRIEST, "accept")
+    assert scene.hand(SNIPER) == ["Haste"]

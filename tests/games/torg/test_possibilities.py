@@ -164,7 +164,7 @@ def test_pools_can_carry_over_and_the_gm_can_edit_each():
     scene.edit(SNIPER, possibilities=3)
     scene.close_session(pool_2=6)
     assert scene.pools(SNIPER, PRIEST) == [3, 6]
-    assert "the GM's number, in place of 10" in scene.said()
+    assert "the GM’s number, in place of 10" in scene.said()
 
 
 def test_a_void_refunds_the_die_and_goes_back_to_the_choice(scene):

@@ -104,3 +104,17 @@ def test_an_npc_met_in_a_private_thread_is_not_shown_to_the_rest_of_the_party(sc
     assert "Duke" not in str([scene.status(PRIEST), scene.offer(PRIEST, "test").fields])
     scene.move(GM, "introduce", about=DUKE)
     assert "Duke" in str(scene.status(PRIEST))
+
+
+def test_the_status_shows_a_heros_damage_to_all_and_an_npcs_to_the_gm(scene):
+    scene.call(DUKE, target=SNIPER)
+    for who in (SNIPER, DUKE):
+        scene.hurt(who, wounds=4, shock=2)
+
+    def hurt(**onlooker):
+        places = scene.status(**onlooker).places
+        return [(place.name, place.plight) for place in places if "4 wounds" in place.notes]
+
+    assert hurt(gm=True) == [("Sniper", "mortal peril"), ("Duke", "mortal peril")]
+    assert hurt() == [("Sniper", "mortal peril")]
+    assert scene.status().places[-1].plight == ""
