@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -51,6 +52,11 @@ def _as_text(cell: object) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def _typed(words: str) -> str:
+    """Nor should it read a label or a name such as 007 or 1/2 as a number or a date."""
+    return f"'{words}" if re.fullmatch(r"[\d\s.,:/%()$£€eE+-]*\d[\s%)]*", words) else words
+
+
 def _csv(rows: Iterable[Sequence[object]]) -> str:
     lines = io.StringIO()
     csv.writer(lines).writerows(map(_as_text, row) for row in rows)
@@ -65,13 +71,18 @@ def _rows(viewer: Viewer, entry: Entry, name: str) -> Iterator[Sequence[object]]
         "revealed": entry.revealed and not entry.audience,
         "void": entry.voided,
     }
-    start = (entry.n, entry.time, name, " ".join(state for state in states if states[state]))
+    start = (
+        entry.n,
+        entry.time,
+        _typed(name),
+        " ".join(state for state in states if states[state]),
+    )
     if not readable:
         yield (*start, "", "", "", "")
         return
     for each in drawing.rolls_in(entry):
         faces = " ".join(str(die.face) for die in each.new_dice)
-        yield (*start, each.label, each.roll.notation, faces, each.roll.working)
+        yield (*start, _typed(each.label), each.roll.notation, faces, each.roll.working)
 
 
 def csv_log(viewer: Viewer) -> Iterator[str]:

@@ -131,6 +131,13 @@ def test_a_label_stays_text_in_a_page_and_in_a_spreadsheet(table, loaded_dice):
     assert (row["label"], row["dice"], row["working"]) == (f"'{label}", "4 5", "4 + 5 = 9")
 
 
+def test_a_label_that_looks_like_a_number_or_a_date_stays_text_in_a_spreadsheet(table):
+    labels = ["007", "1/2", "1e5", "-2", "2nd try"]
+    table.player1.write(" ".join(f"[roll={label}]1d6[/roll]" for label in labels))
+    rows = csv.DictReader(io.StringIO(table.gm.read("rolls.csv")))
+    assert [row["label"] for row in rows] == ["'007", "'1/2", "'1e5", "'-2", "2nd try"]
+
+
 def test_a_card_tells_a_screen_reader_about_each_die(table, loaded_dice):
     loaded_dice(2, 6, 5, 1)
     first = by_the_rules(table.player1, "3D Ob2", lenders=["Zoë"])
