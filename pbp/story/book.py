@@ -128,6 +128,6 @@ def _rolls(entry: Entry) -> str:
         faces = " ".join(f'<span class="die">{die.face}</span>' for die in logged.roll.dice)
         items.append(
             f"<li>{marks}<strong>{text(logged.label)}</strong> {text(logged.roll.notation)} "
-            f"{faces} {text(logged.roll.working)}</li>"
+            f"{faces} · {text(logged.roll.working)}</li>"
         )
     return "".join(items)

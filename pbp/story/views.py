@@ -42,7 +42,6 @@ class StoryForm(forms.Form):
             label="Threads",
             error_messages={"required": "Choose at least one thread."},
         )
-        self.order_fields(["threads"])
 
 
 @web.for_seats

@@ -6,17 +6,28 @@ import re
 from collections.abc import Callable, Set
 from html import escape
 from html.parser import HTMLParser
+from urllib.parse import quote
 
 from django.utils.safestring import SafeString
 
 _EMPTY = {"br", "hr", "img"}
 _KEPT = {"class", "href", "title", "start", "type"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_STRAY_PERCENT = re.compile("%(?![0-9a-fA-F]{2})")
+_NOT_URI = re.compile(r'[\s"#<>\[\\\]^`{|}]')
 _IMAGE = re.compile(r"/c/[^/]+/i/([a-z0-9]+)/")
 
 
 def text(words: str) -> SafeString:
     return SafeString(escape(_NOT_XML.sub("", words)))
+
+
+def _address(href: str, site: str) -> str:
+    """Browsers forgive a stray % or a second #. An EPUB's checker does not."""
+    if href.startswith("/") and not href.startswith("//"):
+        href = site + href
+    pieces = _STRAY_PERCENT.sub("%25", href).split("#", 1)
+    return "#".join(_NOT_URI.sub(lambda found: quote(found[0]), piece) for piece in pieces)
 
 
 class _Rewriter(HTMLParser):
@@ -37,8 +48,8 @@ class _Rewriter(HTMLParser):
         elif _IMAGE.fullmatch(values.get("href", "")):
             self._open.append("")
         else:
-            if values.get("href", "").startswith("/") and not values["href"].startswith("//"):
-                values["href"] = self._site + values["href"]
+            if "href" in values:
+                values["href"] = _address(values["href"], self._site)
             kept = "".join(f' {name}="{text(values[name])}"' for name in values if name in _KEPT)
             self.written.append(f"<{tag}{kept}{'/' * (tag in _EMPTY)}>")
             self._open += [f"</{tag}>"] * (tag not in _EMPTY)

@@ -123,6 +123,12 @@ def test_the_epub_is_well_formed_and_its_manifest_is_whole(table):
     assert any("A <b> & “c”" in "".join(page.itertext()) for page in pages)
 
 
+def test_a_careless_link_becomes_a_valid_address(table):
+    table.player1.write("[url=https://example.org/100%/a%20b|c?x={1}#d#e]a map[/url]")
+    address = "https://example.org/100%25/a%20b%7Cc?x=%7B1%7D#d%23e"
+    assert f'href="{address}"' in words(table.player1, "epub")
+
+
 @pytest.mark.parametrize("kind", ["html", "epub"])
 def test_it_is_sent_a_few_posts_at_a_time_and_misses_none(table, monkeypatch, kind):
     monkeypatch.setattr(book, "BATCH", 2)
