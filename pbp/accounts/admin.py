@@ -3,6 +3,7 @@ from typing import Any
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.contrib import admin
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -11,7 +12,7 @@ from django.utils.html import format_html, format_html_join
 from games.refusal import Refusal
 from pbp.accounts import erasing
 from pbp.accounts.models import Policy, SignupLink, User
-from pbp.host.pages import ReadOnly, Task
+from pbp.host.pages import ReadOnly, Task, page_of
 
 
 def _set(request: HttpRequest, user: User, said: str, **values: bool) -> str:
@@ -40,10 +41,21 @@ def _erase(request: HttpRequest, user: User, typed: str) -> str:
     return "The account is erased."
 
 
+class Standing(admin.SimpleListFilter):
+    title = parameter_name = "standing"
+    found = {"suspended": Q(is_active=False), "admins": Q(is_superuser=True)}
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(key, key.title()) for key in self.found]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> QuerySet[User]:
+        return queryset.filter(self.found.get(self.value() or "", Q()))
+
+
 @admin.register(User)
 class UserAdmin(ReadOnly):
     list_display = ["username", "standing", "email", "last_login"]
-    list_filter = ["is_active", "is_superuser"]
+    list_filter = [Standing]
     search_fields = ["username", "emailaddress__email"]
     search_help_text = "Part of a username or an e-mail address."
     fields = ["username", "email", "standing", "date_joined", "last_login", "campaigns"]
@@ -57,7 +69,8 @@ class UserAdmin(ReadOnly):
         Task(
             "suspend",
             "Suspend",
-            "They are signed out at once, cannot sign in and get no mail. Nothing is deleted.",
+            "They are signed out at once, cannot sign in and get no mail. Nothing is deleted. "
+            "To give a campaign of theirs a new GM, open another member’s seat in it.",
             lambda request, user: _set(request, user, "is suspended", is_active=False),
             lambda user: user.is_active,
         ),
@@ -101,8 +114,10 @@ class UserAdmin(ReadOnly):
 
     def campaigns(self, user: User) -> str:
         seats = user.seats.select_related("campaign").order_by("-pk")[:50]
-        rows = ((seat.campaign, seat.get_role_display(), seat.status) for seat in seats)
-        return format_html_join("", "{} ({}, {})<br>", rows) or "None"
+        rows = (
+            (page_of(seat), seat.campaign, seat.get_role_display(), seat.status) for seat in seats
+        )
+        return format_html_join("", '<a href="{}">{}</a> ({}, {})<br>', rows) or "None"
 
 
 @admin.register(Policy)
@@ -117,6 +132,10 @@ class PolicyAdmin(admin.ModelAdmin[Policy]):
 
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Policy:
         return Policy.current()
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
+        context |= {"title": "Sign-up policy", "subtitle": None, "show_save_and_continue": False}
+        return super().render_change_form(request, context, *args, **kw)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect("admin:accounts_policy_change", Policy.current().pk)

@@ -2,9 +2,12 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.html import format_html_join
 
 from pbp.campaigns.models import Campaign, Event, Seat
-from pbp.host.pages import ReadOnly
+from pbp.host.pages import ReadOnly, Task, page_of
+from pbp.ledger import Submission
+from pbp.moderation import seats
 
 
 @admin.register(Campaign)
@@ -12,7 +15,16 @@ class CampaignAdmin(ReadOnly):
     list_display = ["name", "slug", "game", "status", "public", "created"]
     list_filter = ["status", "public", "recruiting"]
     search_fields = ["name", "slug"]
-    details = ["recruiting", "pace", "session", "pitch"]
+    details = ["recruiting", "pace", "session", "pitch", "members"]
+
+    def members(self, campaign: Campaign) -> str:
+        seated = campaign.seats.filter(status=Seat.Status.ACTIVE).order_by("number")[:50]
+        rows = ((page_of(seat), seat.name, seat.get_role_display()) for seat in seated)
+        return format_html_join("", '<a href="{}">{}</a> ({})<br>', rows)
+
+
+def _appoint(request: HttpRequest, seat: Seat) -> str:
+    return seats.appoint_gm(Submission(seat.campaign), seat).summary
 
 
 @admin.register(Seat)
@@ -23,6 +35,16 @@ class SeatAdmin(ReadOnly):
     search_fields = ["name", "campaign__slug"]
     search_help_text = "A member’s name, or a campaign’s slug."
     details = ["user", "roller"]
+    tasks = [
+        Task(
+            "appoint",
+            "Make them the GM",
+            "This campaign’s GM is suspended, and becomes a reader. The new GM sees every secret "
+            "that a GM does, and the table is told.",
+            _appoint,
+            lambda seat: seat.active and seats.suspended_gm(seat.campaign) not in (None, seat),
+        )
+    ]
 
 
 @admin.register(Event)

@@ -10,16 +10,20 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 
 from games.refusal import Refusal
 from pbp import web
 from pbp.pages.forms import LineField
 
 MOST_LISTED = 1000
+
+
+def page_of(row: Model) -> str:
+    return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
 
 
 class Capped(Paginator[Any]):
@@ -102,10 +106,9 @@ class ReadOnly(admin.ModelAdmin[Any]):
         task = next((task for task in self.tasks if task.key == key), None)
         if row is None or task is None:
             raise Http404
-        pages = f"admin:{self.opts.app_label}_{self.opts.model_name}"
         if not task.offered(row):
             messages.warning(request, f"“{task.label}” no longer applies here.")
-            return redirect(f"{pages}_change", pk)
+            return redirect(page_of(row))
         form = forms.Form(web.posted(request))
         if task.question:
             form.fields["answer"] = LineField(label=task.question, max_length=200)
@@ -116,8 +119,10 @@ class ReadOnly(admin.ModelAdmin[Any]):
                 form.add_error(None, refusal.message)
             else:
                 if row.pk is None:
-                    return redirect(f"{pages}_changelist")
+                    return redirect(
+                        f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist"
+                    )
                 self.log_change(request, row, task.label)
-                return redirect(f"{pages}_change", pk)
+                return redirect(page_of(row))
         context = {"title": f"{task.label}: {row}", "task": task, "form": form}
         return render(request, "admin/task.html", self.admin_site.each_context(request) | context)

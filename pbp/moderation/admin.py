@@ -3,11 +3,11 @@ from dataclasses import replace
 from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
+from django.utils.text import Truncator
 
-from pbp.host.pages import ReadOnly, Task
+from pbp.host.pages import ReadOnly, Task, page_of
 from pbp.moderation.models import Report
 from pbp.notices import telling
 from pbp.notices.models import Notice
@@ -28,12 +28,12 @@ def _close(request: HttpRequest, report: Report, outcome: str) -> str:
 @admin.register(Report)
 class ReportAdmin(ReadOnly):
     shown = Q(for_host=True)
-    list_display = ["created", "campaign", "reporter", "reason", "open"]
+    list_display = ["created", "campaign", "reporter", "complaint", "open"]
     list_filter = ["open"]
     list_select_related = ["campaign", "reporter"]
     search_fields = ["campaign__slug", "reporter__name"]
     search_help_text = "A campaign’s slug, or a reporter’s name."
-    details = ["outcome", "author", "quoted", "rolls"]
+    fields = ["created", "campaign", "reporter", "reason", "author", "quoted", "rolls", "outcome"]
     tasks = [
         replace(
             HIDE,
@@ -50,16 +50,16 @@ class ReportAdmin(ReadOnly):
         ),
     ]
 
+    def complaint(self, report: Report) -> str:
+        return Truncator(report.reason).chars(120)
+
     def author(self, report: Report) -> str:
         seat = report.post.seat
-        if seat is None or seat.user_id is None:
+        if seat is None or seat.user is None:
             return seat.name if seat else "The table"
-        page = reverse("admin:accounts_user_change", args=[seat.user_id])
+        page = page_of(seat.user)
         return format_html('<a href="{}">{}</a> ({})', page, seat.name, seat.get_role_display())
 
     def rolls(self, report: Report) -> str:
-        links = (
-            (reverse("admin:rolls_entry_change", args=[entry.pk]), entry)
-            for entry in report.post.entries.all()
-        )
+        links = ((page_of(entry), entry) for entry in report.post.entries.all())
         return format_html_join(", ", '<a href="{}">{}</a>', links) or "None"

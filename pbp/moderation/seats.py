@@ -5,7 +5,7 @@ from __future__ import annotations
 from games.refusal import Refusal
 from pbp import audience, ledger
 from pbp.campaigns import invitations
-from pbp.campaigns.models import Seat
+from pbp.campaigns.models import Campaign, Seat
 from pbp.ledger import Act
 from pbp.notices.telling import tell
 from pbp.play.scene import main_thread
@@ -80,16 +80,34 @@ def leave(act: Act) -> None:
     act.done(f"{act.seat.name} left the campaign")
 
 
+def _crown(act: Act, old: Seat, heir: Seat, notice: str, *, old_role: str) -> None:
+    if heir == old or not heir.active or heir.user_id is None:
+        raise Refusal("Choose someone else who is at the table and has an account.")
+    act.set(old, role=old_role)
+    act.set(heir, role=Seat.Role.GM, muted=False)
+    invitations.seats_changed(act)
+    posting.announce(act, main_thread(act.campaign), notice)
+    tell(act, [heir], "You are now the GM of this campaign.", "gm/")
+    act.done(notice, heir.number)
+
+
 @ledger.upkeep
 def hand_over(act: Act, seat: Seat) -> None:
     if act.seat.role != Seat.Role.GM:
         raise Refusal("Only the GM can hand the campaign over.")
-    if seat == act.seat or not seat.active or seat.user_id is None:
-        raise Refusal("Choose someone else who is at the table and has an account.")
-    act.set(act.seat, role=Seat.Role.CO_GM)
-    act.set(seat, role=Seat.Role.GM, muted=False)
-    invitations.seats_changed(act)
     notice = f"{act.seat.name} has handed the campaign to {seat.name}, who is now its GM."
-    posting.announce(act, main_thread(act.campaign), notice)
-    tell(act, [seat], "You are now the GM of this campaign.", "gm/")
-    act.done(notice, seat.number)
+    _crown(act, act.seat, seat, notice, old_role=Seat.Role.CO_GM)
+
+
+def suspended_gm(campaign: Campaign) -> Seat | None:
+    return campaign.seats.filter(role=Seat.Role.GM, user__is_active=False).first()
+
+
+@ledger.action
+def appoint_gm(act: Act, seat: Seat) -> None:
+    """The host's, so that suspending a GM does not strand their table."""
+    old = suspended_gm(act.campaign)
+    if old is None:
+        raise Refusal("Only a GM whose account is suspended can be replaced.")
+    notice = f"The site’s host has made {seat.name} the GM, in place of {old.name}."
+    _crown(act, old, seat, notice, old_role=Seat.Role.READER)

@@ -1,5 +1,6 @@
 import json
 import re
+from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
@@ -33,7 +34,7 @@ class Kind(admin.SimpleListFilter):
 
 @admin.register(Entry)
 class EntryAdmin(ReadOnly):
-    list_display = ["__str__", "campaign", "kind", "rolls", "time"]
+    list_display = ["__str__", "campaign", "kind", "rolls", "made"]
     list_filter = [Kind]
     list_select_related = ["campaign"]
     search_fields = ["campaign__slug__exact"]
@@ -60,6 +61,9 @@ class EntryAdmin(ReadOnly):
             return queryset.none(), False
         found = queryset.filter(campaign__slug=place[1]).order_by("-n")
         return (found.filter(n=place[2]) if place[2] else found), False
+
+    def made(self, entry: Entry) -> datetime:
+        return datetime.fromisoformat(entry.time)
 
     def rolls(self, entry: Entry) -> str:
         if entry.audience:

@@ -65,6 +65,16 @@ def test_a_suspension_ends_access_at_once_and_can_be_lifted(table, host):
     assert "your own account" in do(host, host.user, "suspend")
 
 
+def test_only_a_suspended_gm_is_replaced_and_the_table_is_told(table, host):
+    assert "no longer applies" in do(host, table.player1.seat, "appoint")
+    do(host, table.gm.user, "suspend")
+    assert page(User, "change", table.gm.user.pk) in host.read(page(User) + "?standing=suspended")
+    assert "player1" not in host.read(page(User) + "?standing=suspended")
+    do(host, table.player1.seat, "appoint")
+    assert (table.player1.seat.role, table.gm.seat.role) == ("gm", "reader")
+    assert "host has made player1 the GM" in table.player2.read()
+
+
 def test_a_reset_link_works_once_with_no_mail_server(table, host):
     link, client = copied(do(host, table.gm.user, "reset")), Client()
     client.post(client.get(link).url, {"password1": "a new one!", "password2": "a new one!"})

@@ -1,11 +1,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 
 from pbp import access
 from pbp.access import Viewer
+from pbp.prepared import prepared
 
 register = template.Library()
 
@@ -28,11 +31,17 @@ class Link:
     pages: list[Link] = field(default_factory=list)
 
 
+@prepared
+def _queue(viewer: Viewer) -> QuerySet[Any, int]:
+    waiting = (access.reports, access.join_requests, access.pending_characters)
+    first, *rest = (each(viewer).order_by().values_list("pk", flat=True) for each in waiting)
+    return first.union(*rest, all=True)
+
+
 @register.simple_tag
 def queued(viewer: Viewer) -> int:
     """How many things wait in the GM's queue."""
-    waiting = (access.reports, access.join_requests, access.pending_characters)
-    return sum(each(viewer).count() for each in waiting)
+    return len(_queue(viewer))
 
 
 @register.simple_tag(takes_context=True)
