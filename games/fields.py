@@ -14,6 +14,8 @@ Value = int | str | bool | tuple[str, ...] | None
 Answers = Mapping[str, Sequence[str]]
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufeff\ud800-\udfff]")
+# Soft hyphens, joiners and direction marks, which keyboards and word processors slip in.
+INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069]")
 _LOOK_ALIKES = str.maketrans("‘’ʼ`´“”−–—‐‑", "'''''\"\"-----")
 
 
@@ -26,7 +28,8 @@ def tidy(text: str, *, lines: bool = False) -> str:
 
 def fold(name: str) -> str:
     """A name reduced so that case, spacing and the kind of quote or dash do not matter."""
-    return unicodedata.normalize("NFKC", tidy(name).translate(_LOOK_ALIKES)).casefold()
+    plain = tidy(INVISIBLE.sub("", name)).translate(_LOOK_ALIKES)
+    return unicodedata.normalize("NFKC", plain).casefold()
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from games.refusal import Refusal
+from pbp.markup import tags
 from pbp.markup.limits import MAX_LENGTH, check_size, refuse
 from pbp.markup.markdown import SLOT
 from pbp.markup.outline import Outline
@@ -55,6 +56,7 @@ def parse(
     """Split a post into parts by audience. `images` is the address prefix of its uploads."""
     source = normalise(text)
     check_size(source)
+    source = tags.mended(source)
     roster = Roster(people, pinned)
     outline = Outline(source, roster)
     post = Post(roster, images, outline.opened)
@@ -65,7 +67,7 @@ def parse(
 def quotable(source: str) -> str:
     """The source without its secrets; nothing at all if it is unclear where they end."""
     try:
-        outline = Outline(normalise(source), Roster((), {}))
+        outline = Outline(tags.mended(normalise(source)), Roster((), {}))
     except Refusal:
         return ""
     return without_secrets(outline.root).replace(SLOT, "").strip()
@@ -73,7 +75,7 @@ def quotable(source: str) -> str:
 
 def render(text: str, *, images: str = "") -> str:
     """HTML for a text that all its readers see whole, such as a pitch or pinned notes."""
-    if Outline(normalise(text)[:MAX_LENGTH], Roster((), {})).secrets:
+    if Outline(tags.mended(normalise(text)[:MAX_LENGTH]), Roster((), {})).secrets:
         raise refuse("Secrets work only in posts: everyone who can read this would see it.")
     parsed = parse(text, images=images)
     if parsed.rolls or any(part.seats is not None for part in parsed.parts):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from games.refusal import Refusal
 from pbp.markup import tags
 from pbp.markup.code import TILDES, Code, Ends, code, is_apostrophe
 from pbp.markup.limits import MAX_SECRETS, check_depth, refuse, shown
@@ -20,13 +21,15 @@ _SECRET_TAG = re.compile(rf"{_SECRET}[=\]]", re.I)
 _TOKEN = re.compile(
     rf"(?P<escape>\\[\\`])|(?P<ticks>`+)|{TILDES}|(?P<tag>\\?{tags.PATTERN})"
     rf"|(?P<broken>{_SECRET}=)"
+    r"|(?P<misbracketed>[<{(]/(?P<meant>private|whisper|secret|gm)[>})])"
     r"|(?P<aside>(?<![\w(\]\\])\(\((?!\d++\s*+[-+*/]))|(?P<aside_end>\)\)(?!\)))",
     re.I | re.M,
 )
 _ROLL_BODY = re.compile(r"([^\[]*+)\[\s*+/\s*+(?:roll|dice)\s*+\]", re.I)
 _LINK_ADDRESS = re.compile(r"\((?:https?://|/)", re.I)
 _LINE_PREFIX = re.compile(r"(?:[ \t>]|[-+*] |\d{1,9}[.)] ){0,80}")
-_HIDES_ELSEWHERE = {"dm", "pm", "hide", "hidden"}
+_HIDES_ELSEWHERE = {"dm", "pm", "to", "hide", "hidden", "notes", "gms", "gmonly", "gmnote"}
+_FILLER = re.compile(r"^[-_:, ]*+(?:(?:to|for) |only$)?", re.I)  # [whisper to Bob], [GM only]
 _AS_TEXT = "To show a tag as text, put it between `backticks`."
 ASIDE = "(("
 
@@ -52,6 +55,13 @@ class Section:
 
 def unquote_lines(text: str, depth: int) -> str:
     return re.sub(rf"\n(?:[ \t]*+> ?){{1,{depth}}}", "\n", text) if depth else text
+
+
+def _not_a_tag(typed: str, meant: str) -> Refusal:
+    return refuse(
+        f"{shown(typed)} is not a tag, so everyone would see what it holds. "
+        f"For a secret, write [{meant}=Name]…[/{meant}]. {_AS_TEXT}"
+    )
 
 
 class Outline:
@@ -90,6 +100,8 @@ class Outline:
                 f"The secret tag that starts {shown(self._source[start : end + 20])} has no "
                 "closing ] on its line."
             )
+        elif match["misbracketed"]:
+            raise _not_a_tag(match[0], match["meant"].lower())
         elif match["aside"] and self._find(ASIDE) is None:
             self._open(Section(ASIDE), start, end)
         elif match["aside_end"] and self._stack[-1].name == ASIDE:
@@ -231,14 +243,8 @@ class Outline:
         meant = tag.name if tag.name in tags.SECRETS else tags.misspelt_secret(tag.name)
         if tag.value is not None:
             suspect = bool(meant) or self._roster.names_anyone(tag.value)
-        elif tag.words:
-            names = re.sub(r"^[-_:, ]*(?:(?:to|for) )?", "", tag.words, flags=re.I)
-            suspect = bool(meant) and (not names or self._roster.names_anyone(names))
         else:
-            suspect = bool(meant) or (tag.closing and tag.name in _HIDES_ELSEWHERE)
-        if suspect:
-            meant = meant or "private"
-            raise refuse(
-                f"{shown(tag.typed)} is not a tag, so everyone would see what it holds. "
-                f"For a secret, write [{meant}=Name]…[/{meant}]. {_AS_TEXT}"
-            )
+            names = _FILLER.sub("", tag.words)
+            suspect = bool(meant) and (not names or self._roster.names_anyone(names))
+        if suspect or (tag.closing and tag.name in _HIDES_ELSEWHERE):
+            raise _not_a_tag(tag.typed, meant or "private")

@@ -1,9 +1,11 @@
 """The names known at a table, and whom a secret or a mention means by one."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 
 from games.fields import fold
@@ -12,6 +14,7 @@ from pbp.markup.tags import unquoted
 
 _THE_GM = {"gm", "gms", "the gm", "dm"}
 _WORD = re.compile(r"\w+|\+")
+_COMMA = re.compile("[,;，；、،]")
 _LONGEST_MENTION = 80
 
 
@@ -69,7 +72,7 @@ class Roster:
         """The folded names in a tag. A name may itself hold a comma, or end in an apostrophe."""
         if (whole := self._key(typed)) in self._pinned or whole in self._known:
             return [whole]
-        return [key for name in dict.fromkeys(re.split("[,;]", typed)) if (key := self._key(name))]
+        return [key for name in dict.fromkeys(_COMMA.split(typed)) if (key := self._key(name))]
 
     def _key(self, typed: str) -> str:
         key = fold(typed)
@@ -78,7 +81,9 @@ class Roster:
         return unquoted(key).strip("\"' ").removeprefix("@")
 
     def names_anyone(self, typed: str) -> bool:
-        return any(key in self._pinned or key in self._known for key in self._keys(typed))
+        return any(
+            key in self._pinned or key in self._known or key in _THE_GM for key in self._keys(typed)
+        )
 
     def recipients(self, typed: str, tag: str) -> list[Person]:
         people = []
@@ -89,7 +94,7 @@ class Roster:
             if not matches:
                 raise refuse(
                     f"Nobody at this table is called “{shown(key)}”, in {shown(tag)}. "
-                    "Name accounts or characters, with commas between them."
+                    f"{self._guess(key)}Name accounts or characters, with commas between them."
                 )
             if len({person.seat for person in matches}) > 1:
                 raise refuse(
@@ -100,11 +105,18 @@ class Roster:
             people.append(matches[0])
         return people
 
+    def _guess(self, key: str) -> str:
+        """Only ever a suggestion: a secret is not sent on a guess."""
+        close = get_close_matches(key[:_LONGEST_MENTION], self._known, 1)
+        return f"Did you mean {self._known[close[0]][0].name}? " if close else ""
+
     def mention(self, text: str, start: int) -> tuple[Person, int] | None:
         """The longest name that stands at `start`, and where it ends."""
         stop = text.find("@", start, start + _LONGEST_MENTION)
         words = _WORD.finditer(text, start, stop if stop >= 0 else start + _LONGEST_MENTION)
         for end in reversed([word.end() for word in words][:8]):
+            while end < len(text) and unicodedata.category(text[end])[0] == "M":
+                end += 1  # accents and vowel signs belong to the word
             if person := self._mentioned(text[start:end]):
                 return person, end
         return None

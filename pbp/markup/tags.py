@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from games.fields import fold
+
 SECRETS = frozenset({"private", "note", "whisper", "secret", "gm"})
 ROLLS = frozenset({"roll", "dice"})
 ALIGNMENTS = frozenset({"left", "center", "right"})
@@ -21,6 +23,7 @@ PATTERN = (
     r"(?P<rest>[^\[\]［］\n\ufffc]*+)[\]］]"
 )
 TAG = re.compile(PATTERN)
+_HEAD = re.compile(r"[\[［][^\[\]［］\n=＝]{1,40}+[\]］=＝]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,19 @@ class Tag:
     @property
     def argument(self) -> str:
         return unquoted(self.value or "")
+
+
+def mended(text: str) -> str:
+    """A tag typed in full-width letters, or with a direction mark in it, is still that tag."""
+
+    def plain(head: re.Match[str]) -> str:
+        if head[0].isascii():
+            return head[0]
+        folded = fold(head[0])
+        name = folded.strip("[/ =]")
+        return folded if name in KNOWN or misspelt_secret(name) else head[0]
+
+    return _HEAD.sub(plain, text)
 
 
 def unquoted(text: str) -> str:

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from games.fields import INVISIBLE
+
 LONGEST_WORD = 100
 SHORTEST_STEM = 4
 
@@ -22,7 +24,8 @@ _TYPED_TERM = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]?
 
 def _unaccented(match: re.Match[str]) -> str:
     letter = match[0]
-    return "" if unicodedata.category(letter)[0] == "M" else _UNDECOMPOSED.get(letter, letter)
+    unseen = unicodedata.category(letter)[0] == "M" or INVISIBLE.match(letter)
+    return "" if unseen else _UNDECOMPOSED.get(letter, letter)
 
 
 def words_of(text: str) -> list[str]:

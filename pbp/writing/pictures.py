@@ -11,8 +11,10 @@ MAX_BYTES = 10 * 1024 * 1024
 MAX_PIXELS = 50_000_000
 LONGEST_SIDE = 4096
 PORTRAIT_SIDE = 256
-_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP")
+_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "AVIF")
 _TOO_MANY_PIXELS = "An image can be 50 megapixels. Make this one smaller and try again."
+_UNREADABLE = "That file is damaged, or is not a JPEG, PNG, WebP, AVIF, GIF or BMP image."
+_HEIC = "That photo is in the HEIC format. Save or share it as a JPEG, and upload that."
 
 
 def encode(data: bytes, *, portrait: bool = False) -> bytes:
@@ -25,10 +27,8 @@ def encode(data: bytes, *, portrait: bool = False) -> bytes:
             picture = _plain(opened, 4 * PORTRAIT_SIDE if portrait else LONGEST_SIDE)
     except Image.DecompressionBombError as error:
         raise Refusal(_TOO_MANY_PIXELS, "image") from error
-    except (OSError, ValueError, SyntaxError) as error:
-        raise Refusal(
-            "That file is damaged, or is not a JPEG, PNG, WebP, GIF or BMP image.", "image"
-        ) from error
+    except (OSError, ValueError, SyntaxError, RuntimeError) as error:
+        raise Refusal(_HEIC if data[4:11] == b"ftyphei" else _UNREADABLE, "image") from error
     if portrait:
         picture = ImageOps.fit(picture, (PORTRAIT_SIDE, PORTRAIT_SIDE), centering=(0.5, 0.3))
     picture.info = {}

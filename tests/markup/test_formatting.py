@@ -127,6 +127,7 @@ def test_spoilers_can_be_searched_but_stay_out_of_excerpts():
     ("typed", "seats"),
     [
         ("@BOB, and @zoë’s dog", {BOB, ZOE}),
+        ("@Zoe\u0308, look", {ZOE}),
         ("@Ulf Stonehand and @O'Hara", {OHARA}),
         ("@Ulf @Innkeeper @bobby `@bob` me@bob", set()),
         ("[quote]@bob[/quote]\n> @zed", set()),

@@ -48,6 +48,7 @@ def test_a_photo_is_turned_upright_and_loses_its_metadata():
         (Image.new("CMYK", (9, 9), (0, 255, 255, 0)), "JPEG", (255, 0, 0, 255)),
         (Image.new("I;16", (9, 9), 32768), "PNG", (128, 128, 128, 255)),
         (Image.new("LA", (9, 9), (0, 128)), "PNG", (0, 0, 0, 128)),
+        (Image.new("RGB", (9, 9), "red"), "AVIF", (255, 0, 0, 255)),
         (Image.new("RGB", (9, 9), "blue").convert("P"), "GIF", (0, 0, 255, 255)),
     ],
 )
@@ -60,6 +61,7 @@ def test_every_kind_of_image_keeps_its_colours(picture, kind, pixel):
     ("data", "cause"),
     [
         (lambda: b"<svg onload='x'/>", "not a JPEG"),
+        (lambda: b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(99), "HEIC"),
         (lambda: saved(Image.effect_noise((99, 99), 50))[:900], "damaged"),
         (lambda: saved(Image.new("1", (7100, 7100))), "50 megapixels"),
         (lambda: bytes(pictures.MAX_BYTES + 1), "10 MB"),

@@ -34,6 +34,7 @@ def test_any_way_of_typing_a_word_finds_it(table):
         ("Zoë’s café", ["zoe", "ZOË", "Zoe\u0308", "cafe", "ｃａｆｅ"]),
         ("Bjørn of the Straße", ["bjorn", "strasse"]),
         ("The salt door opens.", ['"salt door"', "“salt  door”", '"salt door', "door, salt!"]),
+        ("A por\u00adtcul\u00adlis", ["portcullis", "\u200eport\u200bcullis"]),
         ("Three goblins", ["goblin"]),
         ("彼女は東京の門を開けた", ["東京", "門", "開けた"]),
         ("검은 문을 열었다", ["문", "열었다"]),
