@@ -6,9 +6,11 @@ from datetime import datetime, timedelta
 from email.message import Message
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from itertools import islice
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
 from pbp import access
@@ -18,8 +20,8 @@ from pbp.notices.models import Webhook
 from pbp.turns.deadlines import for_each
 
 LONGEST_MESSAGE = 2000
-# A webhook takes five requests in two seconds, and a channel thirty messages a minute.
-GAP = timedelta(seconds=2)
+GAP = timedelta(seconds=2)  # between a webhook's messages, unless Discord's headers ask for more
+MOST_A_SWEEP = 50  # what Discord takes in a second from one host, whatever the webhook
 SUPPRESS_EMBEDS = 1 << 2
 TIMEOUT_SECONDS = 10
 MOST_POSTS = 30
@@ -38,8 +40,9 @@ def allowed(address: str) -> bool:
 
 
 def send_to_discord(now: datetime) -> None:
-    ready = Webhook.objects.filter(stopped=False, not_before__lte=now).select_related("campaign")
-    for_each(ready, lambda webhook: _attend(webhook, now))
+    ready = Webhook.objects.filter(stopped=False, not_before__lte=now).order_by("not_before")
+    with_news = filter(_news, ready.select_related("campaign"))
+    for_each(islice(with_news, MOST_A_SWEEP), lambda webhook: _attend(webhook, now))
 
 
 def _news(webhook: Webhook) -> list[int]:
@@ -49,7 +52,7 @@ def _news(webhook: Webhook) -> list[int]:
 
 
 def _attend(webhook: Webhook, now: datetime) -> None:
-    if not _news(webhook) or not outlets.claim(webhook, now):
+    if not outlets.claim(webhook, now):
         return
     if not allowed(webhook.address):
         outlets.release(webhook, now, stopped=True, trouble="The host does not allow this address.")
@@ -63,11 +66,13 @@ def _attend(webhook: Webhook, now: datetime) -> None:
     except (OSError, HTTPException):
         outlets.back_off(webhook, now, trouble="Discord could not be reached.")
         return
-    next_turn = now + max(GAP, _asked_to_wait(headers))
+    next_turn = max(now, timezone.now()) + max(GAP, _asked_to_wait(headers))
     if status in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
         outlets.release(webhook, next_turn, sent=last, trouble="")
     elif status == HTTPStatus.TOO_MANY_REQUESTS:
         outlets.release(webhook, next_turn)
+        if headers.get("X-RateLimit-Global"):
+            Webhook.objects.filter(not_before__lt=next_turn).update(not_before=next_turn)
     elif status in GONE:
         # Discord bans a host that keeps trying these.
         outlets.release(webhook, now, stopped=True, trouble="Discord no longer knows this webhook.")

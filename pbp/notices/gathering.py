@@ -110,7 +110,8 @@ def _clear_away(now: datetime) -> None:
     )
     gone = Q(post__state__in=[Post.State.DELETED, Post.State.HIDDEN])
     stale = Notice.objects.filter(
-        Exists(read) | gone | ~Q(seat__status=Seat.Status.ACTIVE), seen=False
+        Exists(read) & Q(kind=Notice.Kind.POST) | gone | ~Q(seat__status=Seat.Status.ACTIVE),
+        seen=False,
     )
     if stale.exists():
         stale.update(seen=True, to_mail=False)

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from pbp import access, audience
+from pbp import access
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign
 from pbp.notices.gathering import away
 from pbp.notices.models import Notice
+from pbp.notices.telling import addressed
 from pbp.threads.models import Part, Post
 
 EXCERPT = 280
@@ -50,7 +51,10 @@ class Glimpse:
     @property
     def excerpt(self) -> str:
         text = " ".join(word for part in self.parts for word in part.excerpt.split())
-        return text if len(text) <= EXCERPT else f"{text[: EXCERPT - 1]}…"
+        if len(text) <= EXCERPT:
+            return text
+        end = text.rfind(" ", EXCERPT - 30, EXCERPT)  # some scripts have no spaces
+        return f"{text[: end if end > 0 else EXCERPT - 1]}…"
 
 
 def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:
@@ -88,14 +92,8 @@ def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
 
 
 def _done_to(viewer: Viewer, parts: Sequence[Part]) -> str:
-    me = viewer.seat.number if viewer.seat else None
-    for part in parts:
-        if part.audience and part.secret is not None:
-            named = audience.seats(part.audience)
-            # A secret that names only its author was written for the GMs.
-            if me in named or len(named) == 1:
-                return "sent you a secret"
-    return "mentioned you" if any(me in part.mentions for part in parts) else ""
+    secrets, mentioned = addressed(viewer, parts)
+    return "sent you a secret" if secrets else "mentioned you" if mentioned else ""
 
 
 def _moves(viewer: Viewer, notices: Sequence[Notice], now: datetime) -> Iterator[Item]:
@@ -121,5 +119,5 @@ def _moves(viewer: Viewer, notices: Sequence[Notice], now: datetime) -> Iterator
 
 def _told(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
     for notice in notices:
-        if notice.kind == Notice.Kind.TOLD and (viewer.gm or not notice.path.startswith("gm/")):
+        if notice.text and (viewer.gm or not notice.path.startswith("gm/")):
             yield Item(viewer.campaign, notice.text, notice.path, notice)

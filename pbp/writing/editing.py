@@ -12,6 +12,7 @@ from games.refusal import Refusal
 from pbp import access, audience, ledger, markup
 from pbp.access import Viewer
 from pbp.ledger import Act
+from pbp.notices import telling
 from pbp.threads import posting
 from pbp.threads.models import Part, Post
 from pbp.turns import asks
@@ -67,6 +68,7 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
     if who != audience.NOBODY:
         post.edits = [*post.edits, {"audience": who, "gm": editor, "at": act.now.isoformat()}]
         _replace(act, post, new)
+        telling.tell_of_edit(act, post, old, new)
         act.noticed_by(audience.both(post.thread.audience, who))
     post.source = prose.source
     post.names |= {name: asdict(person) for name, person in prose.names.items()}

@@ -90,6 +90,24 @@ def test_it_waits_when_told_to_or_turned_away_and_loses_nothing(table, channel, 
     assert "/elsewhere" not in channel.paths
 
 
+@pytest.mark.parametrize("limit", ["told by Discord", "requests a second"])
+def test_the_hosts_own_limit_holds_back_every_campaign(
+    table, new_table, channel, monkeypatch, limit
+):
+    other = new_table(slug="keep")
+    connect(other, channel.address)
+    if limit == "told by Discord":
+        channel.answers.append((429, {"Retry-After": "45", "X-RateLimit-Global": "true"}))
+    else:
+        monkeypatch.setattr(discord, "MOST_A_SWEEP", 1)
+    table.gm.write("Fog.")
+    other.gm.write("Rain.")
+    swept()
+    assert len(channel.paths) == 1
+    swept(50)
+    assert "Fog." in said(channel) and "Rain." in said(channel)
+
+
 def test_a_deleted_webhook_is_left_alone_and_its_replacement_catches_up(table, channel):
     channel.answers.append((404, {}))
     table.gm.write("Fog.")

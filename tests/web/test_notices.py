@@ -11,6 +11,7 @@ from pbp.notices.models import Notice
 from pbp.notices.telling import tell
 from pbp.threads.models import Post
 from pbp.turns import actions as turns
+from pbp.writing import editing
 
 
 def swept(days=0):
@@ -73,6 +74,28 @@ def test_a_mention_inside_a_secret_is_not_told_to_whom_it_names(table):
     page = table.player2.read("/notices/")
     assert "I smile." in page and "MARKER" not in page and "mentioned" not in page
     assert "sent you a secret" in table.gm.read("/notices/")
+
+
+@pytest.mark.parametrize(
+    ("added", "headline"),
+    [("@Brisa", "mentioned you"), ("[note=Brisa]Not a word to @player2[/note]", "a secret")],
+)
+def test_an_edit_tells_once_whoever_it_newly_addresses(table, added, headline):
+    def edit_and_sweep(text):
+        post.refresh_from_db()
+        prose = editing.read_edit(table.gm.viewer, post, text)
+        editing.edit_post(table.gm.by, post, prose, len(post.edits))
+        swept()
+
+    post = table.gm.write("Who goes frist?")
+    swept()
+    for person in (table.player1, table.player2):
+        person.read()
+    edit_and_sweep(f"Who goes frist? {added}")
+    assert marked(table.player1) and not marked(table.player2)
+    assert table.player1.read("/notices/").count(headline) == 1
+    edit_and_sweep(f"Who goes first? {added}")
+    assert not marked(table.player1)
 
 
 @pytest.mark.parametrize("loss", ["post", "seat", "thread"])
