@@ -76,4 +76,6 @@ def _settings(table: Table) -> Offer:
         initial=table.settings.by_the_book,
         hint="Giving an opponent +2D, or breaking a tie in their favour, earns 2 checks, not 1.",
     )
-    return Offer("settings", "Save the rules", run, fields=[flag], place=Place.SETTINGS)
+    return Offer(
+        "settings", "Save the rules", run, fields=[flag], primary=True, place=Place.SETTINGS
+    )

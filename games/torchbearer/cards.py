@@ -56,6 +56,8 @@ def _result(side: Side, onlooker: Onlooker) -> tuple[str, str]:
     if outcome is None or not (open_ or side.bout.decided):
         return total, ""
     verdict = referee.verdict(side, outcome, numbers=open_)
+    if attempt.ob == 0 and open_:  # nothing can fail, as for disposition: only the count matters
+        verdict = successes(outcome.successes)
     verdict = verdict[0].upper() + verdict[1:]
     mood = "tie" if outcome.tied else "pass" if outcome.passed else "fail"
     return verdict + (" (the GM’s override)" if attempt.override is not None else ""), mood

@@ -70,6 +70,7 @@ def offers(table: Torg) -> Iterator[Offer]:
             Group(title, [replace(f, initial=getattr(settings, f.name)) for f in fields])
             for title, fields in _GROUPS.items()
         ],
+        primary=True,
         place=Place.SETTINGS,
     )
     yield Offer(

@@ -15,6 +15,7 @@ class Turn(Procedure):
     beat: int
     round: int
     heroes: bool = False  # it has come to the heroes
+    handed_over: bool = False
     holding: tuple[int, ...] = ()
 
     def title(self, table: Torg) -> str:
@@ -39,9 +40,9 @@ class Turn(Procedure):
     def settle(self, table: Torg) -> Torg:
         if self.beat != table.party.beat or not self._idle(table):
             return table.with_procedure(self.but(done=True))
-        if self.heroes or _villains_are_next(table):
-            return table
-        return table.with_procedure(self.but(heroes=True))
+        return table.with_procedure(
+            self.but(heroes=self.handed_over or not _villains_are_next(table))
+        )
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         if not self.heroes:
@@ -76,7 +77,7 @@ class Turn(Procedure):
         ]
 
     def _hand_over(self, table: Torg) -> Torg:
-        return table.with_procedure(self.but(heroes=True)).say("It is the heroes’ turn.")
+        return table.with_procedure(self.but(handed_over=True)).say("It is the heroes’ turn.")
 
     def _hold(self, table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
         held = self.but(holding=(*self.holding, who.id))

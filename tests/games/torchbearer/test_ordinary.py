@@ -231,3 +231,9 @@ def test_disallowing_help_after_the_roll_voids_it_and_refunds_the_roller(t):
     t.move(GM, "disallow-help", helper=BO)
     assert (t.voided, t.sheet(ADA).persona, t.marks("Scout")) == ([0], 1, (3, 0, 0))
     assert (t.pool(), t.waiting()) == ("3D", {(ADA, "roll")})
+
+
+def test_at_ob_0_the_card_gives_only_the_count(t):
+    t.call(ob=0, plus=1)
+    t.move(ADA, "roll", trait="for:Bold", faces=dice(1, 4))
+    assert t.card(ADA).sides[0].result == "2 successes"

@@ -1,15 +1,9 @@
 from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, refused
 
 
-def begin(scene, first):
-    """A round with no deck keeps the order of the last."""
-    scene.round(first=first)
-    scene.round(first=first)
-
-
 def test_a_round_waits_for_each_hero_until_they_act_or_hold(scene):
-    begin(scene, "heroes")
-    assert scene.procedure.title(scene.table) == "Round 2: the heroes’ turn"
+    scene.round(first="heroes")
+    assert scene.procedure.title(scene.table) == "Round 1: the heroes’ turn"
     assert scene.waiting() == {SNIPER, PRIEST}
     scene.move(SNIPER, "act")
     assert scene.waiting() == {PRIEST}
@@ -19,7 +13,7 @@ def test_a_round_waits_for_each_hero_until_they_act_or_hold(scene):
 
 
 def test_when_the_villains_lead_the_gm_is_awaited_until_one_acts_or_hands_over(scene):
-    begin(scene, "villains")
+    scene.round(first="villains")
     assert scene.waiting() == {GM}
     scene.act(2, who=DUKE, difficulty=30)
     assert scene.waiting() == {SNIPER, PRIEST}
@@ -31,7 +25,7 @@ def test_when_the_villains_lead_the_gm_is_awaited_until_one_acts_or_hands_over(s
 
 def test_nobody_waits_for_a_hero_who_is_away_out_or_called_on(scene):
     scene.arrange(PRIEST, away=True)
-    begin(scene, "heroes")
+    scene.round(first="heroes")
     assert scene.waiting() == {SNIPER}
     scene.call(difficulty=9)
     with refused("not offered"):
@@ -43,7 +37,7 @@ def test_nobody_waits_for_a_hero_who_is_away_out_or_called_on(scene):
 
 
 def test_the_wait_ends_at_its_deadline_or_with_the_rounds(scene):
-    begin(scene, "villains")
+    scene.round(first="villains")
     scene.lapse()
     assert scene.waiting() == {SNIPER, PRIEST}
     scene.lapse()
