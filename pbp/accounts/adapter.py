@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest
 
+from pbp.accounts import names
 from pbp.accounts.models import Policy, SignupLink
 from pbp.campaigns import invitations
 
@@ -38,6 +39,9 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
             or invitations.live().filter(token=request.session.get(invitations.HELD, "")).exists()
             or SignupLink.live(request.session.get(SignupLink.HELD, "")).exists()
         )
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        return names.new(username)
 
     def save_user(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         user = super().save_user(request, *args, **kwargs)

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
+from games.fields import fold
 from games.refusal import Refusal
 from pbp.accounts import erasing
 from pbp.accounts.models import Policy, SignupLink, User
@@ -35,7 +36,7 @@ def _reset_link(request: HttpRequest, user: User) -> str:
 def _erase(request: HttpRequest, user: User, typed: str) -> str:
     if user == request.user:
         raise Refusal("Erase your own account from its settings page.")
-    if typed.casefold() != user.username.casefold():
+    if fold(typed) != fold(user.username):
         raise Refusal("That is not this account’s username.")
     erasing.erase(user)
     return "The account is erased."

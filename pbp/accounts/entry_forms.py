@@ -6,6 +6,8 @@ from allauth.account import forms as allauth
 from django import forms
 from django.conf import settings
 
+from pbp.accounts import names
+
 _NEW = "At least 8 characters, and not a common password."
 _NEW_TWICE = {"password1": ("New password", _NEW), "password2": ("New password again", "")}
 
@@ -27,6 +29,10 @@ class Login(Worded, allauth.LoginForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self.fields["login"].widget.attrs |= {"autocomplete": "username", "autocapitalize": "none"}
 
+    def clean_login(self) -> str:
+        typed: str = super().clean_login()
+        return names.existing(typed) or typed
+
 
 class Signup(Worded, allauth.SignupForm):  # type: ignore[misc]
     words = {
@@ -37,6 +43,7 @@ class Signup(Worded, allauth.SignupForm):  # type: ignore[misc]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs |= {"maxlength": names.LONGEST}
         if not settings.MAIL:
             self.fields["email"].help_text = "You can sign in with it. This site sends no mail."
 

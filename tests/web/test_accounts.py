@@ -31,7 +31,14 @@ def test_signing_up_needs_no_address_and_signing_in_forgives_case_and_spaces(db)
     assert sign_in(Client(), " WREN ").status_code == 302
 
 
-@pytest.mark.parametrize("name", ["GM", "two words", "a\x00b", "x" * 200])
+def test_case_and_composition_do_not_matter_beyond_ascii_either(db):
+    assert sign_up(Client(), "Zoe\u0308").status_code == 302
+    assert User.objects.get().username == "Zoë"
+    assert "already has that name" in sign_up(Client(), "ZOË").text
+    assert sign_in(Client(), "ZOË").status_code == 302
+
+
+@pytest.mark.parametrize("name", ["GM", "\uff47m", "two words", "a@b.org", "a\x00b", "x" * 41])
 def test_a_taken_or_unfit_name_is_refused_beside_its_field(table, name):
     assert 'id="id_username_error"' in sign_up(Client(), name).text
 
