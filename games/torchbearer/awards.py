@@ -6,7 +6,7 @@ from games.core import Dice, Offer, Place
 from games.fields import Choice, Flag, Number, Option, Values
 from games.torchbearer.conditions import HARDSHIPS, Condition
 from games.torchbearer.state import Character, Table, afflict, relieve
-from games.torchbearer.words import count
+from games.words import count
 
 
 def offers(table: Table) -> Iterator[Offer]:

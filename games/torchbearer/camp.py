@@ -9,7 +9,7 @@ from games.torchbearer.attempt import Terms
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import RECOVERY, Condition
 from games.torchbearer.state import Character, Phase, Table, afflict, living, named, relieve
-from games.torchbearer.words import count
+from games.words import count
 
 _PHASES = {
     Phase.ADVENTURE: ("Set out on the adventure", "The party sets out. It is turn 1."),

@@ -6,7 +6,7 @@ from games.core import Onlooker, Rolled
 from games.torchbearer import helping, referee, terms
 from games.torchbearer.attempt import hits
 from games.torchbearer.bout import Side
-from games.torchbearer.words import signed, successes
+from games.words import signed, successes
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values, fold
 from games.torchbearer.state import Character, Light, Phase, Table, living, named
-from games.torchbearer.words import count
+from games.words import count
 
 
 class Source(NamedTuple):

@@ -8,7 +8,7 @@ from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
 from games.torchbearer.skills import TOWN_ABILITIES
 from games.torchbearer.state import Phase, Table
-from games.torchbearer.words import signed
+from games.words import signed
 
 MOST_PERSONA = 3
 _NONE = Option("", "None")

@@ -10,7 +10,7 @@ from games.torchbearer.bout import Rolling, Side
 from games.torchbearer.outcome import Outcome, judge_versus
 from games.torchbearer.skills import NATURE
 from games.torchbearer.state import Table
-from games.torchbearer.words import successes
+from games.words import successes
 
 
 def offers(table: Table, owner: Rolling) -> Iterator[Offer]:

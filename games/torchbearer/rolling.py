@@ -10,7 +10,7 @@ from games.torchbearer.attempt import Pool
 from games.torchbearer.bout import Side
 from games.torchbearer.receipts import receipt
 from games.torchbearer.state import Phase, Table, cannot_act, living
-from games.torchbearer.words import successes
+from games.words import successes
 
 _STEPS_SHOWN = 5
 

@@ -11,7 +11,7 @@ from games.torchbearer.conditions import HARDSHIPS, Condition
 from games.torchbearer.receipts import receipt
 from games.torchbearer.state import Table, afflict
 from games.torchbearer.trial import Trial
-from games.torchbearer.words import listed
+from games.words import listed
 
 Call = Callable[[Table, Values], Table]
 

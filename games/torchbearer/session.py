@@ -3,7 +3,7 @@
 from games.core import Offer, Preview
 from games.fields import Choices, Group, Option, Values
 from games.torchbearer.state import Character, Table, living
-from games.torchbearer.words import listed
+from games.words import listed
 
 FATE = {
     "belief": "acting on a belief",

@@ -5,7 +5,7 @@ from games.refusal import Refusal
 from games.torchbearer.attempt import Terms
 from games.torchbearer.skills import ABILITIES, HEALTH, SKILLS, WILL
 from games.torchbearer.state import Table
-from games.torchbearer.words import listed, signed
+from games.words import listed, signed
 
 STANDARD = (*ABILITIES, *SKILLS)
 BASE_OPTIONS = (Option(WILL, WILL), Option(HEALTH, HEALTH))

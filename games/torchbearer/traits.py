@@ -7,7 +7,7 @@ from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
 from games.torchbearer.sheet import Trait
 from games.torchbearer.state import Phase, Table
-from games.torchbearer.words import count
+from games.words import count
 
 _AGAINST = {
     Use.AGAINST: "−1D",

@@ -9,7 +9,7 @@ from games.torchbearer.conditions import EFFECTS
 from games.torchbearer.sheet import Sheet, Trait
 from games.torchbearer.skills import ABILITIES, NATURE, highest
 from games.torchbearer.state import Character, Phase, Table, living
-from games.torchbearer.words import count
+from games.words import count
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from games.torg import harm, possibilities
 from games.torg.blow import Blow
 from games.torg.damage import Effects, from_table
 from games.torg.table import Someone, Torg, change_party, introduce, is_known, tell
-from games.torg.words import because
+from games.words import because
 
 _BLOW = (
     Text("source", "From what"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from games.dice import torg_bonus
+from games.words import signed
 
 LEVELS = ((12, "spectacular"), (7, "superior"), (3, "good"), (1, "average"), (0, "minimal"))
 PRINTED_TO = 50
@@ -34,10 +35,6 @@ def around(die_total: int) -> list[Column]:
     near = columns(max(1, die_total - 20), die_total + 20, die_total)
     start = max(0, [column.here for column in near].index(True) - 2)
     return near[start : start + 5]
-
-
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"
 
 
 def term(number: int) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from games.core import Frozen
 from games.torg.settings import Settings
-from games.torg.words import count, listed
+from games.words import count, listed
 
 MINUTE = 60
 SHOCK_PACKET = 3

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import partial
 
+from games import words
 from games.core import Dice, Frozen, Offer, Place, Preview
 from games.fields import Group, Number, Text, Values
 from games.refusal import Refusal
-from games.torg import words
 from games.torg.drama import deck
 from games.torg.drama.cards import Card
 from games.torg.sheet import MOST_POSSIBILITIES

@@ -25,7 +25,7 @@ from games.torg.table import (
     use_action,
 )
 from games.torg.turns import Turn
-from games.torg.words import count
+from games.words import count
 
 ROUND_SECONDS = 10
 FATIGUE = Effects(shock=2)

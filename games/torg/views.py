@@ -10,7 +10,7 @@ from games.torg.drama.cards import Card
 from games.torg.sheet import Sheet
 from games.torg.skills import ATTRIBUTES, AXIOMS
 from games.torg.table import Round, Someone, Torg, actions_left, in_scene
-from games.torg.words import count, possibilities
+from games.words import count, possibilities
 
 
 @dataclass(frozen=True, slots=True)

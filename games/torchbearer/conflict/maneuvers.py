@@ -7,7 +7,7 @@ from games.core import Offer
 from games.fields import Choice, Option
 from games.torchbearer.conflict.struggle import Struggle
 from games.torchbearer.state import Table
-from games.torchbearer.words import listed
+from games.words import listed
 
 
 class Effect(NamedTuple):

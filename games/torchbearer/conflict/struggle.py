@@ -11,7 +11,7 @@ from games.torchbearer.conflict.actions import KINDS, Kind
 from games.torchbearer.conflict.team import PARTY, Team
 from games.torchbearer.receipts import Receipt, refund
 from games.torchbearer.state import Table
-from games.torchbearer.words import listed
+from games.words import listed
 
 
 class Step(StrEnum):

@@ -11,7 +11,7 @@ from games.torg.action.attempt import Attempt
 from games.torg.action.rolling import record
 from games.torg.possibilities import refund
 from games.torg.table import Torg
-from games.torg.words import because
+from games.words import because
 
 _TWIST = Text("twist", "The twist, in a line", limit=500)
 

@@ -3,9 +3,9 @@
 from games.fields import Choice, Choices, Field, Flag, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
 from games.torg.action.attempt import Attempt, Terms
-from games.torg.chart import signed
 from games.torg.skills import ATTRIBUTES, DEFENCES, DEFENDED_BY, SKILLS
 from games.torg.table import GM_ONLY, Torg, is_known, is_npc, meet, people
+from games.words import signed
 
 BLANK = Terms(skill="", attribute="")
 NOBODY = Option("", "Nobody")

@@ -7,8 +7,9 @@ from games.core import Onlooker, Rolled
 from games.dice import torg_bonus
 from games.torg.action import outcome, rolling, terms
 from games.torg.action.attempt import Attempt, Spend
-from games.torg.chart import Column, around, signed, success_level
+from games.torg.chart import Column, around, success_level
 from games.torg.table import Torg
+from games.words import signed
 
 _USES = {
     "die": "for another die",

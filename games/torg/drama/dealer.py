@@ -9,7 +9,7 @@ from games.refusal import Refusal
 from games.torg import rounds
 from games.torg.drama import deck
 from games.torg.table import Someone, Torg, owe_card
-from games.torg.words import because, listed
+from games.words import because, listed
 
 MOST_CARDS = 1000  # a draw is one die
 MOST_KINDS = 60

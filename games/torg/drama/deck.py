@@ -7,7 +7,7 @@ from games.core import Dice, Secret
 from games.refusal import Refusal
 from games.torg.drama.cards import Card, Cards, Deck
 from games.torg.table import Torg
-from games.torg.words import count, listed
+from games.words import count, listed
 
 SEALED = Secret(gm=False)  # a draw's face would betray what other hands hold
 NONE_LEFT = "Every card of the Drama Deck is held, so there is none to draw."

@@ -21,7 +21,7 @@ from games.torg.table import (
     people,
     tallied,
 )
-from games.torg.words import because, count, listed
+from games.words import because, count, listed
 
 _ON_ACTIONS = {
     *(name for name, kind in KINDS.items() if kind.boosts),

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
+from games import words
 from games.core import Dice, Offer, Onlooker, Procedure
 from games.fields import Field, Number, Text, Values
-from games.torg import words
 from games.torg.drama import deck
 from games.torg.drama.cards import Card
 from games.torg.possibilities import gain

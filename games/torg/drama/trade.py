@@ -11,7 +11,7 @@ from games.refusal import Refusal
 from games.torg.drama import cards, deck
 from games.torg.drama.cards import Card, Cards
 from games.torg.table import Someone, Torg, people
-from games.torg.words import count, listed
+from games.words import count, listed
 
 
 @dataclass(frozen=True, slots=True)

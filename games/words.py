@@ -7,8 +7,16 @@ def count(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
+def successes(number: int) -> str:
+    return count(number, "success", "successes")
+
+
 def possibilities(number: int) -> str:
     return count(number, "possibility", "possibilities")
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
 
 
 def listed(items: Iterable[str]) -> str:
