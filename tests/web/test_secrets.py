@@ -1,9 +1,6 @@
 """Plants a marker in every kind of secret, and hunts for it everywhere as everyone."""
 
-import html
 import re
-import zipfile
-from io import BytesIO
 
 import pytest
 from django.test import Client
@@ -16,16 +13,18 @@ from pbp.notices.actions import connect_discord
 from pbp.rolls.models import Log, Seed
 from pbp.threads import actions as threads
 from pbp.threads import keeping
+from pbp.threads.models import Post
 from pbp.turns import actions as turns
 from pbp.writing import editing, removing
-from tests.web import routes, servers
+from tests.web import servers
+from tests.web.hunting import addresses, read
 
 GMS = {"gm", "cogm"}
 KNOW = GMS | {"player1"}
 # Each marker, and all who may ever see it.
 MARKERS = {
     **dict.fromkeys(["zwhisper", "znote", "zinner", "zwhole", "zlabel", "zmove"], KNOW),
-    **dict.fromkeys(["zbefore", "zafter", "zdeleted", "zhidden"], KNOW),
+    **dict.fromkeys(["zbefore", "zafter", "zdeleted", "zhidden", "zquoted", "zfolded"], KNOW),
     **dict.fromkeys(["ztitle", "zaside", "zpinned", "zasideroll"], KNOW),
     **dict.fromkeys(["znpc", "zgmroll", "Height 7331"], GMS),
     "zouter": KNOW | {"player2"},
@@ -60,7 +59,10 @@ def plant_wholly_secret_things(table, public_post):
 def plant(table):
     gm, player = table.gm, table.player1
     aside = plant_wholly_secret_things(table, player.write("A door."))
-    gm.write("Open. [private=Brisa]zwhisper[/private] > [b]still open[/b]")
+    gm.write(
+        "Open. [private=Brisa]zwhisper[/private] [quote]Said [secret=Brisa]zquoted[/secret][/quote]"
+        "\n- An item [spoiler]Folded [note=Brisa]zfolded[/note][/spoiler]"
+    )
     player.write("Open. [gm]znote[/gm] [roll secret]1d6 # zlabel[/roll]")
     gm.write("[private=Brisa;Zoë]zouter [private=player1]zinner[/private][/private]")
     gm.write("[gm][roll=zgmroll]1d6[/roll][/gm]")
@@ -72,44 +74,15 @@ def plant(table):
     reports.send(table.cogm.by, player.write("Fine."), "zreport")
 
 
-def addresses(table):
-    """Every URL that can be read, for every post, thread, character and entry."""
-    campaign = table.campaign
-    keys = [post.key for thread in campaign.threads.all() for post in thread.posts.all()]
-    entries = range(Log.objects.get().length)
-    choices = {"<slug:key>": keys, "<int:number>": [1, 2, 3], "<int:n>": entries}
-    for _, route in routes.patterns():
-        path = "/" + route.replace("<slug:slug>", table.slug)
-        hole = next((hole for hole in choices if hole in path), None)
-        filled = [path.replace(hole, str(each)) for each in choices[hole]] if hole else [path]
-        yield from (each for each in filled if "<" not in each)
-    yield from (
-        table.url(f"t/{n}/{more}") for n in (1, 3) for more in ("poll/?after=", "?view=story")
-    )
-    yield from (table.url(f"t/1/?quote={key}") for key in keys)
-    yield table.url("draft/?place=t/1/reply/")
-    yield table.url("rolls/proofs.json?" + "&".join(f"n={n}" for n in entries))
-    everything = "threads=1&threads=2&mechanics=on&ooc=on&secrets=on"
-    for kind in ("html", "epub"):
-        yield from (
-            table.url(f"story/?format={kind}&{everything}{more}") for more in ("", "&threads=3")
-        )
-
-
-def read(client, address, **headers):
-    body = client.get(address, headers=headers).getvalue()
-    if body.startswith(b"PK"):
-        book = zipfile.ZipFile(BytesIO(body))
-        body = b"".join(map(book.read, book.namelist()))
-    return html.unescape(body.decode(errors="replace"))
+def every_address(table):
+    return list(addresses(table, Post.objects.all()))
 
 
 def all_that_is_shown(client, table):
-    pages = [read(client, address) for address in addresses(table)]
-    partials = [read(client, a, HX_Request="true") for a in addresses(table) if "/p/" in a]
+    pages = [read(client, address) for address in every_address(table)]
     # A search page repeats its query, so only a hit counts.
-    hits = [m for m in MARKERS if "<mark>" in read(client, table.url(f"search/?q={m}"))]
-    return "\n".join([*pages, *partials, *hits])
+    hits = [m for m in MARKERS if "<mark>" in client.get(table.url(f"search/?q={m}")).text]
+    return "\n".join([*pages, *hits])
 
 
 def found_in(text):
@@ -136,14 +109,14 @@ def test_each_role_finds_exactly_its_own_secrets_and_never_a_seed_or_key(table, 
 def test_viewing_as_a_player_shows_no_more_than_the_player_sees_and_not_their_draft(table):
     plant(table)
     table.gm.send(f"gm/members/{table.player1.seat.number}/view/")
-    in_campaign = [address for address in addresses(table) if address.startswith("/c/")]
+    in_campaign = [address for address in every_address(table) if address.startswith("/c/")]
     shown = "".join(read(table.gm.client, address) for address in in_campaign)
     assert "zwhisper" in shown
     assert found_in(shown) <= allowed("player1") - {"zdraft"}
 
 
 def test_mail_and_the_webhook_carry_only_what_their_readers_may_see(table, settings):
-    people = (table.player1, table.player2, table.reader)
+    people = (table.cogm, table.player1, table.player2, table.reader)
     for person in people:
         servers.give_address(person)
     with servers.smtp(settings) as postbox, servers.webhook(settings) as hook:
@@ -151,7 +124,7 @@ def test_mail_and_the_webhook_carry_only_what_their_readers_may_see(table, setti
         plant(table)
         for _ in range(3):
             assert sweep.once() == []
-    assert "zwhisper" in postbox.text("player1")
+    assert "zwhisper" in postbox.text("player1") and "znote" in postbox.text("cogm")
     for person in people:
         assert found_in(postbox.text(person.name)) <= allowed(person.name)
     assert "Climb" in str(hook.messages)
