@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from pbp.campaigns.models import Campaign, Change, Event, Seat
 from pbp.characters.models import Character
 from pbp.moderation.models import JoinRequest, Report
 from pbp.play.models import Procedure, Wait
+from pbp.prepared import prepared, stand_in_row
 from pbp.rolls.models import Entry
 from pbp.threads.models import Bookmark, Part, Post, Thread
 
@@ -80,15 +82,31 @@ class Viewer:
             return "The GM has muted you in this campaign."
         return "The GM has locked this thread." if thread.locked else ""
 
+    def query_shape(self) -> tuple[Hashable, list[int]]:
+        if self.seat is None:
+            return "no seat", [self.campaign.pk]
+        return (self.seat.role, self.borrowed), [self.campaign.pk, self.seat.pk, self.seat.number]
+
+    def stand_in(self, numbers: Iterator[int]) -> Viewer:
+        campaign = stand_in_row(Campaign, id=next(numbers))
+        if self.seat is None:
+            return Viewer(campaign)
+        seat = stand_in_row(Seat, id=next(numbers), number=next(numbers), role=self.seat.role)
+        return Viewer(campaign, seat, self.borrowed)
+
 
 def seats_of(user_id: int) -> QuerySet[Seat]:
     return Seat.objects.filter(user_id=user_id, status=Seat.Status.ACTIVE)
 
 
+@prepared
+def _seat_at(user_id: int, slug: str) -> QuerySet[Seat]:
+    return seats_of(user_id).select_related("campaign").filter(campaign__slug=slug)
+
+
 def viewer(user_id: int | None, slug: str, view_as: int | None = None) -> Viewer | None:
     """How this person reads this campaign, or None if for them it does not exist."""
-    mine = seats_of(user_id).select_related("campaign") if user_id else Seat.objects.none()
-    for seat in mine.filter(campaign__slug=slug):
+    for seat in _seat_at(user_id, slug) if user_id else ():
         if view_as is not None and seat.gm:
             other = seat.campaign.seats.filter(number=view_as, status=Seat.Status.ACTIVE).first()
             if other and not other.gm:
@@ -104,11 +122,8 @@ def threads(viewer: Viewer) -> QuerySet[Thread]:
 
 def _in_sight(viewer: Viewer, path: str, thread: Thread | None) -> Q:
     """Within any thread that the viewer may read, or within this one if they may read it."""
-    if thread is None:
-        return Q((f"{path}__campaign", viewer.campaign)) & viewer.admitted(f"{path}__audience")
-    if thread.campaign_id == viewer.campaign.pk and viewer.sees(thread.audience):
-        return Q((path, thread))
-    return Q(pk__in=[])
+    readable = Q((f"{path}__campaign", viewer.campaign)) & viewer.admitted(f"{path}__audience")
+    return readable if thread is None else readable & Q((path, thread))
 
 
 def posts(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Post]:

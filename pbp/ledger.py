@@ -20,6 +20,7 @@ from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Change, Event, Seat
+from pbp.prepared import prepared
 
 P = ParamSpec("P")
 
@@ -116,6 +117,21 @@ def next_number(siblings: QuerySet[Any]) -> int:
     return int(siblings.aggregate(last=Max("number"))["last"] or 0) + 1
 
 
+@prepared
+def _locked(campaign: Campaign) -> QuerySet[Campaign]:
+    return Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk)
+
+
+@prepared
+def _seat(campaign: Campaign, seat: Seat) -> QuerySet[Seat]:
+    return Seat.objects.filter(pk=seat.pk, campaign=campaign)
+
+
+@prepared
+def _earlier(campaign: Campaign, once: str) -> QuerySet[Event]:
+    return Event.objects.filter(campaign=campaign, once=once)
+
+
 def _admit(campaign: Campaign, seat: Seat | None, *, gm: bool, anytime: bool) -> None:
     """The view checked too, but the table may have changed before the lock was taken."""
     if seat is None:
@@ -145,11 +161,10 @@ def action(
     @wraps(work)
     def enter(by: Submission, /, *args: P.args, **kwargs: P.kwargs) -> Event:
         with transaction.atomic():
-            campaign = Campaign.objects.select_for_update(no_key=True).get(pk=by.campaign.pk)
-            seat = Seat.objects.get(pk=by.seat.pk, campaign=campaign) if by.seat else None
-            if by.once:
-                for earlier in Event.objects.filter(campaign=campaign, once=by.once):
-                    return earlier
+            [campaign] = _locked(by.campaign)
+            [seat] = _seat(campaign, by.seat) if by.seat else [None]
+            if by.once and (earlier := _earlier(campaign, by.once)):
+                return earlier[0]
             _admit(campaign, seat, gm=gm, anytime=anytime)
             for argument in (*args, *kwargs.values()):
                 if isinstance(argument, models.Model):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import render
@@ -22,8 +23,11 @@ from pbp.access import Viewer
 from pbp.campaigns.models import Event
 from pbp.ledger import Submission
 from pbp.pages import errors
+from pbp.prepared import prepared
+from pbp.threads.models import Thread
 
 P = ParamSpec("P")
+Row = TypeVar("Row")
 TableView = Callable[Concatenate[HttpRequest, Viewer, P], HttpResponseBase]
 View = Callable[..., HttpResponseBase]
 
@@ -76,6 +80,22 @@ def for_players(view: TableView[P]) -> View:
 
 def for_gms(view: TableView[P]) -> View:
     return _guarded(view, lambda viewer: viewer.gm)
+
+
+def only(rows: Sequence[Row]) -> Row:
+    """`get_object_or_404`, for a prepared query."""
+    if not rows:
+        raise Http404
+    return rows[0]
+
+
+@prepared
+def _thread(viewer: Viewer, number: int) -> QuerySet[Thread]:
+    return access.threads(viewer).select_related("party").filter(number=number)
+
+
+def thread(viewer: Viewer, number: int) -> Thread:
+    return only(_thread(viewer, number))
 
 
 def afresh(request: HttpRequest) -> Viewer:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -18,6 +19,7 @@ from pbp.play.cards import Buttons, Card, Desk
 from pbp.play.cast import Cast
 from pbp.play.forms import OfferForm
 from pbp.play.scene import Scene, main_thread
+from pbp.prepared import prepared
 from pbp.threads.models import Thread
 
 
@@ -37,6 +39,12 @@ class PartyPanel:
     members: list[Glance]
 
 
+@prepared
+def _busy_threads(viewer: Viewer) -> QuerySet[Thread]:
+    busy = access.threads(viewer).filter(pk__in=access.procedures(viewer).values("thread"))
+    return busy.select_related("party").order_by("number")
+
+
 class Panels:
     """Everything on the GM's page, with each thread's scene loaded once."""
 
@@ -53,8 +61,7 @@ class Panels:
         return self._desks[thread.pk]
 
     def open_tests(self) -> list[tuple[Desk, Card]]:
-        busy = access.threads(self.viewer).filter(procedures__open=True).select_related("party")
-        desks = [self.desk(thread) for thread in busy.distinct().order_by("number")]
+        desks = [self.desk(thread) for thread in _busy_threads(self.viewer)]
         return [(desk, card) for desk in desks for card in desk.cards]
 
     def _glances(self, desk: Desk, characters: list[Character]) -> list[Glance]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games import core
@@ -11,13 +12,27 @@ from pbp import audience
 from pbp.access import Viewer
 from pbp.accounts.models import is_away
 from pbp.campaigns.models import Campaign, Seat
+from pbp.characters.models import Character
+from pbp.prepared import prepared
+
+
+@prepared
+def _seats(campaign: Campaign) -> QuerySet[Seat]:
+    return Seat.objects.filter(campaign=campaign).select_related("user")
+
+
+@prepared
+def _characters(campaign: Campaign) -> QuerySet[Character]:
+    return Character.objects.filter(campaign=campaign).order_by("number")
 
 
 class Cast:
     def __init__(self, campaign: Campaign, now: datetime | None = None) -> None:
         self.now = now or timezone.now()
-        self.seats = {seat.pk: seat for seat in campaign.seats.select_related("user")}
-        self.characters = {who.number: who for who in campaign.characters.order_by("number")}
+        self.seats = {seat.pk: seat for seat in _seats(campaign)}
+        self.characters = {who.number: who for who in _characters(campaign)}
+        for row in (*self.seats.values(), *self.characters.values()):
+            row.campaign = campaign
 
     def player_of(self, character: int | None) -> Seat | None:
         """None means the GMs, who play NPCs and any character left without a player."""

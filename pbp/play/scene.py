@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games import core
 from pbp import audience
@@ -16,14 +16,27 @@ from pbp.campaigns.models import Campaign, Party
 from pbp.characters.models import Character
 from pbp.play.cast import Cast
 from pbp.play.models import Procedure
+from pbp.prepared import prepared
 from pbp.threads.models import Thread
+
+
+@prepared
+def _public_threads(campaign: Campaign) -> QuerySet[Thread]:
+    public = Thread.objects.filter(campaign=campaign, audience=audience.EVERYONE)
+    return public.select_related("party")
+
+
+@prepared
+def _procedures(campaign: Campaign, party: int, who: str, also: list[int]) -> QuerySet[Procedure]:
+    nearby = Q(open=True, thread__party=party, thread__audience=who)
+    rows = Procedure.objects.filter(nearby | Q(number__in=also), campaign=campaign)
+    return rows.order_by("number")
 
 
 def main_thread(campaign: Campaign, party: Party | None = None) -> Thread:
     """Where things done outside a thread are announced: the party's liveliest open scene."""
-    public = campaign.threads.filter(audience=audience.EVERYONE).select_related("party")
     threads = sorted(
-        public,
+        _public_threads(campaign),
         key=lambda thread: (
             party is None or thread.party_id == party.pk,
             not thread.archived,
@@ -78,10 +91,8 @@ class Scene:
     @cached_property
     def rows(self) -> dict[int, Procedure]:
         """The party's open procedures, in every thread that the same people read."""
-        nearby = Q(open=True, thread__party=self.thread.party_id)
-        nearby &= Q(thread__audience=self.thread.audience)
-        rows = Procedure.objects.filter(nearby | Q(number__in=self._also), campaign=self.campaign)
-        return {row.number: row for row in rows.order_by("number")}
+        rows = _procedures(self.campaign, self.thread.party_id, self.thread.audience, self._also)
+        return {row.number: row for row in rows}
 
     @cached_property
     def table(self) -> core.AnyTable:

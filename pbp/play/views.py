@@ -17,10 +17,6 @@ from pbp.threads.models import Thread
 from pbp.writing import drafts
 
 
-def _thread(viewer: Viewer, number: int) -> Thread:
-    return get_object_or_404(access.threads(viewer).select_related("party"), number=number)
-
-
 def _check_whose(viewer: Viewer, token: str) -> None:
     """A move that could never be the viewer's does not exist; one that has gone is explained."""
     parts = token.split(".")
@@ -46,7 +42,7 @@ def send(request: HttpRequest, viewer: Viewer, thread: Thread, token: str) -> Ev
 
 @web.for_players
 def move(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpResponse:
-    thread = _thread(viewer, number)
+    thread = web.thread(viewer, number)
     _check_whose(viewer, token)
     back = request.GET.get("back", "")
     if not back.startswith(viewer.campaign.url) or not back.isprintable():
@@ -57,7 +53,7 @@ def move(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpR
             send(request, viewer, thread, token)
             return web.done(request, back)
         except Refusal as refused:
-            refusal, viewer, thread = refused, web.afresh(request), _thread(viewer, number)
+            refusal, viewer, thread = refused, web.afresh(request), web.thread(viewer, number)
 
     desk = Desk(viewer, Scene(viewer.campaign, thread), back)
     found = desk.scene.find(viewer, token)
@@ -79,6 +75,6 @@ def move(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpR
 @require_POST
 def preview(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpResponse:
     _check_whose(viewer, token)
-    found = Scene(viewer.campaign, _thread(viewer, number)).find(viewer, token)
+    found = Scene(viewer.campaign, web.thread(viewer, number)).find(viewer, token)
     form = MoveForm(found, request.POST, prefix="preview") if found else None
     return web.show(request, "play/_preview.html", {"form": form})

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from html import escape
 
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games import dice
@@ -96,47 +96,37 @@ def tray(thrown: tuple[Die, ...], lenders: tuple[str, ...] = ()) -> SafeString:
     )
 
 
-def _working(logged: Logged) -> SafeString:
+def _working(logged: Logged) -> str:
     """Where the numbers came from, then what the dice made of them, ending in bold."""
     line = logged.roll.working
     line = f"Total: {line}" if line.lstrip("-").isdigit() else line
     cut = max((line.rfind(mark) + len(mark) for mark in (": ", "= ") if mark in line), default=0)
-    source = format_html('<span class="quiet">{}</span> ', logged.working) if logged.working else ""
-    outcome = logged.roll.result.get("outcome") or "total"
-    return format_html(
-        '{}<span>{}<strong class="{}">{}</strong></span>', source, line[:cut], outcome, line[cut:]
+    source = f'<span class="quiet">{escape(logged.working)}</span> ' if logged.working else ""
+    outcome = escape(str(logged.roll.result.get("outcome") or "total"))
+    ending = f'<strong class="{outcome}">{escape(line[cut:])}</strong>'
+    return f"{source}<span>{escape(line[:cut])}{ending}</span>"
+
+
+def _roll(logged: Logged, corner: str) -> str:
+    label = f'<strong dir="auto">{escape(logged.label)}</strong> ' if logged.label else ""
+    return (
+        f'<div class="roll"><p class="roll-name">{label}'
+        f"<code>{escape(logged.roll.notation)}</code>{corner}</p>"
+        f"{tray(logged.roll.dice, logged.lenders)}"
+        f'<p class="roll-working">{_working(logged)}</p></div>'
     )
 
 
-def _roll(logged: Logged, corner: str) -> SafeString:
-    return format_html(
-        '<div class="roll"><p class="roll-name">{}<code>{}</code>{}</p>{}'
-        '<p class="roll-working">{}</p></div>',
-        format_html('<strong dir="auto">{}</strong> ', logged.label) if logged.label else "",
-        logged.roll.notation,
-        corner,
-        tray(logged.roll.dice, logged.lenders),
-        _working(logged),
-    )
-
-
-def _badges(entry: Entry) -> Sequence[tuple[str, str]]:
+def _badges(entry: Entry) -> str:
     badges = [("secret", "Secret")] if entry.audience else [("", "Revealed")] * entry.revealed
-    return badges + [("bad", "Void")] * entry.voided
+    badges += [("bad", "Void")] * entry.voided
+    return "".join(f' <span class="badge {look}">{words}</span>' for look, words in badges)
 
 
 def card(entry: Entry, campaign_url: str) -> SafeString:
     """An entry's rolls. The browser turns the link into a check mark once it has earned one."""
-    corner = format_html(
-        '{} <a class="roll-proof" href="{}rolls/{}/">Proof</a>',
-        format_html_join("", ' <span class="badge {}">{}</span>', _badges(entry)),
-        campaign_url,
-        entry.n,
-    )
+    proof = escape(f"{campaign_url}rolls/{entry.n}/")
+    corner = f'{_badges(entry)} <a class="roll-proof" href="{proof}">Proof</a>'
     rolls = (_roll(each, "" if place else corner) for place, each in enumerate(rolls_in(entry)))
-    return format_html(
-        '<div class="rolls{}" data-entry="{}">{}</div>',
-        " voided" * entry.voided,
-        entry.n,
-        SafeString("".join(rolls)),
-    )
+    look = "rolls voided" if entry.voided else "rolls"
+    return SafeString(f'<div class="{look}" data-entry="{entry.n}">{"".join(rolls)}</div>')

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.html import format_html
 
 from games.refusal import Refusal
@@ -16,6 +17,7 @@ from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.notices.models import Fresh
+from pbp.prepared import prepared
 from pbp.threads.models import Part, Post, Thread
 from pbp.turns import asks
 from pbp.writing.placements import place
@@ -44,14 +46,24 @@ def read_prose(
     return markup.parse(text, people, pinned=pinned or {}, images=f"{viewer.campaign.url}i/")
 
 
+@prepared
+def _seated(viewer: Viewer) -> QuerySet[Seat, tuple[int, str, int]]:
+    seats = Seat.objects.filter(campaign=viewer.campaign, status=Seat.Status.ACTIVE)
+    return seats.values_list("pk", "name", "number")
+
+
+@prepared
+def _known(viewer: Viewer) -> QuerySet[Character, tuple[str, int | None, int]]:
+    return access.characters(viewer).values_list("name", "seat", "number")
+
+
 def _people(viewer: Viewer) -> list[markup.Person]:
-    seats = {seat.pk: seat for seat in viewer.campaign.seats.filter(status=Seat.Status.ACTIVE)}
-    people = [markup.Person(seat.name, seat.number) for seat in seats.values()]
-    for name, seat_id, number in access.characters(viewer).values_list("name", "seat", "number"):
-        people.append(
-            markup.Person(name, seats[seat_id].number if seat_id in seats else None, number)
-        )
-    return people
+    seats = _seated(viewer)
+    numbers: dict[int | None, int] = {pk: number for pk, _, number in seats}
+    return [
+        *(markup.Person(name, number) for _, name, number in seats),
+        *(markup.Person(name, numbers.get(seat), number) for name, seat, number in _known(viewer)),
+    ]
 
 
 def audience_of(seats: frozenset[int] | None, author: Seat) -> str:

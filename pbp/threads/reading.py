@@ -19,6 +19,7 @@ from pbp import access, audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.play.cast import Cast
+from pbp.prepared import prepared
 from pbp.rolls.models import Entry
 from pbp.threads.models import PAGE, Bookmark, Part, Post, Thread
 
@@ -66,13 +67,36 @@ _COLUMNS = [
 ]
 
 
+def _parts(viewer: Viewer, thread: Thread, which: Q) -> QuerySet[Part, dict[str, Any]]:
+    return access.parts(viewer, thread).filter(which).order_by("post_id", "id").values(*_COLUMNS)
+
+
+@prepared
+def _parts_between(
+    viewer: Viewer, thread: Thread, first: int, last: int
+) -> QuerySet[Part, dict[str, Any]]:
+    return _parts(viewer, thread, Q(post__seq__range=(first, last)))
+
+
+@prepared
+def _entries(viewer: Viewer, posts: list[int]) -> QuerySet[Entry]:
+    return access.unsealed_entries(viewer).filter(post__in=posts)
+
+
 def shown(viewer: Viewer, thread: Thread, cast: Cast, which: Q) -> list[Shown]:
     """The thread's posts that match `which`, a filter on their parts."""
+    return _joined(viewer, cast, _parts(viewer, thread, which))
+
+
+def on_page(viewer: Viewer, thread: Thread, cast: Cast, number: int) -> list[Shown]:
+    first = 0 if number == 1 else (number - 1) * PAGE + 1
+    return _joined(viewer, cast, _parts_between(viewer, thread, first, number * PAGE))
+
+
+def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list[Shown]:
     portraits = {character.pk: character.portrait for character in cast.characters.values()}
     posts: dict[int, Shown] = {}
-    for row in (
-        access.parts(viewer, thread).filter(which).order_by("post_id", "id").values(*_COLUMNS)
-    ):
+    for row in parts:
         post = posts.get(row["post_id"])
         if post is None:
             post = posts[row["post_id"]] = Shown(
@@ -92,7 +116,7 @@ def shown(viewer: Viewer, thread: Thread, cast: Cast, which: Q) -> list[Shown]:
             post.lines += SafeString(row["html"])
         else:
             post.prose += SafeString(row["html"])
-    for entry in access.unsealed_entries(viewer).filter(post__in=list(posts)):
+    for entry in _entries(viewer, list(posts)) if posts else ():
         posts[entry.post_id or 0].entries.append(entry)
     ordered = list(posts.values())
     for before, post in pairwise(ordered):
@@ -106,11 +130,6 @@ def readers(thread: Thread, cast: Cast) -> list[str]:
     named = audience.seats(thread.audience)
     seats = cast.seats.values() if thread.audience else ()
     return sorted(seat.name for seat in seats if seat.active and (seat.gm or seat.number in named))
-
-
-def on_page(number: int) -> Q:
-    first = 0 if number == 1 else (number - 1) * PAGE + 1
-    return Q(post__seq__range=(first, number * PAGE))
 
 
 def with_first_unread(viewer: Viewer, *, placed: bool = False) -> QuerySet[Any]:

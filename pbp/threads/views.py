@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
@@ -12,17 +12,23 @@ from pbp.access import Viewer
 from pbp.campaigns.models import Event
 from pbp.play.cards import Desk
 from pbp.play.scene import Scene
+from pbp.prepared import prepared
 from pbp.threads import actions, composer, drawing, reading
 from pbp.threads.forms import ThreadForm
-from pbp.threads.models import Post, page_of
+from pbp.threads.models import Post, Thread, page_of
 from pbp.turns import asks
 
 MOST_POLLED = 50
 
 
-def desk_for(viewer: Viewer, number: int, *, placed: bool = False) -> Desk:
+@prepared
+def _thread(viewer: Viewer, number: int, placed: bool) -> QuerySet[Thread]:
     threads = reading.with_first_unread(viewer, placed=placed)
-    thread = get_object_or_404(threads.select_related("party"), number=number)
+    return threads.select_related("party").filter(number=number)
+
+
+def desk_for(viewer: Viewer, number: int, *, placed: bool = False) -> Desk:
+    thread = web.only(_thread(viewer, number, placed))
     back = f"{viewer.campaign.url}t/{number}/?page=last#live"
     return Desk(viewer, Scene(viewer.campaign, thread), back)
 
@@ -44,7 +50,7 @@ def _page_asked(request: HttpRequest, desk: Desk) -> int:
 def page_context(desk: Desk, page: int) -> dict[str, Any]:
     viewer = desk.viewer
     thread: Any = desk.scene.thread
-    posts = reading.shown(viewer, thread, desk.scene.cast, reading.on_page(page))
+    posts = reading.on_page(viewer, thread, desk.scene.cast, page)
     reading.mark_read(viewer, thread, thread.first_unread, posts)
     near = {1, page - 1, page, page + 1, thread.last_page}
     return {
@@ -103,9 +109,14 @@ def permalink(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     return redirect(place_of(viewer, key))
 
 
+@prepared
+def _place(viewer: Viewer, key: str) -> QuerySet[Post, tuple[int, int]]:
+    return access.posts(viewer).filter(key=key).values_list("thread__number", "seq")
+
+
 def place_of(viewer: Viewer, key: str) -> str:
-    post = get_object_or_404(access.posts(viewer).select_related("thread"), key=key)
-    return f"{viewer.campaign.url}t/{post.thread.number}/?page={page_of(post.seq)}#p-{key}"
+    number, seq = web.only(_place(viewer, key))
+    return f"{viewer.campaign.url}t/{number}/?page={page_of(seq)}#p-{key}"
 
 
 @web.for_seats

@@ -1,11 +1,10 @@
 """Sending the reply box."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from games.refusal import Refusal
-from pbp import access, web
+from pbp import web
 from pbp.access import Viewer
 from pbp.campaigns.models import Event
 from pbp.play import views as play
@@ -36,7 +35,7 @@ def _send(request: HttpRequest, viewer: Viewer, thread: Thread) -> Event:
 @web.for_players
 @require_POST
 def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    thread = get_object_or_404(access.threads(viewer), number=number)
+    thread = web.thread(viewer, number)
     if "show_preview" in request.POST:
         shown = preview.of(lambda: posting.read_prose(viewer, request.POST.get("body", "")))
         if web.is_htmx(request):
@@ -50,9 +49,10 @@ def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         return web.changed(_again(request, number, refusal))
     ask_with(request, viewer, event.result)
     if not (web.is_htmx(request) and request.POST.get("at_end")):
-        last = f"{viewer.campaign.url}t/{number}/?page=last#live"
-        seen = access.posts(viewer, thread).filter(key=event.result).exists()
-        return web.go(request, views.place_of(viewer, event.result) if seen else last)
+        try:
+            return web.go(request, views.place_of(viewer, event.result))
+        except Http404:  # a move can be secret even from whoever made it
+            return web.go(request, f"{viewer.campaign.url}t/{number}/?page=last#live")
     desk = views.desk_for(web.afresh(request), number)
     fresh = composer.opened(desk)
     fresh.speaker = request.POST.get("speaker", fresh.speaker)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
+from typing import Any
 
 from django.db.models import F, QuerySet
 
@@ -16,6 +17,7 @@ from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.play.cast import Cast
 from pbp.play.models import Wait
+from pbp.prepared import prepared
 from pbp.threads.models import Post, Thread
 
 
@@ -33,10 +35,15 @@ def on(post: Post) -> QuerySet[Wait]:
     return Wait.objects.filter(post=post)
 
 
-def shown(viewer: Viewer, thread: Thread) -> list[Ask]:
+@prepared
+def _asked(viewer: Viewer, thread: Thread) -> QuerySet[Any]:
     waits = access.waits(viewer, thread).annotate(key=F("post__key")).filter(post__isnull=False)
+    return waits.order_by("post_id", "id")
+
+
+def shown(viewer: Viewer, thread: Thread) -> list[Ask]:
     found = []
-    for key, group in groupby(waits.order_by("post_id", "id"), lambda wait: wait.key):
+    for key, group in groupby(_asked(viewer, thread), lambda wait: wait.key):
         rows = list(group)
         mine = viewer.seat is not None and any(row.seat_id == viewer.seat.pk for row in rows)
         found.append(Ask(key, [row.who for row in rows], rows[0].deadline, mine))

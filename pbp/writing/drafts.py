@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -16,6 +16,7 @@ from games.refusal import Refusal
 from pbp import markup
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
+from pbp.prepared import prepared
 from pbp.writing.models import Draft
 
 MAX_LENGTH = 2 * markup.MAX_LENGTH  # room for a post that is over the limit and must be cut
@@ -39,12 +40,15 @@ def was_sent(draft: Draft, text: str) -> bool:
     return draft.sent == _digest(text)
 
 
+@prepared
+def _in_thread(seat: Seat, number: int) -> QuerySet[Draft]:
+    wanted = Q(place=reply_box(number)) | Q(place__startswith=f"t/{number}/") & ~Q(body="")
+    return Draft.objects.filter(wanted, seat=seat)
+
+
 def in_thread(viewer: Viewer, number: int) -> list[Draft]:
     """The reply box's draft, and any text left in the forms of moves."""
-    if viewer.borrowed:
-        return []
-    wanted = Q(place=reply_box(number)) | Q(place__startswith=f"t/{number}/") & ~Q(body="")
-    return list(Draft.objects.filter(wanted, seat=viewer.seat))
+    return _in_thread(viewer.seat, number) if viewer.seat and not viewer.borrowed else []
 
 
 def reply_box(number: int) -> str:

@@ -1,0 +1,130 @@
+"""Queries that are built once and then run with new values.
+
+Django takes several times longer to build a query than the database takes to answer it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import wraps
+from itertools import count
+from typing import Any, ParamSpec, Protocol, TypeVar, runtime_checkable
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model, QuerySet
+
+P = ParamSpec("P")
+Row = TypeVar("Row")
+Value = int | str
+
+# A stand-in is this plus its place among the values. It fits the narrowest integer column.
+_FIRST = 2_047_000_000
+_STAND_IN = re.compile(r"2047000\d\d\d")
+
+
+@runtime_checkable
+class Argument(Protocol):
+    """Something that queries are built from, other than a value or a row."""
+
+    def query_shape(self) -> tuple[Hashable, Sequence[int]]:
+        """Everything that decides a query's form, and the numbers that only fill it in."""
+
+    def stand_in(self, numbers: Iterator[int]) -> object:
+        """One of the same shape that holds these numbers."""
+
+
+def stand_in_row(model: type[Model], **known: object) -> Any:
+    """Reading any other of its fields fails, so no query can be shaped by one unnoticed."""
+    names = [field.attname for field in model._meta.concrete_fields if field.attname in known]
+    return model.from_db(DEFAULT_DB_ALIAS, names, [known[name] for name in names])
+
+
+def _split(argument: Any) -> tuple[Hashable, Sequence[Value]]:
+    if argument is None or isinstance(argument, bool):
+        return argument, ()
+    if isinstance(argument, Value):
+        return type(argument), (argument,)
+    if isinstance(argument, Model):
+        return type(argument), (argument.pk,)
+    if isinstance(argument, list):
+        return ("list", len(argument)), argument
+    shape: tuple[Hashable, Sequence[Value]] = argument.query_shape()
+    return shape
+
+
+def _stand_in(argument: Any, numbers: Iterator[int]) -> object:
+    if argument is None or isinstance(argument, bool):
+        return argument
+    if isinstance(argument, Value):
+        return type(argument)(next(numbers))
+    if isinstance(argument, Model):
+        return stand_in_row(type(argument), id=next(numbers))
+    if isinstance(argument, list):
+        return [next(numbers) for _ in argument]
+    return argument.stand_in(numbers)
+
+
+def _filled(parameter: object, values: Sequence[Value]) -> object:
+    """A number may be part of a longer text, such as a pattern. Text must be all of it."""
+    if isinstance(parameter, int):
+        return values[parameter - _FIRST] if parameter >= _FIRST else parameter
+    if not isinstance(parameter, str):
+        return parameter
+    if _STAND_IN.fullmatch(parameter):
+        return str(values[int(parameter) - _FIRST])
+    return _STAND_IN.sub(lambda found: f"{values[int(found[0]) - _FIRST]:d}", parameter)
+
+
+def _shallow(original: object) -> Any:
+    """Not `copy.copy`, which would run a queryset."""
+    twin = object.__new__(type(original))
+    twin.__dict__.update(original.__dict__)
+    return twin
+
+
+class _Plan:
+    def __init__(self, queryset: QuerySet[Any, Any]) -> None:
+        self._queryset = queryset
+        self._compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        self._sql, self._parameters = self._compiler.as_sql()
+        columns = [each[0] for each in self._compiler.select[: self._compiler.col_count]]
+        converters = self._compiler.get_converters(columns)
+        self._compiler.get_converters = lambda columns: converters
+        if _STAND_IN.search(self._sql) or getattr(queryset, "_known_related_objects", None):
+            raise TypeError("A stand-in would be left in this query or its rows")
+
+    def run(self, values: Sequence[Value]) -> list[Any]:
+        statement = self._sql, tuple(_filled(each, values) for each in self._parameters)
+        compiler = _shallow(self._compiler)
+        compiler.connection = connections[DEFAULT_DB_ALIAS]  # this thread's
+        compiler.as_sql = lambda: statement
+        queryset: Any = _shallow(self._queryset)
+        queryset._query = _shallow(queryset.query)
+        queryset.query.get_compiler = lambda *args, **kwargs: compiler
+        return list(queryset)
+
+
+def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
+    """Gives the rows of `build`'s query, calling it once for each shape of its arguments.
+
+    It takes numbers, text, rows, short lists of ids and `Argument`s, and may only put them in
+    the query. Only None, a bool or an `Argument`'s shape may decide anything.
+    """
+    plans: dict[Hashable, _Plan] = {}
+
+    @wraps(build)
+    def run(*args: P.args, **kwargs: P.kwargs) -> list[Row]:
+        split = [_split(argument) for argument in args]
+        values = [value for _, each in split for value in each]
+        odd = any(isinstance(value, int) and not 0 <= value < _FIRST for value in values)
+        if odd or kwargs or len(values) > 100:
+            return list(build(*args, **kwargs))
+        shape = tuple(shape for shape, _ in split)
+        if shape not in plans:
+            numbers = count(_FIRST)
+            stand_ins: Any = [_stand_in(argument, numbers) for argument in args]
+            plans[shape] = _Plan(build(*stand_ins, **kwargs))
+        return plans[shape].run(values)
+
+    return run
