@@ -195,7 +195,7 @@ class Offer:
     preview: Callable[[Values], Preview] | None = None
     hint: str = ""
     blocked: str = ""  # the rule that forbids it now, shown by the disabled button
-    waiting: str = ""  # what the table waits for `by` to do ("roll Scout"); shown to everyone
+    waiting: str = ""  # what a procedure waits for `by` to do ("roll Scout"); shown to everyone
     primary: bool = False  # the obvious next step: its form is shown open
     rolls: bool = False  # it may draw dice
     prose: str = ""  # the prompt for a post that goes with it; none if empty

@@ -63,6 +63,13 @@ def _words(value: Value) -> str:
 def offers(table: Torg) -> Iterator[Offer]:
     settings = table.settings
     yield Offer(
+        "preset",
+        "Use a preset",
+        lambda values, dice: _change(table, _PRESETS[values.text("preset")]),
+        fields=[_PRESET],
+        place=Place.SETTINGS,
+    )
+    yield Offer(
         "settings",
         "Change the rules",
         lambda values, dice: _change(table, values.values),
@@ -71,13 +78,6 @@ def offers(table: Torg) -> Iterator[Offer]:
             for title, fields in _GROUPS.items()
         ],
         primary=True,
-        place=Place.SETTINGS,
-    )
-    yield Offer(
-        "preset",
-        "Use a preset",
-        lambda values, dice: _change(table, _PRESETS[values.text("preset")]),
-        fields=[_PRESET],
         place=Place.SETTINGS,
     )
 

@@ -148,7 +148,11 @@ def _landing(gm: Player, marit: Player, anselme: Player, dinah: Player) -> None:
         text="Anselme sits up, counts his teeth, and pulls his hood well forward. "
         "“It may be best,” he says, “if nobody uses my name.”",
     )
-    gm.move("grant", ruling="You catalogued his library, and he remembers what went missing")
+    gm.move(
+        "grant",
+        ruling="You catalogued his library, and he remembers what went missing",
+        story="Page ninety",
+    )
     words = "Twelve landings, and a good place to stop. Next: the stairs."
     moves.close_session(gm.by, 1, {}, posting.read_prose(gm.viewer, words))
 

@@ -97,7 +97,6 @@ def _sheds(table: Torg, who: Someone) -> Iterator[Offer]:
             partial(_trim, table, who),
             by=who.id,
             fields=[Choices("cards", "Discard", options=cards.options(hand))],
-            waiting="" if who.away else f"discard down to {count(size, 'card')}",
             primary=True,
         )
 

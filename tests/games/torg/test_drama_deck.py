@@ -326,7 +326,8 @@ def test_a_scenes_end_returns_pools_and_brings_hands_to_four(scene):
     scene.hold(PRIEST, "Haste", zone="pools")
     scene.round()
     scene.move(GM, "end_scene", faces=[1])
-    assert (len(scene.hand(SNIPER)), scene.waiting()) == (4, {PRIEST})
+    assert len(scene.hand(SNIPER)) == 4
+    assert "discard" in scene.offered(PRIEST) - scene.offered(SNIPER)
     scene.move(PRIEST, "discard", cards=["Hero 3"])
     assert scene.hand(PRIEST) == ["Hero", "Hero", "Hero", "Haste"]
 
