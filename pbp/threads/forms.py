@@ -60,7 +60,8 @@ class ThreadForm(ReadersForm):
 
 
 class NotesForm(forms.Form):
-    notes = ProseField(
+    # The name by which an error page knows what to hand back.
+    body = ProseField(
         label="Where things stand",
         max_length=5000,
         required=False,
@@ -70,7 +71,7 @@ class NotesForm(forms.Form):
 
     def clean(self) -> None:
         try:
-            self.cleaned_data["html"] = markup.render(self.cleaned_data.get("notes", ""))
+            self.cleaned_data["html"] = markup.render(self.cleaned_data.get("body", ""))
         except Refusal as refusal:
             self.add_error(None, refusal.message)
 

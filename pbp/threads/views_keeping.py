@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from pbp import access, web
 from pbp.access import Viewer
+from pbp.campaigns.models import Event
 from pbp.threads import keeping
 from pbp.threads.forms import NotesForm, ReadersForm
 
@@ -12,9 +13,13 @@ from pbp.threads.forms import NotesForm, ReadersForm
 @web.for_gms
 def notes(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     thread = get_object_or_404(access.threads(viewer), number=number)
-    form = NotesForm(web.posted(request), initial={"notes": thread.notes})
+    form = NotesForm(web.posted(request), initial={"body": thread.notes})
     by = web.submission(request, viewer)
-    if web.attempt(form, lambda: keeping.pin_notes(by, thread, **form.cleaned_data)):
+
+    def pin() -> Event:
+        return keeping.pin_notes(by, thread, form.cleaned_data["body"], form.cleaned_data["html"])
+
+    if web.attempt(form, pin):
         return redirect(f"{viewer.campaign.url}t/{number}/?page=last#live")
     context = {"form": form, "thread": thread, "heading": "Pinned notes"}
     return web.show(request, "threads/keeping.html", context, refused=form.is_bound)

@@ -48,7 +48,8 @@ class Game:
         facts = [GAMES[self.game].name, Seat.Role(self.role).label]
         if self.status != Campaign.Status.ACTIVE:
             facts.append(self.status.title())
-        if awaited := dict.fromkeys("you" if turn.mine else turn.who for turn in self.turns):
+        turns = sorted(self.turns, key=lambda turn: not turn.mine)
+        if awaited := dict.fromkeys("you" if turn.mine else turn.who for turn in turns):
             facts.append(f"Waiting on {', '.join(awaited)}")
         return " · ".join(facts)
 

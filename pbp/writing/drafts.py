@@ -74,6 +74,12 @@ def save(seat: Seat, place: str, new: Save) -> tuple[Draft, bool]:
     return draft, True
 
 
+def discard(seat: Seat, place: str, version: int) -> None:
+    """Only the text that was looked at: the draft may have grown since."""
+    drafts = Draft.objects.filter(seat=seat, place=place, version=version)
+    drafts.update(body="", writer="", version=version + 1)
+
+
 def sent(request: HttpRequest, viewer: Viewer, place: str = "") -> None:
     """Empty the draft that a form grew from. Other text, saved from another device, stays."""
     if "body" not in request.POST or viewer.seat is None:

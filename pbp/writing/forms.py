@@ -6,6 +6,7 @@ from pbp import markup
 from pbp.pages.forms import LineField
 
 LARGEST = 2**31 - 1
+PICTURES = "image/jpeg,image/png,image/webp,image/avif,image/gif"
 
 
 class BodyField(forms.CharField):
@@ -40,7 +41,7 @@ class GrantForm(forms.Form):
 
 class ImageForm(forms.Form):
     image = forms.FileField(
-        widget=forms.FileInput(attrs={"accept": "image/jpeg,image/png,image/webp,image/gif"}),
+        widget=forms.FileInput(attrs={"accept": PICTURES}),
         help_text="Up to 10 MB and 50 megapixels. Where and when it was taken are removed.",
         error_messages={"required": "Choose an image.", "empty": "That file is empty."},
     )
@@ -48,6 +49,10 @@ class ImageForm(forms.Form):
 
 class PlaceForm(forms.Form):
     place = forms.RegexField(r"^[tp]/[\w./-]+$", max_length=120)
+
+
+class DiscardForm(PlaceForm):
+    version = forms.IntegerField(min_value=0, max_value=LARGEST)
 
 
 class SaveForm(PlaceForm):

@@ -16,5 +16,7 @@ urlpatterns = [
     path("i/new/", views_images.upload, name="upload-image"),
     path("i/<slug:key>/", views_images.fetch, name="image"),
     path("draft/", views_drafts.draft, name="draft"),
+    path("drafts/", views_drafts.unsent, name="drafts"),
+    path("formatting/", views_drafts.formatting, name="formatting"),
     path("roll-words/", views_drafts.roll_words, name="roll-words"),
 ]

@@ -23,12 +23,12 @@ def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if web.attempt(form, lambda: secrets.reveal_secret(by, post, **form.cleaned_data)):
         return web.go(request, about(viewer, post)["url"])
     found = secrets.of_post(post)
-    names = dict(viewer.campaign.seats.values_list("number", "name"))
+    names = {seat.number: seat.name for seat in viewer.campaign.seats.all() if not seat.gm}
     hidden = [
         {
             "index": index,
             "text": _text(parts),
-            "readers": sorted(names[seat] for seat in audience.seats(parts[0].audience)),
+            "readers": sorted(names[seat] for seat in audience.seats(parts[0].audience) & {*names}),
             "nested": secrets.inside_another(found, index),
             "rolls": secrets.holds_rolls(parts),
         }

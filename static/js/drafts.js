@@ -5,6 +5,7 @@ import { append, campaign, writer } from "./typing.js";
 const PAUSE = 700;
 const MAX_LENGTH = 100_000;
 const URL = `${campaign}draft/`;
+const PREFIX = `draft:${writer.content}:`;
 const page = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 const drafts = new Map();
 let saves = 0;
@@ -25,7 +26,7 @@ async function put(fields) {
 class Draft {
   constructor(box, place, earlier) {
     const { version, untouched } = box.dataset;
-    Object.assign(this, { box, place, key: `draft:${writer.content}:${place}` });
+    Object.assign(this, { box, place, key: PREFIX + place });
     this.version = version ? Number(version) : (earlier?.version ?? this.sentVersion());
     this.blank = untouched === undefined ? "" : box.defaultValue;
     this.saved = version ? box.defaultValue : this.blank; // what needs no saving
@@ -34,7 +35,7 @@ class Draft {
     clearTimeout(earlier?.timer);
     if (this.dirty) this.typed();
     else if (this.local) this.recover(this.local);
-    else if (!version) this.pull();
+    else if (!version) this.pull({ again: true });
   }
 
   sentVersion() {
@@ -158,11 +159,13 @@ class Draft {
     this.box.after(this.choice);
   }
 
-  async pull() {
+  // `again` fetches even the version that this page knows, for a box that may not show it.
+  async pull({ again = false } = {}) {
     try {
       const response = await ask(`${URL}?${new URLSearchParams({ place: this.place })}`);
       const { version, body } = await response.json();
-      if (this.dirty || this.local || version <= this.version) return;
+      if (this.dirty || this.local || version < this.version) return;
+      if (version === this.version && !again) return;
       this.version = version;
       this.saved = body || this.blank;
       this.show(this.saved);
@@ -200,6 +203,22 @@ function catchUp() {
   }
 }
 
+// Going back shows the page as it was, perhaps with text that has since been posted.
+async function resume(draft) {
+  if (draft.dirty) await draft.save();
+  await draft.pull({ again: true });
+}
+
+// Text typed offline, into a form that is not on this page and may never be again.
+async function sendLeftovers() {
+  for (const [key, copy] of Object.entries(localStorage)) {
+    const place = key.slice(PREFIX.length);
+    if (!key.startsWith(PREFIX) || drafts.has(place)) continue;
+    const answer = await put({ place, ...JSON.parse(copy) });
+    if ((answer?.ok || answer?.sent) && localStorage[key] === copy) localStorage.removeItem(key);
+  }
+}
+
 document.addEventListener("input", ({ target }) => {
   if (target.matches("textarea.writing")) draftOf(target.form)?.typed();
 });
@@ -216,5 +235,7 @@ document.addEventListener("click", ({ target }) => {
 onSending("draft", (form) => draftOf(form) && `${draftOf(form).version}:${page}`);
 document.addEventListener("htmx:afterSettle", watch);
 document.addEventListener("visibilitychange", catchUp);
+document.addEventListener("returned", () => drafts.forEach(resume));
 addEventListener("online", catchUp);
 watch();
+sendLeftovers().catch(() => {}); // storage may be turned off

@@ -8,6 +8,7 @@ const isTyping = () => document.activeElement?.matches("#live :is(textarea, inpu
 let queue = Promise.resolve();
 let forced = false;
 let held = null;
+let justPosted = false;
 
 // One request at a time, so that no post is fetched twice.
 export function refresh({ force = false } = {}) {
@@ -28,6 +29,9 @@ async function ask(force) {
   const newest = lastPost();
   if (newest !== last) announce(newest.innerText.slice(0, 400));
   else if (force) announce("Updated.");
+  // Open cards can stand between the reply box and the post that it has just sent.
+  if (justPosted && newest !== last) newest.scrollIntoView({ block: "nearest" });
+  if (force) justPosted = false;
 }
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -80,6 +84,18 @@ document.addEventListener("click", (event) => {
   refresh({ force: true });
 });
 
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+  const changed = xhr.status === 200 && xhr.getResponseHeader("HX-Trigger-After-Settle");
+  if (elt.id === "composer") justPosted = Boolean(changed);
+});
+
+// Back and Forward show a stored page. The browser refills its forms just after this event.
+addEventListener("pageshow", ({ persisted }) => {
+  const stored = persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (stored) setTimeout(() => document.dispatchEvent(new Event("returned")));
+});
+
+document.addEventListener("returned", () => refresh());
 document.addEventListener("changed", () => refresh({ force: true }));
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 setInterval(() => document.hidden || refresh(), (document.body.dataset.pollSeconds || 20) * 1000);

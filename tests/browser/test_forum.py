@@ -67,7 +67,11 @@ def test_a_deadline_moves_a_test_on(window, table):
 
 
 def test_posting_and_rolling_work_without_javascript(window, table):
+    table.gm.write("A long way down.\n\n" * 40)
     page = window(table.player1, "t/1/", java_script_enabled=False)
+    box(page).fill("[gm]Unclosed")
+    post(page)
+    expect(page.get_by_role("alert")).to_be_in_viewport()
     box(page).fill("She *leaps*. [roll=Leap]2d6[/roll]")
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_role("region", name="Preview")).to_contain_text("She leaps.")

@@ -143,6 +143,36 @@ def test_a_dropped_connection_keeps_the_text_and_posts_it_once(window, table):
     assert [post.source for post in table.posts()[before:]] == ["In a tunnel"]
 
 
+def test_going_back_does_not_revive_a_post_and_offline_text_is_never_stranded(window, table):
+    page = window(table.player1, "t/1/")
+    page.locator("#body").fill("Sent once")
+    saved(page)
+    page.reload()
+    press(page, "Post")
+    expect(page.locator("article")).to_contain_text("Sent once")
+    page.goto(table.url("characters/"))
+    page.go_back()
+    expect(page.locator("article")).to_contain_text("Sent once")
+    expect(page.locator("#body")).to_have_value("")
+
+    page.route("**/draft/", lambda route: route.abort())
+    page.locator("#body").fill("In a tunnel")
+    page.goto("/")
+    page.unroute("**/draft/")
+    with page.expect_response("**/draft/"):
+        page.goto(table.url("characters/"))
+    assert "In a tunnel" in table.player1.read("drafts/")
+
+
+def test_ones_own_post_is_brought_into_view_from_behind_the_cards(window, table):
+    for _ in range(4):
+        table.gm.move("call")
+    page = window(table.player1, "t/1/", phone=True)
+    page.locator("#body").fill("Look at me")
+    press(page, "Post")
+    expect(page.locator("article", has_text="Look at me")).to_be_in_viewport()
+
+
 def test_a_cards_text_is_a_draft_too_and_outlives_the_card(window, table):
     table.gm.move("call")
     page = window(table.player1, "t/1/")

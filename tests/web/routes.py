@@ -38,11 +38,11 @@ WHO = {
             """campaign thread poll post post-menu post-history image search characters character
             character-history roll-log roll-log-json roll-log-csv proofs proof""",
         ),
-        (SEATS, "mark-read mark-all-read story leave report-post"),
+        (SEATS, "mark-read mark-all-read story leave report-post drafts"),
         (
             PLAYERS,
             """reply start-thread quote-post upload-image draft roll-words pause-scene pass-on-ask
-            choose-character make-character""",
+            choose-character make-character formatting""",
         ),
         (
             OWNER,

@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 from django.test import Client
 
+from pbp.writing import examples
 from tests.table import PASSWORD
 
 _saves = count(1)
@@ -24,6 +25,29 @@ def test_a_draft_follows_its_writer_and_nobody_else(table):
     session.save()
     assert "HALF" not in table.gm.read()
     assert table.gm.get("draft/?place=t/1/reply/").status_code == 404
+
+
+def test_a_draft_that_has_lost_its_form_can_still_be_read_and_discarded(table):
+    save(table.player1, "HALF WRITTEN", 0)
+    table.campaign.threads.update(locked=True)
+    stale = table.player1.form("draft-1", "drafts/")
+    save(table.player1, "HALF WRITTEN, and more", 1)
+    stale.send()
+    assert "HALF WRITTEN, and more" in table.player1.read("drafts/")
+    assert "HALF" not in table.gm.read("drafts/")
+    table.player1.form("draft-1", "drafts/").send()
+    assert "You have no drafts" in table.player1.read("drafts/")
+
+
+def test_every_example_in_the_formatting_help_can_be_posted():
+    shown = [each for _, topic in examples.by_topic() for _, each in topic]
+    assert shown and all(each.html and not each.problem for each in shown)
+
+
+def test_pinned_notes_survive_an_expired_sign_in(table):
+    form = table.gm.form("keeping", "gm/threads/1/notes/")
+    table.gm.client.logout()
+    assert "One torch left" in form.send(body="One torch left").text
 
 
 def test_a_late_save_does_not_overwrite_newer_text(table):

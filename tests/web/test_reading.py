@@ -93,7 +93,7 @@ def test_any_page_can_be_jumped_to_and_the_story_view_goes_along(long):
 def test_a_full_thread_page_keeps_to_its_queries(long, django_assert_max_num_queries):
     long.gm.move("call")
     ask(long, long.player1, long.player2)
-    long.gm.form("keeping", "gm/threads/1/notes/").send(notes="In the barrow.")
+    long.gm.form("keeping", "gm/threads/1/notes/").send(body="In the barrow.")
     long.player1.read("")
     for _ in range(4):
         with django_assert_max_num_queries(12):
@@ -103,17 +103,17 @@ def test_a_full_thread_page_keeps_to_its_queries(long, django_assert_max_num_que
 def test_pinned_notes_reach_an_open_page_and_can_be_taken_down(table):
     table.gm.write("Line 1.")
     page = table.player1.read()
-    table.gm.form("keeping", "gm/threads/1/notes/").send(notes="**One** torch <script>")
+    table.gm.form("keeping", "gm/threads/1/notes/").send(body="**One** torch <script>")
     assert "<strong>One</strong> torch &lt;script&gt;" in poll(table.player1, page).text
     assert "torch" not in table.player1.read("t/2/")
     assert table.player1.get("gm/threads/1/notes/").status_code == 404
-    table.gm.form("keeping", "gm/threads/1/notes/").send(notes=" \r\n")
+    table.gm.form("keeping", "gm/threads/1/notes/").send(body=" \r\n")
     assert 'id="notes"' not in table.player1.read()
 
 
 @pytest.mark.parametrize("notes", ["[gm]The twist[/gm]", "[roll]1d6[/roll]", "x" * 5001])
 def test_notes_that_cannot_be_pinned_are_refused_and_kept(table, notes):
     form = table.gm.form("keeping", "gm/threads/1/notes/")
-    refused = form.send(notes=notes)
+    refused = form.send(body=notes)
     assert 'role="alert"' in refused.text
-    assert (form.again(refused)["notes"], table.thread().notes) == (notes, "")
+    assert (form.again(refused)["body"], table.thread().notes) == (notes, "")
