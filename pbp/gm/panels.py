@@ -62,7 +62,8 @@ class Panels:
 
     def open_tests(self) -> list[tuple[Desk, Card]]:
         desks = [self.desk(thread) for thread in _busy_threads(self.viewer)]
-        return [(desk, card) for desk in desks for card in desk.cards]
+        tests = [(desk, card) for desk in desks for card in desk.cards]
+        return sorted(tests, key=lambda test: not test[1].mine)
 
     def _glances(self, desk: Desk, characters: list[Character]) -> list[Glance]:
         scene = desk.scene

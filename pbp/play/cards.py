@@ -14,7 +14,7 @@ from games.refusal import Refusal
 from pbp.access import Viewer
 from pbp.play import waits
 from pbp.play.forms import MoveForm
-from pbp.play.models import Procedure, Wait
+from pbp.play.models import Procedure
 from pbp.play.scene import Move, Scene
 
 
@@ -52,7 +52,7 @@ class Card:
     title: str
     template: str
     view: object
-    waits: list[Wait]
+    waits: dict[str, list[str]]  # each thing to be done, and by whom
     default: str
     buttons: Buttons
     mine: bool
@@ -140,8 +140,8 @@ class Desk:
             title=procedure.title(table),
             template=f"{self.templates}/cards/{procedure.kind}.html",
             view=procedure.card(table, self._onlooker),
-            waits=awaited,
-            default=procedure.default(table),
+            waits={w.what: [v.who for v in awaited if v.what == w.what] for w in awaited},
+            default=procedure.default(table) or "the GM steps in" * any(w.seat for w in awaited),
             buttons=self._buttons(moves, f"card-{row.number}"),
             mine=any(w.seat == self.viewer.seat if w.seat else self.viewer.gm for w in awaited),
         )

@@ -38,8 +38,9 @@ def _button(context: template.Context, button: Button) -> str:
             f'<button type="submit"{look}>{label}</button>{hint}</form>'
         )
     if button.form is None:
+        look = " primary" * bool(offer.waiting and not button.move.proxy)
         return (
-            f'<a id="{name}" class="offer button" href="{url}" hx-get="{url}" '
+            f'<a id="{name}" class="offer button{look}" href="{url}" hx-get="{url}" '
             f'hx-swap="outerHTML">{label}</a>'
         )
     assert context.template
