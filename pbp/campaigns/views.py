@@ -14,7 +14,7 @@ from pbp.access import Viewer
 from pbp.accounts.models import User
 from pbp.campaigns import actions
 from pbp.campaigns.forms import SettingsForm, StartForm
-from pbp.campaigns.models import Seat
+from pbp.campaigns.models import Campaign, Seat
 from pbp.play import cards
 from pbp.play.scene import Scene, main_thread
 from pbp.threads import reading
@@ -55,6 +55,7 @@ def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "characters": characters,
         "seats": seats,
         "needs_character": viewer.plays and not viewer.gm and not any(map(viewer.owns, characters)),
+        "playing": viewer.plays and viewer.campaign.status != Campaign.Status.ENDED,
         "turns": agenda.turns(viewer),
         "now": now,
         "away": [seat for seat in seats if viewer.seat and seat.user and seat.user.is_away(now)],
