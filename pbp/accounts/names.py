@@ -1,12 +1,11 @@
 """Usernames address secrets, so no two may differ only in case or in the form of a letter."""
 
 import re
-import unicodedata
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from games.fields import INVISIBLE, fold
+from games.fields import INVISIBLE, fold, normalized
 from pbp.accounts.models import User
 
 LONGEST = 40
@@ -20,7 +19,7 @@ def existing(typed: str) -> str | None:
 
 
 def new(typed: str) -> str:
-    name = unicodedata.normalize("NFKC", INVISIBLE.sub("", typed)).strip()
+    name = normalized("NFKC", INVISIBLE.sub("", typed)).strip()
     if len(name) > LONGEST:
         raise ValidationError(f"A username has at most {LONGEST} characters.")
     if not re.fullmatch(r"[\w.+-]+", name):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from html.parser import HTMLParser
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
+from games.fields import normalized
 from pbp.search.words import WORD, Term, words_of
 
 BEFORE, LENGTH = 80, 260
@@ -63,7 +63,7 @@ def excerpt(html: str, terms: Sequence[Term]) -> SafeString:
     reader = _Unspoilt()
     reader.feed(html)
     reader.close()
-    text = unicodedata.normalize("NFC", " ".join("".join(reader.pieces).split()))
+    text = normalized("NFC", " ".join("".join(reader.pieces).split()))
     first, _ = next(_hits(text, terms), (0, 0))
     start = 0 if first <= BEFORE else text.find(" ", first - BEFORE, first) + 1 or first - BEFORE
     end = start + LENGTH

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from games.fields import INVISIBLE
+from games.fields import INVISIBLE, normalized
 
 LONGEST_WORD = 100
 SHORTEST_STEM = 4
@@ -30,8 +30,8 @@ def _unaccented(match: re.Match[str]) -> str:
 
 def words_of(text: str) -> list[str]:
     """Without case, accents or punctuation. In a script with no spaces each sign is a word."""
-    plain = _NOT_ASCII.sub(_unaccented, unicodedata.normalize("NFKD", text).casefold())
-    return [word[:LONGEST_WORD] for word in WORD.findall(unicodedata.normalize("NFC", plain))]
+    plain = _NOT_ASCII.sub(_unaccented, normalized("NFKD", text).casefold())
+    return [word[:LONGEST_WORD] for word in WORD.findall(normalized("NFC", plain))]
 
 
 @dataclass(frozen=True)
