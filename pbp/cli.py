@@ -1,6 +1,7 @@
 """The `pbp` console script."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -13,6 +14,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (serve, data, dice):
         module.register(commands)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack curly quotes
     args = parser.parse_args(argv)
     try:
         return int(args.run(args))

@@ -136,11 +136,15 @@ def _run(listener: socket.socket) -> int:
             "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
         }
     settings.SITE_URL = _url(listener)
+    # Waitress keeps a long download in memory up to its watermark, and copies it out in pieces
+    # as large as the socket's buffer.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
     server = create_server(
         application,
         sockets=[listener],
         ident="pbp",
         max_request_body_size=32 * 1024 * 1024,
+        outbuf_high_watermark=1024 * 1024,
         connection_limit=500,
         asyncore_use_poll=True,
         **proxy,

@@ -151,8 +151,8 @@ def prepare_database() -> None:
 
 def prepare() -> None:
     """Bring the database and the static files up to this release."""
-    from django.core.management import call_command
+    from pbp.commands import static
 
     prepare_database()
     with _one_at_a_time():
-        call_command("collectstatic", verbosity=0, interactive=False)
+        static.collect()

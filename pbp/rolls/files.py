@@ -17,7 +17,7 @@ from pbp.access import Viewer
 from pbp.rolls import drawing
 from pbp.rolls.models import Entry
 
-BATCH = 500
+BATCH = 200
 _HEADER = ("n", "prev", "time", "kind", "roller", "next", "digest", "sig")
 _COLUMNS = ("entry", "time", "roller", "state", "label", "notation", "dice", "working")
 

@@ -14,7 +14,7 @@ from pbp.transfer.progress import Say, counted
 T = TypeVar("T")
 Model = type[models.Model]
 
-BATCH = 200
+BATCH = 100
 
 
 @contextmanager

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Count
 from pydantic import TypeAdapter, ValidationError
 
 from games.core import Stored
 from games.dice import verify
+from games.dice.entries import Flaw, read_body
 from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
@@ -18,6 +20,7 @@ from pbp.campaigns.models import Campaign, Change, Seat
 from pbp.play.cards import Desk
 from pbp.play.models import Procedure
 from pbp.play.scene import Scene
+from pbp.rolls.models import Entry
 from pbp.transfer import archive
 from pbp.transfer.database import BATCH
 from pbp.transfer.progress import Say, counted
@@ -35,19 +38,37 @@ class _Caption:
 _CAPTIONS = TypeAdapter(list[_Caption])
 
 
+class _Forgetful(verify.Checker):
+    """Keeps of an entry only what a later one needs, so that memory does not grow with the log."""
+
+    def __init__(self, log_id: str, source: archive.Reader) -> None:
+        self.recalled: set[int] = set()
+        keys = []
+        for n, row in enumerate(source.rows(ENTRIES)):
+            body = _body(row) if row.get("kind") in ("open", "void") else {}
+            # A campaign may have moved before. Its players' browsers are the judges of those keys.
+            if body.get("reason") == "import":
+                keys.append(str(body.get("key")))
+            # `parent` is not signed, but a wrong one fails here or in `_shown_as_signed`.
+            for earlier in (row.get("parent"), body.get("target")):
+                if type(earlier) is int:
+                    self.recalled |= {earlier, n}
+        super().__init__(log_id, keys)
+
+    def entry(self, position: int, entry: dict[str, Any]) -> None:
+        super().entry(position, entry)
+        del self.report.hashes[:-1]
+        self.committed.clear()  # `check_game` asks the database for a repeated one
+        if position not in self.recalled:
+            self.rolls.pop(position, None)
+            self.rollers.pop(position, None)
+
+
 def check_log(source: archive.Reader, log_id: str, say: Say) -> tuple[int, str]:
     """Gives the log's length and newest hash."""
-    checker = verify.Checker(log_id, _keys(source))
-    followed = {row["parent"] for row in source.rows(ENTRIES) if type(row.get("parent")) is int}
-
-    def entries() -> Iterator[object]:
-        for n, row in enumerate(counted(source.rows(ENTRIES), say, "Verifying the roll log")):
-            yield row
-            if n not in followed:  # to save memory; `parent` itself is checked below
-                checker.rolls.pop(n, None)
-
+    checker = _Forgetful(log_id, source)
     try:
-        hashes = checker.run(entries()).hashes
+        hashes = checker.run(counted(source.rows(ENTRIES), say, "Verifying the roll log")).hashes
         if not hashes:
             raise archive.damaged("it has no roll log")
         for row in source.rows(ENTRIES):
@@ -55,18 +76,14 @@ def check_log(source: archive.Reader, log_id: str, say: Say) -> tuple[int, str]:
                 raise verify.Unsound(row["n"], "it would be shown otherwise than it was signed")
     except verify.Unsound as error:
         raise Refusal(f"The file's roll log is unsound at {error}.") from None
-    return len(hashes), hashes[-1]
+    return source.manifest.tables[ENTRIES].rows, hashes[-1]
 
 
-def _keys(source: archive.Reader) -> Iterator[str]:
-    """A campaign may have moved before. Its players' browsers are the judges of those keys."""
-    for row in source.rows(ENTRIES):
-        try:
-            body = json.loads(row["body"]) if row["kind"] == "open" else {}
-            if body.get("reason") == "import":
-                yield str(body["key"])
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            continue  # the checker will name it
+def _body(row: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return read_body(row["body"])
+    except (Flaw, TypeError, KeyError):
+        return {}  # the checker will name it
 
 
 def _shown_as_signed(row: Mapping[str, Any], *, voided: bool) -> bool:
@@ -91,7 +108,10 @@ def _shown_as_signed(row: Mapping[str, Any], *, voided: bool) -> bool:
 def check_game(campaign: Campaign) -> None:
     rollers = list(campaign.seats.values_list("roller", flat=True))
     procedures = Procedure.objects.filter(campaign=campaign)
+    promises = Entry.objects.filter(campaign=campaign).exclude(next="-").values("next")
+    repeated = promises.annotate(times=Count("pk")).filter(times__gt=1)
     for holds, flaw in (
+        (not repeated.exists(), "its roll log commits to one seed twice"),
         (campaign.seats.filter(role=Seat.Role.GM).exists(), "it has no GM"),
         (len({*rollers, "-"}) == len(rollers) + 1, "a seat has no roller of its own"),
         (campaign.threads.filter(audience=audience.EVERYONE).exists(), "it has no open thread"),

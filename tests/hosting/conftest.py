@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 from itertools import count
 
 import pytest
@@ -7,16 +8,20 @@ from tests.hosting.sites import Site
 
 
 @pytest.fixture(scope="session")
-def furnished(tmp_path_factory):
-    """The demo and some campaigns to crowd, made once. Tests serve copies of it."""
-    site = Site(tmp_path_factory.mktemp("furnished") / "data")
-    try:
+def prepared(tmp_path_factory):
+    """A site with tables and static files, and nobody in it."""
+    with closing(Site(tmp_path_factory.mktemp("prepared") / "data")) as site:
         site.run("prepare")
+        yield site
+
+
+@pytest.fixture(scope="session")
+def furnished(prepared, tmp_path_factory):
+    """The demo and some campaigns to crowd, made once. Tests serve copies of it."""
+    with closing(Site(tmp_path_factory.mktemp("furnished") / "data", like=prepared)) as site:
         said = site.run("demo", "crowd", "sessions", module="tests.hosting.furnish")
         site.sessions = json.loads(said.splitlines()[-1])
         yield site
-    finally:
-        site.close()
 
 
 @pytest.fixture(scope="session")

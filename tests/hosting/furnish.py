@@ -22,6 +22,8 @@ from pbp.demo import seed  # noqa: E402
 from pbp.demo.player import Player  # noqa: E402
 from pbp.ledger import Submission  # noqa: E402
 from pbp.notices.models import Webhook  # noqa: E402
+from pbp.play import actions as play  # noqa: E402
+from pbp.rolls.models import Entry  # noqa: E402
 from pbp.threads.models import Bookmark  # noqa: E402
 from pbp.writing import editing, images, removing  # noqa: E402
 
@@ -50,6 +52,9 @@ def demo():
     invitations.invite(gm.by, "reader", 7)
     # Stopped, so that nothing is ever sent to it.
     Webhook.objects.create(campaign=gm.campaign, address="webhook-address", stopped=True)
+    gm = Player("torg", gm.user)
+    gm.write("[roll=A slip]1d20[/roll]", thread=2)
+    play.void(gm.by, Entry.objects.filter(campaign=gm.campaign).latest("n"), "rolled by mistake")
 
 
 def _table(slug, game, names):

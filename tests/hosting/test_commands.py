@@ -10,6 +10,7 @@ from django.test import Client
 
 from pbp import cli, logs
 from pbp.accounts import first_admin
+from pbp.commands import static
 from tests.hosting.sites import POSTGRES, Visitor, finished
 
 PUBLIC = "https://games.example.org"
@@ -41,6 +42,20 @@ def test_a_new_site_offers_its_first_admin_once_and_stops_cleanly(new_site):
     assert not (site.folder / "backups").exists()
     assert "holds a real site" in site.refused("demo", "--port", 0)
     assert site.column("SELECT username FROM accounts_user") == ["host"]
+
+
+def test_static_files_are_collected_again_when_one_has_changed(tmp_path, settings):
+    source, settings.STATIC_ROOT = tmp_path / "source", tmp_path / "static"
+    source.mkdir()
+    settings.STATICFILES_DIRS = [source]
+    settings.STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
+    for colour, versions in (("red", 1), ("tan", 2)):
+        (source / "site.css").write_text(f"p {{ color: {colour} }}")
+        static.collect()
+        assert len(list(settings.STATIC_ROOT.glob("site.*.css"))) == versions
+    (settings.STATIC_ROOT / "site.css").unlink()
+    static.collect()
+    assert not (settings.STATIC_ROOT / "site.css").exists()
 
 
 def test_the_demo_seeds_once_and_pads_to_a_full_page(site):

@@ -1,5 +1,6 @@
 """An export is untrusted: what is wrong in one is refused by name, or made harmless."""
 
+import json
 import re
 import struct
 import zipfile
@@ -9,13 +10,14 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
+from games.dice import log
 from games.refusal import Refusal
 from pbp.campaigns import actions as campaigns
 from pbp.campaigns.models import Campaign
 from pbp.play.models import Procedure
 from pbp.threads.models import Bookmark, Part, Thread
-from pbp.transfer import archive, contents, fragments, importing
-from tests.hosting.files import Unpacked
+from pbp.transfer import archive, contents, exporting, fragments, importing
+from tests.hosting.files import Unpacked, assert_carries_on
 
 
 def imported(path):
@@ -56,6 +58,22 @@ def _show_other_dice(file):
     file.first("rolls.entry", kind="roll")["captions"][0]["faces"][0] += 1
 
 
+def _commit_to_a_used_seed(file):
+    """Properly signed, as by a site that the campaign passed through."""
+    entries, key = file.tables["rolls.entry"], bytes(32)
+    campaign, used = file.tables["campaigns.campaign"][0]["log_id"], entries[1]
+    opening = json.dumps({"key": log.public_key(key), "reason": "import"})
+
+    def header(entry):
+        names = ("n", "prev", "time", "kind", "roller", "next", "digest")
+        return log.Header(campaign, *map(entry.get, names))
+
+    for like in ({**entries[0], "body": opening, "digest": log.digest(opening)}, used):
+        last = entries[-1]
+        entry = {**like, "id": last["id"] + 1, "n": last["n"] + 1, "prev": header(last).hash()}
+        entries.append({**entry, "sig": log.sign(key, header(entry))})
+
+
 def _spoil_the_last_image(file):
     file.files[max(file.files, key=list(file.files).index)] = b"<svg onload=alert(1)>"
 
@@ -80,6 +98,7 @@ SPOILT = {
     "a game that this site lacks": _set("campaigns.campaign", "game", "chess"),
     "its body does not match its digest": _forge_a_die,
     "so one is missing": lambda file: file.tables["rolls.entry"].pop(3),
+    "commits to one seed twice": _commit_to_a_used_seed,
     "shown otherwise than it was signed": _show_other_dice,
     "entry 0: it would be shown otherwise": _set("rolls.entry", "voided", True),
     "the sheet of character 1 breaks the rules": _set("characters.character", "sheet", {"x": 1}),
@@ -144,6 +163,13 @@ def test_an_export_that_unpacks_to_over_a_gigabyte_is_refused_unread(export, tmp
     (tmp_path / "huge.zip").write_bytes(content)
     with pytest.raises(Refusal, match="the limit is 1 GB"):
         imported(tmp_path / "huge.zip")
+
+
+def test_an_import_loses_nothing(export, tmp_path, db, settings):
+    settings.MEDIA_ROOT = tmp_path / "uploads"
+    with archive.creating(tmp_path / "again.zip", archive.EXPORT) as out:
+        exporting.write(imported(export), out)
+    assert_carries_on(Unpacked(tmp_path / "again.zip"), Unpacked(export))
 
 
 def test_an_import_is_made_safe_and_keeps_each_readers_place(export, tmp_path, table):

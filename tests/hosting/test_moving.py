@@ -119,15 +119,17 @@ def test_an_export_holds_no_seed_key_account_token_or_webhook(furnished, export)
     assert not export.stat().st_mode & 0o077
 
 
-def test_a_campaign_moves_whole_from_site_to_site(export, new_site, tmp_path):
-    """With PostgreSQL at hand, it goes from SQLite to PostgreSQL and back."""
-    path = export
-    for hop, postgres in enumerate([False, True, False] if POSTGRES else [False, False]):
-        site = new_site(postgres=postgres)
+def test_a_campaign_moves_whole_from_site_to_site(furnished, prepared, new_site, tmp_path):
+    """With PostgreSQL at hand, it goes from there to SQLite and back."""
+    furnished.run("export", "torg", first := tmp_path / "first.zip")
+    entries = Unpacked(first).tables["rolls.entry"]
+    assert all(any(each[name] for each in entries) for name in ("parent", "voided", "audience"))
+    path = first
+    for hop, site in enumerate([new_site(postgres=False), new_site(like=prepared)]):
         site.run("import", path)
-        site.run("export", "torchbearer", path := tmp_path / f"{hop}.zip")
-    assert_carries_on(Unpacked(path), Unpacked(export))
-    assert "already has that campaign" in site.refused("import", export)
+        site.run("export", "torg", path := tmp_path / f"{hop}.zip")
+    assert_carries_on(Unpacked(path), Unpacked(first))
+    assert "already has that campaign" in site.refused("import", first)
 
 
 @pytest.mark.parametrize("backup_file", sorted(FIXTURES.glob("backup-*")), ids=lambda it: it.stem)
