@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import wraps
 from itertools import count
-from typing import Any, ParamSpec, Protocol, TypeVar, runtime_checkable
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, QuerySet
@@ -23,7 +23,6 @@ _FIRST = 2_047_000_000
 _STAND_IN = re.compile(r"2047000\d\d\d")
 
 
-@runtime_checkable
 class Argument(Protocol):
     """Something that queries are built from, other than a value or a row."""
 
@@ -40,17 +39,18 @@ def stand_in_row(model: type[Model], **known: object) -> Any:
     return model.from_db(DEFAULT_DB_ALIAS, names, [known[name] for name in names])
 
 
-def _split(argument: Any) -> tuple[Hashable, Sequence[Value]]:
+def _split(
+    argument: Value | Model | list[int] | Argument | None,
+) -> tuple[Hashable, Sequence[Value]]:
     if argument is None or isinstance(argument, bool):
         return argument, ()
-    if isinstance(argument, Value):
-        return type(argument), (argument,)
+    if isinstance(argument, int | str):
+        return type(argument).__name__, (argument,)
     if isinstance(argument, Model):
         return type(argument), (argument.pk,)
     if isinstance(argument, list):
         return ("list", len(argument)), argument
-    shape: tuple[Hashable, Sequence[Value]] = argument.query_shape()
-    return shape
+    return argument.query_shape()
 
 
 def _stand_in(argument: Any, numbers: Iterator[int]) -> object:
@@ -115,7 +115,7 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
 
     @wraps(build)
     def run(*args: P.args, **kwargs: P.kwargs) -> list[Row]:
-        split = [_split(argument) for argument in args]
+        split = [_split(argument) for argument in cast(Any, args)]
         values = [value for _, each in split for value in each]
         odd = any(isinstance(value, int) and not 0 <= value < _FIRST for value in values)
         if odd or kwargs or len(values) > 100:

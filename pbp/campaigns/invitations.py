@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.refusal import Refusal
 from pbp import audience, ledger
 from pbp.accounts.models import User
-from pbp.campaigns.models import Campaign, Invite, Seat
+from pbp.campaigns.models import Invite, Seat
 from pbp.ledger import Act
 from pbp.moderation.models import JoinRequest
 from pbp.play import record
@@ -22,9 +22,7 @@ def live() -> QuerySet[Invite]:
 
 
 def seats_changed(act: Act) -> None:
-    """Seats can still change once a campaign has ended, but nobody is awaited until it reopens."""
-    if act.campaign.status != Campaign.Status.ENDED:
-        record.refresh(act)
+    record.refresh(act)
     act.noticed_by()
 
 

@@ -31,8 +31,10 @@ class Cast:
         self.now = now or timezone.now()
         self.seats = {seat.pk: seat for seat in _seats(campaign)}
         self.characters = {who.number: who for who in _characters(campaign)}
-        for row in (*self.seats.values(), *self.characters.values()):
-            row.campaign = campaign
+        for seat in self.seats.values():
+            seat.campaign = campaign
+        for who in self.characters.values():
+            who.campaign = campaign
 
     def player_of(self, character: int | None) -> Seat | None:
         """None means the GMs, who play NPCs and any character left without a player."""

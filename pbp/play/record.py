@@ -8,6 +8,7 @@ from typing import Any
 
 from games import core, moves
 from pbp import audience, markup
+from pbp.campaigns.models import Campaign
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.play import waits
@@ -112,6 +113,8 @@ def _save_procedure(act: Act, scene: Scene, table: core.AnyTable, number: int) -
 
 def refresh(act: Act) -> None:
     """After a change from outside the rules, let open tests go on and see who is awaited."""
+    if act.campaign.status == Campaign.Status.ENDED:
+        return  # nobody is, until it reopens
     asks.tidy(act)
     busy = act.campaign.threads.filter(procedures__open=True).distinct().values_list("pk")
     for (pk,) in list(busy):

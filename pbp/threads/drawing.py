@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
+from zlib import crc32
 
 from django.utils.safestring import SafeString
 
@@ -23,7 +24,13 @@ def _byline(post: Shown) -> str:
     return "GM · " if post.author and post.author.gm else ""
 
 
-def _article(post: Shown, home: str, clock: page.Clock) -> str:
+def _edition(post: Shown) -> str:
+    """Changes when what this reader sees of the post does, and only then."""
+    dice = [(entry.n, entry.voided, entry.revealed) for entry in post.entries]
+    return f"{crc32(f'{post.prose}{post.lines}{dice}{post.editors}{post.secret}'.encode()):x}"
+
+
+def _article(post: Shown, home: str, clock: page.Clock, more: str = "") -> str:
     link = f"{home}p/{escape(post.key)}/"
     name = post.speaker or (post.author.name if post.author else "The table")
     classes = (
@@ -43,7 +50,8 @@ def _article(post: Shown, home: str, clock: page.Clock) -> str:
         lines = f'<ul class="lines">{post.lines}</ul>'
     dice = "".join([rolls.card(entry, home) for entry in post.entries])
     return (
-        f'<article id="p-{escape(post.key)}" class="{classes}">\n'
+        f'<article id="p-{escape(post.key)}" class="{classes}" '
+        f'data-edition="{_edition(post)}"{more}>\n'
         f"<header>{portrait} <strong>{escape(name)}</strong> "
         f'<span class="meta">{_byline(post)}'
         f'<a href="{link}">{clock.when(post.created)}</a>{edited}</span> '
@@ -58,3 +66,15 @@ def articles(posts: Iterable[Shown], home: str, first_unread: int | None = None)
     return SafeString(
         "".join(_UNREAD * (post.id == first_unread) + _article(post, home, clock) for post in posts)
     )
+
+
+def corrections(editions: Mapping[str, str], posts: Iterable[Shown], home: str) -> SafeString:
+    """What makes a page that holds these editions, by key, show the posts as they now are."""
+    clock, now = page.Clock(), {post.key: post for post in posts}
+    swaps = []
+    for key, edition in editions.items():
+        if key not in now:
+            swaps.append(f'<div hx-swap-oob="delete:#p-{escape(key)}"></div>')
+        elif _edition(now[key]) != edition:
+            swaps.append(_article(now[key], home, clock, ' hx-swap-oob="true"'))
+    return SafeString("".join(swaps))

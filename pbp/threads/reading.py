@@ -68,7 +68,9 @@ _COLUMNS = [
 
 
 def _parts(viewer: Viewer, thread: Thread, which: Q) -> QuerySet[Part, dict[str, Any]]:
-    return access.parts(viewer, thread).filter(which).order_by("post_id", "id").values(*_COLUMNS)
+    parts = access.parts(viewer, thread).filter(which).order_by("post_id", "id")
+    rows: QuerySet[Part, dict[str, Any]] = parts.values(*_COLUMNS)
+    return rows
 
 
 @prepared

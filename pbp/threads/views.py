@@ -1,5 +1,6 @@
 """Reading a thread."""
 
+import re
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -19,6 +20,7 @@ from pbp.threads.models import Post, Thread, page_of
 from pbp.turns import asks
 
 MOST_POLLED = 50
+_EDITION = re.compile(r"\b([0-9A-Za-z]{1,16})\.([0-9a-f]{1,8})\b")
 
 
 @prepared
@@ -81,7 +83,7 @@ def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 @web.for_readers
 @require_safe
 def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    """The cards as they stand, and from the last page the posts after the one named."""
+    """The cards as they stand, the posts that have changed, and those after the one named."""
     if answer := web.unchanged(request, viewer):
         return answer
     desk = desk_for(viewer, number)
@@ -99,6 +101,9 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     revision = "" if len(ids) == MOST_POLLED else viewer.revision
     context = {"thread": thread, "desk": desk, "revision": revision}
     context["posts"] = drawing.articles(posts, viewer.campaign.url)
+    if editions := dict(_EDITION.findall(request.GET.get("shown", ""))[-MOST_POLLED:]):
+        older = reading.shown(viewer, thread, desk.scene.cast, Q(post__key__in=editions))
+        context["corrections"] = drawing.corrections(editions, older, viewer.campaign.url)
     context["asks"] = asks.shown(viewer, thread)
     return web.show(request, "threads/_news.html", context)
 

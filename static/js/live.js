@@ -25,12 +25,16 @@ async function ask(force) {
   if (document.querySelector("#posts[data-at-end]")) {
     url.searchParams.set("after", last?.id.slice("p-".length) ?? "");
   }
+  const shown = [...document.querySelectorAll("#posts > article")].slice(-50);
+  const editions = shown.map((post) => `${post.id.slice("p-".length)}.${post.dataset.edition}`);
+  if (shown.length) url.searchParams.set("shown", editions.join("-"));
   await htmx.ajax("GET", url.pathname + url.search, { source: live(), swap: "outerHTML" });
   const newest = lastPost();
-  if (newest !== last) announce(newest.innerText.slice(0, 400));
+  const arrived = newest && !shown.some((post) => post.id === newest.id);
+  if (arrived) announce(newest.innerText.slice(0, 400));
   else if (force) announce("Updated.");
   // Open cards can stand between the reply box and the post that it has just sent.
-  if (justPosted && newest !== last) newest.scrollIntoView({ block: "nearest" });
+  if (justPosted && arrived) newest.scrollIntoView({ block: "nearest" });
   if (force) justPosted = false;
 }
 
@@ -51,6 +55,14 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   for (const form of held.forms) form.remove();
 });
 
+// A form whose card has gone stays, for the sake of its text.
+function strand(form, region) {
+  region.append(form);
+  if (form.querySelector(".notice")) return;
+  const textContent = "The game has moved on, and this move is no longer open. Your text is kept.";
+  form.prepend(Object.assign(document.createElement("p"), { className: "notice", textContent }));
+}
+
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id !== "live" || !held) return;
   const { forms, unfolded, focus } = held;
@@ -59,11 +71,16 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   for (const form of forms) {
     const twin = document.getElementById(form.id);
     if (twin) twin.replaceWith(form);
-    else if (form.querySelector("[role=alert]") || form.elements.body?.value) target.append(form);
+    else if (form.querySelector("[role=alert]") || form.elements.body?.value) strand(form, target);
   }
   if (!focus) return;
   const again = target.contains(focus) ? focus : focus.id && document.getElementById(focus.id);
   (again || target).focus({ preventScroll: true });
+});
+
+// A post that has changed is redrawn, unless something is being written inside it.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  if (detail.target.matches("article:has(textarea, input:not([type=hidden]))")) detail.shouldSwap = false;
 });
 
 document.addEventListener("input", ({ target }) => {

@@ -84,3 +84,16 @@ def test_posting_and_rolling_work_without_javascript(window, table):
     page.get_by_role("link", name="More").last.click()
     page.get_by_role("link", name="Quote").click()
     assert "She *leaps*." in box(page).input_value()
+
+
+def test_an_open_page_follows_edits_and_loses_what_became_secret(window, table):
+    first, second = table.player1.write("A red door."), table.player1.write("A loose stone.")
+    table.gm.write("It waits.")
+    page = window(table.player2, "t/1/")
+    box(page).fill("Half a reply")
+    for each, body in [(first, "A green door."), (second, "[gm]A loose stone.[/gm]")]:
+        assert (
+            table.player1.form("editor", f"p/{each.key}/edit/").send(body=body).status_code == 302
+        )
+    expect(page.locator("article .prose")).to_have_text(["A green door.", "It waits."])
+    expect(box(page)).to_have_value("Half a reply")
