@@ -8,7 +8,6 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from typing import Any
 
 from games.refusal import Refusal
 from pbp import folder
@@ -124,35 +123,16 @@ def _local_url(listener: socket.socket) -> str:
 
 def _run(listener: socket.socket) -> int:
     from django.conf import settings
-    from waitress.server import create_server
 
     from pbp import sweep
-    from pbp.wsgi import application
+    from pbp.commands import server
 
-    proxy: dict[str, Any] = {}
-    if settings.SITE_URL:
-        proxy = {
-            "trusted_proxy": os.environ.get("PBP_PROXY", "").strip() or "127.0.0.1",
-            "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
-        }
+    waitress = server.on(listener)
     settings.SITE_URL = _url(listener)
-    # Waitress keeps a long download in memory up to its watermark, and copies it out in pieces
-    # as large as the socket's buffer.
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
-    server = create_server(
-        application,
-        sockets=[listener],
-        ident="pbp",
-        max_request_body_size=32 * 1024 * 1024,
-        outbuf_high_watermark=1024 * 1024,
-        connection_limit=500,
-        asyncore_use_poll=True,
-        **proxy,
-    )
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     sweep.start()
     here = _local_url(listener)
     public = "" if here == settings.SITE_URL else f", for {settings.SITE_URL}/"
     print(f"Serving {settings.DATA_DIR} at {here}/{public}", flush=True)
-    server.run()
+    waitress.run()
     return 0

@@ -1,5 +1,6 @@
 """Starting Django for a command. Imports wait until then, so the dice commands need none of it."""
 
+import gc
 import os
 import signal
 import sys
@@ -41,10 +42,19 @@ def _storage_errors() -> tuple[type[Exception], ...]:
     return BotoCoreError, ClientError
 
 
+def _set_up() -> None:
+    """What is imported stays for good, and looking in it for garbage is a fifth of a start."""
+    import django
+
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
+
+
 @contextmanager
 def django_site(*, restoring: bool = False) -> Iterator[None]:
     """Set Django up, and turn a bad setting or an unreachable database into a sentence."""
-    import django
     from django.core.exceptions import ImproperlyConfigured
     from django.db import Error, connections
 
@@ -55,7 +65,7 @@ def django_site(*, restoring: bool = False) -> Iterator[None]:
     if not restoring:
         folder.check_whole(folder.path())
     try:
-        django.setup()
+        _set_up()
         try:
             yield
         finally:

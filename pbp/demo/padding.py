@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -46,7 +47,9 @@ def pad(slug: str, posts: int, roll_every: int = 5) -> None:
     for start in range(thread.length, target, BATCH):
         end = min(start + BATCH, target)
         roller = cast[start // BATCH % len(cast)]
-        by = Submission(campaign, roller.seat, nonce=short_key(), at=timezone.now())
+        # Any later, and they would use up their authors' posts for this minute.
+        at = timezone.now() - timedelta(minutes=1)
+        by = Submission(campaign, roller.seat, nonce=short_key(), at=at)
         _add_many(by, thread, [prose[n % len(prose)] for n in range(start, end)], cast, roller)
         if end == target or start // BATCH % 20 == 19:
             print(f"Padded to {end:,} of {target:,} posts", flush=True)

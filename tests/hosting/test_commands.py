@@ -4,6 +4,8 @@ import logging
 import re
 import socket
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from django.test import Client
@@ -58,12 +60,18 @@ def test_static_files_are_collected_again_when_one_has_changed(tmp_path, setting
     assert not (settings.STATIC_ROOT / "site.css").exists()
 
 
-def test_the_demo_seeds_once_and_pads_to_a_full_page(site):
+def test_the_demo_seeds_once_and_pads_to_a_full_page_and_can_be_posted_in(site):
     count = "SELECT count(*) FROM campaigns_campaign"
-    server = site.serve("demo", "--port", 0, "--posts", 130)
+    server = site.serve("demo", "--port", 0, "--posts", 280, PBP_RATE_LIMITS="on")
     assert "Making the demo" not in server.log and site.column(count) == [5]
-    page = Visitor(server, site.sessions["gm"]).read("/c/torchbearer/t/1/?page=6")
-    assert page.count("<article") == 25 and "?page=7" not in page
+    player = Visitor(server, site.sessions["player1"])
+    page = player.read("/c/torchbearer/t/1/?page=12")
+    assert page.count("<article") == 25 and "?page=13" not in page
+    assert player.form("/c/torchbearer/t/1/").send(body="Onward.").status_code == 302
+
+    with closing(HTTPConnection(server.url.removeprefix("http://"))) as upload:
+        upload.request("POST", "/c/torg/i/new/", headers={"Content-Length": str(40 * 1024**2)})
+        assert b"An image can be 10 MB" in upload.getresponse().read()
 
 
 def test_the_demo_makes_its_own_folder(new_site, tmp_path):

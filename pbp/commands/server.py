@@ -1,0 +1,50 @@
+"""Waitress, set up to serve the site."""
+
+import socket
+from typing import Any
+
+from django.conf import settings
+from waitress.channel import HTTPChannel
+from waitress.server import create_server
+from waitress.task import ErrorTask
+from waitress.utilities import RequestEntityTooLarge
+
+from pbp import environment
+from pbp.wsgi import application
+
+
+class _Errors(ErrorTask):
+    """A request that is too large never reaches the site, which would have named its limits."""
+
+    def execute(self) -> None:
+        if isinstance(self.request.error, RequestEntityTooLarge):
+            self.request.error.body = "An image can be 10 MB, and a post 100,000 characters."
+        super().execute()
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _Errors
+
+
+def on(listener: socket.socket) -> Any:
+    proxy: dict[str, Any] = {}
+    if settings.SITE_URL:
+        proxy = {
+            "trusted_proxy": environment.text("PBP_PROXY", "127.0.0.1"),
+            "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+        }
+    # A long download is kept in memory up to the watermark, and copied out in pieces as large as
+    # the socket's buffer.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
+    server: Any = create_server(
+        application,
+        sockets=[listener],
+        ident="pbp",
+        max_request_body_size=32 * 1024 * 1024,
+        outbuf_high_watermark=1024 * 1024,
+        connection_limit=500,
+        asyncore_use_poll=True,
+        **proxy,
+    )
+    server.channel_class = _Channel
+    return server
