@@ -182,6 +182,8 @@ def test_a_cards_text_is_a_draft_too_and_outlives_the_card(window, table):
     expect(page.get_by_label("What do you do?")).to_have_value("She climbs")
 
     table.gm.move("roll", actor=1)
+    expect(page.locator("#live form", has_text="no longer open")).to_be_visible()
+    expect(page.get_by_label("What do you do?")).to_have_value("She climbs")
     page.reload()
     page.get_by_text("Unsent text from a move").click()
     press(page, "Move it to the reply box")
