@@ -95,5 +95,6 @@ def test_an_open_page_follows_edits_and_loses_what_became_secret(window, table):
         assert (
             table.player1.form("editor", f"p/{each.key}/edit/").send(body=body).status_code == 302
         )
-    expect(page.locator("article .prose")).to_have_text(["A green door.", "It waits."])
+    shown = ["A green door.", "This text was withdrawn.", "It waits."]
+    expect(page.locator("article .prose")).to_have_text(shown)
     expect(box(page)).to_have_value("Half a reply")
