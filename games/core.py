@@ -98,6 +98,7 @@ class Character(Generic[SheetT]):
     present: bool = True  # in this party and able to read this scene
     away: bool = False  # its player is away, so nothing optional waits for them
     orders: frozenset[str] = frozenset()
+    aside: bool = False  # in this party, but unable to read this scene
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +119,11 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
     @property
     def players(self) -> list[Character[SheetT]]:
         return [who for who in self.characters.values() if who.present and not who.npc]
+
+    @property
+    def company(self) -> list[Character[SheetT]]:
+        """The whole party, for whom time passes even in a scene that only some can read."""
+        return [w for w in self.characters.values() if (w.present or w.aside) and not w.npc]
 
     @property
     def npcs(self) -> list[Character[SheetT]]:

@@ -38,6 +38,8 @@ class Terms(Frozen):
     might: int = 0  # +s that stays out of the log, since it would betray an NPC's Might
     disarmed: bool = False
     secret: bool = False  # its dice stay sealed
+    held: bool = False  # even a pass waits for the GM
+    unattended: bool = False  # an NPC's dice, which fall with the players'
 
 
 class Help(Frozen):

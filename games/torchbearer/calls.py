@@ -25,7 +25,13 @@ def _stakes(initial: str = "") -> Text:
 
 def _more(terms: Terms) -> Group:
     free = Flag("free", "It costs no turn or check", initial=terms.free)
-    fields = [*forms.modifier_fields(terms), free, forms.custom_field(terms)]
+    held = Flag(
+        "held",
+        "Wait for me even on a pass",
+        initial=terms.held,
+        hint="You can then change the Ob or the result before the test closes.",
+    )
+    fields = [*forms.modifier_fields(terms), free, held, forms.custom_field(terms)]
     return Group("Modifiers and more", fields, folded=True)
 
 
@@ -64,6 +70,7 @@ def _read_terms(table: Table, terms: Terms, values: Values) -> Terms:
         ob=values.maybe_number("ob"),
         hidden=values.flag("hidden"),
         free=values.flag("free"),
+        held=values.flag("held"),
     )
 
 

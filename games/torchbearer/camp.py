@@ -23,7 +23,7 @@ def enter(table: Table, phase: Phase) -> Table:
     table = ordinary.accept_results(table)
     party = table.party
     table = table.say(_PHASES[phase][1])
-    for who in table.players:
+    for who in table.company:
         sheet = who.sheet.but(tried=())
         if party.phase is Phase.CAMP and sheet.checks:
             table = table.say(f"{who.name} loses {count(sheet.checks, 'unspent check')}.")

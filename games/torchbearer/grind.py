@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from games.core import Offer, Place
 from games.torchbearer import death, light
 from games.torchbearer.conditions import GRIND, Condition
-from games.torchbearer.state import Character, Phase, Table, Toll, afflict, living, relieve
+from games.torchbearer.state import Character, Phase, Table, Toll, afflict, relieve, survivors
 
 EVERY = 4
 
@@ -21,7 +21,7 @@ def pass_turn(table: Table) -> Table:
         table = table.say(f"Turn {turn} ends.")
     else:
         table = table.say(f"Turn {turn} ends, and the Grind takes its toll.")
-        for who in living(table):
+        for who in survivors(table):
             table = _grind(table, who)
     return light.burn(table.with_party(table.party.but(turn=turn + 1)))
 

@@ -37,10 +37,11 @@ def burn(table: Table) -> Table:
 
 
 def unburn(table: Table) -> Table:
-    lights = table.party.lights
-    return _with_lights(
-        table, *(each.but(left=min(each.left + 1, SOURCES[each.kind].turns)) for each in lights)
+    lights = (
+        each.but(left=min(each.left + 1, max(each.ruled, SOURCES[each.kind].turns)))
+        for each in table.party.lights
     )
+    return _with_lights(table, *lights)
 
 
 def _with_lights(table: Table, *lights: Light) -> Table:
@@ -107,7 +108,7 @@ def _trim(table: Table) -> Offer:
 
     def run(values: Values, _: Dice) -> Table:
         place, left = values.number("light"), values.number("left")
-        kept = [lights[place].but(left=left)] if left else []
+        kept = [lights[place].but(left=left, ruled=left)] if left else []
         change = f"has {count(left, 'turn')} left" if left else "goes out"
         after = _with_lights(table, *lights[:place], *kept, *lights[place + 1 :])
         return after.say(f"{describe(table, lights[place])} {change}, by the GM’s ruling.")

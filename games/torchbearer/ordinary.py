@@ -52,18 +52,23 @@ class OpenTest(Trial):
             yield from ruling.offers(self, failed, next_fields, call)
         # Between two of the party, losing may be trouble enough.
         rivals = self.bout.versus and not any(side.npc for side in self.sides(table))
+        task = "accept the result" + ", or disallow the trait" * self._used_trait
         if self.judged and (rivals or not failed):
             yield Offer(
                 "accept",
                 "Let the result stand",
                 lambda *_: self.finish(table),
-                waiting="" if failed else "accept the result, or disallow the trait",
+                waiting="" if failed else task,
                 primary=not failed,
                 prose="What happens?",
             )
 
+    @property
+    def _used_trait(self) -> bool:
+        return any(attempt.trait for attempt in self.bout.attempts)
+
     def under_review(self, table: Table) -> bool:
-        """It needs no ruling, and is open only so that the table can object to a trait."""
+        """It needs no ruling, and is open only for an objection to a trait, or as the GM asked."""
         return self.judged is not None and not self.done and not self.failed(table)
 
     def card(self, table: Table, onlooker: Onlooker) -> TrialCard:
@@ -82,8 +87,8 @@ class OpenTest(Trial):
 
     def settle(self, table: Table) -> Table:
         if self.under_review(table):
-            used_trait = any(attempt.trait for attempt in self.bout.attempts)
-            return table if used_trait and not self.reviewed else self.finish(table)
+            waits = self._used_trait or self.lead.terms.held
+            return table if waits and not self.reviewed else self.finish(table)
         if self.judged:
             return table
         return self.judge(table) if self.bout.decided else referee.settle(table, self)

@@ -93,7 +93,9 @@ def _override(side: Side) -> Offer:
         line = f"The GM overrides the dice: {side.name} has {successes(number)}."
         table, owner = side.owner.reopen(side.table.say(line))
         table, bout = rewind.untie(table, owner.bout)
-        return Side(table, owner.but(bout=bout), side.index).but(override=number).table
+        changed = Side(table, owner.but(bout=bout), side.index).but(override=number)
+        # Whoever kept a roll against one result may think again against another.
+        return changed.opponent.but(stood=False).table if changed.opponent else changed.table
 
     return Offer(
         "override",

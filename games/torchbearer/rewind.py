@@ -14,7 +14,7 @@ from games.torchbearer.state import Table
 
 def _voiding(table: Table, rolls: Iterable[Rolled | None], cause: int | None) -> Table:
     for rolled in rolls:
-        if rolled and rolled.entry != cause:
+        if rolled and rolled.entry not in (cause, *table.voided):
             table = table.voiding(rolled.entry)
     return table
 
@@ -39,8 +39,10 @@ def unroll(
 ) -> tuple[Table, Bout]:
     """Unlock one side, or all. In a versus test both go, as neither may lock knowing a result."""
     table, bout = untie(table, bout, cause)
+    # Dice that fell together are one entry of the log, which is voided whole.
+    entries = set() if index is None else set(bout.attempts[index].entries)
     for place, attempt in enumerate(bout.attempts):
-        if bout.versus or index in (None, place):
+        if bout.versus or index in (None, place) or entries.intersection(attempt.entries):
             table = refund(_unspend(table, attempt, 0), attempt.paid)
             table = _voiding(table, [attempt.rolled, attempt.gift], cause)
             bout = bout.with_attempt(place, attempt.afresh())

@@ -7,7 +7,8 @@ from games.core import Dice, Offer, Preview, Secret
 from games.fields import Values
 from games.torchbearer import helping, picks, pool, recovery, traits
 from games.torchbearer.attempt import Pool
-from games.torchbearer.bout import Side
+from games.torchbearer.bout import Rolling, Side
+from games.torchbearer.conditions import Condition
 from games.torchbearer.receipts import receipt
 from games.torchbearer.state import Phase, Table, cannot_act, living
 from games.words import successes
@@ -60,7 +61,12 @@ def preview(side: Side, values: Values) -> Preview:
 
 def roll(side: Side, values: Values, dice: Dice) -> Table:
     traits.require_narration(values)
-    side = _ready(side, values)
+    side = _throw(_ready(side, values), dice)
+    foe = None if side.npc else unattended(side.table, side.owner)
+    return roll_unattended(foe, dice) if foe else side.table
+
+
+def _throw(side: Side, dice: Dice) -> Side:
     attempt, built = side.attempt, side.attempt.locked
     # An NPC may roll ahead, sealed, so that the player can roll, compare and spend in one visit.
     sealed = side.opponent is not None and side.opponent.attempt.pool is None and side.npc
@@ -71,7 +77,22 @@ def roll(side: Side, values: Values, dice: Dice) -> Table:
         lenders=side.lenders,
         secret=Secret() if sealed or attempt.terms.secret else None,
     )
-    return side.but(rolled=rolled, sealed=sealed).table
+    return side.but(rolled=rolled, sealed=sealed)
+
+
+def unattended(table: Table, owner: Rolling) -> Side | None:
+    """The NPC that has dice to roll, if the GM has left them to the players."""
+    for side in owner.sides(table):
+        due = not side.attempt.rolled or side.bout.owes_gift(side.index)
+        if due and side.attempt.terms.unattended and not cannot_act(side.who):
+            return side
+    return None
+
+
+def roll_unattended(side: Side, dice: Dice) -> Table:
+    if side.attempt.rolled:
+        return _roll_gift(side, dice)
+    return _throw(_ready(side, Values({})), dice).table
 
 
 def offers(side: Side) -> Iterator[Offer]:
@@ -91,7 +112,7 @@ def _offer(side: Side, *, volunteer: bool = False) -> Offer:
     attempt, skill = side.attempt, side.attempt.terms.skill
     other = side.opponent
     early = other is not None and not (other.attempt.pool or other.npc or side.npc)
-    blocked = cannot_act(side.who)
+    blocked = cannot_act(side.who) or _cannot_pay(side)
     if attempt.terms.recovers and not blocked:
         blocked = recovery.forbidden(side.table, side.who.id, attempt.terms.recovers)
     if early and attempt.pool:
@@ -106,7 +127,7 @@ def _offer(side: Side, *, volunteer: bool = False) -> Offer:
     task = f"lock a pool for {skill}" if locks else f"roll {skill}"
     task = f"volunteer and {task}" if volunteer else task
     unset = attempt.terms.ob is None and not side.bout.versus
-    idle = blocked or unset or (volunteer and side.who.away)
+    idle = blocked or unset or attempt.terms.unattended or (volunteer and side.who.away)
     return Offer(
         "lock" if locks else "roll",
         task[0].upper() + task[1:],
@@ -114,7 +135,7 @@ def _offer(side: Side, *, volunteer: bool = False) -> Offer:
         by=side.who.id,
         fields=() if attempt.pool else picks.fields(side),
         preview=lambda values: preview(side, values),
-        hint="You can roll now, or wait for the GM’s Ob." if unset else _cost(side),
+        hint="You can roll now, or wait for the GM’s Ob." if unset else _hint(side),
         blocked=blocked,
         waiting="" if idle else task,
         primary=not (blocked or unset),
@@ -123,22 +144,37 @@ def _offer(side: Side, *, volunteer: bool = False) -> Offer:
     )
 
 
-def _cost(side: Side) -> str:
+def _costs_check(side: Side) -> bool:
     attempt = side.attempt
-    if side.table.party.phase is not Phase.CAMP or attempt.terms.free or attempt.pool:
+    return side.table.party.phase is Phase.CAMP and not (attempt.terms.free or attempt.pool)
+
+
+def _cannot_pay(side: Side) -> str:
+    sheet = side.who.sheet
+    free_instinct = sheet.instinct and not sheet.has(Condition.EXHAUSTED)
+    if not _costs_check(side) or sheet.checks or free_instinct:
+        return ""
+    return f"In camp this costs a check, and {side.name} has none. An ally can give one."
+
+
+def _hint(side: Side) -> str:
+    if side.attempt.terms.unattended:
+        return "If you leave it, the players’ next roll brings these dice with it."
+    if not _costs_check(side):
         return ""
     return f"Unless it is an instinct, this costs a check. {side.name} has {side.who.sheet.checks}."
 
 
-def _gift(side: Side) -> Offer:
-    def run(_: Values, dice: Dice) -> Table:
-        rolled = dice.roll(f"{pool.GIFT}D", label=f"{side.name}: dice from the opponent’s trait")
-        return side.but(gift=rolled, gifted=True).table
+def _roll_gift(side: Side, dice: Dice) -> Table:
+    rolled = dice.roll(f"{pool.GIFT}D", label=f"{side.name}: dice from the opponent’s trait")
+    return side.but(gift=rolled, gifted=True).table
 
+
+def _gift(side: Side) -> Offer:
     return Offer(
         "roll",
         f"Roll the {pool.GIFT}D from the opponent’s trait",
-        run,
+        lambda _, dice: _roll_gift(side, dice),
         by=side.who.id,
         waiting=f"roll {pool.GIFT} more dice",
         primary=True,

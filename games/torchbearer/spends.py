@@ -9,7 +9,7 @@ from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
 from games.torchbearer.receipts import receipt
 from games.torchbearer.rolling import odds
-from games.torchbearer.state import NEVER_SPEND, Table
+from games.torchbearer.state import NEVER_SPEND, Table, cannot_act
 
 ONE_WYRM, ALL_WYRMS, SIXES = "deeper", "ofcourse", "reroll6"
 STEPS = {ONE_WYRM: "one wyrm", ALL_WYRMS: "all wyrms", SIXES: "6s"}  # in the order allowed
@@ -52,7 +52,7 @@ def worth_asking(side: Side) -> bool:
     """Whether to wait for this side. The answer never depends on a hidden Ob."""
     attempt, who = side.attempt, side.who
     legal = [step for step in STEPS if not _forbidden(side, step)]
-    if not legal or who.away or attempt.override is not None:
+    if not legal or who.away or cannot_act(who) or attempt.override is not None:
         return False
     if SIXES in legal and attempt.terms.free_sixes:
         return True

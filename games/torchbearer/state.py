@@ -28,6 +28,7 @@ class Light(Frozen):
     kind: str
     bearer: int | None = None
     left: int  # turns, this one included; it runs below 0, so that a turn can be taken back
+    ruled: int = 0  # the turns that the GM last gave it
 
 
 class Toll(Frozen):
@@ -62,6 +63,11 @@ Character = core.Character[Sheet]
 
 def living(table: Table) -> list[Character]:
     return [who for who in table.players if not who.sheet.has(Condition.DEAD)]
+
+
+def survivors(table: Table) -> list[Character]:
+    """The living of the whole party, whether or not they can read this scene."""
+    return [who for who in table.company if not who.sheet.has(Condition.DEAD)]
 
 
 def cannot_act(who: Character) -> str:

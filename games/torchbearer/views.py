@@ -8,7 +8,7 @@ from games.torchbearer.advancement import needed
 from games.torchbearer.conditions import EFFECTS
 from games.torchbearer.sheet import Sheet, Trait
 from games.torchbearer.skills import ABILITIES, NATURE, highest
-from games.torchbearer.state import Character, Phase, Table, living
+from games.torchbearer.state import Character, Phase, Table, survivors
 from games.words import count
 
 
@@ -162,7 +162,7 @@ class Status:
 
 
 def _cover(table: Table, lit: int) -> str:
-    people = len(living(table))
+    people = len(survivors(table))
     if not lit:
         return "No light"
     dim, dark = min(lit, max(0, people - lit)), max(0, people - 2 * lit)
@@ -177,7 +177,7 @@ def status(table: Table, onlooker: Onlooker) -> Status:
     adventure = party.phase is Phase.ADVENTURE
     lit = sum(light.SOURCES[each.kind].people for each in burning)
     to_grind = grind.turns_to_grind(party.turn)
-    checks = [f"{who.name} {who.sheet.checks}" for who in living(table) if who.sheet.checks]
+    checks = [f"{who.name} {who.sheet.checks}" for who in survivors(table) if who.sheet.checks]
     return Status(
         session=table.session,
         phase=party.phase.capitalize(),

@@ -54,6 +54,7 @@ def _action_terms(table: Table, conflict: Struggle, index: int) -> Terms:
         extras=(*terms.extras, *extras),
         might=max(0, ours - theirs) if conflict.rules.might else 0,
         disarmed=disarmed,
+        unattended=team.unattended,
     )
 
 

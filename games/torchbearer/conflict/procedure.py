@@ -1,9 +1,11 @@
 """A conflict as the table meets it: how it starts, and whose move it is."""
 
+from collections.abc import Iterator
+
 from games.core import Dice, Offer, Onlooker
 from games.fields import Choice, Choices, Flag, Group, Number, Option, Text, Values
 from games.refusal import Refusal
-from games.torchbearer import ordinary, picks, referee
+from games.torchbearer import ordinary, picks, referee, rolling
 from games.torchbearer.conflict import exchange, maneuvers, rulings, scripts
 from games.torchbearer.conflict.actions import KINDS
 from games.torchbearer.conflict.struggle import Position, Step, Struggle
@@ -31,14 +33,36 @@ class Conflict(Struggle):
 
     def offers(self, table: Table) -> list[Offer]:
         found: list[Offer] = []
-        if self.position.step is Step.SCRIPT:
+        step = self.position.step
+        if step in (Step.DISPOSITION, Step.ACTION):
+            found += [*referee.offers(table, self), *self._lone_roll(table)]
+            found += referee.overrides(table, self)
+        if step in (Step.DISPOSITION, Step.SCRIPT):
             found += scripts.offers(table, self)
-        elif self.position.step is Step.MANEUVER:
+        if step is Step.MANEUVER:
             found += maneuvers.offers(table, self)
-        elif self.position.step is not Step.COMPROMISE:
-            found += [*referee.offers(table, self), *referee.overrides(table, self)]
         found += rulings.offers(table, self)
         return referee.unstuck(found, "compromise", "end the conflict, as one side cannot act")
+
+    def _lone_roll(self, table: Table) -> Iterator[Offer]:
+        """When the party has no dice to bring the opponents' with them, it rolls theirs alone."""
+        foe, party = rolling.unattended(table, self), self.teams[PARTY]
+        if foe is None or any(not (side.npc or side.attempt.rolled) for side in self.sides(table)):
+            return
+        action = self.teams[FOES].script[self.position.action].action
+        for member in party.able(table):
+            faces_it = member == party.script[self.position.action].actor
+            yield Offer(
+                "face",
+                f"Face {foe.name}’s {action}",
+                lambda _, dice: rolling.roll_unattended(foe, dice),
+                by=member,
+                hint=f"This rolls {foe.name}’s dice.",
+                waiting=f"face {foe.name}’s {action}" if faces_it else "",
+                primary=faces_it,
+                rolls=True,
+                prose="What do you do?",
+            )
 
     def card(self, table: Table, onlooker: Onlooker) -> Tracker:
         return tracker(table, self, onlooker)
@@ -83,7 +107,7 @@ class Conflict(Struggle):
     def _settle_maneuvers(self, table: Table) -> Table:
         for index, margin in enumerate(self.position.margins):
             away = table.characters[maneuvers.actor(self, index)].away
-            if margin == 1 or (margin and away):
+            if margin == 1 or (margin and (away or self.teams[index].unattended)):
                 return maneuvers.spend(table, self, index)
         return table if any(self.position.margins) else exchange.go_on(table, self)
 

@@ -3,12 +3,20 @@
 from collections.abc import Iterator
 
 from games.core import Dice, Offer
-from games.fields import Choice, Group, Layout, Number, Option, Values
+from games.fields import Choice, Flag, Group, Layout, Number, Option, Values
 from games.refusal import Refusal
 from games.torchbearer.conflict.actions import Action
-from games.torchbearer.conflict.struggle import Struggle
+from games.torchbearer.conflict.struggle import Step, Struggle
 from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Scripted, Team
 from games.torchbearer.state import Table, named
+
+_UNATTENDED = Flag(
+    "unattended",
+    "Play it out without me",
+    initial=True,
+    hint="Your side’s dice fall with the players’, and a Maneuver does all that its margin "
+    "allows. You can still roll first whenever you are here.",
+)
 
 
 def _fields(table: Table, conflict: Struggle, index: int) -> Layout:
@@ -32,16 +40,18 @@ def _lock(table: Table, conflict: Struggle, index: int, values: Values, line: st
         Scripted(action=Action(values.text(f"action_{n}")), actor=values.number(f"actor_{n}"))
         for n in range(1, ACTIONS + 1)
     )
-    team = conflict.teams[index].but(script=script)
+    team = conflict.teams[index].but(script=script, unattended=values.flag("unattended"))
     return table.with_procedure(conflict.with_team(index, team)).say(line)
 
 
 def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
     party, foes = conflict.teams
+    # The GM may script while disposition is still being rolled, which saves a visit.
+    due = conflict.position.step is Step.SCRIPT
     if not foes.script and foes.able(table):
-        yield _script(table, conflict, FOES, None, waits=True)
+        yield _script(table, conflict, FOES, None, waits=due)
     able = party.able(table)
-    if party.script or not able:
+    if party.script or not (able and due):
         return
     here = [member for member in able if not table.characters[member].away]
     for member in able:
@@ -65,7 +75,7 @@ def _script(table: Table, conflict: Struggle, index: int, by: int | None, *, wai
         "Lock the script",
         lambda values, _: _lock(table, conflict, index, values, line),
         by=by,
-        fields=_fields(table, conflict, index),
+        fields=[*_fields(table, conflict, index), *([_UNATTENDED] if index == FOES else [])],
         hint="The other side sees each action only when it is revealed.",
         waiting="script three actions" if waits else "",
         primary=waits,

@@ -25,6 +25,7 @@ class Team(Frozen):
     impeded: bool = False  # -1D to its next action
     positioned: bool = False  # +2D to its next action
     disarmed: tuple[int, ...] = ()
+    unattended: bool = False  # the GM has left this script to play itself out
 
     @property
     def captain(self) -> int:

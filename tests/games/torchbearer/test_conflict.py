@@ -106,7 +106,7 @@ def test_the_gm_can_script_for_absent_players_only_after_locking(t):
         t.move(GM, "stand-in")
     script(t, GM, "Attack")
     t.move(GM, "stand-in")
-    assert t.waiting() == {(ADA, "roll"), (RAT, "roll")}
+    assert t.waiting() == {(ADA, "roll")}
 
 
 def test_an_attack_takes_its_margin_from_the_actor_and_then_the_team(t):
@@ -115,7 +115,7 @@ def test_an_attack_takes_its_margin_from_the_actor_and_then_the_team(t):
     assert points(t) == [(1, 3), (5,)]
     act(t, dice(0, 3), dice(2, 3))
     assert points(t) == [(0, 2), (5,)]
-    assert t.waiting() == {(BO, "roll"), (RAT, "roll")}
+    assert t.waiting() == {(BO, "roll")}
 
 
 def test_defend_restores_its_margin_up_to_the_start(t):
@@ -180,7 +180,7 @@ def test_a_tied_action_does_nothing_unless_a_trait_concedes_it(t):
 
 def test_only_teammates_help_and_nobody_waits_for_them(t):
     fight(t, ["Defend"], ["Attack"])
-    assert t.waiting() == {(ADA, "roll"), (RAT, "roll")}
+    assert t.waiting() == {(ADA, "roll")}
     t.move(BO, "help")
     with refused("not offered"):
         t.move(CY, "help")

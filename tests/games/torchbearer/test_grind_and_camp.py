@@ -174,3 +174,45 @@ def test_leaving_town_with_no_condition_makes_you_fresh(t):
     t.move(GM, "town")
     t.move(GM, "adventure")
     assert (t.conditions(), t.conditions(BO)) == (["Fresh"], ["Angry"])
+
+
+def test_a_private_scene_grinds_and_rests_the_whole_party_but_no_other(t):
+    t.recast(BO, present=False, aside=True)
+    t.recast(CY, present=False)
+    t.turns(4)
+    assert (t.conditions(BO), t.conditions(CY)) == (["Hungry and Thirsty"], [])
+    t.move(GM, "camp")
+    for who in (BO, CY):
+        t.edit(who, checks=2)
+    t.move(GM, "adventure")
+    assert (t.sheet(BO).checks, t.sheet(CY).checks) == (0, 2)
+
+
+def test_taking_back_a_turn_keeps_the_turns_that_the_gm_gave_a_light(t):
+    t.move(GM, "light", kind="torch")
+    t.move(GM, "trim", left=9)
+    t.turns(1)
+    t.move(GM, "take-back-turn")
+    assert t.table.party.lights[0].left == 9
+
+
+def test_in_camp_nobody_is_awaited_for_a_test_that_they_cannot_pay_for(t):
+    t.move(GM, "camp")
+    t.edit(CY, checks=1)
+    t.call("Fighter", who="")
+    assert t.waiting() == {(ADA, "roll"), (CY, "roll")}  # Ada has an instinct
+    t.move(GM, "amend", who=BO, skill="Laborer")
+    assert t.waiting() == {(GM, "amend")}
+    t.move(CY, "give-checks", to=BO)
+    assert t.waiting() == {(BO, "roll")}
+
+
+def test_a_recovery_against_a_hidden_ob_keeps_its_tax_on_nature(t):
+    """No ruling follows a recovery, so the tax cannot wait for one."""
+    t.afflict(ADA, "Angry")
+    t.edit(ADA, persona=1, fate=1)
+    t.move(GM, "town")
+    t.move(ADA, "recover", channel=True, faces=[6, *dice(0, 8)])
+    t.move(GM, "amend", ob=3, hidden=True)
+    t.move(ADA, "stand")
+    assert (t.idle, t.sheet(ADA).nature, t.conditions()) == (True, 3, ["Angry"])

@@ -1,3 +1,5 @@
+import pytest
+
 from games.core import Secret
 from tests.games.torchbearer.delve import ADA, BO, CY, GM, SIX, WYRM, dice, refused
 
@@ -237,3 +239,21 @@ def test_at_ob_0_the_card_gives_only_the_count(t):
     t.call(ob=0, plus=1)
     t.move(ADA, "roll", trait="for:Bold", faces=dice(1, 4))
     assert t.card(ADA).sides[0].result == "2 successes"
+
+
+def test_the_gm_can_ask_to_see_a_pass_and_change_it_with_the_same_dice(t):
+    t.call(held=True)
+    t.move(ADA, "roll", faces=dice(2, 3))
+    assert (t.waiting(), t.turn) == ({(GM, "accept")}, 1)
+    t.move(GM, "amend", ob=3)
+    assert (t.waiting(), t.marks("Scout"), t.voided) == ({(GM, "twist")}, (3, 0, 1), [])
+
+
+@pytest.mark.parametrize("gone", ["dead", "retired"])
+def test_nobody_waits_for_a_spend_by_someone_who_is_gone(t, gone):
+    t.edit(ADA, fate=1)
+    t.call()
+    t.move(ADA, "roll", faces=[SIX, WYRM, WYRM])
+    t.afflict(ADA, "Dead") if gone == "dead" else t.recast(ADA, present=False)
+    t.turns(1)
+    assert t.waiting() == {(GM, "twist")}

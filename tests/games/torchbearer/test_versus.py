@@ -137,3 +137,12 @@ def test_a_test_can_be_reassigned_after_the_npc_has_rolled_ahead(t):
     t.move(GM, "amend", who=BO)
     t.move(BO, "roll", faces=dice(2, 2))
     assert "Bo’s Scout wins by 1" in t.said()
+
+
+def test_a_winner_may_still_spend_once_an_override_puts_them_behind(t):
+    t.edit(ADA, fate=1)
+    t.versus(held=True)
+    t.move(RAT, "roll", faces=dice(0, 3))
+    t.move(ADA, "roll", faces=[SIX, WYRM, WYRM])
+    t.move(GM, "override", about=RAT, successes=2)
+    assert t.waiting() == {(ADA, "stand")}
