@@ -9,7 +9,7 @@ from games.refusal import Refusal
 from games.torg import harm, possibilities
 from games.torg.blow import Blow
 from games.torg.damage import Effects, from_table
-from games.torg.table import Someone, Torg, change_party, introduce, is_known, tell
+from games.torg.table import Someone, Torg, dismiss, introduce, is_known, tell
 from games.words import because
 
 _BLOW = (
@@ -67,8 +67,7 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
 
 
 def _dismiss(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
-    cast = {npc: missed for npc, missed in table.party.cast.items() if npc != who.id}
-    return change_party(table, cast=cast).say(f"{who.name} leaves the scene.")
+    return dismiss(table, who.id).say(f"{who.name} leaves the scene.")
 
 
 def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:

@@ -5,20 +5,20 @@ from collections.abc import Iterator, Mapping
 from games.core import AnyTable, Game, Offer, Onlooker
 from games.fields import Layout, Values
 from games.refusal import Refusal
-from games.torg import care, house_rules, possibilities, rounds, sheet_form, views
+from games.torg import care, house_rules, possibilities, rounds, sheet_form, turns, views
 from games.torg.action import counter, opening
 from games.torg.action.procedure import Action
 from games.torg.blow import Blow
 from games.torg.drama import dealer, hand
 from games.torg.drama.cards import Deck
 from games.torg.drama.plea import Plea
+from games.torg.drama.surplus import Surplus
 from games.torg.drama.trade import Trade
 from games.torg.pregens import PREGENS
 from games.torg.settings import Settings
 from games.torg.sheet import Sheet
 from games.torg.skills import ATTRIBUTES
 from games.torg.table import Party, Torg
-from games.torg.turns import Turn
 
 
 class TorgGame(Game[Sheet, Party, Deck, Settings]):
@@ -29,7 +29,7 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     party_type = Party
     shared_type = Deck
     settings_type = Settings
-    procedure_types = (Action, Blow, Plea, Trade, Turn)
+    procedure_types = (Action, Blow, Plea, Trade, Surplus, turns.Turn)
     pregens = PREGENS
     orders = counter.ORDERS
     npc_number = "Value of every attribute and skill"
@@ -53,6 +53,7 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         yield from opening.offers(table)
+        yield turns.round_offer(table)
         yield from rounds.offers(table)
         for who in table.characters.values():
             yield from care.offers(table, who)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from games.core import Offer, Place
 from games.fields import Choice, Flag, Group, Number, Option, Value
 from games.refusal import Refusal
+from games.torg.drama import surplus
 from games.torg.settings import BY_THE_BOOK, STANDARD, Settings
 from games.torg.table import Torg
 
@@ -94,4 +95,4 @@ def _change(table: Torg, wanted: Mapping[str, Value]) -> Torg:
         was, now = getattr(old, name), getattr(new, name)
         if was != now:
             table = table.say(f"{label}: {_words(now)} (was {_words(was)}).")
-    return table.with_settings(new)
+    return surplus.ask(table.with_settings(new))

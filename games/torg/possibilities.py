@@ -7,7 +7,7 @@ from games import words
 from games.core import Dice, Frozen, Offer, Place, Preview
 from games.fields import Group, Number, Text, Values
 from games.refusal import Refusal
-from games.torg.drama import deck
+from games.torg.drama import deck, surplus
 from games.torg.drama.cards import Card
 from games.torg.sheet import MOST_POSSIBILITIES
 from games.torg.table import Someone, Torg, cannot_act, change_sheet, owe_card, tell
@@ -60,7 +60,8 @@ def _return_card(table: Torg, who: int, played: Card) -> Torg:
     name = table.name(who)
     for card in table.shared.discards:
         if card.key == played.key:
-            return deck.give_to_play(table, [card], who).say(f"{name} gets {card.name} back.")
+            table = surplus.ask(deck.give_to_play(table, [card], who))
+            return table.say(f"{name} gets {card.name} back.")
     return owe_card(table, who).say(
         f"{played.name} has left the discards, so {name} may draw a card in its place."
     )
@@ -123,7 +124,7 @@ def closing(table: Torg) -> Offer:
 
 
 def _stormers(table: Torg) -> list[Someone]:
-    return [who for who in table.characters.values() if who.sheet.stormer]
+    return [who for who in table.characters.values() if who.sheet.stormer and who.present]
 
 
 def _refilled(table: Torg, who: Someone) -> int:
@@ -144,4 +145,6 @@ def _close(table: Torg, values: Values, dice: Dice) -> Torg:
     for who in _stormers(table):
         pool, text = _reset(table, who, values)
         table = tell(change_sheet(table, who.id, possibilities=pool, spent=0), who.id, text)
+    for who in table.characters.values():  # those who have left play may come back
+        table = change_sheet(table, who.id, spent=0)
     return table

@@ -7,7 +7,7 @@ from games.core import Dice, Offer, Place
 from games.fields import Choice, Choices, Flag, Group, Layout, Number, Option, Values
 from games.torg import harm
 from games.torg.damage import MINUTE, Effects
-from games.torg.drama import deck
+from games.torg.drama import deck, surplus
 from games.torg.drama.initiative import APPROVED, CONDITIONS, Initiative, printed_on
 from games.torg.table import (
     Round,
@@ -17,6 +17,7 @@ from games.torg.table import (
     change_party,
     change_round,
     condition_on,
+    dismiss,
     in_scene,
     introduce,
     is_known,
@@ -24,7 +25,6 @@ from games.torg.table import (
     people,
     use_action,
 )
-from games.torg.turns import Turn
 from games.words import count
 
 ROUND_SECONDS = 10
@@ -42,14 +42,6 @@ status_offer = partial(Offer, place=Place.STATUS)
 
 def offers(table: Torg) -> Iterator[Offer]:
     current, cards = table.party.round, table.settings.drama_deck
-    yield status_offer(
-        "round",
-        "Next round" if current else "Start rounds",
-        partial(_next_round, table),
-        fields=_round_fields(table),
-        rolls=cards,
-        prose="How do things stand?",
-    )
     if current:
         yield _initiative_offer(table, current)
         yield status_offer(
@@ -89,7 +81,7 @@ def offers(table: Torg) -> Iterator[Offer]:
             yield stand_up_offer(table, who)
 
 
-def _round_fields(table: Torg) -> Layout:
+def round_fields(table: Torg) -> Layout:
     strangers = people(npc for npc in table.npcs if not is_known(table, npc.id))
     joining = [Choices("joining", "NPCs who join in", options=strangers)] if strangers else []
     if table.party.round:
@@ -119,12 +111,14 @@ def _pass_time(table: Torg, seconds: int) -> Torg:
     table = change_party(
         table, seconds=party.seconds + seconds, beat=party.beat + 1, defences={}, rallied=()
     )
-    for who in (*table.players, *table.npcs):
+    # An NPC in another party's scene keeps that party's time.
+    npcs = (npc for npc in table.npcs if npc.id in party.cast or not npc.sheet.in_a_scene)
+    for who in (*table.company, *npcs):
         table = harm.set_damage(table, who.id, who.sheet.damage.after(seconds, table.settings))
     return table
 
 
-def _next_round(table: Torg, values: Values, dice: Dice) -> Torg:
+def next_round(table: Torg, values: Values, dice: Dice) -> Torg:
     for who in map(int, values.many("joining")):
         table = introduce(table, who)
     last = table.party.round
@@ -133,7 +127,6 @@ def _next_round(table: Torg, values: Values, dice: Dice) -> Torg:
     else:
         fresh = Round(dramatic=values.flag("dramatic"))
     table = change_party(_pass_time(table, ROUND_SECONDS if last else 0), round=fresh)
-    table = table.with_procedure(Turn(id=table.next_id, beat=table.party.beat, round=fresh.number))
     if last and last.kept:
         return _begin(table, fresh.initiative, f"Round {fresh.number} keeps the last card.")
     if table.settings.drama_deck and deck.can_draw(table.shared):
@@ -188,9 +181,14 @@ def _initiative_offer(table: Torg, current: Round) -> Offer:
 def _end_rounds(table: Torg) -> Torg:
     if not table.party.round:
         return table
-    for who in table.players:
+    table = change_party(table, round=None).say("The rounds are over, and pools return to hands.")
+    return _gather_pools(table)
+
+
+def _gather_pools(table: Torg) -> Torg:
+    for who in table.company:
         table = deck.give(table, table.shared.pool(who.id), "hands", who.id)
-    return change_party(table, round=None).say("The rounds are over, and pools return to hands.")
+    return surplus.ask(table)
 
 
 def _minutes(table: Torg, values: Values, dice: Dice) -> Torg:
@@ -202,16 +200,17 @@ def _minutes(table: Torg, values: Values, dice: Dice) -> Torg:
 def _end_scene(table: Torg, values: Values, dice: Dice) -> Torg:
     minutes, scene = values.number("minutes"), table.party.scene
     table = _end_rounds(table).say(f"The scene ends. Time passes: {count(minutes, 'minute')}.")
-    table = _pass_time(table, minutes * MINUTE)
-    for who in (*table.players, *table.npcs):
+    # Leadership can fill a pool outside rounds.
+    table = _pass_time(_gather_pools(table), minutes * MINUTE)
+    for who in (*table.company, *table.npcs):
         if is_known(table, who.id) and not cannot_act(table, who.id):
             table = harm.set_damage(table, who.id, who.sheet.damage.but(down=False))
-    table = change_party(table, scene=scene + 1, seconds=0, cast={}, glory=None)
+    table = change_party(dismiss(table, *table.party.cast), scene=scene + 1, seconds=0, glory=None)
     return deal(table, dice) if table.settings.drama_deck else table
 
 
 def deal(table: Torg, dice: Dice) -> Torg:
-    for who in table.players:
+    for who in table.company:
         if not who.sheet.damage.dead:
             table = deck.refill(table, who.id, dice)
     return table

@@ -45,6 +45,7 @@ class Sheet(Stored):
     notes: str = ""
     versatile: bool = False  # an NPC who is never unskilled
     friendly: bool = False  # an NPC on the heroes' side
+    in_a_scene: bool = False  # an NPC whom some party has before it
 
     @property
     def toughness(self) -> int:

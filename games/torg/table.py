@@ -87,6 +87,14 @@ def meet(table: Torg, *characters: int | None) -> Torg:
     for who in characters:
         if who is not None and is_npc(table, who):
             cast[who] = tuple(each for each in cast.get(who, absent) if each in absent)
+            table = change_sheet(table, who, in_a_scene=True)
+    return change_party(table, cast=cast)
+
+
+def dismiss(table: Torg, *npcs: int) -> Torg:
+    for who in npcs:
+        table = change_sheet(table, who, in_a_scene=False)
+    cast = {npc: missed for npc, missed in table.party.cast.items() if npc not in npcs}
     return change_party(table, cast=cast)
 
 

@@ -1,13 +1,15 @@
 """Whose turn it is in a round. It only prompts: anyone may act at any time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
 from games.core import Dice, Offer, Onlooker, Procedure
 from games.fields import Values
+from games.torg import rounds
 from games.torg.action.attempt import Attempt
-from games.torg.table import Someone, Torg, cannot_act, in_scene, is_hero
+from games.torg.table import Someone, Torg, actions_left, cannot_act, in_scene, is_hero
 
 
 class Turn(Procedure):
@@ -15,37 +17,48 @@ class Turn(Procedure):
     beat: int
     round: int
     heroes: bool = False  # it has come to the heroes
+    spent: bool = False  # no hero is left to act, so it is back with the GM
     handed_over: bool = False
     holding: tuple[int, ...] = ()
 
     def title(self, table: Torg) -> str:
-        return f"Round {self.round}: the {self.stage()}’ turn"
+        whose = "back to the GM" if self.spent else f"the {self.stage()}’ turn"
+        return f"Round {self.round}: {whose}"
 
     def stage(self) -> str:
-        return "heroes" if self.heroes else "villains"
+        return "end" if self.spent else "heroes" if self.heroes else "villains"
 
     def card(self, table: Torg, onlooker: Onlooker) -> str:
+        if self.spent:
+            return "The GM acts for any villains who have yet to, and moves time on."
         if self.heroes:
             return "Take an action from the reply box, or act without a roll."
         return "The heroes are asked to act once a villain has."
 
     def default(self, table: Torg) -> str:
+        if self.spent:
+            return ""
         return "the rest hold their actions" if self.heroes else "the heroes’ turn"
 
     def lapse(self, table: Torg) -> Torg:
+        if self.spent:
+            return table
         if not self.heroes:
             return self._hand_over(table)
-        return table.with_procedure(self.but(done=True)).say("The rest hold their actions.")
+        held = self.but(holding=(*self.holding, *(who.id for who in self._awaited(table))))
+        return table.with_procedure(held).say("The rest hold their actions.")
 
     def settle(self, table: Torg) -> Torg:
-        if self.beat != table.party.beat or not self._idle(table):
+        if self.beat != table.party.beat:
             return table.with_procedure(self.but(done=True))
-        return table.with_procedure(
-            self.but(heroes=self.handed_over or not _villains_are_next(table))
-        )
+        heroes = self.handed_over or not _villains_are_next(table)
+        return table.with_procedure(self.but(heroes=heroes, spent=not self._awaited(table)))
 
     def offers(self, table: Torg) -> Iterator[Offer]:
-        if not self.heroes:
+        if self.spent:
+            label = f"Start round {self.round + 1}"
+            yield replace(round_offer(table), label=label, waiting="move the round on")
+        elif not self.heroes:
             yield Offer(
                 "hand_over",
                 "Over to the heroes",
@@ -53,28 +66,31 @@ class Turn(Procedure):
                 waiting="act for the villains",
                 prose="What do the villains do?",
             )
-            return
-        for who in self._idle(table):
-            yield Offer(
-                "hold",
-                "Hold my action",
-                partial(self._hold, table, who),
-                by=who.id,
-                waiting="act this round",
-            )
+        else:
+            for who in self._awaited(table):
+                yield Offer(
+                    "hold",
+                    "Hold my action",
+                    partial(self._hold, table, who),
+                    by=who.id,
+                    waiting="act this round",
+                )
 
-    def _idle(self, table: Torg) -> list[Someone]:
-        """Someone with an action open is awaited on its card instead."""
-        busy = {*self.holding, *_acted(table)} | {
-            action.terms.who
+    def _awaited(self, table: Torg) -> list[Someone]:
+        """Someone with an action open is awaited on its card, and here only if they are last."""
+        steps = {
+            action.terms.who: action.step
             for action in table.procedures.values()
             if isinstance(action, Attempt) and not (action.done or action.terms.defending)
         }
-        return [
+        ready = [
             who
             for who in table.players
-            if not (who.id in busy or who.away or cannot_act(table, who.id))
+            if actions_left(table, who.id)
+            and not (who.id in self.holding or who.away or cannot_act(table, who.id))
         ]
+        idle = [who for who in ready if who.id not in steps]
+        return idle or [who for who in ready if steps[who.id] == "roll"]
 
     def _hand_over(self, table: Torg) -> Torg:
         return table.with_procedure(self.but(handed_over=True)).say("It is the heroes’ turn.")
@@ -84,13 +100,27 @@ class Turn(Procedure):
         return table.with_procedure(held).say(f"{who.name} holds their action.")
 
 
-def _acted(table: Torg) -> set[int]:
-    current = table.party.round
-    return {who for who, taken in current.actions.items() if taken} if current else set()
+def round_offer(table: Torg) -> Offer:
+    return rounds.status_offer(
+        "round",
+        "Next round" if table.party.round else "Start rounds",
+        partial(_next_round, table),
+        fields=rounds.round_fields(table),
+        rolls=table.settings.drama_deck,
+        prose="How do things stand?",
+    )
+
+
+def _next_round(table: Torg, values: Values, dice: Dice) -> Torg:
+    number = table.party.round.number + 1 if table.party.round else 1
+    table = rounds.next_round(table, values, dice)
+    return table.with_procedure(Turn(id=table.next_id, beat=table.party.beat, round=number))
 
 
 def _villains_are_next(table: Torg) -> bool:
     current = table.party.round
-    villains = {who.id for who in in_scene(table) if not is_hero(table, who.id)}
-    first = current is not None and not current.initiative.heroes_first
-    return first and not villains & _acted(table)
+    if current is None or current.initiative.heroes_first:
+        return False
+    return not any(
+        current.actions.get(who.id) for who in in_scene(table) if not is_hero(table, who.id)
+    )

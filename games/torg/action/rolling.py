@@ -26,6 +26,8 @@ USUAL_DIFFICULTIES = (10, 12, 15)
 def cannot_roll(table: Torg, who: int, *, defending: bool = False) -> str:
     if reason := cannot_act(table, who):
         return reason
+    if not table.characters[who].present:
+        return f"{table.name(who)} is not in this scene."
     if table.sheet(who).damage.down and not defending:
         return f"{table.name(who)} is knocked down, and standing up takes their next action."
     return ""

@@ -43,7 +43,7 @@ def roll_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
             rolls=True,
             prose=f"What does {who.name} do?",
         )
-        if blocked and who.id == terms.who and who.sheet.damage.down:
+        if blocked and who.id == terms.who and who.present and who.sheet.damage.down:
             rise = stand_up_offer(table, who)
             yield replace(rise, waiting="" if rise.blocked else "stand up", primary=True)
 
@@ -82,7 +82,7 @@ def has_choice(table: Torg, action: Attempt) -> bool:
     who = table.characters[action.actor]
     if who.npc:
         return not action.possibility_spent
-    if who.away or cannot_act(table, who.id):
+    if who.away or not who.present or cannot_act(table, who.id):
         return False
     fitting = card_play.fitting(table, action, who.id)
     return not _cannot_spend_on(table, action) or deck.might_play(table, who.id, fitting)

@@ -44,6 +44,11 @@ def discard(table: Torg, cards: Sequence[Card]) -> Torg:
     return _unseal(table.with_shared(deck.but(discards=deck.discards + _shown(cards))))
 
 
+def shed(table: Torg, who: int, cards: Sequence[Card]) -> Torg:
+    names = listed(card.name for card in cards)
+    return discard(table, cards).say(f"{table.name(who)} discards {names}.")
+
+
 def play(table: Torg, who: int, card: Card, effect: str = "") -> Torg:
     return discard(table, [card]).say(
         f"{table.name(who)} plays {card.name}: {effect or card.effect}."

@@ -8,7 +8,7 @@ from games.core import Dice, Offer, Place
 from games.fields import Choice, Choices, Layout, Option, Text, Values
 from games.refusal import Refusal
 from games.torg import rounds
-from games.torg.drama import cards, deck, trade
+from games.torg.drama import cards, deck, surplus, trade
 from games.torg.drama.cards import KINDS, POSSIBILITY_CARDS, Card
 from games.torg.drama.plea import Plea
 from games.torg.table import (
@@ -21,7 +21,7 @@ from games.torg.table import (
     people,
     tallied,
 )
-from games.words import because, count, listed
+from games.words import because, count
 
 _ON_ACTIONS = {
     *(name for name, kind in KINDS.items() if kind.boosts),
@@ -44,7 +44,8 @@ _private = partial(Offer, place=Place.STATUS, private=True)
 
 def offers(table: Torg, who: Someone) -> Iterator[Offer]:
     yield from _draws(table, who)
-    yield from _sheds(table, who)
+    yield from _pooling(table, who)
+    yield from surplus.offers(table, who)
     held = deck.playable(table, who.id)
     for card in {card.name: card for card in held if card.name not in _ON_ACTIONS}.values():
         offer = _play_offer(table, who, card)
@@ -58,7 +59,7 @@ def _draws(table: Torg, who: Someone) -> Iterator[Offer]:
         yield Offer(
             "draw",
             f"Draw {count(owed, 'card')}",
-            lambda values, dice: deck.draw(owe_card(table, who.id, -owed), who.id, owed, dice),
+            partial(_draw, table, who, owed),
             by=who.id,
             blocked="" if can else deck.NONE_LEFT,
             primary=True,
@@ -77,8 +78,12 @@ def _draws(table: Torg, who: Someone) -> Iterator[Offer]:
         )
 
 
-def _sheds(table: Torg, who: Someone) -> Iterator[Offer]:
-    hand, current, size = table.shared.hand(who.id), table.party.round, table.settings.hand
+def _draw(table: Torg, who: Someone, owed: int, values: Values, dice: Dice) -> Torg:
+    return surplus.ask(deck.draw(owe_card(table, who.id, -owed), who.id, owed, dice))
+
+
+def _pooling(table: Torg, who: Someone) -> Iterator[Offer]:
+    hand, current = table.shared.hand(who.id), table.party.round
     if current and hand and who.id not in current.pooled and not cannot_act(table, who.id):
         acted = current.actions.get(who.id)
         yield _private(
@@ -90,37 +95,12 @@ def _sheds(table: Torg, who: Someone) -> Iterator[Offer]:
             blocked="" if acted else "Only after you have acted.",
             primary=bool(acted),
         )
-    if not current and len(hand) > size:
-        yield _private(
-            "discard",
-            f"Discard down to {size}",
-            partial(_trim, table, who),
-            by=who.id,
-            fields=[Choices("cards", "Discard", options=cards.options(hand))],
-            primary=True,
-        )
-
-
-def _from_hand(table: Torg, who: Someone, values: Values) -> list[Card]:
-    return cards.picked(table.shared.hand(who.id), values.many("cards"))
-
-
-def _discard(table: Torg, who: Someone, chosen: list[Card]) -> Torg:
-    names = listed(card.name for card in chosen)
-    return deck.discard(table, chosen).say(f"{who.name} discards {names}.")
 
 
 def _refresh(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
+    chosen = cards.picked(table.shared.hand(who.id), values.many("cards"))
     table = change_party(table, rallied=tuple(n for n in table.party.rallied if n != who.id))
-    return deck.refill(_discard(table, who, _from_hand(table, who, values)), who.id, dice)
-
-
-def _trim(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
-    chosen = _from_hand(table, who, values)
-    extra = len(table.shared.hand(who.id)) - table.settings.hand
-    if len(chosen) != extra:
-        raise Refusal(f"Choose {count(extra, 'card')} to discard.", "cards")
-    return _discard(table, who, chosen)
+    return deck.refill(deck.shed(table, who.id, chosen), who.id, dice)
 
 
 def _pool(table: Torg, who: Someone, pooled: tuple[int, ...], values: Values, dice: Dice) -> Torg:
@@ -189,7 +169,8 @@ def _rally(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) ->
 
 def _master_plan(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
     taken = table.shared.discards[-1]
-    return deck.play(deck.give_to_play(table, [taken], who.id), who.id, card, f"takes {taken.name}")
+    table = deck.give_to_play(table, [taken], who.id)
+    return surplus.ask(deck.play(table, who.id, card, f"takes {taken.name}"))
 
 
 def _giftable(table: Torg, who: Someone, played: Card) -> dict[str, Card]:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from games import words
 from games.core import Dice, Offer, Onlooker, Procedure
 from games.fields import Field, Number, Text, Values
-from games.torg.drama import deck
+from games.torg.drama import deck, surplus
 from games.torg.drama.cards import Card
 from games.torg.possibilities import gain
 from games.torg.table import Torg
@@ -77,4 +77,4 @@ class Plea(Procedure):
 
     def _decline(self, table: Torg, values: Values, dice: Dice) -> Torg:
         table = self._ruled(table, "gives back", values)
-        return deck.give_to_play(table, [self.played.but(shown=True)], self.who)
+        return surplus.ask(deck.give_to_play(table, [self.played.but(shown=True)], self.who))

@@ -8,7 +8,7 @@ from typing import ClassVar
 from games.core import Dice, Offer, Onlooker, Place, Procedure, Secret
 from games.fields import Choice, Choices, Option, Values
 from games.refusal import Refusal
-from games.torg.drama import cards, deck
+from games.torg.drama import cards, deck, surplus
 from games.torg.drama.cards import Card, Cards
 from games.torg.table import Someone, Torg, people
 from games.words import count, listed
@@ -103,6 +103,7 @@ class Trade(Procedure):
         if self.wanted and all(card.name != self.wanted for card in returned):
             raise Refusal(f"{giver} asked for {self.wanted}.", "cards")
         table = deck.give_to_play(deck.give_to_play(table, given, self.taker), returned, self.giver)
+        table = surplus.ask(table)  # a card from a pool goes to a hand, outside rounds
         return self._end(table, f"{giver} and {taker} trade {count(number, 'card')} each.").say(
             f"{taker} gets {listed(card.name for card in given)}; "
             f"{giver} gets {listed(card.name for card in returned)}.",

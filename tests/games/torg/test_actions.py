@@ -235,3 +235,11 @@ def test_an_action_that_its_actor_cannot_take_waits_for_the_gm(scene):
     assert scene.waiting() == {GM}
     with refused("Thug is knocked out"):
         scene.move(THUG, "roll")
+
+
+def test_someone_who_has_left_play_is_not_awaited_and_cannot_roll(scene):
+    scene.call(difficulty=9)
+    scene.arrange(SNIPER, present=False)
+    assert scene.waiting() == {GM}
+    with refused("not in this scene"):
+        scene.move(SNIPER, "roll", faces=[12])

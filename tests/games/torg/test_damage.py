@@ -3,6 +3,7 @@ import pytest
 from games.torg import GAME
 from games.torg.damage import Damage, Effects, from_table
 from games.torg.settings import BY_THE_BOOK
+from games.torg.table import Party
 from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, THUG, Scene, refused
 
 ORD = {
@@ -219,3 +220,27 @@ def test_voiding_a_hit_undoes_its_blow_and_refunds_the_resistance(scene):
     damage = scene.sheet(PRIEST).damage
     assert (damage.wounds, damage.shock, damage.has_k, damage.has_o) == (1, 0, True, False)
     assert scene.pools(PRIEST) == [10]
+
+
+def test_time_in_a_private_scene_passes_for_the_whole_party_but_no_other(scene):
+    for who, aside in ((SNIPER, True), (PRIEST, False)):
+        scene.hurt(who, shock=5)
+        scene.arrange(who, present=False, aside=aside)
+    scene.move(GM, "minutes", minutes=2)
+    assert [scene.sheet(who).damage.shock for who in (SNIPER, PRIEST)] == [3, 5]
+
+
+def test_one_partys_time_does_not_wake_an_npc_in_anothers_scene(scene):
+    def elsewhere(minutes):
+        ours, scene.table = scene.table.party, scene.table.with_party(Party())
+        scene.move(GM, "minutes", minutes=minutes)
+        scene.table = scene.table.with_party(ours)
+
+    scene.move(GM, "introduce", about=DUKE)
+    scene.hurt(DUKE, shock=12)
+    elsewhere(5)
+    assert scene.sheet(DUKE).damage.shock == 12
+    scene.move(GM, "minutes", minutes=1)
+    scene.move(GM, "dismiss", about=DUKE)
+    elsewhere(5)
+    assert scene.sheet(DUKE).damage.shock == 6

@@ -148,15 +148,22 @@ def test_the_gm_awards_and_removes_but_never_below_zero(scene):
     assert GAME.facts(scene.sheet(SNIPER))["Possibilities"] == "0"
 
 
-def test_closing_refills_every_party_never_lowers_and_resets_the_count(scene):
+def test_closing_refills_each_stormer_never_lowers_and_resets_the_count(scene):
     scene.edit(SNIPER, possibilities=3, spent=7)
-    scene.arrange(SNIPER, present=False)
     scene.edit(PRIEST, possibilities=13)
     scene.edit(DUKE, possibilities=1, spent=1)
     scene.close_session()
     assert scene.pools(SNIPER, PRIEST, DUKE, THUG) == [10, 13, 10, 0]
     assert scene.sheet(SNIPER).spent == scene.sheet(DUKE).spent == 0
     assert "Duke" not in scene.said()
+
+
+def test_closing_neither_names_nor_refills_someone_who_has_left_play(scene):
+    scene.edit(SNIPER, possibilities=3, spent=7)
+    scene.arrange(SNIPER, present=False)
+    scene.close_session()
+    assert (scene.pools(SNIPER), scene.sheet(SNIPER).spent) == ([3], 0)
+    assert "Sniper" not in scene.said()
 
 
 def test_pools_can_carry_over_and_the_gm_can_edit_each():

@@ -84,6 +84,15 @@ def check_pages(scene):
             assert procedure.card(table, onlooker)
 
 
+def check_hands(scene, old):
+    table = scene.table
+    for who in table.players:
+        grew = len(table.shared.hand(who.id)) > max(table.settings.hand, len(old.hand(who.id)))
+        excused = table.party.round or who.away or who.sheet.damage.dead
+        if grew and table.settings.drama_deck and not excused:
+            assert scene.offer(who.id, "discard").waiting
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_no_negative_pool_no_card_lost_or_doubled_and_no_action_stuck(seed):
     """The bench itself fails any move that leaves a procedure with nobody to move it."""
@@ -103,6 +112,7 @@ def test_no_negative_pool_no_card_lost_or_doubled_and_no_action_stuck(seed):
         else:
             listed = {(name, n) for name, copies in deck.recipe.items() for n in range(copies)}
             assert listed <= set(after) <= listed | {card.key for card in old.held}
+        check_hands(scene, old)
         hidden = {card.shuffle for card in deck.held if not card.shown}
         assert not hidden & {deck.draws[entry] for entry in scene.unsealed}
         for who in scene.table.characters.values():

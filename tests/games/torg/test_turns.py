@@ -8,8 +8,39 @@ def test_a_round_waits_for_each_hero_until_they_act_or_hold(scene):
     scene.move(SNIPER, "act")
     assert scene.waiting() == {PRIEST}
     scene.move(PRIEST, "hold")
-    assert not scene.table.procedures
+    assert scene.waiting() == {GM}
     assert "test" in scene.offered(PRIEST)
+
+
+def test_once_the_heroes_have_acted_the_gm_is_awaited_until_time_moves_on(scene):
+    scene.round(first="heroes")
+    for who in (SNIPER, PRIEST):
+        scene.move(who, "act")
+    scene.act(2, who=DUKE, difficulty=30)
+    scene.lapse()
+    assert (scene.waiting(), scene.procedure.default(scene.table)) == ({GM}, "")
+    assert scene.offer(GM, "round").label == "Start round 2"
+    scene.move(GM, "round", faces=[1])
+    assert [turn.round for turn in scene.table.procedures.values()] == [2]
+
+
+def test_a_hero_with_a_second_action_is_awaited_for_it(scene):
+    scene.round(first="heroes", heroes="flurry")
+    for who in (SNIPER, SNIPER, PRIEST):
+        scene.move(who, "act")
+    assert scene.waiting() == {PRIEST}
+
+
+def test_the_gm_is_not_asked_to_move_on_before_the_last_hero_has_rolled(scene):
+    scene.round(first="heroes")
+    scene.move(PRIEST, "act")
+    scene.call(difficulty=9)
+    assert scene.waiting() == {SNIPER}
+    scene.move(SNIPER, "roll", faces=[12])
+    scene.move(SNIPER, "stand")
+    assert scene.waiting() == {GM}
+    scene.void(0)
+    assert scene.waiting() == {SNIPER}
 
 
 def test_when_the_villains_lead_the_gm_is_awaited_until_one_acts_or_hands_over(scene):
@@ -24,16 +55,16 @@ def test_when_the_villains_lead_the_gm_is_awaited_until_one_acts_or_hands_over(s
 
 
 def test_nobody_waits_for_a_hero_who_is_away_out_or_called_on(scene):
-    scene.arrange(PRIEST, away=True)
     scene.round(first="heroes")
-    assert scene.waiting() == {SNIPER}
     scene.call(difficulty=9)
     with refused("not offered"):
         scene.move(SNIPER, "hold")
+    scene.arrange(PRIEST, away=True)
     scene.move(GM, "cancel")
+    assert scene.waiting() == {SNIPER}
     scene.hurt(SNIPER, shock=20)
     scene.round()
-    assert not scene.table.procedures
+    assert scene.waiting() == {GM}
 
 
 def test_the_wait_ends_at_its_deadline_or_with_the_rounds(scene):
@@ -41,7 +72,7 @@ def test_the_wait_ends_at_its_deadline_or_with_the_rounds(scene):
     scene.lapse()
     assert scene.waiting() == {SNIPER, PRIEST}
     scene.lapse()
-    assert not scene.table.procedures
+    assert scene.waiting() == {GM}
     scene.round()
     scene.move(GM, "end_rounds")
     assert not scene.table.procedures
