@@ -4,12 +4,14 @@ import sys
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from django.core.exceptions import SuspiciousOperation
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
+
+from pbp import markup
 
 
 def _resendable(request: HttpRequest) -> bool:
@@ -31,8 +33,10 @@ def kept(request: HttpRequest, message: str, status: int, *, sign_in: bool = Fal
         context |= {"viewer": viewer, "csrf_token": get_token(request)}
     with suppress(SuspiciousOperation, MultiPartParserError, OSError):
         context["text"] = request.POST.get("body", "")
-        if context["text"] and status not in (400, 404) and _resendable(request):
-            sent = {**dict(request.POST.lists()), "csrfmiddlewaretoken": [token], "body": []}
+        if request.POST and not request.FILES and status not in (400, 404) and _resendable(request):
+            sent = {**dict(request.POST.lists()), "csrfmiddlewaretoken": [token]}
+            if context["text"]:
+                del sent["body"]  # it is shown, to be read or copied
             context["fields"] = [(name, value) for name in sent for value in sent[name]]
             context["action"] = request.get_full_path()
     return HttpResponse(render_to_string("pages/error.html", context), status=status)
@@ -51,6 +55,9 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        limit = f"A post can be {markup.MAX_LENGTH:,} characters."
+        return kept(request, f"That was too large to read. {limit} Go back, and cut it.", 400)
     return kept(request, "The site could not read that request, or it was too large.", 400)
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from pbp import sweep
+from pbp.moderation import threads
 from tests.table import PASSWORD
 
 
@@ -86,15 +87,15 @@ def test_posting_and_rolling_work_without_javascript(window, table):
     assert "She *leaps*." in box(page).input_value()
 
 
-def test_an_open_page_follows_edits_and_loses_what_became_secret(window, table):
+def test_an_open_page_follows_edits_and_moves(window, table):
     first, second = table.player1.write("A red door."), table.player1.write("A loose stone.")
     table.gm.write("It waits.")
+    astray = table.player1.write("Back on Monday.")
     page = window(table.player2, "t/1/")
     box(page).fill("Half a reply")
     for each, body in [(first, "A green door."), (second, "[gm]A loose stone.[/gm]")]:
-        assert (
-            table.player1.form("editor", f"p/{each.key}/edit/").send(body=body).status_code == 302
-        )
+        table.player1.form("editor", f"p/{each.key}/edit/").send(body=body)
+    threads.move_post(table.gm.by, astray, table.thread(2))
     shown = ["A green door.", "This text was withdrawn.", "It waits."]
     expect(page.locator("article .prose")).to_have_text(shown)
     expect(box(page)).to_have_value("Half a reply")

@@ -2,7 +2,9 @@ import re
 from itertools import product
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.test import Client
+from django.utils import timezone
 
 from pbp.accounts.models import Policy, User
 from pbp.campaigns import invitations
@@ -131,3 +133,13 @@ def test_every_account_page_opens_within_the_site(table):
         page = client.get(f"/accounts/{path}", follow=True)
         assert page.status_code in (200, 404)
         assert 'class="brand"' in page.text and "style=" not in page.text
+
+
+def test_a_session_ends_when_it_expires_or_its_user_is_suspended(table):
+    people = table.player1, table.player2
+    assert [each.get("t/1/").status_code for each in people] == [200, 200]
+    Session.objects.filter(pk=table.player1.client.session.session_key).update(
+        expire_date=timezone.now()
+    )
+    User.objects.filter(pk=table.player2.user.pk).update(is_active=False)
+    assert [each.get("t/1/").status_code for each in people] == [302, 302]

@@ -83,3 +83,13 @@ def test_a_quick_npc_at_the_edge_is_made_or_refused_in_words(new_table, game, nu
     made = table.campaign.characters.filter(npc=True).exists()
     assert response.status_code == (302 if made else 422)
     assert table.gm.get("gm/").status_code == 200
+
+
+def test_an_expired_sign_in_keeps_a_sheet(table):
+    player, form = table.player1, sheet_form(table.player1, "characters/1/edit/")
+    player.client.logout()
+    response = form.send({"f-nerve": "7"})
+    assert response.status_code == 401
+    player.client.force_login(player.user)
+    Form(player, response.text, None, form.page).send()
+    assert table.campaign.characters.get(number=1).sheet["nerve"] == 7
