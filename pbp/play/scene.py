@@ -112,14 +112,16 @@ class Scene:
 
     def _character(self, who: Character) -> core.Character[Any]:
         player = self.cast.player_of(who.number)
-        here = who.npc or who.party_id == self.thread.party_id
+        active = who.status == Character.Status.ACTIVE
+        here = active and (who.npc or who.party_id == self.thread.party_id)
         reads = player is None or Viewer(self.campaign, player).sees(self.thread.audience)
         return core.Character(
             id=who.number,
             name=who.name,
             sheet=self.game.sheet_type.model_validate(who.sheet),
             npc=who.npc,
-            present=who.status == Character.Status.ACTIVE and here and reads,
+            present=here and reads,
+            aside=here and not reads,
             away=self.cast.is_away(player) if player else not who.npc,
             orders=frozenset(who.orders),
         )

@@ -87,3 +87,35 @@ def test_a_death_by_the_grind_is_put_to_the_gm_on_a_card(delve):
     assert "Brisa at death’s door" in delve.player1.read()
     tabs(delve.gm, "spare")[0].send()
     assert not delve.open_tests()
+
+
+def test_a_turn_that_ends_in_a_private_thread_grinds_those_outside_it(delve):
+    delve.gm.form(None, "t/new/").send(
+        title="Aside", private="on", seats=[delve.player1.seat.number]
+    )
+    assert [who.id for who in delve.gm.state(3).players] == [1]
+    for _ in range(4):
+        delve.gm.move("add-turn", thread=3)
+    assert sheet(delve.player2).conditions == ("Hungry and Thirsty",)
+
+
+def test_a_re_roll_follows_dice_that_fell_with_the_opponents_and_a_void_takes_all(
+    delve, loaded_dice
+):
+    characters.make_npc(delve.gm.by, "Eel", delve.campaign.rulebook.quick_npc(3))
+    delve.gm.move("conflict", foes=[3], captain=1, disposition=9)
+    delve.gm.move("script")
+    loaded_dice(*[4] * 3)
+    delve.player1.move("roll")
+    delve.player1.move("script")
+    loaded_dice(6, 4, 4, 1, 1, 1)
+    delve.player1.move("roll")
+    together = Entry.objects.filter(kind="roll").latest("n")
+    assert "Eel: Fighter" in delve.player2.read()
+    loaded_dice(4)
+    delve.player1.move("reroll6")
+    assert "Eel’s side is at 5 of 9" in delve.player2.read()
+    actions.void(delve.gm.by, together, "The wrong skill.")
+    (conflict,) = delve.gm.state().procedures.values()
+    assert (conflict.teams[1].disposition, conflict.bout.entries) == (9, [])
+    assert sheet(delve.player1).fate == 1

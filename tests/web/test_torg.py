@@ -103,3 +103,11 @@ def test_the_gm_rules_on_a_story_card_and_confirms_a_death_from_their_cards(tabl
         assert words in panels
     tab(table.gm, "grant").send({"f-story": "The <Debt>"})
     assert "Subplot: The &lt;Debt&gt;" in table.player2.read()
+
+
+def test_the_close_refills_every_party(table):
+    for who in (BRISA, ZOE):
+        table.gm.move("award", about=who, number=-4)
+    table.gm.form("regroup", "gm/parties/").send({"characters": [ZOE], "name": "The scouts"})
+    play.close_session(table.gm.by, 1, {})
+    assert pools(table, BRISA, ZOE) == [10, 10]
