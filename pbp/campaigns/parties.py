@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from games.fields import fold
 from games.refusal import Refusal
-from pbp import ledger
+from pbp import audience, ledger
 from pbp.campaigns.models import Party
 from pbp.ledger import Act
 from pbp.play import record
@@ -39,6 +39,7 @@ def regroup(
     threads = list(act.campaign.threads.filter(number__in=scenes).exclude(party=party))
     if not movers and not threads:
         raise Refusal("Tick a character or a scene that is not already in that party.")
+    origins = [(who.party, who) for who in movers]
     left = {each.party for each in movers} | {each.party for each in threads}
     steps = Wait.objects.filter(campaign=act.campaign, procedure__isnull=False)
     for who in movers:
@@ -62,6 +63,11 @@ def regroup(
     if movers:
         arrivals = (f"{who.name} is now with “{party}”." for who in movers)
         posting.announce(act, main_thread(act.campaign, party), *arrivals)
+    for old in sorted(left, key=lambda each: each.number):
+        # Their players last read there, and would otherwise go on writing there.
+        gone = [f"{who.name} has gone to “{party}”." for was, who in origins if was == old]
+        if gone and old.threads.filter(audience=audience.EVERYONE).exists():
+            posting.announce(act, main_thread(act.campaign, old), *gone)
     record.refresh(act)
     act.noticed_by()
     act.done(f"Moved {', '.join(map(str, [*movers, *threads]))} to “{party}”", party.number)

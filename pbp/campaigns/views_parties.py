@@ -26,6 +26,7 @@ class RegroupForm(forms.Form):
     def __init__(self, data: Any, viewer: Viewer) -> None:
         super().__init__(data)
         self.parties = {each.number: each for each in viewer.campaign.parties.order_by("number")}
+        self.first = next(iter(self.parties.values()))
         self.people = list(access.characters(viewer).filter(npc=False).order_by("number"))
         self.places = list(access.threads(viewer).filter(kind=Thread.Kind.SCENE).order_by("number"))
         fields: dict[str, Any] = self.fields

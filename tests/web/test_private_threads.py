@@ -83,6 +83,14 @@ def test_a_split_party_keeps_its_own_time_and_can_rejoin(new_table, loaded_dice)
     assert [who.id for who in table.gm.state(3).players] == [1, 2]
 
 
+def test_a_split_is_told_where_it_happened_and_one_button_ends_it(table):
+    regroup(table, characters=[2], name="The scouts")
+    assert "has gone to “The scouts”" in table.player2.read()
+    assert table.gm.form("rejoin-2", "gm/parties/").send().status_code == 302
+    assert [who.id for who in table.gm.state(3).players] == [1, 2]
+    assert "Rejoin" not in table.gm.read("gm/parties/")
+
+
 def test_a_new_scene_can_be_started_for_either_party(table):
     regroup(table, characters=[2], name="The scouts")
     table.gm.form(None, "t/new/").send(title="The ridge", party=2)
