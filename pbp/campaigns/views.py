@@ -12,12 +12,13 @@ from games.core import Place
 from pbp import access, web
 from pbp.access import Viewer
 from pbp.accounts.models import User
-from pbp.campaigns import actions
+from pbp.campaigns import actions, invitations
 from pbp.campaigns.forms import SettingsForm, StartForm
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play import cards
 from pbp.play.scene import Scene, main_thread
 from pbp.threads import reading
+from pbp.threads.models import Thread
 from pbp.turns import agenda
 
 RESENT_WITHIN = timedelta(minutes=10)
@@ -56,6 +57,8 @@ def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "seats": seats,
         "needs_character": viewer.plays and not viewer.gm and not any(map(viewer.owns, characters)),
         "playing": viewer.plays and viewer.campaign.status != Campaign.Status.ENDED,
+        "opened": any(thread.length for thread in threads if thread.kind == Thread.Kind.SCENE),
+        "invited": invitations.live().filter(campaign=viewer.campaign).exists,  # asked if needed
         "turns": agenda.turns(viewer),
         "now": now,
         "away": [seat for seat in seats if viewer.seat and seat.user and seat.user.is_away(now)],

@@ -1,6 +1,7 @@
 """Who sits at the table: seats and invitations."""
 
 from functools import partial
+from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -19,6 +20,7 @@ from pbp.moderation.buttons import answers, pressed
 from pbp.pages import errors
 
 CLAIM_DAYS = 7
+THIS_COMPUTER = {"127.0.0.1", "localhost", "::1"}
 
 
 def _members_url(viewer: Viewer) -> str:
@@ -33,12 +35,14 @@ def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if answer := web.unchanged(request, viewer):
         return answer
     everyone = list(viewer.campaign.seats.order_by("number"))
+    site = request.build_absolute_uri("/").rstrip("/")
     context = {
         "form": form,
         "seats": everyone,
         "any_gone": not all(seat.active for seat in everyone),
         "invites": invitations.live().filter(campaign=viewer.campaign).order_by("-number"),
-        "site": request.build_absolute_uri("/").rstrip("/"),
+        "site": site,
+        "only_here": urlsplit(site).hostname in THIS_COMPUTER,
     }
     return web.show(request, "campaigns/members.html", context, partial="campaigns/_members.html")
 
@@ -86,7 +90,10 @@ def change_role(request: HttpRequest, viewer: Viewer, number: int) -> HttpRespon
 def accept(request: HttpRequest, token: str) -> HttpResponse:
     invite = invitations.live().select_related("campaign").filter(token=token).first()
     if invite is None:
-        message = "This invitation has expired or been revoked. Ask the GM for a new link."
+        message = (
+            "This invitation has expired or been revoked, or only part of its link was copied. "
+            "Ask the GM for a new link."
+        )
         return errors.kept(request, message, 404)
     refusal = ""
     if request.user.pk is None:

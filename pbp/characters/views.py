@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -5,9 +6,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from games.core import Place
+from games.fields import fold
 from games.refusal import Refusal
 from pbp import access, web
 from pbp.access import Viewer
+from pbp.campaigns.models import Event
 from pbp.characters import actions, history
 from pbp.characters.forms import QuickNpcForm, SheetEditor
 from pbp.characters.models import Character
@@ -68,6 +71,9 @@ def sheet(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "may_edit": viewer.may_edit(character),
         "orders": scene.game.orders if gives_orders else (),
     }
+    if viewer.owns(character) and not web.is_htmx(request):
+        has_played = access.posts(viewer).filter(character=character).exists()
+        context["first_scene"] = None if has_played else scene.thread
     return web.show(request, "characters/sheet.html", context, partial="characters/_sheet.html")
 
 
@@ -85,9 +91,13 @@ def sheet_history(request: HttpRequest, viewer: Viewer, number: int) -> HttpResp
 @web.for_players
 @require_safe
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return web.show(
-        request, "characters/choose.html", {"pregens": viewer.campaign.rulebook.pregens}
-    )
+    taken = set(map(fold, access.characters(viewer).values_list("name", flat=True)))
+    pregens = [
+        (n, pregen, fold(pregen.name) in taken)
+        for n, pregen in enumerate(viewer.campaign.rulebook.pregens)
+    ]
+    pregens.sort(key=lambda row: row[2])
+    return web.show(request, "characters/choose.html", {"pregens": pregens})
 
 
 @web.for_players
@@ -156,6 +166,10 @@ def give_orders(request: HttpRequest, viewer: Viewer, number: int) -> HttpRespon
     character, by = _editable(viewer, number), web.submission(request, viewer)
     known = {order.value for order in viewer.campaign.rulebook.orders}
     orders = list(known & set(request.POST.getlist("orders")))
-    return web.press(
-        request, lambda: actions.give_orders(by, character, orders), _sheet_url(viewer, number)
-    )
+
+    def save() -> Event:
+        event = actions.give_orders(by, character, orders)
+        messages.success(request, f"{character.name}’s standing orders are saved.")
+        return event
+
+    return web.press(request, save, _sheet_url(viewer, number))

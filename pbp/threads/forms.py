@@ -54,6 +54,8 @@ class ThreadForm(ReadersForm):
         self.initial = {"kind": kinds[0]}
         fields: dict[str, Any] = self.fields
         fields["kind"].choices = [(kind.value, kind.label) for kind in kinds]
+        if len(kinds) == 1:
+            fields["kind"].widget = forms.HiddenInput()
         fields["party"].queryset = viewer.campaign.parties.order_by("number")
         if not viewer.gm or fields["party"].queryset.count() == 1:
             del fields["party"]
