@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from games.core import Onlooker, Rolled
-from games.torchbearer import helping, referee, terms
-from games.torchbearer.attempt import hits
+from games.torchbearer import helping, pool, referee, terms
+from games.torchbearer.attempt import Attempt, hits
 from games.torchbearer.bout import Side
 from games.words import signed, successes
 
@@ -63,6 +63,11 @@ def _result(side: Side, onlooker: Onlooker) -> tuple[str, str]:
     return verdict + (" (the GM’s override)" if attempt.override is not None else ""), mood
 
 
+def _working(attempt: Attempt) -> str:
+    gift = f", and {pool.GIFT}D from the opponent’s trait" if attempt.gift else ""
+    return attempt.pool.working + gift if attempt.pool else ""
+
+
 def side_card(side: Side, onlooker: Onlooker) -> SideCard:
     attempt = side.attempt
     unseen = (attempt.sealed or attempt.terms.secret) and not onlooker.gm
@@ -77,7 +82,7 @@ def side_card(side: Side, onlooker: Onlooker) -> SideCard:
         ],
         helpers=[helping.described(side.table, way) for way in helping.given(side)],
         trait=attempt.trait,
-        working=attempt.pool.working if attempt.pool and not unseen else "",
+        working="" if unseen else _working(attempt),
         rolls=() if unseen else tuple(each for each in (attempt.latest, attempt.gift) if each),
         lenders=side.lenders,
         result=result,

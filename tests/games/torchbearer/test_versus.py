@@ -110,6 +110,7 @@ def test_the_2d_are_rolled_apart_if_the_npc_rolled_ahead(t):
     assert t.waiting() == {(RAT, "roll")}
     t.move(RAT, "roll", faces=dice(2, 2))
     assert "Ada’s Scout loses by 1" in t.said()
+    assert t.card(ADA).sides[1].working == "3D, and 2D from the opponent’s trait"
 
 
 def test_tiebreakers_fall_back_on_will_and_then_nature_without_help(t):
