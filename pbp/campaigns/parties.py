@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from games.fields import fold
 from games.refusal import Refusal
-from pbp import audience, ledger
+from pbp import ledger
 from pbp.campaigns.models import Party
 from pbp.ledger import Act
 from pbp.play import record
@@ -29,6 +29,11 @@ def _new_party(act: Act, name: str) -> Party:
     )
 
 
+def _open_scene(act: Act, party: Party) -> Thread | None:
+    thread = main_thread(act.campaign, party)
+    return thread if thread.party_id == party.pk else None
+
+
 @ledger.gm_action
 def regroup(
     act: Act, characters: Collection[int], scenes: Collection[int], to: Party | None, name: str = ""
@@ -39,6 +44,8 @@ def regroup(
     threads = list(act.campaign.threads.filter(number__in=scenes).exclude(party=party))
     if not movers and not threads:
         raise Refusal("Tick a character or a scene that is not already in that party.")
+    # Found first, or a scene that comes with them could be taken for the party's own.
+    meeting = _open_scene(act, party)
     origins = [(who.party, who) for who in movers]
     left = {each.party for each in movers} | {each.party for each in threads}
     steps = Wait.objects.filter(campaign=act.campaign, procedure__isnull=False)
@@ -62,12 +69,12 @@ def regroup(
         )
     if movers:
         arrivals = (f"{who.name} is now with “{party}”." for who in movers)
-        posting.announce(act, main_thread(act.campaign, party), *arrivals)
+        posting.announce(act, meeting or main_thread(act.campaign, party), *arrivals)
     for old in sorted(left, key=lambda each: each.number):
         # Their players last read there, and would otherwise go on writing there.
         gone = [f"{who.name} has gone to “{party}”." for was, who in origins if was == old]
-        if gone and old.threads.filter(audience=audience.EVERYONE).exists():
-            posting.announce(act, main_thread(act.campaign, old), *gone)
+        if gone and (scene := _open_scene(act, old)):
+            posting.announce(act, scene, *gone)
     record.refresh(act)
     act.noticed_by()
     act.done(f"Moved {', '.join(map(str, [*movers, *threads]))} to “{party}”", party.number)

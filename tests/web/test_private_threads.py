@@ -86,8 +86,10 @@ def test_a_split_party_keeps_its_own_time_and_can_rejoin(new_table, loaded_dice)
 def test_a_split_is_told_where_it_happened_and_one_button_ends_it(table):
     regroup(table, characters=[2], name="The scouts")
     assert "has gone to “The scouts”" in table.player2.read()
+    table.player2.write("Alone at last.", thread=3)
     assert table.gm.form("rejoin-2", "gm/parties/").send().status_code == 302
     assert [who.id for who in table.gm.state(3).players] == [1, 2]
+    assert "is now with “The party”" in table.player2.read()
     assert "Rejoin" not in table.gm.read("gm/parties/")
 
 
