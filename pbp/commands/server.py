@@ -12,6 +12,8 @@ from waitress.utilities import RequestEntityTooLarge
 from pbp import environment
 from pbp.wsgi import application
 
+_IN_MEMORY = 512 * 1024  # unsent bytes of one answer; any more wait in a temporary file
+
 
 class _Errors(ErrorTask):
     """A request that is too large never reaches the site, which would have named its limits."""
@@ -25,6 +27,15 @@ class _Errors(ErrorTask):
 class _Channel(HTTPChannel):
     error_task_class = _Errors
 
+    def write_soon(self, data: bytes) -> int:
+        """A buffer keeps what was sent until the watermark, where it is changed for a new one.
+
+        A lower watermark would also save that memory, but slow readers would then hold threads.
+        """
+        if self.current_outbuf_count >= 2 * _IN_MEMORY:
+            self.current_outbuf_count = self.adj.outbuf_high_watermark
+        return super().write_soon(data)
+
 
 def on(listener: socket.socket) -> Any:
     proxy: dict[str, Any] = {}
@@ -33,15 +44,14 @@ def on(listener: socket.socket) -> Any:
             "trusted_proxy": environment.text("PBP_PROXY", "127.0.0.1"),
             "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
         }
-    # A long download is kept in memory up to the watermark, and copied out in pieces as large as
-    # the socket's buffer.
+    # A download is read into memory in pieces as large as the socket's buffer.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
     server: Any = create_server(
         application,
         sockets=[listener],
         ident="pbp",
         max_request_body_size=32 * 1024 * 1024,
-        outbuf_high_watermark=1024 * 1024,
+        outbuf_overflow=_IN_MEMORY,
         connection_limit=500,
         asyncore_use_poll=True,
         **proxy,

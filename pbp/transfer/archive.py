@@ -169,6 +169,8 @@ class Reader:
         count = 0
         with self._zip.open(f"tables/{name}.jsonl") as lines:
             while line := lines.readline(LONGEST_ROW):
+                if line.isspace():
+                    continue
                 count += 1
                 row = _json(line, f"row {count} of {name}")
                 if not isinstance(row, list) or len(row) != len(table.columns):

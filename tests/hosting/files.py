@@ -28,7 +28,7 @@ class Unpacked:
                 if rows and recount:
                     self.manifest["tables"][name] = {"columns": list(rows[0]), "rows": len(rows)}
                 lines = "".join(f"{json.dumps(list(row.values()))}\n" for row in rows)
-                packed.writestr(f"tables/{name}.jsonl", lines)
+                packed.writestr(f"tables/{name}.jsonl", f"{lines}\r\n")  # as an editor leaves it
             for name, content in self.files.items():
                 packed.writestr(name, content)
             packed.writestr("manifest.json", json.dumps(self.manifest))

@@ -46,6 +46,10 @@ class Site:
             _administer(f"CREATE DATABASE {self.database} TEMPLATE {template} ENCODING 'UTF8'")
             self.env["DATABASE_URL"] = _postgres(self.database)
 
+    def borrow_static_files(self, other):
+        """Quicker than collecting them again."""
+        shutil.copytree(other.folder / "static", self.folder / "static")
+
     def close(self):
         for server in self.servers:
             server.kill()

@@ -46,6 +46,8 @@ def test_a_site_moves_into_a_bucket_and_is_served_from_two_machines(
         "DATABASE_URL": first.env.get("DATABASE_URL", f"sqlite:///{first.folder}/pbp.sqlite3"),
         "PBP_SECRET_KEY": (first.folder / "secret_key").read_text(),
     }
+    for each in (first, second):
+        each.borrow_static_files(furnished)
     here, there = (Visitor(each.serve(), furnished.sessions["gm"]) for each in (first, second))
 
     picture = BytesIO()

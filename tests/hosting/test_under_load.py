@@ -118,6 +118,7 @@ def test_a_backup_taken_under_load_restores_to_a_site_that_rolls_with_fresh_seed
 
     restored = new_site()
     restored.run("restore", tmp_path / "site.zip")
+    restored.borrow_static_files(site)
     server = restored.serve()
     assert before <= whole_posts(restored, server, site.sessions) < set(crowd.acknowledged)
     with Crowd(site.sessions).posting(server, each=1):
