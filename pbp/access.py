@@ -234,6 +234,18 @@ def waits_everywhere(user_id: int) -> QuerySet[Wait]:
     )
 
 
+def queues_everywhere(user_id: int) -> QuerySet[Seat]:
+    """A person's seats as GM whose `reports`, `join_requests` or `pending_characters` hold any."""
+    here = Q(campaign=OuterRef("campaign"))
+    reported = Report.objects.filter(here, for_host=False, open=True)
+    return seats_of(user_id).filter(
+        Exists(reported.exclude(post__seat=OuterRef("pk")))
+        | Exists(JoinRequest.objects.filter(here, declined=False))
+        | Exists(Character.objects.filter(here, status=Character.Status.PENDING)),
+        role__in=Seat.GM_ROLES,
+    )
+
+
 def unread_everywhere(user_id: int) -> QuerySet[Thread]:
     """The threads in which a person can see a post by someone else past their bookmark."""
     read = Bookmark.objects.filter(seat=OuterRef("my_seat"), thread=OuterRef("pk")).values("read")

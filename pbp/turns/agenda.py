@@ -15,6 +15,7 @@ from pbp import access
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Wait
+from pbp.prepared import prepared
 
 
 @dataclass(slots=True)
@@ -58,6 +59,10 @@ class Game:
         links = ((self.slug, number, title) for number, title in self.unread)
         return format_html_join(" ", '<a href="/c/{}/t/{}/#unread">{}</a>', links)
 
+    def queue(self) -> Turn:
+        url, what = f"/c/{self.slug}/gm/queue/", "answer a report or a request"
+        return Turn(self.name, "The queue", url, "The GM", what, None, mine=True)
+
     def turn(self, row: Any) -> Turn:
         _, seat, who, what, deadline, title, thread, card, post = row
         path = f"p/{post}/" if post else f"t/{thread}/?page=last#card-{card}"
@@ -89,8 +94,13 @@ def turns(viewer: Viewer) -> list[Turn]:
     return [game.turn(row) for row in _rows(access.waits(viewer))]
 
 
+@prepared
+def _queues(user_id: int) -> QuerySet[Seat, int]:
+    return access.queues_everywhere(user_id).values_list("campaign_id", flat=True)
+
+
 def games_of(user_id: int) -> tuple[list[Game], list[Turn]]:
-    """A person's games, and what waits on them in those that are being played: three queries."""
+    """A person's games, and what waits on them in those that are being played, in a few queries."""
     columns = [f"campaign__{name}" for name in ("id", "slug", "name", "game", "status")]
     seats = access.seats_of(user_id).values_list(*columns, "id", "role")
     games = {pk: Game(*rest) for pk, *rest in seats}
@@ -102,6 +112,10 @@ def games_of(user_id: int) -> tuple[list[Game], list[Turn]]:
             game.turns.append(turn := game.turn(row))
             if turn.mine:
                 mine.append(turn)
+    if any(game.role in Seat.GM_ROLES for game in games.values()):
+        for game in filter(None, map(games.get, _queues(user_id))):
+            if game.status != Campaign.Status.ENDED:
+                mine.append(game.queue())
     unread = access.unread_everywhere(user_id).order_by("kind", "number")
     for campaign_id, number, title in unread.values_list("campaign_id", "number", "title"):
         if game := games.get(campaign_id):

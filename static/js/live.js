@@ -8,7 +8,7 @@ const isTyping = () => document.activeElement?.matches("#live :is(textarea, inpu
 let queue = Promise.resolve();
 let forced = false;
 let held = null;
-let justPosted = false;
+let sentFrom = null; // the id of the card or form whose move has just been accepted
 
 // One request at a time, so that no post is fetched twice.
 export function refresh({ force = false } = {}) {
@@ -33,9 +33,12 @@ async function ask(force) {
   const arrived = newest && !shown.some((post) => post.id === newest.id);
   if (arrived) announce(newest.innerText.slice(0, 400));
   else if (force) announce("Updated.");
-  // Open cards can stand between the reply box and the post that it has just sent.
-  if (justPosted && arrived) newest.scrollIntoView({ block: "nearest" });
-  if (force) justPosted = false;
+  // The dice are on the card while it still wants something of us, and otherwise on the new post.
+  if (sentFrom && arrived) {
+    const card = document.querySelector(`#${sentFrom}.mine`);
+    (card ?? newest).scrollIntoView({ block: card ? "start" : "nearest" });
+  }
+  if (force) sentFrom = null;
 }
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -103,7 +106,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   const changed = xhr.status === 200 && xhr.getResponseHeader("HX-Trigger-After-Settle");
-  if (elt.id === "composer") justPosted = Boolean(changed);
+  if (changed && elt.matches("#composer, #live form[id]")) sentFrom = (elt.closest(".card[id]") ?? elt).id;
 });
 
 // Back and Forward show a stored page. The browser refills its forms just after this event.

@@ -131,13 +131,14 @@ def test_a_test_is_played_by_keyboard_alone(new_table, window, loaded_dice):
     press(gm, "Call for a test")
     expect(gm.locator("#card-1")).to_be_visible()
 
-    player = window(table.player1, "t/1/")
+    player = window(table.player1, "t/1/", viewport=NARROW)
     loaded_dice(*[1] * 12)
     press(player, "Roll")
     expect(player.locator("#announcer")).to_contain_text(re.compile("failed", re.I))
     assert player.evaluate("document.activeElement.closest('main') !== null")
+    expect(player.locator("#card-1 .dice")).to_be_in_viewport()
     press(player, "Keep the roll")
-    expect(player.locator("#posts")).to_contain_text("keeps the roll")
+    expect(player.locator("#posts").get_by_text("keeps the roll")).to_be_in_viewport()
 
     gm.reload()
     press(gm, "Call a twist", "link")

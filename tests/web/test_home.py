@@ -3,6 +3,8 @@ from django.test.utils import CaptureQueriesContext
 
 from pbp import access, audience
 from pbp.campaigns import actions as campaigns
+from pbp.campaigns.models import Seat
+from pbp.moderation import reports
 from pbp.threads import actions as threads
 from pbp.threads import reading
 from tests.web.turns import ask, ways_in
@@ -20,6 +22,14 @@ def test_the_home_page_lists_what_waits_on_me_in_all_games_most_pressing_first(t
     assert ways_in(table.player2) == ways_in(table.gm) == []
     assert "Waiting on Brisa" in table.player2.read("/")
     assert "<strong>Brisa</strong> to roll" in table.reader.read("")
+
+
+def test_a_gms_queue_waits_on_them_unless_the_report_is_about_them(table):
+    reports.send(table.player2.by, table.player1.write("Rude words."), "Rude")
+    assert ways_in(table.gm) == ways_in(table.cogm) == [table.url("gm/queue/")]
+    assert ways_in(table.player1) == ways_in(table.player2) == []
+    Seat.objects.filter(pk=table.player1.seat.pk).update(role=Seat.Role.CO_GM)
+    assert ways_in(table.player1) == []
 
 
 def test_a_paused_game_waits_on_nobody(table):
