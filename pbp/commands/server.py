@@ -19,8 +19,8 @@ class _Errors(ErrorTask):
     """A request that is too large never reaches the site, which would have named its limits."""
 
     def execute(self) -> None:
-        if isinstance(self.request.error, RequestEntityTooLarge):
-            self.request.error.body = "An image can be 10 MB, and a post 100,000 characters."
+        if isinstance(error := getattr(self.request, "error", None), RequestEntityTooLarge):
+            error.body = "An image can be 10 MB, and a post 100,000 characters."
         super().execute()
 
 

@@ -16,6 +16,7 @@ from pbp.commands import static
 from tests.hosting.sites import POSTGRES, Visitor, finished
 
 PUBLIC = "https://games.example.org"
+sqlite_only = pytest.mark.skipif(POSTGRES, reason="takes no notice of DATABASE_URL")
 
 
 def test_a_new_site_offers_its_first_admin_once_and_stops_cleanly(new_site):
@@ -74,6 +75,7 @@ def test_the_demo_seeds_once_and_pads_to_a_full_page_and_can_be_posted_in(site):
         assert b"An image can be 10 MB" in upload.getresponse().read()
 
 
+@sqlite_only
 def test_the_demo_makes_its_own_folder(new_site, tmp_path):
     site = new_site(postgres=False)
     elsewhere = {"XDG_DATA_HOME": str(tmp_path), "DATABASE_URL": "sqlite:////not/this"}
@@ -81,6 +83,7 @@ def test_the_demo_makes_its_own_folder(new_site, tmp_path):
     assert (tmp_path / "pbp-demo" / "pbp.sqlite3").exists() and "demo-password" in server.log
 
 
+@sqlite_only
 @pytest.mark.parametrize(
     ("setting", "value", "cause"),
     [

@@ -133,9 +133,10 @@ def test_a_campaign_moves_whole_from_site_to_site(furnished, prepared, new_site,
 
 
 @pytest.mark.parametrize("backup_file", sorted(FIXTURES.glob("backup-*")), ids=lambda it: it.stem)
-def test_every_earlier_backup_still_restores(backup_file, new_site):
+def test_every_earlier_backup_still_restores(backup_file, prepared, new_site):
     site = new_site()
     site.run("restore", backup_file)
+    site.borrow_static_files(prepared)
     player = _signed_in(site.serve(), "player1")
     for slug in ("torchbearer", "torg"):
         for page in ("t/1/", "characters/1/", "characters/1/history/", "rolls/"):

@@ -69,8 +69,8 @@ def test_a_site_moves_into_a_bucket_and_is_served_from_two_machines(
 
 
 @pytest.mark.skipif(not POSTGRES, reason="needs a PostgreSQL DATABASE_URL")
-def test_processes_that_start_together_on_an_empty_database_take_turns(new_site, tmp_path):
+def test_processes_that_start_together_on_an_empty_database_take_turns(new_site):
     site = new_site()
-    for each in [site.start("prepare", PBP_DATA_DIR=str(tmp_path / name)) for name in "abc"]:
+    for each in [site.start("prepare") for _ in range(3)]:
         assert "Backing up" not in finished(each)
     assert set(site.column("SELECT count(*) FROM django_migrations GROUP BY app, name")) == {1}
