@@ -76,7 +76,7 @@ def refund(table: Table, paid: Receipt | None) -> Table:
             table = _unmark(table, change.character, name, before, after)
         sheet = _repaid(table.sheet(change.character), change, same_phase=same_phase)
         # A use counts in its own session: once that has closed, there is nothing to give back.
-        if paid.session == table.session:
+        if paid.session >= table.session:  # later, if a close was undone
             sheet = _unused(sheet, change)
         table = table.with_sheet(change.character, sheet)
     return table

@@ -50,8 +50,14 @@ def refund(table: Torg, payments: Iterable[Payment]) -> Torg:
         if payment.card:
             table = _return_card(table, who, payment.card)
             continue
-        if payment.session == table.session:
+        if payment.session >= table.session:  # later, if a close was undone
             table = change_sheet(table, who, spent=max(0, table.sheet(who).spent - 1))
+        elif not table.settings.carry_over:
+            table = table.say(
+                f"{table.name(who)} spent that possibility in session {payment.session}, "
+                "and pools have been refilled since."
+            )
+            continue
         table = gain(table, who, 1).say(f"{table.name(who)} gets a possibility back.")
     return table
 

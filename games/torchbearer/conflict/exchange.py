@@ -10,6 +10,7 @@ from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY
 from games.torchbearer.outcome import Outcome
 from games.torchbearer.receipts import receipt
 from games.torchbearer.state import Table
+from games.words import listed
 
 
 def _terms(table: Table, conflict: Struggle, actor: int, skill: str) -> Terms:
@@ -34,6 +35,25 @@ def disposition_bout(table: Table, conflict: Struggle) -> Bout:
             if not team.start
         )
     )
+
+
+def without_the_fallen(table: Table, conflict: Struggle) -> Table:
+    """Until a side rolls disposition, whoever is out leaves it, and the next in line leads it."""
+    for place, attempt in enumerate(conflict.bout.attempts):
+        index = conflict.team_of(attempt.roller)
+        team = conflict.teams[index]
+        able = tuple(team.able(table))
+        if attempt.pool or not able or able == team.members:
+            continue
+        conflict = conflict.with_team(index, team.but(members=able))
+        fresh = _terms(table, conflict, able[0], attempt.terms.skill)
+        terms = attempt.terms.but(allies=fresh.allies, extras=fresh.extras)
+        bout = conflict.bout.with_attempt(place, attempt.but(who=able[0], terms=terms))
+        conflict = conflict.but(bout=bout)
+        out = listed(table.name(member) for member in team.members if member not in able)
+        leads = f" {table.name(able[0])} is now captain." * (able[0] != team.captain)
+        table = table.with_procedure(conflict).say(f"The conflict goes on without {out}.{leads}")
+    return table
 
 
 def _action_terms(table: Table, conflict: Struggle, index: int) -> Terms:
@@ -83,7 +103,11 @@ def action_bout(table: Table, conflict: Struggle) -> Struggle:
 
 
 def reveal(table: Table, conflict: Struggle) -> Table:
+    """Also when an actor has been put out. A side that has rolled already keeps its dice."""
+    rolled = {place: each for place, each in enumerate(conflict.bout.attempts) if each.pool}
     conflict = action_bout(table, conflict)
+    for place, attempt in rolled.items():
+        conflict = conflict.but(bout=conflict.bout.with_attempt(place, attempt))
     return table.with_procedure(conflict).say(f"{heading(conflict)}: {pairing(table, conflict)}.")
 
 

@@ -25,7 +25,8 @@ class Conflict(Struggle):
 
     def stage(self) -> str:
         position = self.position
-        return f"{position.exchange}.{position.action} {position.step} {self.bout.stage}"
+        stage = f"{position.exchange}.{position.action} {position.step} {self.bout.stage}"
+        return " ".join([stage, *(str(attempt.who) for attempt in self.bout.attempts)])
 
     def revealed(self) -> int:
         shown = self.position.action + 1 if all(team.script for team in self.teams) else 0
@@ -94,14 +95,18 @@ class Conflict(Struggle):
             return self._settle_maneuvers(table)
         if self.bout.decided:
             return exchange.resolve(table, self)
-        if step is Step.ACTION and not self.bout.begun and self._actor_is_out(table):
+        if step is Step.DISPOSITION:
+            table = exchange.without_the_fallen(table, self)
+        elif self._actor_is_out(table):
             return exchange.reveal(table, self)
-        return referee.settle(table, self)
+        return referee.settle(table, self.now(table))
 
     def _actor_is_out(self, table: Table) -> bool:
+        rolled = {self.team_of(attempt.roller) for attempt in self.bout.attempts if attempt.pool}
         return any(
             team.able(table) and team.script[self.position.action].actor not in team.able(table)
-            for team in self.teams
+            for index, team in enumerate(self.teams)
+            if index not in rolled
         )
 
     def _settle_maneuvers(self, table: Table) -> Table:

@@ -52,7 +52,9 @@ class Tracker:
 
 def _script(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) -> list[ActionCard]:
     team, position = conflict.teams[index], conflict.position
-    ours = onlooker.gm if index == FOES else not onlooker.characters.isdisjoint(team.members)
+    held = [member in onlooker.characters for member in team.members]
+    # A GM who has taken over one of the party is still its opponent.
+    ours = (index == FOES or all(held)) if onlooker.gm else any(held)
     revealed = position.action + 1 if all(each.script for each in conflict.teams) else 0
     current = position.action if position.step is not Step.COMPROMISE else None
     cards = []

@@ -98,7 +98,11 @@ def _give_action_back(table: Torg, action: Attempt) -> Torg:
 
 def cancel(table: Torg, action: Attempt, text: str) -> Torg:
     table = refund(_give_action_back(table.say(text), action), action.spends)
-    return finish(table, action.but(spends=()), "cancelled")
+    if action.earner is not None:
+        table = _take_back_card(table, action.earner)
+    if action.rolls:  # or calling it again would be a second try that the log does not count
+        table = table.voiding(action.rolls[0].entry)
+    return finish(table, action.but(spends=(), earner=None), "cancelled")
 
 
 def rewind(table: Torg, action: Attempt, entry: int) -> Torg:

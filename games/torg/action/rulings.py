@@ -58,7 +58,7 @@ def _cancel_offer(table: Torg, action: Attempt, waiting: str = "") -> Offer:
         "cancel",
         "Cancel",
         lambda values, dice: outcome.cancel(table, action, text),
-        hint="Whatever was spent on it is given back.",
+        hint="Any dice are voided, and what was spent is given back.",
         waiting=waiting,
         prose="Why, if you care to say",
     )

@@ -1,5 +1,6 @@
 import pytest
 
+from games import moves
 from games.core import Secret
 from games.torchbearer import GAME
 from games.torchbearer.conflict.actions import KINDS, Action, compromise, meeting
@@ -238,3 +239,26 @@ def test_npcs_who_stand_together_help_each_other(t):
     toad = t.seat("Toad", GAME.quick_npc(2), npc=True)
     t.move(GM, "conflict", foes=[RAT, toad])
     assert t.pool(RAT) == "4D"
+
+
+@pytest.mark.parametrize("how", ["dies", "retires"])
+def test_a_captain_who_is_out_before_disposition_is_replaced_and_takes_no_share(t, how):
+    start(t, disposition=6)
+    if how == "dies":
+        t.afflict(ADA, "Dead")
+    else:
+        t.recast(ADA, present=False)
+        t.keep(moves.settle(t.table))
+    assert t.waiting() == {(BO, "roll")}
+    assert "Bo is now captain" in t.said()
+    t.move(BO, "roll", faces=dice(1, 3))
+    assert points(t)[0] == (6,)
+
+
+def test_an_actor_who_dies_after_the_opponent_has_rolled_hands_the_action_on(t):
+    fight(t, ["Attack"] * 3, ["Defend"] * 3)
+    t.move(RAT, "roll", faces=dice(1, 3))
+    t.afflict(ADA, "Dead")
+    assert t.waiting() == {(BO, "roll")}
+    t.move(BO, "roll", faces=dice(3, 3))
+    assert points(t)[1] == (4,)

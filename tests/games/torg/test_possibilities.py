@@ -201,6 +201,16 @@ def test_a_spend_counts_in_the_session_in_which_it_was_made(scene):
     assert scene.sheet(SNIPER).spent == 1
 
 
+@pytest.mark.parametrize("carry_over", [False, True])
+def test_a_void_after_the_close_gives_back_only_what_no_refill_has(carry_over):
+    scene = Scene(carry_over=carry_over)
+    scene.roll(6, difficulty=12)
+    scene.move(SNIPER, "spend", faces=[12])
+    scene.close_session()
+    scene.void(1)
+    assert scene.pools(SNIPER) == [10]
+
+
 def test_the_gms_open_form_is_the_targets_counter_or_else_letting_it_go(scene):
     def opened():
         return [offer.label for offer in scene.procedure.offers(scene.table) if offer.primary]
