@@ -7,8 +7,9 @@ from django.db.models import F
 from games.refusal import Refusal
 from pbp import audience, ledger
 from pbp.ledger import Act
+from pbp.play import record
 from pbp.threads.models import Part, Post, Thread
-from pbp.turns import asks
+from pbp.turns import asks, deadlines
 
 _SWITCHES = {
     "pinned": ("unpinned it", "pinned it"),
@@ -23,13 +24,15 @@ def arrange_thread(act: Act, /, thread: Thread, title: str, kind: str, **switche
     leaving_play = kind != thread.kind and kind == Thread.Kind.TALK
     if (archiving or leaving_play) and thread.procedures.filter(open=True).exists():
         raise Refusal("A test is open in this thread. Finish or cancel it first.")
-    old_title, did = thread.title, []
+    old_title, was_locked, did = thread.title, thread.locked, []
     if act.set(thread, title=title):
         did.append(f"renamed it “{title}”")
     if act.set(thread, kind=kind):
         did.append(f"moved it to {Thread.Kind(kind).label.lower()}")
     did += [_SWITCHES[name][on] for name, on in switches.items() if act.set(thread, **{name: on})]
-    asks.tidy(act)
+    if was_locked and not thread.locked:
+        deadlines.restart_in(act, thread)
+    record.refresh(act)
     act.noticed_by(thread.audience)
     act.done(f"The thread “{old_title}”: {', '.join(did)}" if did else "", thread.number)
 

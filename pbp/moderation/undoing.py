@@ -197,13 +197,17 @@ def _put_test_back(act: Act, row: Procedure, earlier: core.Procedure) -> None:
 
 def _announce(act: Act, event: Event, steps: list[Step]) -> None:
     """Each line is taken back before those who were told it, and no others."""
-    post = event.posts.select_related("thread").order_by("id").first()
-    said = Part.objects.filter(post=post, kind=Part.Kind.LINE, current=True).exclude(text="")
-    lines = [posting.line(f"Undone: {part.text}", part.audience) for part in said.order_by("id")]
-    if not lines:
+    posts = list(event.posts.select_related("thread").order_by("id"))
+    said = Part.objects.filter(post__in=posts, kind=Part.Kind.LINE, current=True).exclude(text="")
+    parts = list(said.order_by("id"))
+    for post in posts:
+        told = [part for part in parts if part.post_id == post.pk]
+        if lines := [posting.line(f"Undone: {part.text}", part.audience) for part in told]:
+            posting.add(act, post.thread, lines=lines)
+    if not parts:
         open_sheets = all(isinstance(s.target, Character) and not s.target.npc for s in steps)
         who = audience.of([event.seat.number] if event.seat else [])
         if open_sheets and event.verb == "edit_sheet":
             who = audience.EVERYONE
         lines = [posting.line(f"Undone: {event.summary}", who)]
-    posting.add(act, post.thread if post else main_thread(act.campaign), lines=lines)
+        posting.add(act, posts[0].thread if posts else main_thread(act.campaign), lines=lines)

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from games import core, fields, moves
 from games.refusal import Refusal
-from pbp import audience, ledger, markup
+from pbp import ledger, markup
 from pbp.campaigns.models import Campaign
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.play.models import Procedure
-from pbp.play.record import record, refresh, scene_for
+from pbp.play.record import record, refresh, refresh_elsewhere, scene_for
 from pbp.play.scene import Scene, main_thread
 from pbp.rolls import log
 from pbp.rolls.cup import Cup
@@ -52,12 +52,13 @@ def make_move(
         raise Refusal(GONE)
     if not move.offer.blocked and stamp not in (None, move.stamp):
         raise Refusal(CHANGED)
-    cup = Cup(act, lambda secret: audience.both(thread.audience, scene.cast.audience_of(secret)))
+    cup = Cup(act, scene.cast.audience_of, thread.audience)
     with cup.no_late_refusal():
         table = moves.play(move.offer, answers, cup, narrated=bool(prose and prose.parts))
         voice = Voice(move.actor.name, move.actor, move.proxy) if move.actor else Voice()
         number = move.row.number if move.row else None
         post = record(act, scene, table, prose=prose, voice=voice, cup=cup, procedure=number)
+        refresh_elsewhere(act, scene)
     summary = _told_to_gm(table) or ("A secret move" if move.offer.private else move.offer.label)
     act.done(summary, post.key if post else "")
 
@@ -71,9 +72,11 @@ def lapse(act: Act, row: Procedure) -> None:
     Procedure.objects.filter(pk=row.pk).update(overdue=True)
     scene = scene_for(act, row.thread)
     table, procedure = scene.table, scene.table.procedures[row.number]
-    if default := procedure.default(table):
+    # Nobody loses a choice that a lock kept them from making.
+    if not row.thread.locked and (default := procedure.default(table)):
         table = moves.settle(procedure.lapse(table.say(f"The deadline passed: {default}.")))
     record(act, scene, table, procedure=row.number)
+    refresh_elsewhere(act, scene)
     act.noticed_by(row.thread.audience)
     act.done(_told_to_gm(table) or f"The deadline passed for {procedure.title(table)}")
 
@@ -97,7 +100,14 @@ def void(act: Act, entry: Entry, reason: str) -> None:
     table = scene.table.say(notice)
     for each in reversed(chain):
         table = scene.game.void(table, each.n)
-    record(act, scene, moves.settle(table.voiding(entry.n)), procedure=min(numbers, default=None))
+    table = moves.settle(table.voiding(entry.n))
+    moved = [
+        each for each in table.procedures.values() if each != scene.table.procedures.get(each.id)
+    ]
+    if thread.archived and not all(each.done for each in moved):
+        raise Refusal("This would reopen a test. Take its thread out of the archive first.")
+    record(act, scene, table, procedure=min(numbers, default=None))
+    refresh_elsewhere(act, scene)
     if thread.audience:
         posting.announce(act, main_thread(act.campaign), notice)
     act.done(notice)

@@ -134,7 +134,7 @@ class Desk:
         procedure = table.procedures[row.number]
         offers = list(procedure.offers(table))
         moves = [] if self.barred else scene.moves(self.viewer, offers, row)
-        awaited = waits.awaited(scene.cast, offers, overdue=row.overdue)
+        awaited = waits.awaited(scene.cast, offers, scene.thread, overdue=row.overdue)
         return Card(
             row=row,
             title=procedure.title(table),

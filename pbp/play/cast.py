@@ -45,7 +45,9 @@ class Cast:
         if seat.muted and not seat.gm:
             return True
         user = seat.user
-        return user is None or is_away(user.away_from, user.away_until, user.time_zone, self.now)
+        if user is None or not user.is_active:
+            return True
+        return is_away(user.away_from, user.away_until, user.time_zone, self.now)
 
     def audience_of(self, secret: core.Secret | None) -> str:
         if secret is None:

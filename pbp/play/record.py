@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import QuerySet
+
 from games import core, moves
 from pbp import audience, markup
 from pbp.campaigns.models import Campaign
@@ -15,7 +17,7 @@ from pbp.play import waits
 from pbp.play.cast import Cast
 from pbp.play.models import Procedure
 from pbp.play.scene import Scene
-from pbp.rolls import log
+from pbp.rolls import log, sharing
 from pbp.rolls.cup import Cup
 from pbp.threads import posting
 from pbp.threads.models import Post, Thread
@@ -59,7 +61,7 @@ def record(
 
     lines = [posting.line(each.text, scene.cast.audience_of(each.secret)) for each in table.lines]
     # Dice show under a post, so whoever sees them must see some part of it.
-    lines += [posting.line("", who) for who in (cup.audiences if cup else ())]
+    lines += [posting.line("", who) for who in (cup.meant_for if cup else ())]
     post = None
     if lines or (prose and prose.parts):
         procedure = procedure or min(opened, default=None)
@@ -69,9 +71,10 @@ def record(
         if cup:
             cup.pour(post)
     log.void(act, table.voided)
-    log.unseal(act, table.unsealed)
+    sharing.open_in_play(act, table.unsealed)
     for row in scene.rows.values():
-        waits.update(act, scene.cast, table, row)
+        thread = scene.thread if row.thread_id == scene.thread.pk else row.thread
+        waits.update(act, scene.cast, table, row, thread)
     return post
 
 
@@ -116,7 +119,17 @@ def refresh(act: Act) -> None:
     if act.campaign.status == Campaign.Status.ENDED:
         return  # nobody is, until it reopens
     asks.tidy(act)
-    busy = act.campaign.threads.filter(procedures__open=True).distinct().values_list("pk")
+    _settle(act, act.campaign.threads.all())
+
+
+def refresh_elsewhere(act: Act, scene: Scene) -> None:
+    """A move changes sheets, cards and time for tests that its own scene does not hold."""
+    here = scene.thread
+    _settle(act, act.campaign.threads.exclude(party=here.party_id, audience=here.audience))
+
+
+def _settle(act: Act, threads: QuerySet[Thread]) -> None:
+    busy = threads.filter(procedures__open=True).distinct().values_list("pk")
     for (pk,) in list(busy):
         scene = scene_for(act, Thread.objects.select_related("party").get(pk=pk))
         record(act, scene, moves.settle(scene.table))

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from games import core
+from pbp.access import Viewer
+from pbp.campaigns.models import Seat
 from pbp.ledger import Act
 from pbp.play.cast import Cast
 from pbp.play.models import Procedure, Wait
+from pbp.threads.models import Thread
 
 THE_GM = "The GM"
 
 
-def awaited(cast: Cast, offers: list[core.Offer], *, overdue: bool) -> list[Wait]:
+def _shut_out(seat: Seat, thread: Thread) -> bool:
+    reads = Viewer(seat.campaign, seat).sees(thread.audience)
+    return not seat.gm and (seat.muted or thread.locked or not reads)
+
+
+def awaited(cast: Cast, offers: list[core.Offer], thread: Thread, *, overdue: bool) -> list[Wait]:
     """Who must do what, unsaved. An NPC's move is the GM's, and does not name the NPC."""
     found: dict[tuple[int | None, str], Wait] = {}
     for offer in offers:
@@ -20,18 +28,20 @@ def awaited(cast: Cast, offers: list[core.Offer], *, overdue: bool) -> list[Wait
             wait = Wait(seat=seat, who=who, what=offer.waiting[:300])
             found.setdefault((wait.seat_id, who), wait)
     stuck = [wait for wait in found.values() if wait.seat]
+    found = {k: w for k, w in found.items() if not (w.seat and _shut_out(w.seat, thread))}
     if stuck and (overdue or all(wait.seat and cast.is_away(wait.seat) for wait in found.values())):
         names = ", ".join(wait.who for wait in stuck)
-        found.setdefault((None, THE_GM), Wait(who=THE_GM, what=f"step in for {names}"[:300]))
+        what = "unlock the thread, or " * thread.locked + f"step in for {names}"
+        found.setdefault((None, THE_GM), Wait(who=THE_GM, what=what[:300]))
     return list(found.values())
 
 
-def update(act: Act, cast: Cast, table: core.AnyTable, row: Procedure) -> None:
+def update(act: Act, cast: Cast, table: core.AnyTable, row: Procedure, thread: Thread) -> None:
     """A wait that still stands keeps its row, and so is announced and reminded of once."""
     offers = list(table.procedures[row.number].offers(table)) if row.open else []
     wanted = {
         (wait.seat_id, wait.who, wait.what, row.deadline): wait
-        for wait in awaited(cast, offers, overdue=row.overdue)
+        for wait in awaited(cast, offers, thread, overdue=row.overdue)
     }
     for wait in row.waits.all():
         if wanted.pop((wait.seat_id, wait.who, wait.what, wait.deadline), None) is None:

@@ -26,20 +26,27 @@ _TOKEN = re.compile(r"[\w-]{1,64}")
 class Cup:
     """Implements `games.core.Dice`. Nothing is written until `pour`."""
 
-    def __init__(self, act: Act, audience_of: Callable[[Secret | None], str]) -> None:
-        self._act = act
+    def __init__(
+        self,
+        act: Act,
+        audience_of: Callable[[Secret | None], str],
+        within: str = audience.EVERYONE,
+    ) -> None:
+        """`within` is the audience of the thread."""
+        self._act, self._within = act, within
         self._audience_of = audience_of
         self._stream: Stream | None = None
         self._rolls: list[dict[str, Any]] = []
         self._captions: list[dict[str, Any]] = []
         self._audiences: set[str] = set()
+        self._meant_for: set[str] = set()
         self._parents: set[int] = set()
         self._withheld = False
 
     @property
-    def audiences(self) -> set[str]:
-        """Who sees the entry; empty if nothing was rolled."""
-        return self._audiences
+    def meant_for(self) -> set[str]:
+        """Who of the thread's readers, now or later, sees the entry. Empty if none was rolled."""
+        return self._meant_for
 
     def roll(
         self,
@@ -52,17 +59,20 @@ class Cup:
         secret: Secret | None = None,
     ) -> Rolled:
         parsed = dice.parse(notation)
-        who = self._audience_of(secret)
+        meant = self._audience_of(secret)
+        who = audience.both(self._within, meant)
         earlier = list(continues.faces) if continues else []
         if continues:
             parent = Entry.objects.get(campaign=self._act.campaign, n=continues.entry)
             if parent.voided:
                 raise Refusal("That roll has been voided, so nothing can be added to it.")
-            who = audience.both(who, parent.audience)
+            if not audience.covers(parent.audience, who):
+                meant = who = audience.both(who, parent.audience)
             self._parents.add(parent.n)
             self._withheld = parent.withheld
             lenders = lenders or parent.captions[continues.index]["lenders"]
         self._audiences.add(who)
+        self._meant_for.add(meant)
         if len(self._audiences) > 1 or len(self._parents) > 1:
             raise RuntimeError("One entry has one audience and follows up one entry")
 

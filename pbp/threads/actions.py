@@ -55,7 +55,7 @@ def write_post(
         raise Refusal("Write something first.", "body")
     voice = voice_for(act, character, name)
     who = posting.audience_of(prose.rolls[0].seats if prose.rolls else None, act.seat)
-    cup = Cup(act, lambda secret: audience.both(thread.audience, who))
+    cup = Cup(act, lambda secret: who, thread.audience)
     with cup.no_late_refusal():
         for tag in prose.rolls:
             cup.roll(tag.notation, label=tag.label)

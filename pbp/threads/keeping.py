@@ -9,6 +9,7 @@ from pbp.campaigns.models import Party
 from pbp.ledger import Act
 from pbp.play import record
 from pbp.play.models import Wait
+from pbp.rolls import sharing
 from pbp.threads import posting
 from pbp.threads.models import Thread
 
@@ -45,6 +46,7 @@ def set_readers(act: Act, thread: Thread, who: str) -> None:
         readers = f"{', '.join(others)} and {last}" if others else last
     else:
         readers = "the whole table"
+    sharing.follow_readers(act, thread)
     posting.announce(act, thread, f"This thread is now for {readers}.")
     record.refresh(act)
     act.noticed_by(before)

@@ -88,7 +88,7 @@ def answer(post: Post, heard_by: str) -> None:
 
 
 def tidy(act: Act) -> None:
-    """Drop the asks that can no longer be answered, and keep the rest as secret as their posts."""
+    """Drop the asks that can no longer be answered, and keep the rest true to post and player."""
     standing = Wait.objects.filter(campaign=act.campaign, post__isnull=False)
     waits = list(standing.select_related("thread", "post", "seat"))
     if not waits:
@@ -100,8 +100,10 @@ def tidy(act: Act) -> None:
         ):
             act.noticed_by(audience.both(wait.thread.audience, wait.audience))
             wait.delete()
-        elif wait.audience != wait.post.audience:
+            continue
+        who = name_of(wait.seat, cast.characters.values(), wait.thread) if wait.seat else wait.who
+        if (wait.audience, wait.who) != (wait.post.audience, who):
             either = audience.any_of([wait.audience, wait.post.audience])
             act.noticed_by(audience.both(wait.thread.audience, either))
-            wait.audience = wait.post.audience
-            wait.save(update_fields=["audience"])
+            wait.audience, wait.who = wait.post.audience, who
+            wait.save(update_fields=["audience", "who"])

@@ -13,7 +13,7 @@ from pbp.ledger import Act, Submission
 from pbp.play import actions as play
 from pbp.play import record
 from pbp.play.models import Procedure, Wait
-from pbp.threads.models import Post
+from pbp.threads.models import Post, Thread
 from pbp.turns import actions
 
 T = TypeVar("T")
@@ -50,6 +50,12 @@ def end_asks(now: datetime) -> None:
         Post.objects.filter(pk__in=due.values("post")).select_related("thread__campaign"),
         lambda post: actions.end_ask(Submission(post.thread.campaign, at=now), post),
     )
+
+
+def restart_in(act: Act, thread: Thread) -> None:
+    """When a thread is unlocked, its players get their full time again."""
+    fresh = act.now + timedelta(hours=act.campaign.pace)
+    thread.procedures.filter(open=True).update(deadline=fresh, overdue=False)
 
 
 def restart(act: Act) -> None:

@@ -11,7 +11,7 @@ from games.refusal import Refusal
 from pbp import audience, ledger, markup
 from pbp.characters.models import Character
 from pbp.ledger import Act
-from pbp.rolls import log
+from pbp.rolls.sharing import holds_rolls, share
 from pbp.threads import posting
 from pbp.threads.models import Part, Post
 
@@ -70,21 +70,9 @@ def _widen(act: Act, post: Post, parts: list[Part], who: str) -> None:
     reckon_audience(post)
     readers = audience.both(post.thread.audience, who)
     if holds_rolls(parts):
-        _share_rolls(act, post, readers)
+        for entry in post.entries.all():
+            share(act, entry, readers)
     act.noticed_by(readers)
-
-
-def holds_rolls(parts: list[Part]) -> bool:
-    return any('<span class="roll-tag">' in part.html for part in parts)
-
-
-def _share_rolls(act: Act, post: Post, readers: str) -> None:
-    for entry in post.entries.filter(withheld=False).exclude(audience=audience.EVERYONE):
-        if readers == audience.EVERYONE:
-            log.unseal(act, [entry.n])
-        else:
-            entry.audience = audience.any_of([entry.audience, readers])
-            entry.save(update_fields=["audience"])
 
 
 @ledger.upkeep

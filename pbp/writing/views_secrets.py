@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 
 from pbp import access, audience, web
 from pbp.access import Viewer
+from pbp.rolls.sharing import holds_rolls
 from pbp.threads.models import Part
 from pbp.writing import secrets
 from pbp.writing.forms import GrantForm, RevealForm
@@ -30,7 +31,7 @@ def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             "text": _text(parts),
             "readers": sorted(names[seat] for seat in audience.seats(parts[0].audience) & {*names}),
             "nested": secrets.inside_another(found, index),
-            "rolls": secrets.holds_rolls(parts),
+            "rolls": holds_rolls(parts),
         }
         for index, parts in found.items()
         if parts[0].audience

@@ -170,7 +170,7 @@ def test_a_muted_player_reads_but_cannot_post_and_the_gm_is_asked_to_step_in(tab
     table.gm.move("call", who=1)
     press(table.gm, seat_page(table.player1), "mute")
     assert "The GM has muted you" in table.player1.read()
-    assert awaited() == ["Brisa", "The GM"]
+    assert awaited() == ["The GM"]
     with pytest.raises(Refusal, match="muted"):
         table.player1.move("roll")
     press(table.gm, seat_page(table.player1), "unmute")
