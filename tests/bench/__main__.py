@@ -131,6 +131,16 @@ def long_work(folder, scratch, port, pid):
     print(f"pbp verify: {entries / seconds:,.0f} entries a second")
     seconds, peak = servers.run_to_end(folder, "export", "torchbearer", scratch / "export.zip")
     print(f"pbp export of the long campaign: {seconds:.0f} s, {peak:.0f} MB")
+    gm, root = Client(port).sign_in("gm"), "/c/torchbearer/gm/"
+
+    def send(path, **data):
+        return gm.open(root + path, {**gm.hidden_fields(root + "settings/"), **data})
+
+    with send("status/", status="ended"), send("export/") as sent:
+        while sent.read(1 << 20):
+            pass
+    with send("status/", status="active"):
+        print(f"The server's peak after exporting it too: {servers.peak_megabytes(pid):.0f} MB")
 
 
 def main():
