@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar, Literal
+from functools import cached_property
+from typing import Any, ClassVar, Literal
 
 from games.refusal import BadFields, Refusal
 
@@ -175,6 +176,32 @@ class Group:
 
 
 Layout = Sequence[Field | Group]
+
+
+class Later(Layout):
+    """Fields, at least one, that are made when first read: most offers are only ever a button."""
+
+    def __init__(self, make: Callable[[], Layout]) -> None:
+        self._make = make
+
+    @cached_property
+    def _made(self) -> Layout:
+        return self._make()
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._made[place]
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(self._made)
 
 
 def flatten(layout: Iterable[Field | Group]) -> Iterator[Field]:

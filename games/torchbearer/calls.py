@@ -1,7 +1,7 @@
 """The GM's call for a test, and amendments to it."""
 
 from games.core import Dice, Offer, Secret
-from games.fields import Choice, Choices, Field, Flag, Group, Layout, Option, Text, Values
+from games.fields import Choice, Choices, Field, Flag, Group, Later, Layout, Option, Text, Values
 from games.refusal import Refusal
 from games.torchbearer import terms as forms
 from games.torchbearer.attempt import Attempt, Terms
@@ -129,14 +129,21 @@ def amend(table: Table, test: Trial) -> Offer:
     lead, bout = test.lead, test.bout
     unset = lead.terms.ob is None and not bout.versus
     settled = lead.pool is not None or lead.terms.recovers is not None
-    layout: list[Field | Group] = [] if bout.versus else [*forms.ob_fields(lead.terms)]
-    layout.append(_stakes(test.stakes))
-    if not settled:
-        layout = [_who(table, lead.who), forms.skill_field(table, lead.terms.skill), *layout]
-        layout.append(_more(lead.terms))
+
+    def layout() -> Layout:
+        asked = [*([] if bout.versus else forms.ob_fields(lead.terms)), _stakes(test.stakes)]
+        if settled:
+            return asked
+        whole: list[Field | Group] = [
+            _who(table, lead.who),
+            forms.skill_field(table, lead.terms.skill),
+            *asked,
+            _more(lead.terms),
+        ]
         if bout.versus and not bout.begun:
             theirs = _their_fields(table, bout.attempts[1].terms)
-            layout.append(Group("The opponent", theirs, folded=True))
+            whole.append(Group("The opponent", theirs, folded=True))
+        return whole
 
     def run(values: Values, _: Dice) -> Table:
         after, amended = table, test.but(stakes=values.text("stakes"))
@@ -151,7 +158,7 @@ def amend(table: Table, test: Trial) -> Offer:
         "amend",
         "Set the Ob" if unset else "Amend the test" if settled else "Amend or reassign",
         run,
-        fields=layout,
+        fields=Later(layout),
         waiting="set the Ob" if unset else "",
         primary=unset,
         prose="Anything to add?",

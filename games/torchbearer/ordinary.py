@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from games.core import Dice, Offer, Onlooker, Preview
-from games.fields import Choice, Group, Option, Values
+from games.fields import Choice, Group, Later, Layout, Option, Values
 from games.torchbearer import calls, picks, referee, rolling, ruling
 from games.torchbearer.attempt import Attempt, Terms
 from games.torchbearer.bout import Bout, Side
@@ -48,7 +48,7 @@ class OpenTest(Trial):
     def _rulings(self, table: Table) -> Iterator[Offer]:
         failed = self.failed(table)
         if failed:
-            next_fields = calls.fields(table, who=failed.who.id, optional=True)
+            next_fields = Later(lambda: calls.fields(table, who=failed.who.id, optional=True))
             yield from ruling.offers(self, failed, next_fields, call)
         # Between two of the party, losing may be trouble enough.
         rivals = self.bout.versus and not any(side.npc for side in self.sides(table))
@@ -129,7 +129,7 @@ def offers(table: Table) -> Iterator[Offer]:
         "call",
         "Call for a test",
         lambda values, _: call(table, values),
-        fields=calls.fields(table),
+        fields=Later(lambda: calls.fields(table)),
         prose="Set the scene",
     )
     for who in table.players:
@@ -185,18 +185,22 @@ def _own_test(table: Table, who: Character) -> Offer:
             return Preview(["Nothing is rolled or spent yet: you choose those when you roll."])
         return rolling.preview(side(values), values)
 
-    rivals = [Option("", "Nobody"), *named(each for each in living(table) if each.id != who.id)]
+    def fields() -> Layout:
+        others = named(each for each in living(table) if each.id != who.id)
+        against = Choice("against", "Against", [Option("", "Nobody"), *others])
+        return [
+            Choice("skill", "Skill or ability", _skill_options(who)),
+            _WHEN,
+            *picks.fields(begin(table, who.id, Terms(skill=""))),
+            Group("Versus a companion", [against], folded=True),
+        ]
+
     return Offer(
         "test",
         "Make a test",
         run,
         by=who.id,
-        fields=[
-            Choice("skill", "Skill or ability", _skill_options(who)),
-            _WHEN,
-            *picks.fields(begin(table, who.id, Terms(skill=""))),
-            Group("Versus a companion", [Choice("against", "Against", rivals)], folded=True),
-        ],
+        fields=Later(fields),
         preview=preview,
         blocked=cannot_act(who),
         rolls=True,

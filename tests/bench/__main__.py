@@ -136,10 +136,10 @@ def long_work(folder, scratch, port, pid):
     def send(path, **data):
         return gm.open(root + path, {**gm.hidden_fields(root + "settings/"), **data})
 
-    with send("status/", status="ended"), send("export/") as sent:
+    with send("status/", do="ended"), send("export/") as sent:
         while sent.read(1 << 20):
             pass
-    with send("status/", status="active"):
+    with send("status/", do="active"):
         print(f"The server's peak after exporting it too: {servers.peak_megabytes(pid):.0f} MB")
 
 

@@ -109,6 +109,7 @@ def run_to_end(folder, *arguments):
         cwd=ROOT,
         env=environment(folder),
         stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
