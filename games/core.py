@@ -44,7 +44,7 @@ class Secret:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """One plain-text sentence of mechanics for the thread."""
+    """One plain-text sentence of mechanics for the thread. Any further lines are folded away."""
 
     text: str
     secret: Secret | None = None

@@ -90,8 +90,10 @@ def prose_parts(prose: markup.Parsed, author: Seat) -> list[Part]:
 def line(text: str, who: str = audience.EVERYONE) -> Part:
     """A sentence of mechanics."""
     shape = '<li class="secret-line">{}</li>' if who else "<li>{}</li>"
-    html = format_html(shape, text) if text else ""
-    return Part(kind=Part.Kind.LINE, audience=who, html=html, text=text, excerpt=text[:EXCERPT])
+    first, _, more = text.partition("\n")
+    folded = format_html("<details><summary>{}</summary>{}</details>", first, more)
+    html = format_html(shape, folded if more else text) if text else ""
+    return Part(kind=Part.Kind.LINE, audience=who, html=html, text=text, excerpt=first[:EXCERPT])
 
 
 def check_may_post(act: Act, thread: Thread) -> None:

@@ -133,3 +133,9 @@ def test_a_thread_page_takes_at_most_twelve_queries_whatever_it_holds(new_table,
         page = client.get(table.url("t/1/?page=last")).text
     assert page.count("<article") == 19
     assert len(queries) <= 12, [query["sql"][:90] for query in queries]
+
+
+def test_the_rest_of_a_long_line_of_mechanics_is_folded_and_left_out_of_notices():
+    line = posting.line("Shuffle 1.\n<Hero> ×10")
+    assert line.html == "<li><details><summary>Shuffle 1.</summary>&lt;Hero&gt; ×10</details></li>"
+    assert line.excerpt == "Shuffle 1."

@@ -69,7 +69,7 @@ def shuffle(table: Torg) -> Torg:
     order = ", ".join(f"{name} ×{copies}" for name, copies in deck.recipe.items() if copies)
     table = table.with_shared(deck.but(shuffles=number, pile=pile, discards=(), flipped=()))
     return _unseal(table).say(
-        f"Shuffle {number} of the Drama Deck. Each draw counts along this order, "
+        f"Shuffle {number} of the Drama Deck.\nEach draw counts along this order, "
         f"skipping the cards that are held or already drawn: {order}."
     )
 
