@@ -1,8 +1,15 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """What has been imported stays for good, so the collector need not search it again."""
+    gc.freeze()
 
 
 @pytest.fixture
