@@ -4,19 +4,25 @@ import { announce } from "./say.js";
 const live = () => document.getElementById("live");
 const lastPost = () => document.querySelector("#posts > article:last-of-type");
 const isTyping = () => document.activeElement?.matches("#live :is(textarea, input, select)");
+const isActing = () => document.querySelector(":is(a, button, label, summary):active, form.htmx-request");
 
 let queue = Promise.resolve();
 let forced = false;
+let owed = 0; // forced refreshes that have not begun
 let held = null;
 let sentFrom = null; // the id of the card or form whose move has just been accepted
 
 // One request at a time, so that no post is fetched twice.
 export function refresh({ force = false } = {}) {
-  queue = queue.then(() => ask(force)).catch(() => {});
+  const from = sentFrom;
+  sentFrom = null;
+  if (force) owed += 1;
+  queue = queue.then(() => ask(force, from)).catch(() => {});
   return queue;
 }
 
-async function ask(force) {
+async function ask(force, from) {
+  if (force) owed -= 1;
   if (!live()) return;
   forced = force;
   const url = new URL(live().dataset.poll, location.href);
@@ -34,28 +40,34 @@ async function ask(force) {
   if (arrived) announce(newest.innerText.slice(0, 400));
   else if (force) announce("Updated.");
   // The dice are on the card while it still wants something of us, and otherwise on the new post.
-  if (sentFrom && arrived) {
-    const card = document.querySelector(`#${sentFrom}.mine`);
+  if (from && arrived) {
+    const card = document.querySelector(`#${from}.mine`);
     (card ?? newest).scrollIntoView({ block: card ? "start" : "nearest" });
   }
-  if (force) sentFrom = null;
 }
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.id !== "live" || !detail.shouldSwap) return;
-  if (isTyping() && !forced) {
+  const isPoll = !forced && detail.requestConfig.elt === detail.target;
+  if (isPoll && (owed || isActing())) {
+    // It would shift a button under the finger, or show our own move before the refresh that
+    // speaks it and gives it the focus.
+    detail.shouldSwap = false;
+    return;
+  }
+  if (isPoll && isTyping()) {
     // New posts still land. The revision stays old, so the next poll asks again.
     detail.swapOverride = "none";
     return;
   }
   const focus = document.activeElement;
   held = {
-    forms: [...live().querySelectorAll("form[data-kept], form.htmx-request")],
+    inUse: [...live().querySelectorAll("form[data-kept], :is(form, a).htmx-request")],
     unfolded: [...live().querySelectorAll("details[id][open]")].map((each) => each.id),
     focus: live().contains(focus) || (forced && focus === document.body) ? focus : null,
   };
   // Taken out first, or htmx would strip their handlers along with the old region's.
-  for (const form of held.forms) form.remove();
+  for (const each of held.inUse) each.remove();
 });
 
 // A form whose card has gone stays, for the sake of its text.
@@ -68,13 +80,13 @@ function strand(form, region) {
 
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id !== "live" || !held) return;
-  const { forms, unfolded, focus } = held;
+  const { inUse, unfolded, focus } = held;
   held = null;
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-  for (const form of forms) {
-    const twin = document.getElementById(form.id);
-    if (twin) twin.replaceWith(form);
-    else if (form.querySelector("[role=alert]") || form.elements.body?.value) strand(form, target);
+  for (const each of inUse) {
+    const twin = document.getElementById(each.id);
+    if (twin) twin.replaceWith(each);
+    else if (each.querySelector("[role=alert]") || each.elements?.body?.value) strand(each, target);
   }
   if (!focus) return;
   const again = target.contains(focus) ? focus : focus.id && document.getElementById(focus.id);
