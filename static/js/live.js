@@ -10,6 +10,7 @@ let queue = Promise.resolve();
 let forced = false;
 let owed = 0; // forced refreshes that have not begun
 let held = null;
+let focusedPost = null; // the id of the post being redrawn, if the focus is in it
 let sentFrom = null; // the id of the card or form whose move has just been accepted
 
 // One request at a time, so that no post is fetched twice.
@@ -96,6 +97,12 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
 // A post that has changed is redrawn, unless something is being written inside it.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   if (detail.target.matches("article:has(textarea, input:not([type=hidden]))")) detail.shouldSwap = false;
+  else if (detail.target.matches("article:focus-within")) focusedPost = detail.target.id;
+});
+
+document.addEventListener("htmx:afterSettle", () => {
+  if (focusedPost) document.querySelector(`#${focusedPost} a.more`)?.focus({ preventScroll: true });
+  focusedPost = null;
 });
 
 document.addEventListener("input", ({ target }) => {
@@ -119,6 +126,9 @@ document.addEventListener("click", (event) => {
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   const changed = xhr.status === 200 && xhr.getResponseHeader("HX-Trigger-After-Settle");
   if (changed && elt.matches("#composer, #live form[id]")) sentFrom = (elt.closest(".card[id]") ?? elt).id;
+  // A form opened as a page of its own has nothing around it to refresh.
+  const back = changed && !live() && elt.querySelector("a[data-close]");
+  if (back) location.replace(back.href);
 });
 
 // Back and Forward show a stored page. The browser refills its forms just after this event.

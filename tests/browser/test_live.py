@@ -1,4 +1,4 @@
-"""A poll's answer can arrive at any moment of a move, and must not spoil it."""
+"""The part of a page that redraws itself, whenever a poll lands and where it is absent."""
 
 import pytest
 from playwright.sync_api import expect
@@ -103,3 +103,31 @@ def test_a_button_is_not_redrawn_under_a_finger(window, table):
     page.mouse.up()
     expect(page.get_by_role("button", name="Boast")).to_be_visible()
     expect(page.locator("article", has_text="Good luck.")).to_have_count(1)
+
+
+def test_a_redrawn_post_keeps_the_focus(window, table):
+    post = table.player1.write("A red door.")
+    page = window(table.player2, "t/1/")
+    page.get_by_label("More").focus()
+    table.player1.form("editor", f"p/{post.key}/edit/").send(body="A green door.")
+    poll(page)
+    expect(page.locator("article")).to_contain_text("A green door.")
+    expect(page.get_by_label("More")).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("path", "link", "button", "outcome"),
+    [
+        ("gm/", "Dare someone", "Dare someone", "A dare for Brisa"),
+        ("gm/", "Close the session", "Close session 1", "Session 2"),
+        ("gm/log/", "Undo", "Undo it", "Undid:"),
+    ],
+)
+def test_a_form_opened_as_a_page_of_its_own_leads_back(window, table, path, link, button, outcome):
+    table.gm.move("trophy", about=1)
+    gm = window(table.gm, path)
+    start = gm.url
+    gm.goto(gm.get_by_role("link", name=link, exact=True).get_attribute("href"))
+    gm.get_by_role("button", name=button).click()
+    expect(gm).to_have_url(start)
+    expect(gm.locator("#live")).to_contain_text(outcome)
