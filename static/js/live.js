@@ -140,6 +140,14 @@ addEventListener("pageshow", ({ persisted }) => {
 document.addEventListener("returned", () => refresh());
 document.addEventListener("changed", () => refresh({ force: true }));
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-setInterval(() => document.hidden || refresh(), (document.body.dataset.pollSeconds || 20) * 1000);
+
+// Each wait starts at the last answer, or on a slow connection polls would pile up.
+function pollLater() {
+  setTimeout(async () => {
+    if (!document.hidden) await refresh();
+    pollLater();
+  }, (document.body.dataset.pollSeconds || 20) * 1000);
+}
+pollLater();
 
 if (!location.hash) document.getElementById("unread")?.scrollIntoView();

@@ -83,6 +83,16 @@ def test_polls_go_on_when_the_refresh_after_a_move_is_lost(window, table):
     expect(page.get_by_role("button", name="Boast")).to_be_visible()
 
 
+def test_polls_do_not_pile_up_behind_a_slow_one(window, table):
+    page, polls = window(table.player1), []
+    page.clock.install()
+    page.on("request", lambda request: "/poll/" in request.url and polls.append(request))
+    page.goto(table.url("t/1/"))
+    held_back(page, "**/poll/**", lambda: page.clock.run_for("10:00:00")).continue_()
+    poll(page)
+    assert len(polls) == 2
+
+
 def test_a_form_opens_though_its_link_is_redrawn_meanwhile(window, table):
     gm = window(table.gm, "gm/")
     opening = held_back(gm, "**/close/", gm.get_by_role("link", name="Close the session").click)
