@@ -10,6 +10,7 @@ settings.load_profile("seeded")
 def pytest_collection_finish():
     """What has been imported stays for good, so the collector need not search it again."""
     gc.freeze()
+    gc.set_threshold(50_000)  # at the usual 700, it runs several times in every request
 
 
 @pytest.fixture
