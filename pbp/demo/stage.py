@@ -12,10 +12,14 @@ from pbp.campaigns import actions, invitations
 from pbp.campaigns.models import Seat
 from pbp.demo.player import Player
 from pbp.ledger import Submission
+from pbp.moderation.threads import arrange_thread
+from pbp.threads.models import Thread
 
 
 class Stage:
-    def __init__(self, users: Mapping[str, User], game: str, name: str, pitch: str) -> None:
+    def __init__(
+        self, users: Mapping[str, User], game: str, name: str, pitch: str, *, scene: str
+    ) -> None:
         self._time = timezone.now() - timedelta(days=6)
         campaign = actions.start(
             users["gm"], name=name, game=game, slug=game, pitch=pitch, at=self._time
@@ -28,6 +32,7 @@ class Stage:
         for player in self.players:
             invitations.accept(Submission(campaign, at=self.tick()), invite, player.user)
         invitations.revoke(self.gm.by, invite)
+        arrange_thread(self.gm.by, self.gm.thread(), scene, Thread.Kind.SCENE)
 
     def tick(self) -> datetime:
         self._time = min(self._time + timedelta(minutes=23), timezone.now())

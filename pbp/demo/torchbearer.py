@@ -19,16 +19,13 @@ PITCH = (
 
 
 def play(users: Mapping[str, User]) -> None:
-    stage = Stage(users, "torchbearer", "The Drowned Mint", PITCH)
+    stage = Stage(users, "torchbearer", "The Drowned Mint", PITCH, scene="Below the waterline")
     gm, players = stage.gm, stage.players
     for player, pregen in zip(players, stage.game.pregens, strict=False):
         characters.make_character(player.by, pregen.name, pregen.sheet)
     for name, nature in (("Sluice Eel", 4), ("The Assayer", 6)):
         characters.make_npc(gm.by, name, stage.game.quick_npc(nature))
     characters.give_orders(players[1].by, players[1].character, ["help"])
-    scene = gm.thread()
-    scene.title = "Below the waterline"
-    scene.save(update_fields=["title"])
 
     _the_door(gm, *players)
     _the_stair(gm, *players)

@@ -19,13 +19,10 @@ PITCH = (
 
 
 def play(users: Mapping[str, User]) -> None:
-    stage = Stage(users, "torg", "The Stolen Tide", PITCH)
+    stage = Stage(users, "torg", "The Stolen Tide", PITCH, scene="The lighthouse in the dunes")
     for player, pregen in zip(stage.players, stage.game.pregens, strict=False):
         characters.make_character(player.by, pregen.name, pregen.sheet)
     _make_foes(stage)
-    scene = stage.gm.thread()
-    scene.title = "The lighthouse in the dunes"
-    scene.save(update_fields=["title"])
 
     _approach(stage.gm, *stage.players)
     _landing(stage.gm, *stage.players)
