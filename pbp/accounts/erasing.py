@@ -18,7 +18,6 @@ from pbp.moderation import pausing, seats
 from pbp.moderation.models import JoinRequest
 from pbp.notices.models import Notice, Webhook
 from pbp.threads.models import Bookmark, Part, Post
-from pbp.threads.posting import EXCERPT
 from pbp.writing.models import Draft
 
 _LABEL = re.compile(r'(<span class="secret-to[^>]*>)([^<]*)')
@@ -132,14 +131,14 @@ def _rename_in_parts(campaign: Campaign, renaming: _Renaming) -> None:
                 for piece in re.split("(<[^>]*>)", part.html)
             )
             part.html, part.text = html, renaming.written(part.text)
-            part.excerpt = renaming.written(part.excerpt)[:EXCERPT]
+            part.excerpt = renaming.written(part.excerpt)
         else:
             html = _LABEL.sub(lambda label: label[1] + renaming.written(label[2]), part.html)
             part.html = renaming.typed(html, before='<span class="mention">@')
             part.text = renaming.typed(part.text, before="@")
-            part.excerpt = renaming.typed(part.excerpt, before="@")[:EXCERPT]
+            part.excerpt = renaming.typed(part.excerpt, before="@")
         if part.html != before:
-            part.save(update_fields=["html", "text", "words", "excerpt"])
+            part.save_wording()
 
 
 def _rename_in_sources(campaign: Campaign, renaming: _Renaming) -> None:

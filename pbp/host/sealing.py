@@ -49,8 +49,7 @@ def _strike_tags(post: Post) -> None:
             # An excerpt may have been cut off inside the label.
             part.excerpt = part.excerpt.replace(tag, SEALED) if tag in part.excerpt else ""
         part.html = _SHOWN_TAG.sub(SEALED, part.html)
-        part.excerpt = part.excerpt[: posting.EXCERPT]
-        part.save(update_fields=["html", "text", "words", "excerpt"])
+        part.save_wording()
     if parts:
         post.source = _TYPED_TAG.sub(SEALED, post.source)
         if _still_rolls(post):
@@ -71,4 +70,4 @@ def _strike_announcement(entry: Entry, sentence: str) -> None:
     line = posting.line(sentence)
     for part in Part.objects.filter(told, post__event__in=reveals):
         part.html, part.text, part.excerpt = line.html, line.text, line.excerpt
-        part.save(update_fields=["html", "text", "words", "excerpt"])
+        part.save_wording()

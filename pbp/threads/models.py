@@ -7,6 +7,7 @@ from pbp.keys import short_key
 from pbp.search.fields import WordsField
 
 PAGE = 25
+EXCERPT = 300
 
 
 def page_of(seq: int) -> int:
@@ -97,7 +98,7 @@ class Part(models.Model):
     html = models.TextField()
     text = models.TextField(blank=True)
     words = WordsField(blank=True, default="", editable=False)
-    excerpt = models.CharField(max_length=300, blank=True)  # without spoilers
+    excerpt = models.CharField(max_length=EXCERPT, blank=True)  # without spoilers
     secret = models.PositiveIntegerField(null=True)  # which of the post's secrets it belongs to
     within = models.JSONField(default=list)  # the secrets round that one
     mentions = models.JSONField(default=list)  # seat numbers
@@ -105,6 +106,11 @@ class Part(models.Model):
 
     def __str__(self) -> str:
         return f"A part of post {self.post_id}"
+
+    def save_wording(self) -> None:
+        """Store a change made in place, with no new version, and bring the search index along."""
+        self.excerpt = self.excerpt[:EXCERPT]
+        self.save(update_fields=["html", "text", "words", "excerpt"])
 
 
 class Bookmark(models.Model):

@@ -18,12 +18,11 @@ from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.notices.models import Fresh
 from pbp.prepared import prepared
-from pbp.threads.models import Part, Post, Thread
+from pbp.threads.models import EXCERPT, Part, Post, Thread
 from pbp.turns import asks
 from pbp.writing.placements import place
 
 POSTS_A_MINUTE = 60
-EXCERPT = 300
 
 
 @dataclass(frozen=True)
