@@ -31,6 +31,17 @@ def table(new_table):
 
 
 @pytest.fixture
+def torg_table(new_table):
+    """A Torg campaign with a foe, Duke, who has possibilities to spend."""
+    from pbp.characters import actions as characters
+
+    table = new_table("torg")
+    duke = table.campaign.rulebook.quick_npc(12).but(stormer=True, possibilities=3)
+    characters.make_npc(table.gm.by, "Duke", duke)
+    return table
+
+
+@pytest.fixture
 def loaded_dice(monkeypatch):
     """Queues the faces that the next dice will show. A log with such dice does not verify."""
     from pbp.rolls import cup

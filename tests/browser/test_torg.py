@@ -3,18 +3,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pbp.characters import actions as characters
-
 # Brisa is a sharpshooter (fire combat 14, dodge 13, Toughness 10), and Zoë a priest (Toughness 9).
 BRISA, ZOE, DUKE = 1, 2, 3
 
 
 @pytest.fixture
-def table(new_table):
-    table = new_table("torg")
-    duke = table.campaign.rulebook.quick_npc(12).but(stormer=True, possibilities=3)
-    characters.make_npc(table.gm.by, "Duke", duke)
-    return table
+def table(torg_table):
+    return torg_table
 
 
 def press(within, name):

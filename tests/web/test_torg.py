@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from pbp.characters import actions as characters
 from pbp.play import actions as play
 from pbp.rolls.models import Entry
 
@@ -10,11 +9,8 @@ BRISA, ZOE, DUKE = 1, 2, 3
 
 
 @pytest.fixture
-def table(new_table):
-    table = new_table("torg")
-    duke = table.campaign.rulebook.quick_npc(12).but(stormer=True, possibilities=3)
-    characters.make_npc(table.gm.by, "Duke", duke)
-    return table
+def table(torg_table):
+    return torg_table
 
 
 def tab(person, key):
