@@ -59,7 +59,8 @@ def make_move(
         number = move.row.number if move.row else None
         post = record(act, scene, table, prose=prose, voice=voice, cup=cup, procedure=number)
         refresh_elsewhere(act, scene)
-    summary = _told_to_gm(table) or ("A secret move" if move.offer.private else move.offer.label)
+    label = f"{voice.name}: {move.offer.label}" if voice.name else move.offer.label
+    summary = _told_to_gm(table) or ("A secret move" if move.offer.private else label)
     act.done(summary, post.key if post else "")
 
 

@@ -119,3 +119,9 @@ def test_a_re_roll_follows_dice_that_fell_with_the_opponents_and_a_void_takes_al
     (conflict,) = delve.gm.state().procedures.values()
     assert (conflict.teams[1].disposition, conflict.bout.entries) == (9, [])
     assert sheet(delve.player1).fate == 1
+
+
+def test_the_log_says_whose_move_it_was_when_only_dice_fell(delve, loaded_dice):
+    loaded_dice(*[1] * 12)
+    delve.player1.move("test")
+    assert "<p>Brisa: Make a test</p>" in delve.gm.read("gm/log/")
