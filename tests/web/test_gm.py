@@ -6,6 +6,12 @@ def test_the_close_previews_open_tests_and_changes_without_making_them(table):
     assert table.campaign.session == 1
 
 
+def test_the_close_is_one_of_the_panels(table):
+    page = table.gm.read("gm/close/")
+    assert 'aria-current="true">Panels' in page
+    assert 'class="within"' not in page
+
+
 def test_a_session_closes_once_however_many_forms_were_open(table):
     table.gm.move("call")
     mine, theirs = (gm.form("close-session", "gm/close/") for gm in (table.gm, table.cogm))

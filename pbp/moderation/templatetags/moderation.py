@@ -14,7 +14,7 @@ register = template.Library()
 
 # Five sections fit one line of a phone. A new page of the GM's goes within one of them.
 SECTIONS = {
-    "Panels": {"": ""},
+    "Panels": {"": "", "close": ""},
     "Queue": {"queue": ""},
     "Members": {"members": "Seats", "parties": "Parties"},
     "Log": {"log": ""},
@@ -55,5 +55,6 @@ def gm_pages(context: template.Context) -> list[Link]:
             Link(name, root + f"{path}/".lstrip("/"), path == here) for path, name in paths.items()
         ]
         count = queued(viewer) if "queue" in paths else 0
-        sections.append(Link(label, pages[0].url, here in paths, count, pages * (len(pages) > 1)))
+        named = [page for page in pages if page.label]
+        sections.append(Link(label, pages[0].url, here in paths, count, named))
     return sections
