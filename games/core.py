@@ -48,6 +48,7 @@ class Line:
 
     text: str
     secret: Secret | None = None
+    about: frozenset[int] = frozenset()  # the characters whom it names
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,8 +157,9 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
             next_id=max(self.next_id, procedure.id + 1),
         )
 
-    def say(self, text: str, secret: Secret | None = None) -> Self:
-        return replace(self, lines=(*self.lines, Line(text, secret)))
+    def say(self, text: str, secret: Secret | None = None, *, about: Iterable[int] = ()) -> Self:
+        """`about` holds every character whom the text names, so that undo knows who took part."""
+        return replace(self, lines=(*self.lines, Line(text, secret, frozenset(about))))
 
     def voiding(self, entry: int) -> Self:
         """Have the log void an entry and its follow-ups. The caller makes the refunds."""
@@ -212,7 +214,7 @@ class Offer:
 class Procedure(Stored, ABC):
     """A test, conflict, blow or trade in progress: a small state machine, stored in one row."""
 
-    kind: ClassVar[str]  # names its template, `games/<game>/cards/<kind>.html`
+    kind: ClassVar[str]  # names its template, `games/<game>/cards/<kind>`
     id: int
     done: bool = False
 
@@ -291,7 +293,7 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     def sheet_view(
         self, table: Table[SheetT, PartyT, SharedT, SettingsT], character: int
     ) -> object:
-        """What `sheet.html` and `glance.html` get. Everyone who may read the sheet sees it."""
+        """What the templates `sheet` and `glance` get. Everyone who may read the sheet sees it."""
 
     @abstractmethod
     def facts(self, sheet: SheetT) -> Mapping[str, str]:
@@ -305,7 +307,7 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     def status(
         self, table: Table[SheetT, PartyT, SharedT, SettingsT], onlooker: Onlooker
     ) -> object:
-        """What `status.html` gets, holding nothing that this onlooker may not know."""
+        """What the template `status` gets, holding nothing that this onlooker may not know."""
 
     @abstractmethod
     def closing(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Offer:

@@ -12,12 +12,14 @@ from django.db.models.lookups import Exact
 
 from pbp import audience
 from pbp.campaigns.models import Campaign, Change, Event, Seat
+from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.moderation.models import JoinRequest, Report
 from pbp.play.models import Procedure, Wait
 from pbp.prepared import prepared, stand_in_row
 from pbp.rolls.models import Entry
 from pbp.threads.models import Bookmark, Part, Post, Thread
+from pbp.writing.models import Image
 
 Row = TypeVar("Row", Wait, Thread)
 
@@ -256,3 +258,45 @@ def unread_everywhere(user_id: int) -> QuerySet[Thread]:
     return threads.alias(read=Coalesce(Subquery(read), 0)).filter(
         _marked("audience"), Exists(unread)
     )
+
+
+def outranks(actor: Seat, seat: Seat) -> bool:
+    """A co-GM moderates players and readers; only the GM moderates a co-GM."""
+    return seat != actor and (actor.role == Seat.Role.GM or not seat.gm)
+
+
+def is_revealable(viewer: Viewer, entry: Entry) -> bool:
+    """Only the game reveals what is sealed from the GMs, such as a hand of cards."""
+    return viewer.sees(entry.audience) and audience.GMS in entry.audience
+
+
+def may_reveal_roll(viewer: Viewer, entry: Entry) -> bool:
+    own = viewer.plays and viewer.seat is not None and viewer.seat.roller == entry.roller
+    return (viewer.gm or own) and not viewer.borrowed and is_revealable(viewer, entry)
+
+
+def is_author(viewer: Viewer, post: Post) -> bool:
+    return viewer.seat is not None and post.seat_id == viewer.seat.pk
+
+
+def may_edit_post(viewer: Viewer, post: Post) -> bool:
+    has_text = post.state == Post.State.LIVE and bool(post.source.strip())
+    return has_text and post.seat_id is not None and (viewer.gm or is_author(viewer, post))
+
+
+def may_fetch_image(viewer: Viewer, image: Image) -> bool:
+    """Its uploader may, and anyone who can see a portrait or a part of a post that shows it."""
+    if viewer.seat and viewer.seat.pk == image.seat_id and not viewer.borrowed:
+        return True
+    for character in Character.objects.filter(campaign=viewer.campaign, portrait=image.key):
+        if viewer.gm or not character.npc or posts(viewer).filter(character=character)[:1]:
+            return True
+    return versions(viewer).filter(placements__image=image).exists()
+
+
+def may_restore_post(viewer: Viewer, post: Post) -> bool:
+    if post.state == Post.State.HIDDEN:
+        hidings = viewer.campaign.events.filter(verb=Verb.HIDE_POST, result=post.key).order_by("id")
+        # What the host hid, only the host restores.
+        return viewer.gm and hidings.values_list("seat", flat=True).last() is not None
+    return post.state == Post.State.DELETED and is_author(viewer, post)

@@ -1,4 +1,4 @@
-"""Random names for things whose count must not show."""
+"""Random keys, used in place of ids, which would show how many things there are."""
 
 import secrets
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, Protocol
 
 from django.db import models, transaction
 from django.db.models import F, Max, QuerySet
@@ -20,7 +20,7 @@ from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Change, Event, Seat
-from pbp.prepared import prepared
+from pbp.queries.ledger_rows import earlier_events, locked_campaign, seat_now
 
 P = ParamSpec("P")
 
@@ -104,6 +104,14 @@ class Act:
             Seat.objects.filter(pk__in=told).update(revision=F("revision") + 1)
 
 
+Work = Callable[Concatenate[Act, P], None]
+Action = Callable[Concatenate[Submission, P], Event]
+
+
+class Decorator(Protocol):
+    def __call__(self, work: Work[P], /) -> Action[P]: ...
+
+
 def _plain(value: object) -> object:
     """A value as JSON that means the same on another site, where ids differ."""
     if isinstance(value, Campaign):
@@ -115,21 +123,6 @@ def _plain(value: object) -> object:
 
 def next_number(siblings: QuerySet[Any]) -> int:
     return int(siblings.aggregate(last=Max("number"))["last"] or 0) + 1
-
-
-@prepared
-def _locked(campaign: Campaign) -> QuerySet[Campaign]:
-    return Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk)
-
-
-@prepared
-def _seat(campaign: Campaign, seat: Seat) -> QuerySet[Seat]:
-    return Seat.objects.filter(pk=seat.pk, campaign=campaign)
-
-
-@prepared
-def _earlier(campaign: Campaign, once: str) -> QuerySet[Event]:
-    return Event.objects.filter(campaign=campaign, once=once)
 
 
 def _admit(campaign: Campaign, seat: Seat | None, *, gm: bool, anytime: bool) -> None:
@@ -150,48 +143,49 @@ def _admit(campaign: Campaign, seat: Seat | None, *, gm: bool, anytime: bool) ->
         raise Refusal("The GM has muted you in this campaign.")
 
 
-def action(
-    work: Callable[Concatenate[Act, P], None], *, gm: bool = False, anytime: bool = False
-) -> Callable[Concatenate[Submission, P], Event]:
-    """Make `work` an action, whose verb is its name. Models passed to it are read afresh.
+def records(verb: str, *, gm: bool = False, anytime: bool = False) -> Decorator:
+    """Make a function an action, whose events have this verb. Models passed to it are read afresh.
 
-    `anytime` lets in readers and the muted, and holds after the campaign has ended.
+    `gm` keeps it to the GMs. `anytime` lets in readers and the muted, and holds after the campaign
+    has ended.
     """
 
-    @wraps(work)
-    def enter(by: Submission, /, *args: P.args, **kwargs: P.kwargs) -> Event:
-        with transaction.atomic():
-            [campaign] = _locked(by.campaign)
-            [seat] = _seat(campaign, by.seat) if by.seat else [None]
-            if by.once and (earlier := _earlier(campaign, by.once)):
-                return earlier[0]
-            _admit(campaign, seat, gm=gm, anytime=anytime)
-            for argument in (*args, *kwargs.values()):
-                if isinstance(argument, models.Model):
-                    argument.refresh_from_db()
-            act = Act(by, campaign, seat, work.__name__)
-            work(act, *args, **kwargs)
-            act._close()
-            return act.event
+    def decorate(work: Work[P]) -> Action[P]:
+        @wraps(work)
+        def enter(by: Submission, /, *args: P.args, **kwargs: P.kwargs) -> Event:
+            with transaction.atomic():
+                [campaign] = locked_campaign(by.campaign)
+                [seat] = seat_now(campaign, by.seat) if by.seat else [None]
+                if by.once and (earlier := earlier_events(campaign, by.once)):
+                    return earlier[0]
+                _admit(campaign, seat, gm=gm, anytime=anytime)
+                for argument in (*args, *kwargs.values()):
+                    if isinstance(argument, models.Model):
+                        argument.refresh_from_db()
+                act = Act(by, campaign, seat, str(verb))
+                work(act, *args, **kwargs)
+                act._close()
+                return act.event
 
-    return enter
+        return enter
+
+    return decorate
 
 
-def gm_action(
-    work: Callable[Concatenate[Act, P], None],
-) -> Callable[Concatenate[Submission, P], Event]:
+# For programs outside pbp. Their verb is the function's name, which a rename would change.
+
+
+def action(work: Work[P], *, gm: bool = False, anytime: bool = False) -> Action[P]:
+    return records(work.__name__, gm=gm, anytime=anytime)(work)
+
+
+def gm_action(work: Work[P]) -> Action[P]:
     return action(work, gm=True)
 
 
-def upkeep(
-    work: Callable[Concatenate[Act, P], None],
-) -> Callable[Concatenate[Submission, P], Event]:
-    """A GM's action that is still allowed once the campaign has ended."""
+def upkeep(work: Work[P]) -> Action[P]:
     return action(work, gm=True, anytime=True)
 
 
-def any_seat(
-    work: Callable[Concatenate[Act, P], None],
-) -> Callable[Concatenate[Submission, P], Event]:
-    """An action that every seat may always take, such as leaving."""
+def any_seat(work: Work[P]) -> Action[P]:
     return action(work, anytime=True)

@@ -1,4 +1,4 @@
-"""Logs that can be pasted into a bug report."""
+"""A log formatter that hides tokens, keys and passwords."""
 
 import logging
 import re

@@ -11,12 +11,14 @@ from functools import wraps
 from itertools import count
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
+from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, QuerySet
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
 Value = int | str
+Statement = tuple[str, tuple[object, ...]]  # SQL and its parameters
 
 # A stand-in is this plus its place among the values. It fits the narrowest integer column.
 _FIRST = 2_047_000_000
@@ -68,7 +70,7 @@ def _stand_in(argument: Any, numbers: Iterator[int]) -> object:
 def _filled(parameter: object, values: Sequence[Value]) -> object:
     """A number may be part of a longer text, such as a pattern. Text must be all of it."""
     if isinstance(parameter, int):
-        return values[parameter - _FIRST] if parameter >= _FIRST else parameter
+        return values[parameter - _FIRST] if 0 <= parameter - _FIRST < len(values) else parameter
     if not isinstance(parameter, str):
         return parameter
     if _STAND_IN.fullmatch(parameter):
@@ -94,8 +96,10 @@ class _Plan:
         if _STAND_IN.search(self._sql) or getattr(queryset, "_known_related_objects", None):
             raise TypeError("A stand-in would be left in this query or its rows")
 
-    def run(self, values: Sequence[Value]) -> list[Any]:
-        statement = self._sql, tuple(_filled(each, values) for each in self._parameters)
+    def statement(self, values: Sequence[Value]) -> Statement:
+        return self._sql, tuple(_filled(each, values) for each in self._parameters)
+
+    def run(self, statement: Statement) -> list[Any]:
         compiler = _shallow(self._compiler)
         compiler.connection = connections[DEFAULT_DB_ALIAS]  # this thread's
         compiler.as_sql = lambda: statement
@@ -105,11 +109,21 @@ class _Plan:
         return list(queryset)
 
 
+def _check(name: str, statement: Statement, fresh: QuerySet[Any, Any]) -> None:
+    sql, parameters = fresh.query.sql_with_params()
+    if statement != (sql, tuple(parameters)):
+        raise TypeError(
+            f"{name} cannot be prepared, since its query depends on more than its arguments' "
+            f"plain values. It would run {statement}, and should run {(sql, parameters)}."
+        )
+
+
 def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     """Gives the rows of `build`'s query, calling it once for each shape of its arguments.
 
     It takes numbers, text, rows, short lists of ids and `Argument`s, and may only put them in
-    the query. Only None, a bool or an `Argument`'s shape may decide anything.
+    the query. Only None, a bool or an `Argument`'s shape may decide anything. It must not compute
+    with an argument or read the clock: `settings.CHECK_PREPARED` catches both.
     """
     plans: dict[Hashable, _Plan] = {}
 
@@ -125,6 +139,9 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
             numbers = count(_FIRST)
             stand_ins: Any = [_stand_in(argument, numbers) for argument in args]
             plans[shape] = _Plan(build(*stand_ins, **kwargs))
-        return plans[shape].run(values)
+        statement = plans[shape].statement(values)
+        if settings.CHECK_PREPARED:
+            _check(build.__qualname__, statement, build(*args, **kwargs))
+        return plans[shape].run(statement)
 
     return run

@@ -18,6 +18,7 @@ ASSETS = _PACKAGE.parent if (_PACKAGE.parent / "manage.py").exists() else _PACKA
 DATA_DIR = folder.path()
 
 DEBUG = env.bool("PBP_DEBUG", False)
+CHECK_PREPARED = DEBUG  # compare every call of a prepared query with a fresh build
 SECRET_KEY = environment.text("PBP_SECRET_KEY") or folder.secret_key(DATA_DIR)
 RATE_LIMITS = env.str("PBP_RATE_LIMITS", "on").strip().lower() not in {"off", "0", "false", "no"}
 POLL_SECONDS = environment.number("PBP_POLL_SECONDS", 20)
@@ -61,7 +62,6 @@ WEBHOOK_PREFIXES: list[str] = env.list(
 )
 
 INSTALLED_APPS = [
-    "pbp.pages",
     "pbp.accounts",
     "pbp.campaigns",
     "pbp.characters",
@@ -69,11 +69,10 @@ INSTALLED_APPS = [
     "pbp.rolls",
     "pbp.play",
     "pbp.notices",
-    "pbp.turns",
     "pbp.search",
     "pbp.moderation",
     "pbp.writing",
-    "pbp.host.apps.HostAdmin",
+    "pbp.web.admin.apps.HostAdmin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -95,32 +94,46 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "pbp.accounts.middleware.readers_time_zone",
+    "pbp.web.accounts.middleware.readers_time_zone",
 ]
-ROOT_URLCONF = "pbp.urls"
+ROOT_URLCONF = "pbp.web.urls"
 WSGI_APPLICATION = "pbp.wsgi.application"
+_CONTEXT = [
+    "django.template.context_processors.request",
+    "django.template.context_processors.csrf",  # one token a page: Jinja2's own masks each afresh
+    "django.contrib.auth.context_processors.auth",
+    "django.contrib.messages.context_processors.messages",
+    "pbp.web.templating.context.table",
+]
+_TAGS = "pbp.web.templating.django_tags"
+_LOADERS = [
+    "pbp.web.templating.django_loader.Loader",
+    "django.template.loaders.app_directories.Loader",
+]
 TEMPLATES: list[dict[str, Any]] = [
+    # For the admin site and for other people's games, which add their folders to TEMPLATES[0].
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": [
-                "django.templatetags.static",
-                "pbp.pages.templatetags.pages",
-                "pbp.play.templatetags.play",
-            ],
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.contrib.auth.context_processors.auth",
-                "django.contrib.messages.context_processors.messages",
-                "pbp.pages.context.table",
-            ],
+            "loaders": [("django.template.loaders.cached.Loader", _LOADERS)],
+            "builtins": ["django.templatetags.static", _TAGS],
+            "libraries": dict.fromkeys(["rolls", "pages", "play", "moderation"], _TAGS),
+            "context_processors": [*_CONTEXT],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS / "templates"],
+        "OPTIONS": {
+            "environment": "pbp.web.templating.jinja.environment",
+            "autoescape": True,
+            "context_processors": _CONTEXT,
+        },
+    },
 ]
-FORM_RENDERER = "pbp.pages.forms.Renderer"
-CSRF_FAILURE_VIEW = "pbp.pages.errors.stale_form"
+FORM_RENDERER = "pbp.web.fields.Renderer"
+CSRF_FAILURE_VIEW = "pbp.web.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 
@@ -143,10 +156,11 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 STORAGES: dict[str, dict[str, Any]] = {
     "default": environment.uploads(),
-    "staticfiles": {"BACKEND": "pbp.pages.assets.Assets"},
+    "staticfiles": {"BACKEND": "pbp.web.assets.Assets"},
 }
 
 AUTH_USER_MODEL = "accounts.User"
+# Each session stores its backend's path, so changing it would sign everyone out.
 AUTHENTICATION_BACKENDS = ["pbp.accounts.backends.Users"]
 SESSION_ENGINE = "pbp.accounts.backends"
 AUTH_PASSWORD_VALIDATORS = [
@@ -156,16 +170,17 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 180 * 24 * 3600
-ACCOUNT_ADAPTER = "pbp.accounts.adapter.Accounts"
-ACCOUNT_SIGNUP_FORM_CLASS = "pbp.accounts.forms.SignupExtras"
+ACCOUNT_ADAPTER = "pbp.web.accounts.adapter.Accounts"
+ACCOUNT_SIGNUP_FORM_CLASS = "pbp.web.accounts.forms.SignupExtras"
 ACCOUNT_FORMS = {
-    "login": "pbp.accounts.entry_forms.Login",
-    "signup": "pbp.accounts.entry_forms.Signup",
-    "add_email": "pbp.accounts.entry_forms.AddEmail",
-    "change_password": "pbp.accounts.entry_forms.ChangePassword",
-    "reset_password": "pbp.accounts.entry_forms.ResetPassword",
-    "reset_password_from_key": "pbp.accounts.entry_forms.ResetPasswordFromKey",
+    "login": "pbp.web.accounts.entry_forms.Login",
+    "signup": "pbp.web.accounts.entry_forms.Signup",
+    "add_email": "pbp.web.accounts.entry_forms.AddEmail",
+    "change_password": "pbp.web.accounts.entry_forms.ChangePassword",
+    "reset_password": "pbp.web.accounts.entry_forms.ResetPassword",
+    "reset_password_from_key": "pbp.web.accounts.entry_forms.ResetPasswordFromKey",
 }
+ACCOUNT_TEMPLATE_EXTENSION = "jinja"
 ACCOUNT_CHANGE_EMAIL = True  # one address each
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_LOGIN_METHODS = {"username", "email"}

@@ -9,8 +9,8 @@ from datetime import datetime
 from django.db import close_old_connections
 from django.utils import timezone
 
-from pbp.notices import discord, gathering, mail
-from pbp.turns import absences, deadlines
+from pbp.actions.turns import absences, deadlines
+from pbp.channels import discord, mail, on_site
 
 EVERY_SECONDS = 15
 Job = Callable[[datetime], None]
@@ -18,7 +18,7 @@ JOBS: list[Job] = [
     absences.note_absences,
     deadlines.lapse_steps,
     deadlines.end_asks,
-    gathering.gather_notices,
+    on_site.update_notices,
 ]
 # These wait on other machines, so each gets a thread of its own.
 SENDERS: list[Job] = [mail.send_mail, discord.send_to_discord]

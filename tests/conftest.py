@@ -33,7 +33,7 @@ def table(new_table):
 @pytest.fixture
 def torg_table(new_table):
     """A Torg campaign with a foe, Duke, who has possibilities to spend."""
-    from pbp.characters import actions as characters
+    from pbp.actions.characters import sheets as characters
 
     table = new_table("torg")
     duke = table.campaign.rulebook.quick_npc(12).but(stormer=True, possibilities=3)
@@ -44,7 +44,7 @@ def torg_table(new_table):
 @pytest.fixture
 def loaded_dice(monkeypatch):
     """Queues the faces that the next dice will show. A log with such dice does not verify."""
-    from pbp.rolls import cup
+    from pbp.actions.dice import cup
 
     faces = []
 

@@ -24,6 +24,7 @@ DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or every test client would list the static files again
 POLL_SECONDS = 1
+CHECK_PREPARED = True
 WEBHOOK_PREFIXES = []  # so that no test can reach Discord
 
 _third_game = Path(__file__).parent / "third_game"

@@ -7,10 +7,10 @@ from html.parser import HTMLParser
 from django.test import Client
 
 from pbp.accounts.models import User
-from pbp.campaigns import actions as campaigns
-from pbp.campaigns import invitations
+from pbp.actions.campaigns import configuring as campaigns
+from pbp.actions.characters import sheets as characters
+from pbp.actions.seats import invitations
 from pbp.campaigns.models import Invite
-from pbp.characters import actions as characters
 from pbp.demo.player import Player
 from pbp.ledger import Submission
 from pbp.play.models import Procedure

@@ -21,7 +21,9 @@ class Term:
         if not self.sides:
             return str(self.count)
         keep = f"k{'l' if self.lowest else 'h'}{self.keep}" if self.keep else ""
-        return f"{self.count}d{'F' if self.fudge else self.sides}{'!' * self.explodes}{keep}"
+        return (
+            f"{self.count}d{'F' if self.fudge else self.sides}{'!' if self.explodes else ''}{keep}"
+        )
 
     def words(self) -> str:
         if not self.sides:

@@ -25,7 +25,7 @@ def mark(table: Table, character: int, name: str, *, passed: bool, base: str = "
     )
     if (rating.passes, rating.fails) == (passes, fails):
         rating = Rating(value=rating.value + 1, base=rating.base)
-        table = table.say(f"{who.name}’s {name} rises to {rating.value}.")
+        table = table.say(f"{who.name}’s {name} rises to {rating.value}.", about=[character])
     return table.with_sheet(character, who.sheet.with_rating(name, rating))
 
 
@@ -35,7 +35,7 @@ def _learn(table: Table, character: int, name: str, base: str) -> Table:
     rating = Rating(attempts=sheet.rating(name).attempts + 1, base=base)
     if rating.attempts >= sheet.rating(NATURE).value:
         rating = Rating(value=2, base=base)
-        table = table.say(f"{table.name(character)} learns {name}, at 2.")
+        table = table.say(f"{table.name(character)} learns {name}, at 2.", about=[character])
     return table.with_sheet(character, sheet.with_rating(name, rating))
 
 
@@ -52,7 +52,9 @@ def tax(table: Table, character: int, amount: int) -> Table:
     sheet, name = table.sheet(character), table.name(character)
     if amount < sheet.nature:
         table = table.with_sheet(character, sheet.but(taxed=sheet.taxed + amount))
-        return table.say(f"{name}’s Nature is taxed to {sheet.nature - amount}.")
+        return table.say(f"{name}’s Nature is taxed to {sheet.nature - amount}.", about=[character])
     lower = Rating(value=max(0, sheet.rating(NATURE).value - 1))
     table = table.with_sheet(character, sheet.with_rating(NATURE, lower).but(taxed=0))
-    return table.say(f"{name}’s Nature is taxed to 0: its maximum drops to {lower.value}.")
+    return table.say(
+        f"{name}’s Nature is taxed to 0: its maximum drops to {lower.value}.", about=[character]
+    )

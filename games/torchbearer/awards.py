@@ -51,7 +51,9 @@ def _checks(table: Table, who: Character, key: str, label: str, sign: int) -> Of
         number = values.number("checks")
         sheet = who.sheet.but(checks=who.sheet.checks + sign * number)
         change = f"{'gains' if sign > 0 else 'loses'} {count(number, 'check')}"
-        return table.with_sheet(who.id, sheet).say(f"{who.name} {change}, and has {sheet.checks}.")
+        return table.with_sheet(who.id, sheet).say(
+            f"{who.name} {change}, and has {sheet.checks}.", about=[who.id]
+        )
 
     return Offer(
         key,

@@ -120,7 +120,8 @@ def announce(table: Table, test: Trial, opening: str) -> Table:
     if terms.ob is not None:
         line += ", at a hidden Ob" if terms.hidden else f", at Ob {terms.ob}"
     line += ", costing no turn or check." if terms.free else "."
-    table = table.say(f"{line} At stake: {test.stakes}" if test.stakes else line)
+    about = [each.who for each in test.bout.attempts if each.who is not None]
+    table = table.say(f"{line} At stake: {test.stakes}" if test.stakes else line, about=about)
     return table.say(f"The hidden Ob is {terms.ob}.", Secret()) if terms.hidden else table
 
 

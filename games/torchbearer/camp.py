@@ -26,7 +26,9 @@ def enter(table: Table, phase: Phase) -> Table:
     for who in table.company:
         sheet = who.sheet.but(tried=())
         if party.phase is Phase.CAMP and sheet.checks:
-            table = table.say(f"{who.name} loses {count(sheet.checks, 'unspent check')}.")
+            table = table.say(
+                f"{who.name} loses {count(sheet.checks, 'unspent check')}.", about=[who.id]
+            )
             sheet = sheet.but(checks=0)
         table = table.with_sheet(who.id, sheet)
         if party.phase is Phase.TOWN and not sheet.conditions:
@@ -67,13 +69,13 @@ def _eat(table: Table, who: Character) -> Offer:
         food = values.text("food")
         if food == _NOTHING:
             after = recovery.attempt(table, who.id, Condition.HUNGRY)
-            return after.say(f"{who.name} goes without food and drink.")
+            return after.say(f"{who.name} goes without food and drink.", about=[who.id])
         if food == _FOUND:
-            after = table.say(f"{who.name} eats or drinks what is to hand.")
+            after = table.say(f"{who.name} eats or drinks what is to hand.", about=[who.id])
         else:
             item = food.removeprefix("item:")
             after = table.with_sheet(who.id, sheet.stocked(item, -1))
-            after = after.say(f"{who.name} eats or drinks: {item}.")
+            after = after.say(f"{who.name} eats or drinks: {item}.", about=[who.id])
         return relieve(after, who.id, Condition.HUNGRY)
 
     edible = ("ration", "water", "wine", "food")
@@ -136,7 +138,9 @@ def _give(table: Table, who: Character) -> Offer:
         ally, checks = table.characters[values.number("to")], values.number("checks")
         after = table.with_sheet(who.id, who.sheet.but(checks=who.sheet.checks - checks))
         after = after.with_sheet(ally.id, ally.sheet.but(checks=ally.sheet.checks + checks))
-        return after.say(f"{who.name} gives {count(checks, 'check')} to {ally.name}.")
+        return after.say(
+            f"{who.name} gives {count(checks, 'check')} to {ally.name}.", about=[who.id, ally.id]
+        )
 
     return Offer(
         "give-checks",

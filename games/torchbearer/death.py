@@ -13,7 +13,9 @@ def threaten(table: Table, character: int) -> Table:
         table = table.with_party(party.but(dying=(*party.dying, character)))
         table = table.with_procedure(Death(id=table.next_id, who=character))
     name = table.name(character)
-    return table.say(f"{name} has nothing left to lose, and dies if the GM confirms it.")
+    return table.say(
+        f"{name} has nothing left to lose, and dies if the GM confirms it.", about=[character]
+    )
 
 
 def lift(table: Table, character: int) -> Table:
@@ -52,7 +54,7 @@ class Death(Procedure):
         yield Offer(
             "spare",
             f"Spare {name}",
-            lambda *_: lift(table, self.who).say(f"The GM spares {name}."),
+            lambda *_: lift(table, self.who).say(f"The GM spares {name}.", about=[self.who]),
             about=self.who,
             prose="What saves them?",
         )

@@ -28,10 +28,14 @@ def describe(table: Table, light: Light) -> str:
     return f"{table.name(light.bearer)}’s {light.kind}" if light.bearer else f"The {light.kind}"
 
 
+def _bearer(light: Light) -> list[int]:
+    return [light.bearer] if light.bearer else []
+
+
 def burn(table: Table) -> Table:
     for light in table.party.lights:
         if light.left == 1:
-            table = table.say(f"{describe(table, light)} goes out.")
+            table = table.say(f"{describe(table, light)} goes out.", about=_bearer(light))
     lights = (each.but(left=each.left - 1) for each in table.party.lights)
     return _with_lights(table, *(each for each in lights if each.left > -_REMEMBERED))
 
@@ -51,7 +55,9 @@ def _with_lights(table: Table, *lights: Light) -> Table:
 def _lit(table: Table, kind: str, bearer: int | None) -> Table:
     light = Light(kind=kind, bearer=bearer, left=SOURCES[kind].turns)
     table = _with_lights(table, *table.party.lights, light)
-    return table.say(f"{describe(table, light)} is lit, for {light.left} turns.")
+    return table.say(
+        f"{describe(table, light)} is lit, for {light.left} turns.", about=_bearer(light)
+    )
 
 
 def offers(table: Table) -> Iterator[Offer]:
@@ -111,7 +117,10 @@ def _trim(table: Table) -> Offer:
         kept = [lights[place].but(left=left, ruled=left)] if left else []
         change = f"has {count(left, 'turn')} left" if left else "goes out"
         after = _with_lights(table, *lights[:place], *kept, *lights[place + 1 :])
-        return after.say(f"{describe(table, lights[place])} {change}, by the GM’s ruling.")
+        return after.say(
+            f"{describe(table, lights[place])} {change}, by the GM’s ruling.",
+            about=_bearer(lights[place]),
+        )
 
     options = [
         Option(str(place), f"{describe(table, light)} ({light.left} left)")

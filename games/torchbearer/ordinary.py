@@ -52,7 +52,7 @@ class OpenTest(Trial):
             yield from ruling.offers(self, failed, next_fields, call)
         # Between two of the party, losing may be trouble enough.
         rivals = self.bout.versus and not any(side.npc for side in self.sides(table))
-        task = "accept the result" + ", or disallow the trait" * self._used_trait
+        task = "accept the result" + (", or disallow the trait" if self._used_trait else "")
         if self.judged and (rivals or not failed):
             yield Offer(
                 "accept",

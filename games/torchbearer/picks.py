@@ -117,7 +117,7 @@ def read(values: Values) -> Picks:
 def pay(side: Side) -> Table:
     table, who, picks = side.table, side.who, side.attempt.picks
     if picks.instinct:
-        table = table.say(f"{who.name} acts on instinct.")
+        table = table.say(f"{who.name} acts on instinct.", about=[who.id])
     if table.party.phase is Phase.CAMP and not side.attempt.free:
         table = spend_check(table, who.id)
     if condition := side.attempt.terms.recovers:
@@ -129,14 +129,18 @@ def pay(side: Side) -> Table:
         if persona > sheet.persona:
             raise Refusal(f"That takes {persona} persona; {who.name} has {sheet.persona}.")
         table = table.with_sheet(who.id, sheet.but(persona=sheet.persona - persona))
-        table = table.say(f"{who.name} spends {persona} persona.")
+        table = table.say(f"{who.name} spends {persona} persona.", about=[who.id])
     if picks.nature or picks.channel:
-        table = table.say(f"{who.name} acts {'within' if picks.within else 'outside'} Nature.")
+        table = table.say(
+            f"{who.name} acts {'within' if picks.within else 'outside'} Nature.", about=[who.id]
+        )
     if picks.supplies:
         table = table.with_sheet(who.id, table.sheet(who.id).stocked(picks.supplies, -1))
-        table = table.say(f"{who.name} uses up supplies: {picks.supplies}.")
+        table = table.say(f"{who.name} uses up supplies: {picks.supplies}.", about=[who.id])
     if picks.successes:
-        table = table.say(f"{who.name} takes {signed(picks.successes)}s for {picks.reason}.")
+        table = table.say(
+            f"{who.name} takes {signed(picks.successes)}s for {picks.reason}.", about=[who.id]
+        )
     return table
 
 
@@ -147,4 +151,4 @@ def spend_check(table: Table, character: int) -> Table:
             f"In camp this costs a check. With none, {name} can only help or use an instinct."
         )
     table = table.with_sheet(character, sheet.but(checks=sheet.checks - 1))
-    return table.say(f"{name} spends a check.")
+    return table.say(f"{name} spends a check.", about=[character])

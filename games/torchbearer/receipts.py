@@ -113,7 +113,10 @@ def _unmark(table: Table, character: int, name: str, before: Rating, after: Rati
     if now == after:
         return table.with_sheet(character, sheet.with_rating(name, before))
     if not before.value == after.value == now.value:
-        return table.say(f"{table.name(character)}’s {name} has changed since, and stays as it is.")
+        return table.say(
+            f"{table.name(character)}’s {name} has changed since, and stays as it is.",
+            about=[character],
+        )
     unmarked = now.but(
         passes=max(0, now.passes - after.passes + before.passes),
         fails=max(0, now.fails - after.fails + before.fails),

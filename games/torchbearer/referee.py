@@ -42,7 +42,9 @@ def _disallow(side: Side) -> Offer:
     trait = side.attempt.trait
 
     def run(*_: object) -> Table:
-        table = side.table.say(f"The GM disallows {side.name}’s use of {trait}. It is refunded.")
+        table = side.table.say(
+            f"The GM disallows {side.name}’s use of {trait}. It is refunded.", about=[side.who.id]
+        )
         table, owner = side.owner.reopen(table)
         if side.attempt.conceded:
             rounds = max(len(attempt.tiebreakers) for attempt in owner.bout.attempts)
@@ -68,7 +70,9 @@ def _disallow_help(side: Side) -> Offer:
     def run(values: Values, _: Dice) -> Table:
         refused, again = helps[values.text("helper")], side
         name = side.table.name(refused.helper)
-        table = side.table.say(f"The GM disallows {name}’s help with {refused.using}.")
+        table = side.table.say(
+            f"The GM disallows {name}’s help with {refused.using}.", about=[refused.helper]
+        )
         if side.attempt.pool:
             table, owner = side.owner.reopen(table)
             table, bout = rewind.unroll(table, owner.bout, side.index)
@@ -91,7 +95,7 @@ def _override(side: Side) -> Offer:
     def run(values: Values, _: Dice) -> Table:
         number = values.number("successes")
         line = f"The GM overrides the dice: {side.name} has {successes(number)}."
-        table, owner = side.owner.reopen(side.table.say(line))
+        table, owner = side.owner.reopen(side.table.say(line, about=[side.who.id]))
         table, bout = rewind.untie(table, owner.bout)
         changed = Side(table, owner.but(bout=bout), side.index).but(override=number)
         # Whoever kept a roll against one result may think again against another.
@@ -147,7 +151,9 @@ def lapse(table: Table, owner: Rolling) -> Table:
         return table.with_procedure(owner.but(bout=bout.but(tie_stands=True)))
     for index, attempt in enumerate(owner.bout.attempts):
         if owner.bout.may_spend(index):
-            table = table.say(f"{table.name(attempt.roller)} keeps the roll.")
+            table = table.say(
+                f"{table.name(attempt.roller)} keeps the roll.", about=[attempt.roller]
+            )
             bout = bout.with_attempt(index, attempt.but(stood=True))
         elif attempt.asked:
             table = table.say("Nobody waits for more help.")
@@ -171,11 +177,11 @@ def verdict(side: Side, outcome: Outcome, *, numbers: bool = True) -> str:
 
 
 def announce(table: Table, side: Side, outcome: Outcome) -> Table:
-    start = f"{side.name}’s {side.attempt.terms.skill}"
+    start, about = f"{side.name}’s {side.attempt.terms.skill}", [side.who.id]
     if not side.attempt.terms.hidden:
-        return table.say(f"{start} {verdict(side, outcome)}.")
-    table = table.say(f"{start} {verdict(side, outcome, numbers=False)}.")
-    return table.say(f"{start} {verdict(side, outcome)}.", Secret())
+        return table.say(f"{start} {verdict(side, outcome)}.", about=about)
+    table = table.say(f"{start} {verdict(side, outcome, numbers=False)}.", about=about)
+    return table.say(f"{start} {verdict(side, outcome)}.", Secret(), about=about)
 
 
 def marked(side: Side, outcome: Outcome) -> str:

@@ -121,7 +121,10 @@ def _offer(side: Side, *, volunteer: bool = False) -> Offer:
     def lock(values: Values, _: Dice) -> Table:
         traits.require_narration(values)
         locked = _locked(side, values)
-        return locked.table.say(f"{side.name} locks a pool: {locked.attempt.locked.working}.")
+        built = locked.attempt.locked  # its working names the helpers
+        return locked.table.say(
+            f"{side.name} locks a pool: {built.working}.", about=[side.who.id, *built.helpers]
+        )
 
     locks = early and not attempt.pool
     task = f"lock a pool for {skill}" if locks else f"roll {skill}"

@@ -41,7 +41,7 @@ def _twist(test: Trial, side: Side, next_fields: Layout, call: Call, blocked: st
         sharing = (side.who.id, *side.attempt.locked.helpers)
         names, twist = listed(map(side.table.name, sharing)), values.text("twist")
         line = f"A twist for {names}: {twist}" if twist else f"A twist for {names}."
-        table = _finish(test, side, side.table.say(line), values)
+        table = _finish(test, side, side.table.say(line, about=sharing), values)
         if values.text("skill"):
             return call(table, values)
         if values.maybe_number("ob") is not None:
@@ -72,7 +72,7 @@ def _condition(test: Trial, side: Side, blocked: str) -> Offer:
 
     def run(values: Values, _: Dice) -> Table:
         condition = Condition(values.text("condition"))
-        table = side.table.say(f"{side.name} gets the goal, with a condition.")
+        table = side.table.say(f"{side.name} gets the goal, with a condition.", about=[side.who.id])
         table = afflict(table, side.who.id, condition)
         if values.text("lesser"):
             lesser = Condition(values.text("lesser"))

@@ -37,11 +37,13 @@ def _close_for(table: Table, who: Character, values: Values) -> Table:
     sheet = who.sheet
     if used := [trait.name for trait in sheet.traits if trait.used_for or trait.used_against]:
         sheet = sheet.but(traits=tuple(t.but(used_for=0, used_against=0) for t in sheet.traits))
-        table = table.say(f"{who.name} can use {listed(used)} again.")
+        table = table.say(f"{who.name} can use {listed(used)} again.", about=[who.id])
     for point, reasons in _AWARDS.items():
         if earned := [reasons[key] for key in values.many(f"{point}_{who.id}")]:
             sheet = sheet.but(**{point: getattr(sheet, point) + len(earned)})
-            table = table.say(f"{who.name} earns {len(earned)} {point}: {listed(earned)}.")
+            table = table.say(
+                f"{who.name} earns {len(earned)} {point}: {listed(earned)}.", about=[who.id]
+            )
     return table.with_sheet(who.id, sheet)
 
 

@@ -73,10 +73,14 @@ def offers(side: Side) -> Iterator[Offer]:
 
 
 def _stand(side: Side, *, waits: bool) -> Offer:
+    def run(*_: object) -> Table:
+        table = side.table.say(f"{side.name} keeps the roll.", about=[side.who.id])
+        return side.but(table, stood=True).table
+
     return Offer(
         "stand",
         "Keep the roll" if waits else "Keep the roll now, and spend nothing",
-        lambda *_: side.but(side.table.say(f"{side.name} keeps the roll."), stood=True).table,
+        run,
         by=side.who.id,
         waiting="spend, or keep the roll" if waits else "",
         primary=waits,
@@ -94,7 +98,9 @@ def _spend(side: Side, step: str) -> Offer:
         spent = sheet.but(fate=sheet.fate - fate, persona=sheet.persona - persona)
         wise = f" with {values.text('wise')}" if "wise" in values else ""
         table = side.table.with_sheet(side.who.id, spent)
-        table = table.say(f"{side.name} re-rolls {STEPS[step]}{wise} ({price}).")
+        table = table.say(
+            f"{side.name} re-rolls {STEPS[step]}{wise} ({price}).", about=[side.who.id]
+        )
         rolled = dice.roll(
             f"{parent.notation} {step}",
             label=f"{side.name}: {attempt.terms.skill}, re-rolling {STEPS[step]}",

@@ -86,9 +86,9 @@ def afflict(table: Table, character: int, condition: Condition) -> Table:
         return table
     also = ", and no longer Fresh" if sheet.has(Condition.FRESH) else ""
     table = table.with_sheet(character, sheet.gaining(condition))
-    return table.say(f"{table.name(character)} is {condition}{also}.")
+    return table.say(f"{table.name(character)} is {condition}{also}.", about=[character])
 
 
 def relieve(table: Table, character: int, condition: Condition) -> Table:
     table = table.with_sheet(character, table.sheet(character).losing(condition))
-    return table.say(f"{table.name(character)} is no longer {condition}.")
+    return table.say(f"{table.name(character)} is no longer {condition}.", about=[character])

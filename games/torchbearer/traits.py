@@ -62,9 +62,12 @@ def spend(table: Table, character: int, name: str, use: Use) -> Table:
     if use is Use.FOR:
         if trait.level < 3:
             sheet = sheet.with_trait(trait.but(used_for=trait.used_for + 1))
-        return table.with_sheet(character, sheet).say(f"{who} uses the trait {name}.")
+        return table.with_sheet(character, sheet).say(
+            f"{who} uses the trait {name}.", about=[character]
+        )
     earned = checks_earned(table, use)
     sheet = sheet.with_trait(trait.but(used_against=1)).but(checks=sheet.checks + earned)
     return table.with_sheet(character, sheet).say(
-        f"{name} works against {who} ({_AGAINST[use]}), which earns {count(earned, 'check')}."
+        f"{name} works against {who} ({_AGAINST[use]}), which earns {count(earned, 'check')}.",
+        about=[character],
     )

@@ -43,7 +43,7 @@ class Trial(Rolling, ABC):
                 if outcome.passed:
                     table = relieve(table, side.who.id, condition)
                 else:
-                    table = table.say(f"{side.name} is still {condition}.")
+                    table = table.say(f"{side.name} is still {condition}.", about=[side.who.id])
         return table.with_procedure(self.but(judged=receipt(before, table)))
 
     def finish(self, table: Table, ruled: Receipt | None = None) -> Table:

@@ -68,7 +68,9 @@ class Blow(Procedure):
     def void(self, table: Torg, entry: int) -> Torg:
         if entry not in self.entries:
             return table
-        table = refund(table, self.payments).say(f"{self.title(table)} is undone.")
+        table = refund(table, self.payments).say(
+            f"{self.title(table)} is undone.", about=[self.victim]
+        )
         if was := self.before:
             fresh = self.effects.but(
                 knockdown=self.effects.knockdown and not was.down,
@@ -124,7 +126,7 @@ class Blow(Procedure):
             lambda values, dice: (
                 refund(table, self.payments)
                 .with_procedure(self.but(done=True, payments=()))
-                .say(f"The GM cancels the blow to {table.name(self.victim)}.")
+                .say(f"The GM cancels the blow to {table.name(self.victim)}.", about=[self.victim])
             ),
             prose="What stops it?",
         )
@@ -188,7 +190,7 @@ class Blow(Procedure):
             "spare",
             f"Spare {name}",
             lambda values, dice: harm.set_damage(
-                table.say(f"The GM spares {name}."), self.victim, spared
+                table.say(f"The GM spares {name}.", about=[self.victim]), self.victim, spared
             ),
             hint="They stay one wound short of death.",
             prose="What saves them?",
@@ -229,20 +231,23 @@ class Blow(Procedure):
         return deck.play(table, self.victim, card, f"resists {chosen}").with_procedure(blow)
 
     def _foil(self, table: Torg, who: int, card: Card, values: Values, dice: Dice) -> Torg:
-        table = deck.play(table, who, card, f"the blow to {table.name(self.victim)} never lands")
+        effect = f"the blow to {table.name(self.victim)} never lands"
+        table = deck.play(table, who, card, effect, about=[self.victim])
         return table.with_procedure(self._paid(table, who, card).but(done=True))
 
     def _amend(self, table: Torg, values: Values, dice: Dice) -> Torg:
         effects, name = harm.read_effects(values), table.name(self.victim)
         text = f"The GM changes the blow to {name} from {self._due(table)} to {effects}."
         if is_npc(table, self.victim):
-            table = table.say(f"The GM changes the blow to {name}.")
+            table = table.say(f"The GM changes the blow to {name}.", about=[self.victim])
         return tell(table, self.victim, text).with_procedure(self.but(effects=effects, working=""))
 
     def _land(self, table: Torg) -> Torg:
         due, before = self._due(table), table.sheet(self.victim).damage
         if is_npc(table, self.victim):
-            table = table.say(f"The blow to {table.name(self.victim)} is settled.")
+            table = table.say(
+                f"The blow to {table.name(self.victim)} is settled.", about=[self.victim]
+            )
         table = harm.inflict(table, self.victim, due)
         fatal = due.wounds > 0 and table.sheet(self.victim).dying(table.settings)
         return table.with_procedure(

@@ -67,7 +67,7 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
 
 
 def _dismiss(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
-    return dismiss(table, who.id).say(f"{who.name} leaves the scene.")
+    return dismiss(table, who.id).say(f"{who.name} leaves the scene.", about=[who.id])
 
 
 def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
@@ -85,7 +85,9 @@ def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
         return harm.inflict(table, who.id, effects)
     source = values.text("source")
     blow = Blow(id=table.next_id, victim=who.id, effects=effects, source=source, working=working)
-    return table.with_procedure(blow).say(because(f"The GM deals {who.name} a blow", source))
+    return table.with_procedure(blow).say(
+        because(f"The GM deals {who.name} a blow", source), about=[who.id]
+    )
 
 
 def _heal(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:

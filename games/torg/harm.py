@@ -49,7 +49,7 @@ def set_damage(table: Torg, who: int, damage: Damage) -> Torg:
         news = "comes round"
     else:
         news = f"is {now or 'back on their feet'}"
-    return table.say(f"{name} {news}.", None if is_known(table, who) else GM_ONLY)
+    return table.say(f"{name} {news}.", None if is_known(table, who) else GM_ONLY, about=[who])
 
 
 def inflict(table: Torg, who: int, effects: Effects) -> Torg:

@@ -36,7 +36,7 @@ def pay(table: Torg, who: int, purpose: str) -> Torg:
     sheet = table.sheet(who)
     table = change_sheet(table, who, possibilities=sheet.possibilities - 1, spent=sheet.spent + 1)
     left = "" if table.characters[who].npc else f" ({sheet.possibilities - 1} left)"
-    return table.say(f"{table.name(who)} spends a possibility {purpose}{left}.")
+    return table.say(f"{table.name(who)} spends a possibility {purpose}{left}.", about=[who])
 
 
 def gain(table: Torg, who: int, number: int) -> Torg:
@@ -55,10 +55,11 @@ def refund(table: Torg, payments: Iterable[Payment]) -> Torg:
         elif not table.settings.carry_over:
             table = table.say(
                 f"{table.name(who)} spent that possibility in session {payment.session}, "
-                "and pools have been refilled since."
+                "and pools have been refilled since.",
+                about=[who],
             )
             continue
-        table = gain(table, who, 1).say(f"{table.name(who)} gets a possibility back.")
+        table = gain(table, who, 1).say(f"{table.name(who)} gets a possibility back.", about=[who])
     return table
 
 
@@ -67,9 +68,9 @@ def _return_card(table: Torg, who: int, played: Card) -> Torg:
     for card in table.shared.discards:
         if card.key == played.key:
             table = surplus.ask(deck.give_to_play(table, [card], who))
-            return table.say(f"{name} gets {card.name} back.")
+            return table.say(f"{name} gets {card.name} back.", about=[who])
     return owe_card(table, who).say(
-        f"{played.name} has left the discards, so {name} may draw a card in its place."
+        f"{played.name} has left the discards, so {name} may draw a card in its place.", about=[who]
     )
 
 

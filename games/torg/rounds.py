@@ -103,7 +103,7 @@ def stand_up_offer(table: Torg, who: Someone) -> Offer:
 
 
 def _act(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
-    return use_action(table, who.id).say(f"{who.name} acts, with no roll.")
+    return use_action(table, who.id).say(f"{who.name} acts, with no roll.", about=[who.id])
 
 
 def _pass_time(table: Torg, seconds: int) -> Torg:

@@ -99,12 +99,15 @@ def dismiss(table: Torg, *npcs: int) -> Torg:
 
 
 def introduce(table: Torg, who: int) -> Torg:
-    return meet(table, who).say(f"{table.name(who)} enters the scene.")
+    return meet(table, who).say(f"{table.name(who)} enters the scene.", about=[who])
 
 
 def tell(table: Torg, about: int, text: str) -> Torg:
-    """Say something with a character's numbers in it, which for an NPC only the GM may read."""
-    return table.say(text, GM_ONLY if is_npc(table, about) else None)
+    """Say something with a character's numbers in it, which for an NPC only the GM may read.
+
+    The text must name that character and no other.
+    """
+    return table.say(text, GM_ONLY if is_npc(table, about) else None, about=[about])
 
 
 def cannot_act(table: Torg, who: int) -> str:

@@ -97,7 +97,7 @@ class Turn(Procedure):
 
     def _hold(self, table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
         held = self.but(holding=(*self.holding, who.id))
-        return table.with_procedure(held).say(f"{who.name} holds their action.")
+        return table.with_procedure(held).say(f"{who.name} holds their action.", about=[who.id])
 
 
 def round_offer(table: Torg) -> Offer:

@@ -1,1 +1,1 @@
-"""Campaigns, their seats and invitations, and the ledger's records."""
+"""The models of campaigns, seats, parties and invitations, and the ledger's events."""

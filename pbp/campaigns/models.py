@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from games.core import AnyGame
 from games.registry import GAMES
+from pbp import links
 from pbp.keys import long_key, short_key
 
 
@@ -50,7 +51,7 @@ class Campaign(models.Model):
 
     @property
     def url(self) -> str:
-        return f"/c/{self.slug}/"
+        return links.to("campaign", self.slug)
 
     @property
     def rulebook(self) -> AnyGame:
@@ -140,7 +141,7 @@ class Invite(models.Model):
 
     @property
     def url(self) -> str:
-        return f"/invite/{self.token}/"
+        return links.to("accept-invite", self.token)
 
 
 class Event(models.Model):

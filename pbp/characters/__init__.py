@@ -1,1 +1,1 @@
-"""Characters and their sheets."""
+"""The model of characters."""

@@ -65,7 +65,8 @@ def restore(args: argparse.Namespace) -> int:
 
 
 def _restore(source: archive.Reader) -> int:
-    from pbp.transfer import backup, reseeding, uploads
+    from pbp.actions.rolls import reseeding
+    from pbp.transfer import backup, uploads
 
     with uploads.storing() as store, _empty_database():
         backup.load(source, say)
@@ -99,7 +100,7 @@ def _empty_database() -> Iterator[None]:
 
 def reseed(args: argparse.Namespace) -> int:
     with existing_site():
-        from pbp.transfer import reseeding
+        from pbp.actions.rolls import reseeding
 
         print(f"Everyone has new dice, in {_campaigns(reseeding.everywhere())}.")
     return 0
@@ -146,9 +147,8 @@ def invite(args: argparse.Namespace) -> int:
 
 
 def _print_invitations(campaign: Campaign) -> None:
-    from django.conf import settings
-
-    from pbp.transfer import claims
+    from pbp import links
+    from pbp.actions.seats import claims
 
     invites = claims.invitations_for(campaign)
     if not invites:
@@ -157,5 +157,4 @@ def _print_invitations(campaign: Campaign) -> None:
     print(f"Send each person their own link. It works once, within {claims.DAYS} days:")
     for seat, link in invites:
         name = "".join(letter for letter in seat.name if letter.isprintable())
-        site = settings.SITE_URL or "http://127.0.0.1:8000"
-        print(f"  {name} ({seat.get_role_display()}): {site}{link.url}")
+        print(f"  {name} ({seat.get_role_display()}): {links.site()}{link.url}")

@@ -49,7 +49,7 @@ def serve(args: argparse.Namespace) -> int:
     with _bind(args.host, args.port) as listener, django_site():
         _allow_any_name(args.host)
         prepare()
-        from pbp.accounts import first_admin
+        from pbp.web.accounts import first_admin
 
         if path := first_admin.link():
             print(f"There is no admin yet. This link makes one, once:\n  {_url(listener)}{path}")

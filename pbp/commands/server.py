@@ -27,15 +27,6 @@ class _Errors(ErrorTask):
 class _Channel(HTTPChannel):
     error_task_class = _Errors
 
-    def write_soon(self, data: bytes) -> int:
-        """A buffer keeps what was sent until the watermark, where it is changed for a new one.
-
-        A lower watermark would also save that memory, but slow readers would then hold threads.
-        """
-        if self.current_outbuf_count >= 2 * _IN_MEMORY:
-            self.current_outbuf_count = self.adj.outbuf_high_watermark
-        return super().write_soon(data)
-
 
 def on(listener: socket.socket) -> Any:
     proxy: dict[str, Any] = {}
@@ -44,8 +35,6 @@ def on(listener: socket.socket) -> Any:
             "trusted_proxy": environment.text("PBP_PROXY", "127.0.0.1"),
             "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
         }
-    # A download is read into memory in pieces as large as the socket's buffer.
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
     server: Any = create_server(
         application,
         sockets=[listener],

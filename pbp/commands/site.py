@@ -1,6 +1,5 @@
 """Starting Django for a command. Imports wait until then, so the dice commands need none of it."""
 
-import ctypes
 import gc
 import os
 import signal
@@ -14,7 +13,6 @@ from games.refusal import Refusal
 from pbp import folder
 
 _PREPARING = 7_062_701  # any number, for PostgreSQL's advisory lock
-_M_ARENA_MAX = -8  # from glibc's malloc.h
 _EXTRAS = [
     ("DATABASE_URL", ("postgres", "psql", "pgsql"), "psycopg", "postgres"),
     ("PBP_S3_BUCKET", ("",), "storages", "s3"),
@@ -37,21 +35,16 @@ def _check_extras() -> None:
 
 
 def _storage_errors() -> tuple[type[Exception], ...]:
-    if "botocore" not in sys.modules:
+    """botocore is installed only with the s3 extra, which a site with a bucket has."""
+    if not os.environ.get("PBP_S3_BUCKET", "").strip():
         return ()
     from botocore.exceptions import BotoCoreError, ClientError
 
     return BotoCoreError, ClientError
 
 
-def _share_one_heap() -> None:
-    """glibc would give each thread its own, and none could use what the start has freed."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_ARENA_MAX, 1)
-
-
 def _set_up() -> None:
-    """What is imported stays for good, and looking in it for garbage is a fifth of a start."""
+    """Imported objects are never garbage, and collecting among them is a fifth of a start."""
     import django
 
     gc.disable()
@@ -67,7 +60,6 @@ def django_site(*, restoring: bool = False) -> Iterator[None]:
     from django.db import Error, connections
 
     _check_extras()
-    _share_one_heap()
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "pbp.settings"
     signal.signal(signal.SIGTERM, _stop)

@@ -7,16 +7,13 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from pbp import audience, ledger
 from pbp.access import Viewer
+from pbp.actions.posts import posting
+from pbp.actions.posts.bulk import add_many
 from pbp.campaigns.models import Campaign
-from pbp.characters.models import Character
 from pbp.keys import short_key
-from pbp.ledger import Act, Submission
-from pbp.markup import Parsed
-from pbp.rolls.cup import Cup
-from pbp.threads import posting
-from pbp.threads.models import PAGE, Part, Post, Thread
+from pbp.ledger import Submission
+from pbp.threads.models import PAGE
 
 WORDS = (
     "the a of and to in she he they rope lantern stair water cold stone door listens waits climbs "
@@ -50,40 +47,6 @@ def pad(slug: str, posts: int, roll_every: int = 5) -> None:
         # Any later, and they would use up their authors' posts for this minute.
         at = timezone.now() - timedelta(minutes=1)
         by = Submission(campaign, roller.seat, nonce=short_key(), at=at)
-        _add_many(by, thread, [prose[n % len(prose)] for n in range(start, end)], cast, roller)
+        add_many(by, thread, [prose[n % len(prose)] for n in range(start, end)], cast, roller)
         if end == target or start // BATCH % 20 == 19:
             print(f"Padded to {end:,} of {target:,} posts", flush=True)
-
-
-@ledger.action
-def _add_many(
-    act: Act, thread: Thread, texts: list[Parsed], cast: list[Character], roller: Character
-) -> None:
-    """Many posts in one action, which notify nobody. Their dice go through the log as ever."""
-    posts = []
-    for seq, text in enumerate(texts, thread.length + 1):
-        who = roller if text.rolls else cast[seq % len(cast)]
-        posts.append(
-            Post(
-                thread=thread,
-                seq=seq,
-                seat=who.seat,
-                character=who,
-                speaker=who.name,
-                event=act.event,
-                source=text.source,
-                created=act.now,
-            )
-        )
-    parts = []
-    for post, text in zip(Post.objects.bulk_create(posts), texts, strict=True):
-        for part in posting.prose_parts(text, act.seat):
-            part.post = post
-            parts.append(part)
-        cup = Cup(act, lambda secret: audience.EVERYONE)
-        for tag in text.rolls:
-            cup.roll(tag.notation, label=tag.label)
-        cup.pour(post)
-    Part.objects.bulk_create(parts)
-    act.set(thread, length=thread.length + len(posts), active_at=act.now)
-    act.noticed_by()

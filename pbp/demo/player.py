@@ -1,4 +1,4 @@
-"""Someone at a table, played by a script."""
+"""A scripted member of a campaign, who writes posts and makes moves."""
 
 from __future__ import annotations
 
@@ -11,14 +11,13 @@ from django.db import transaction
 from games import core, fields
 from pbp.access import Viewer
 from pbp.accounts.models import User
+from pbp.actions.play.moves import make_move
+from pbp.actions.posts import posting, writing
 from pbp.campaigns.models import Campaign, Event, Seat
 from pbp.characters.models import Character
 from pbp.keys import short_key
 from pbp.ledger import Submission
-from pbp.play import actions as play
-from pbp.play.scene import Move, Scene
-from pbp.threads import actions as threads
-from pbp.threads import posting
+from pbp.queries.scene import Move, Scene
 from pbp.threads.models import Post, Thread
 
 MOST_TAKES = 2000
@@ -62,7 +61,7 @@ class Player:
 
     def write(self, text: str, thread: int = 1, **voice: Any) -> Post:
         prose = posting.read_prose(self.viewer, text)
-        event = threads.write_post(self.by, self.thread(thread), prose, **voice)
+        event = writing.write_post(self.by, self.thread(thread), prose, **voice)
         return Post.objects.get(key=event.result)
 
     def moves(self, thread: int = 1) -> list[Move]:
@@ -107,7 +106,7 @@ class Player:
         for _ in range(MOST_TAKES):
             with transaction.atomic():
                 take = Submission(by.campaign, by.seat, nonce=short_key(), at=by.at)
-                event = play.make_move(take, self.thread(thread), move.token, answers, prose)
+                event = make_move(take, self.thread(thread), move.token, answers, prose)
                 if until():
                     return event
                 transaction.set_rollback(True)

@@ -8,11 +8,12 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from pbp.accounts.models import User
-from pbp.campaigns import actions, invitations
+from pbp.actions.campaigns import configuring
+from pbp.actions.seats import invitations
+from pbp.actions.threads.arranging import arrange_thread
 from pbp.campaigns.models import Seat
 from pbp.demo.player import Player
 from pbp.ledger import Submission
-from pbp.moderation.threads import arrange_thread
 from pbp.threads.models import Thread
 
 
@@ -21,7 +22,7 @@ class Stage:
         self, users: Mapping[str, User], game: str, name: str, pitch: str, *, scene: str
     ) -> None:
         self._time = timezone.now() - timedelta(days=6)
-        campaign = actions.start(
+        campaign = configuring.start(
             users["gm"], name=name, game=game, slug=game, pitch=pitch, at=self._time
         )
         self.game = campaign.rulebook

@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable, Mapping
 
 from pbp.accounts.models import User
-from pbp.characters import actions as characters
+from pbp.actions.characters import sheets
+from pbp.actions.play import moves
+from pbp.actions.posts import posting
 from pbp.demo.player import Player
 from pbp.demo.stage import Stage
-from pbp.play import actions as moves
 from pbp.rolls.models import Entry
-from pbp.threads import posting
 
 WREN, BRANNOCH, ISAUDE, EEL = 1, 2, 3, 4
 PITCH = (
@@ -22,10 +22,10 @@ def play(users: Mapping[str, User]) -> None:
     stage = Stage(users, "torchbearer", "The Drowned Mint", PITCH, scene="Below the waterline")
     gm, players = stage.gm, stage.players
     for player, pregen in zip(players, stage.game.pregens, strict=False):
-        characters.make_character(player.by, pregen.name, pregen.sheet)
+        sheets.make_character(player.by, pregen.name, pregen.sheet)
     for name, nature in (("Sluice Eel", 4), ("The Assayer", 6)):
-        characters.make_npc(gm.by, name, stage.game.quick_npc(nature))
-    characters.give_orders(players[1].by, players[1].character, ["help"])
+        sheets.make_npc(gm.by, name, stage.game.quick_npc(nature))
+    sheets.give_orders(players[1].by, players[1].character, ["help"])
 
     _the_door(gm, *players)
     _the_stair(gm, *players)

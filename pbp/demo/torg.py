@@ -5,11 +5,11 @@ from typing import Any
 
 from games import fields
 from pbp.accounts.models import User
-from pbp.characters import actions as characters
+from pbp.actions.characters import sheets
+from pbp.actions.play import moves
+from pbp.actions.posts import posting
 from pbp.demo.player import Player
 from pbp.demo.stage import Stage
-from pbp.play import actions as moves
-from pbp.threads import posting
 
 MARIT, ANSELME, DINAH, COMPTROLLER, PORTER = 1, 2, 3, 4, 5
 PITCH = (
@@ -21,7 +21,7 @@ PITCH = (
 def play(users: Mapping[str, User]) -> None:
     stage = Stage(users, "torg", "The Stolen Tide", PITCH, scene="The lighthouse in the dunes")
     for player, pregen in zip(stage.players, stage.game.pregens, strict=False):
-        characters.make_character(player.by, pregen.name, pregen.sheet)
+        sheets.make_character(player.by, pregen.name, pregen.sheet)
     _make_foes(stage)
 
     _approach(stage.gm, *stage.players)
@@ -38,7 +38,7 @@ def _make_foes(stage: Stage) -> None:
         sheet = stage.game.quick_npc(number)
         layout = stage.game.sheet_fields(sheet, npc=True)
         answers = fields.read(layout, fields.filled(layout, values))
-        characters.make_npc(stage.gm.by, name, stage.game.read_sheet(sheet, answers))
+        sheets.make_npc(stage.gm.by, name, stage.game.read_sheet(sheet, answers))
 
     make(
         "The Comptroller",

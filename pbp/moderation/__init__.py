@@ -1,1 +1,1 @@
-"""The GM’s control of a table: threads, seats, reports, the log and undo."""
+"""The models of reports and requests to join."""

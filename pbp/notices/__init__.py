@@ -1,1 +1,1 @@
-"""Telling people what happened: in the site, by mail and on Discord."""
+"""The models of notices, mailboxes and webhooks."""

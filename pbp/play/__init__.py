@@ -1,1 +1,1 @@
-"""Runs a game's rules against the database."""
+"""The models of procedures, and of whose move it is."""

@@ -1,1 +1,1 @@
-"""The roll log."""
+"""The models of the roll log and its seeds."""

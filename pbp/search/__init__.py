@@ -1,1 +1,1 @@
-"""Full-text search of the posts that a viewer may read."""
+"""The full-text index of posts' parts."""

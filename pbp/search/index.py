@@ -63,7 +63,7 @@ def mend(using: str, **signal: Any) -> None:
 def holding(term: Term) -> Q:
     """A filter on parts. A term's words are only letters and digits, so none needs escaping."""
     if connection.vendor == "postgresql":
-        query = " <-> ".join(f"'{word}'" for word in term.words) + ":*" * term.stem
+        query = " <-> ".join(f"'{word}'" for word in term.words) + (":*" if term.stem else "")
         match = Func(
             F("words"),
             Value(query),
@@ -72,5 +72,5 @@ def holding(term: Term) -> Q:
             output_field=BooleanField(),
         )
         return Q(match)
-    query = f'"{" ".join(term.words)}"' + "*" * term.stem
+    query = f'"{" ".join(term.words)}"' + ("*" if term.stem else "")
     return Q(pk__in=RawSQL(f"SELECT rowid FROM {NAME} WHERE {NAME} MATCH %s", [query]))

@@ -1,1 +1,1 @@
-"""Threads and posts."""
+"""The models of threads, posts, their parts, and bookmarks."""

@@ -102,7 +102,7 @@ class Part(models.Model):
     secret = models.PositiveIntegerField(null=True)  # which of the post's secrets it belongs to
     within = models.JSONField(default=list)  # the secrets round that one
     mentions = models.JSONField(default=list)  # seat numbers
-    characters = models.JSONField(default=list)  # the numbers of those it was addressed to
+    characters = models.JSONField(default=list)  # numbers: a secret is to them, a line about them
 
     def __str__(self) -> str:
         return f"A part of post {self.post_id}"

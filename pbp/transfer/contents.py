@@ -13,7 +13,7 @@ from pbp.transfer import database
 
 
 @dataclass(frozen=True)
-class Cargo:
+class ExportedTable:
     """One model's rows. A column that is added to it travels unless it is named in `left`."""
 
     label: str
@@ -36,21 +36,21 @@ class Cargo:
 
 # Each comes after those that it refers to.
 TRAVELS = [
-    Cargo("campaigns.campaign", "pk", left=("revision",)),
-    Cargo("campaigns.seat", left=("user", "commitment", "revision")),
-    Cargo("campaigns.party"),
-    Cargo("characters.character"),
-    Cargo("threads.thread"),
-    Cargo("play.procedure"),
-    Cargo("campaigns.event", left=("once",)),
-    Cargo("campaigns.change"),
-    Cargo("threads.post", "thread__campaign"),
-    Cargo("threads.part", "post__thread__campaign", left=("words",)),
-    Cargo("threads.bookmark", "thread__campaign", marks=(("read", "threads.post"),)),
-    Cargo("play.wait"),
-    Cargo("rolls.entry", left=("form",)),
-    Cargo("writing.image"),
-    Cargo("writing.placement", "image__campaign"),
+    ExportedTable("campaigns.campaign", "pk", left=("revision",)),
+    ExportedTable("campaigns.seat", left=("user", "commitment", "revision")),
+    ExportedTable("campaigns.party"),
+    ExportedTable("characters.character"),
+    ExportedTable("threads.thread"),
+    ExportedTable("play.procedure"),
+    ExportedTable("campaigns.event", left=("once",)),
+    ExportedTable("campaigns.change"),
+    ExportedTable("threads.post", "thread__campaign"),
+    ExportedTable("threads.part", "post__thread__campaign", left=("words",)),
+    ExportedTable("threads.bookmark", "thread__campaign", marks=(("read", "threads.post"),)),
+    ExportedTable("play.wait"),
+    ExportedTable("rolls.entry", left=("form",)),
+    ExportedTable("writing.image"),
+    ExportedTable("writing.placement", "image__campaign"),
 ]
 
 STAYS = {
@@ -76,7 +76,7 @@ STAYS = {
 def changeable() -> dict[tuple[str, str], models.Field[Any, Any]]:
     """The fields whose history travels, by the names that the ledger gives them."""
     return {
-        (cargo.label.partition(".")[2], field.name): field
-        for cargo in TRAVELS
-        for field in cargo.columns.values()
+        (table.label.partition(".")[2], field.name): field
+        for table in TRAVELS
+        for field in table.columns.values()
     }

@@ -41,7 +41,7 @@ def execute(sql: str) -> None:
 
 def columns(model: Model) -> dict[str, models.Field[Any, Any]]:
     fields = model._meta.concrete_fields
-    return {field.attname: field for field in fields if not getattr(field, "generated", False)}
+    return {field.attname: field for field in fields if not field.generated}
 
 
 def read(rows: models.QuerySet[Any], names: Sequence[str], say: Say) -> Iterator[Sequence[Any]]:

@@ -14,13 +14,13 @@ from pbp.writing.models import Image
 
 def write(campaign: Campaign, out: archive.Writer, say: Say = silence) -> None:
     with database.snapshot():
-        for cargo in contents.TRAVELS:
-            names = list(cargo.columns)
-            rows = database.read(cargo.rows(campaign), names, say)
-            if cargo.model is Change:
+        for exported in contents.TRAVELS:
+            names = list(exported.columns)
+            rows = database.read(exported.rows(campaign), names, say)
+            if exported.model is Change:
                 travels, kind, field = contents.changeable(), *map(names.index, ("kind", "field"))
                 rows = (row for row in rows if (row[kind], row[field]) in travels)
-            out.table(cargo.label, names, rows)
+            out.table(exported.label, names, rows)
         images = list(Image.objects.filter(campaign=campaign).order_by("pk"))
     for image in counted(images, say, "Saving images", every=200):
         with suppress(FileNotFoundError), default_storage.open(image.path) as content:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import timedelta
 from io import BytesIO
 
 import PIL.Image
@@ -12,16 +11,14 @@ from django.db import DataError, IntegrityError, transaction
 from games.dice.log import public_key
 from games.refusal import Refusal
 from games.registry import GAMES
-from pbp import ledger
-from pbp.campaigns.actions import save_under_free_slug
+from pbp.actions.campaigns.configuring import save_under_free_slug
+from pbp.actions.campaigns.transfers import arrive
+from pbp.actions.posts import pictures
 from pbp.campaigns.models import Campaign
-from pbp.ledger import Act, Submission
-from pbp.play.models import Procedure, Wait
-from pbp.rolls import log
+from pbp.ledger import Submission
 from pbp.rolls.models import Log
 from pbp.transfer import archive, contents, loading, soundness, uploads
 from pbp.transfer.progress import Say, counted, silence
-from pbp.writing import pictures
 from pbp.writing.models import Image
 
 LARGEST_IMAGE = 4 * pictures.MAX_BYTES  # re-encoding can make an upload larger
@@ -52,9 +49,9 @@ def _load(loader: loading.Loader, campaign: Campaign, say: Say) -> None:
     taken = Campaign.objects.filter(slug=campaign.slug).exists()
     save_under_free_slug(campaign, campaign.slug[:50] if taken else campaign.slug)
     loader.moved(campaign, old_url)
-    for cargo in contents.TRAVELS[1:]:
-        doing = f"Importing {cargo.model._meta.verbose_name_plural}"
-        loader.insert(cargo, counted(loader.instances(cargo), say, doing))
+    for exported in contents.TRAVELS[1:]:
+        doing = f"Importing {exported.model._meta.verbose_name_plural}"
+        loader.insert(exported, counted(loader.instances(exported), say, doing))
     loader.close_posts()
 
 
@@ -79,19 +76,6 @@ def _is_picture(content: bytes) -> bool:
             return picture.width * picture.height <= pictures.MAX_PIXELS
     except (OSError, ValueError, PIL.Image.DecompressionBombError):
         return False
-
-
-@ledger.action
-def arrive(act: Act, length: int, head: str) -> None:
-    log.start(act, length=length, head=head, reason="import")
-    # People need time to take their seats before a step lapses.
-    fresh = act.now + timedelta(hours=act.campaign.pace)
-    steps = Procedure.objects.filter(campaign=act.campaign, open=True, overdue=False)
-    steps.filter(deadline__lt=fresh).update(deadline=fresh)
-    waits = Wait.objects.filter(campaign=act.campaign)
-    waits.filter(deadline__lt=fresh).exclude(procedure__overdue=True).update(deadline=fresh)
-    waits.update(announced=True)
-    act.done("The host imported the campaign from another site")
 
 
 def key_of(campaign: Campaign) -> str:

@@ -12,10 +12,11 @@ from typing import Any
 from django.db import models
 
 from games.refusal import Refusal
+from pbp import links
 from pbp.campaigns.models import Campaign, Change
 from pbp.threads.models import Part
 from pbp.transfer import archive, contents, database, fragments, values
-from pbp.transfer.contents import Cargo
+from pbp.transfer.contents import ExportedTable
 
 _TYPED = {"source", "notes", "pitch"}  # the columns of markup, which may link to the campaign
 
@@ -45,7 +46,7 @@ class Loader:
         self._changeable = contents.changeable()
         self._opened: dict[_Text, list[str]] = {}  # the tags left open so far
         self._old_home: re.Pattern[str] | None = None
-        self._home = ""
+        self._home = self._images = ""
 
     def campaign(self) -> Campaign:
         """Not yet saved."""
@@ -57,16 +58,16 @@ class Loader:
     def moved(self, campaign: Campaign, old_url: str) -> None:
         """The campaign has been saved, and links within it must follow."""
         self._ids[contents.TRAVELS[0].label].new.append(campaign.pk)
-        self._home = campaign.url
+        self._home, self._images = campaign.url, links.image_prefix(campaign.slug)
         if old_url != campaign.url:
             self._old_home = re.compile(rf"(?<![\w./-]){re.escape(old_url)}")
             campaign.pitch = self._relinked(campaign.pitch)
             campaign.save(update_fields=["pitch"])
 
-    def instances(self, cargo: Cargo) -> Iterator[models.Model]:
-        fields, model, ids = cargo.columns, cargo.model, self._ids[cargo.label]
-        marks = dict(cargo.marks)
-        for count, row in enumerate(self._source.rows(cargo.label), 1):
+    def instances(self, exported: ExportedTable) -> Iterator[models.Model]:
+        fields, model, ids = exported.columns, exported.model, self._ids[exported.label]
+        marks = dict(exported.marks)
+        for count, row in enumerate(self._source.rows(exported.label), 1):
             found, name = {}, "id"
             try:
                 old = values.whole(row.get("id"))
@@ -79,12 +80,12 @@ class Loader:
                 name = "before or after"
                 yield self._finished(model(**{**found, "id": None}))
             except ValueError as error:
-                raise _flaw(f"{name} in row {count} of {cargo.label}", error) from None
+                raise _flaw(f"{name} in row {count} of {exported.label}", error) from None
 
-    def insert(self, cargo: Cargo, instances: Iterable[models.Model]) -> None:
+    def insert(self, exported: ExportedTable, instances: Iterable[models.Model]) -> None:
         for batch in database.batches(instances):
-            cargo.model._base_manager.bulk_create(batch)
-            self._ids[cargo.label].new.extend(each.pk for each in batch)
+            exported.model._base_manager.bulk_create(batch)
+            self._ids[exported.label].new.extend(each.pk for each in batch)
 
     def close_posts(self) -> None:
         """An element that a post leaves open would swallow the rest of the page."""
@@ -101,7 +102,7 @@ class Loader:
         if isinstance(field, models.ForeignKey):
             return self._ids[field.target_field.model._meta.label_lower].of(value)
         if field.name.endswith("_html"):
-            return fragments.clean_whole(self._relinked(value), f"{self._home}i/")
+            return fragments.clean_whole(self._relinked(value), self._images)
         return self._relinked(value) if field.name in _TYPED else value
 
     def _relinked(self, text: str) -> str:
@@ -111,7 +112,7 @@ class Loader:
         if isinstance(row, Part):
             text = (row.post_id, row.kind, row.revision, row.current)
             opened = self._opened.pop(text, [])
-            row.html = fragments.clean(self._relinked(row.html), f"{self._home}i/", opened)
+            row.html = fragments.clean(self._relinked(row.html), self._images, opened)
             if opened:
                 self._opened[text] = opened
         if isinstance(row, Change):
@@ -132,7 +133,7 @@ def _flaw(place: str, error: ValueError) -> Refusal:
 
 def check_columns(tables: Mapping[str, archive.Table]) -> None:
     """A file from an older release lacks some tables and columns, which take their defaults."""
-    known = {cargo.label: cargo.columns for cargo in contents.TRAVELS}
+    known = {exported.label: exported.columns for exported in contents.TRAVELS}
     for name, table in tables.items():
         if name not in known:
             raise archive.newer(f"it has the table {name!r}")

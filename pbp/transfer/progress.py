@@ -1,4 +1,4 @@
-"""Telling whoever waits how long work is going."""
+"""Reporting the progress of long work."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Whether an imported campaign is one that could have been played."""
+"""Checking that an imported campaign's roll log and game state are valid."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import Count
 from pydantic import TypeAdapter, ValidationError
 
+from games import fields
 from games.core import Stored
 from games.dice import verify
 from games.dice.entries import Flaw, read_body
@@ -17,9 +18,9 @@ from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Change, Seat
-from pbp.play.cards import Desk
 from pbp.play.models import Procedure
-from pbp.play.scene import Scene
+from pbp.queries.awaited import awaited
+from pbp.queries.scene import Scene
 from pbp.rolls.models import Entry
 from pbp.transfer import archive
 from pbp.transfer.database import BATCH
@@ -38,7 +39,7 @@ class _Caption:
 _CAPTIONS = TypeAdapter(list[_Caption])
 
 
-class _Forgetful(verify.Checker):
+class _StreamingChecker(verify.Checker):
     """Keeps of an entry only what a later one needs, so that memory does not grow with the log."""
 
     def __init__(self, log_id: str, source: archive.Reader) -> None:
@@ -66,7 +67,7 @@ class _Forgetful(verify.Checker):
 
 def check_log(source: archive.Reader, log_id: str, say: Say) -> tuple[int, str]:
     """Gives the log's length and newest hash."""
-    checker = _Forgetful(log_id, source)
+    checker = _StreamingChecker(log_id, source)
     try:
         hashes = checker.run(counted(source.rows(ENTRIES), say, "Verifying the roll log")).hashes
         if not hashes:
@@ -128,7 +129,7 @@ def check_game(campaign: Campaign) -> None:
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"])) or "the whole"
             raise archive.damaged(f"{what} breaks the rules at {place!r}: {first['msg']}") from None
-    _draw_every_scene(campaign)
+    _check_every_scene(campaign)
 
 
 def _states(campaign: Campaign) -> Iterator[tuple[str, type[Stored] | None, object]]:
@@ -162,13 +163,27 @@ def _states(campaign: Campaign) -> Iterator[tuple[str, type[Stored] | None, obje
             yield f"the history of {change.kind} {change.target!r}", kind, value
 
 
-def _draw_every_scene(campaign: Campaign) -> None:
+def _check_every_scene(campaign: Campaign) -> None:
     """Pieces that are each valid may still not fit together, as a test of nobody's character."""
     gm = Viewer(campaign, campaign.seats.filter(role=Seat.Role.GM)[0])
     for thread in campaign.threads.select_related("party"):
         try:
-            desk = Desk(gm, Scene(campaign, thread), campaign.url)
-            _ = desk.status, desk.status_buttons, desk.cards
+            _ask_what_a_page_would(Scene(campaign, thread), gm)
         except Exception as error:
             flaw = f"the game in thread {thread.number} does not fit together ({error!r})"
             raise archive.damaged(flaw) from error
+
+
+def _ask_what_a_page_would(scene: Scene, viewer: Viewer) -> None:
+    table, onlooker = scene.table, scene.cast.onlooker(viewer)
+    scene.game.status(table, onlooker)
+    offers = list(scene.game.offers(table))
+    for procedure in table.procedures.values():
+        procedure.title(table)
+        procedure.card(table, onlooker)
+        procedure.default(table)
+        offers += procedure.offers(table)
+    awaited(scene.cast, offers, scene.thread, overdue=False)
+    for move in scene.moves(viewer, offers):
+        if move.offer.primary and not move.offer.blocked:
+            fields.prefilled(move.offer.fields)

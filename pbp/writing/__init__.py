@@ -1,0 +1,1 @@
+"""The models of images and drafts."""

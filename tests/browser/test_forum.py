@@ -6,7 +6,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from pbp import sweep
-from pbp.moderation import threads
+from pbp.actions.posts import moving as threads
 from tests.table import PASSWORD
 
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from pbp.accounts.models import User
-from pbp.moderation import reports
+from pbp.actions.posts import reports
 from tests.table import PASSWORD, Person
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from games.dice.verify import check
 from pbp import ledger
-from pbp.rolls import cup, log
+from pbp.actions.dice import cup, log
 from pbp.rolls.models import Entry, Log, Seed
 from tests.games.dice.logs import INDEX
 
@@ -201,7 +201,7 @@ def test_a_new_key_earns_no_mark_until_it_is_accepted(witness, table):
 def test_a_long_absence_is_caught_up_without_alarm(witness, table, monkeypatch):
     page, _ = witness
     page.goto("about:blank")
-    monkeypatch.setattr("pbp.rolls.files.BATCH", 3)
+    monkeypatch.setattr("pbp.queries.roll_files.BATCH", 3)
     for _ in range(7):
         last = table.player2.write(ROLL).entries.get().n
     page.goto(table.url("rolls/"))

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pbp.characters import actions as characters
+from pbp.actions.characters import sheets as characters
 
 ZOE = "Zoë O’Hara"
 

@@ -1,11 +1,14 @@
 """Plays a game's pure rules as the site does, with chosen or seeded dice and no database."""
 
 import random
+import re
 from dataclasses import replace
 
 from games import dice, fields, moves
 from games.core import Character, Onlooker, Rolled, Table
 from games.refusal import Refusal
+
+BEFORE_TYPED = (": ", "(was ", "s for ", "+ ", "− ")
 
 
 class LoadedDice:
@@ -65,6 +68,27 @@ def random_answers(layout, rng):
     return answers
 
 
+def whole(phrases):
+    """Matches any of them as whole words: "Rat" is not in "Rat-wise" or a seated "Rat King"."""
+    either = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+    return rf"(?<![\w-])(?:{either})(?![\w-])" if phrases else "(?!)"
+
+
+def check_about(line, cast, typed):
+    """A line is about exactly those whose names it holds, outside the words that people typed."""
+    names = {who.name for who in cast.values()}
+    name = whole(names)
+    prose = {words for words in typed - names if re.search(name, words)}
+    # One pass, so that typed words which are only part of a longer name do not hide it.
+    found = [m for m in re.finditer(whole(names | prose), line.text) if m[0] in names]
+    # Where typed words go, a name typed by itself cannot be told from one that the rules gave.
+    sure = {
+        m[0] for m in found if not (m[0] in typed and line.text[: m.start()].endswith(BEFORE_TYPED))
+    }
+    about = {cast[who].name for who in line.about}
+    assert sure <= about <= {m[0] for m in found}, f"{line.text!r} is about {sorted(about)}"
+
+
 class Bench:
     """A table that remembers what was said and rolled, and goes through JSON after each move."""
 
@@ -74,7 +98,7 @@ class Bench:
             game.settings_type(**settings), game.shared_type(), game.party_type(), {}
         )
         self.lines, self.entries, self.voided, self.unsealed = [], [], [], []
-        self.finished = {}
+        self.finished, self.typed = {}, set()
 
     def seat(self, name, sheet, **details):
         number = len(self.table.characters) + 1
@@ -114,6 +138,9 @@ class Bench:
         assert offer.rolls or not loaded.rolls, f"{offer.key} rolled without saying that it may"
         if loaded.rolls:
             self.entries.append(loaded)
+        for field in fields.flatten(offer.fields):
+            if isinstance(field, fields.Text):  # kept, since later lines repeat stakes and the like
+                self.typed.add(field.read(answers.get(field.name, ())))
         self.keep(table)
 
     def random_move(self, rng: random.Random, weight=lambda offer: 5 if offer.waiting else 1):
@@ -145,6 +172,8 @@ class Bench:
 
     def keep(self, table):
         stored = self.stored
+        for line in table.lines:
+            check_about(line, table.characters, self.typed)
         self.lines += table.lines
         self.voided += table.voided
         self.unsealed += table.unsealed

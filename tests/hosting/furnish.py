@@ -15,17 +15,21 @@ from django.db import transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 
 from pbp.accounts.models import User  # noqa: E402
-from pbp.campaigns import actions as campaigns  # noqa: E402
-from pbp.campaigns import invitations  # noqa: E402
-from pbp.characters import actions as characters  # noqa: E402
+from pbp.actions.campaigns import configuring as campaigns  # noqa: E402
+from pbp.actions.characters import sheets as characters  # noqa: E402
+from pbp.actions.play import moves as play  # noqa: E402
+from pbp.actions.posts import (  # noqa: E402
+    editing,
+    images,
+    removing,
+)
+from pbp.actions.seats import invitations  # noqa: E402
 from pbp.demo import seed  # noqa: E402
 from pbp.demo.player import Player  # noqa: E402
 from pbp.ledger import Submission  # noqa: E402
 from pbp.notices.models import Webhook  # noqa: E402
-from pbp.play import actions as play  # noqa: E402
 from pbp.rolls.models import Entry  # noqa: E402
 from pbp.threads.models import Bookmark  # noqa: E402
-from pbp.writing import editing, images, removing  # noqa: E402
 
 CROWD = 20
 

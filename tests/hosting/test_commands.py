@@ -11,8 +11,8 @@ import pytest
 from django.test import Client
 
 from pbp import cli, logs
-from pbp.accounts import first_admin
 from pbp.commands import static
+from pbp.web.accounts import first_admin
 from tests.hosting.sites import POSTGRES, Visitor, finished
 
 PUBLIC = "https://games.example.org"

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.dice import log
 from games.refusal import Refusal
-from pbp.campaigns import actions as campaigns
+from pbp.actions.campaigns import configuring as campaigns
 from pbp.campaigns.models import Campaign
 from pbp.play.models import Procedure
 from pbp.threads.models import Bookmark, Part, Thread

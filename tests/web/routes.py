@@ -6,14 +6,13 @@ from io import BytesIO
 from django.urls import URLResolver, get_resolver, reverse
 from PIL import Image
 
-from pbp.campaigns import actions as campaigns
-from pbp.campaigns import invitations
+from pbp.actions.campaigns import configuring as campaigns
+from pbp.actions.posts import images, reports
+from pbp.actions.seats import invitations, joining
+from pbp.actions.turns import asking as turns
 from pbp.campaigns.models import Event
 from pbp.ledger import Submission
-from pbp.moderation import joining, reports
 from pbp.moderation.models import JoinRequest, Report
-from pbp.turns import actions as turns
-from pbp.writing import images
 from tests.table import Person
 
 GM = {"gm"}

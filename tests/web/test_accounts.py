@@ -7,10 +7,10 @@ from django.test import Client
 from django.utils import timezone
 
 from pbp.accounts.models import Policy, User
-from pbp.campaigns import invitations
-from pbp.notices.mail import address_of
+from pbp.actions.seats import invitations
+from pbp.channels.mail import address_of
+from tests.channels import servers
 from tests.table import PASSWORD
-from tests.web import servers
 
 NEW = "another long password"
 

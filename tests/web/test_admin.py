@@ -10,14 +10,14 @@ from django.urls import reverse
 
 from pbp import cli, ledger
 from pbp.accounts.models import Policy, SignupLink, User
+from pbp.actions.campaigns import pausing
+from pbp.actions.dice.cup import Cup
+from pbp.actions.posts import posting, reports
+from pbp.actions.rolls import revealing as rolls
+from pbp.actions.threads import starting as threads
 from pbp.campaigns.models import Event
-from pbp.moderation import pausing, reports
 from pbp.moderation.models import Report
-from pbp.rolls import actions as rolls
-from pbp.rolls.cup import Cup
 from pbp.rolls.models import Entry, Log, Seed
-from pbp.threads import actions as threads
-from pbp.threads import posting
 from tests.table import PASSWORD, Person
 
 GAME_DATA = [model for model in admin.site._registry if model not in (Policy, SignupLink)]

@@ -5,7 +5,9 @@ from django.utils import timezone
 
 from games.refusal import Refusal
 from pbp.accounts.models import Policy, User
-from pbp.campaigns import actions, invitations
+from pbp.actions.campaigns import configuring as actions
+from pbp.actions.seats import invitations
+from pbp.actions.seats.membership import change_role
 from pbp.campaigns.models import Campaign, Invite
 from pbp.rolls.models import Entry
 
@@ -71,10 +73,10 @@ def test_a_closed_site_lets_in_only_those_who_hold_an_invitation(client, invite)
 def test_a_co_gm_cannot_make_or_unmake_a_gm(table):
     for seat, role in ((table.player1.seat, "cogm"), (table.gm.seat, "player")):
         with pytest.raises(Refusal):
-            actions.change_role(table.cogm.by, seat, role)
+            change_role(table.cogm.by, seat, role)
     with pytest.raises(Refusal):
         invitations.invite(table.cogm.by, "cogm", 1)
-    actions.change_role(table.gm.by, table.player1.seat, "cogm")
+    change_role(table.gm.by, table.player1.seat, "cogm")
     assert table.player1.get("gm/").status_code == 200
 
 

@@ -9,7 +9,7 @@ import pytest
 from django.db import transaction
 
 from pbp import sweep
-from pbp.characters import actions as characters
+from pbp.actions.characters import sheets as characters
 from pbp.threads.models import Post
 from tests.web.hunting import addresses, read
 

@@ -6,17 +6,16 @@ import pytest
 from django.test import Client
 
 from pbp import audience, sweep
-from pbp.campaigns import actions as campaigns
-from pbp.characters import actions as characters
-from pbp.moderation import reports
-from pbp.notices.actions import connect_discord
+from pbp.actions.campaigns import configuring as campaigns
+from pbp.actions.characters import sheets as characters
+from pbp.actions.notices.webhooks import connect_discord
+from pbp.actions.posts import editing, removing, reports
+from pbp.actions.threads import notes as keeping
+from pbp.actions.threads import starting as threads
+from pbp.actions.turns import asking as turns
 from pbp.rolls.models import Log, Seed
-from pbp.threads import actions as threads
-from pbp.threads import keeping
 from pbp.threads.models import Post
-from pbp.turns import actions as turns
-from pbp.writing import editing, removing
-from tests.web import servers
+from tests.channels import servers
 from tests.web.hunting import addresses, read
 
 GMS = {"gm", "cogm"}

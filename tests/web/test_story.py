@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 from pbp import audience
-from pbp.story import book
-from pbp.threads.actions import start_thread
-from pbp.writing import images, removing
+from pbp.actions.posts import images, removing
+from pbp.actions.threads.starting import start_thread
+from pbp.web.story import book
 
 EVERYTHING = {"threads": [1, 2], "mechanics": "on", "ooc": "on", "secrets": "on"}
 MESSY = (

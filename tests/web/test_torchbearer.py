@@ -1,8 +1,8 @@
 import pytest
 
 from games.torchbearer.conditions import HARDSHIPS
-from pbp.characters import actions as characters
-from pbp.play import actions
+from pbp.actions.characters import sheets as characters
+from pbp.actions.play import moves as actions
 from pbp.rolls.models import Entry
 
 LAST = "t/1/?page=last"

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from pbp.play import actions as play
+from pbp.actions.play import moves as play
 from pbp.rolls.models import Entry
 
 BRISA, ZOE, DUKE = 1, 2, 3

@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
-from pbp.campaigns import actions as campaigns
+from pbp.actions.campaigns import configuring as campaigns
 from pbp.campaigns.models import Event
 from tests.web import routes
 

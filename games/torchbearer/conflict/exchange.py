@@ -50,9 +50,13 @@ def without_the_fallen(table: Table, conflict: Struggle) -> Table:
         terms = attempt.terms.but(allies=fresh.allies, extras=fresh.extras)
         bout = conflict.bout.with_attempt(place, attempt.but(who=able[0], terms=terms))
         conflict = conflict.but(bout=bout)
-        out = listed(table.name(member) for member in team.members if member not in able)
-        leads = f" {table.name(able[0])} is now captain." * (able[0] != team.captain)
-        table = table.with_procedure(conflict).say(f"The conflict goes on without {out}.{leads}")
+        fallen = [member for member in team.members if member not in able]
+        out = listed(map(table.name, fallen))
+        leads = f" {table.name(able[0])} is now captain." if able[0] != team.captain else ""
+        about = [*fallen, able[0]] if leads else fallen
+        table = table.with_procedure(conflict).say(
+            f"The conflict goes on without {out}.{leads}", about=about
+        )
     return table
 
 
@@ -108,7 +112,9 @@ def reveal(table: Table, conflict: Struggle) -> Table:
     conflict = action_bout(table, conflict)
     for place, attempt in rolled.items():
         conflict = conflict.but(bout=conflict.bout.with_attempt(place, attempt))
-    return table.with_procedure(conflict).say(f"{heading(conflict)}: {pairing(table, conflict)}.")
+    return table.with_procedure(conflict).say(
+        f"{heading(conflict)}: {pairing(table, conflict)}.", about=_actors(conflict)
+    )
 
 
 def heading(conflict: Struggle) -> str:
@@ -118,6 +124,11 @@ def heading(conflict: Struggle) -> str:
 def pairing(table: Table, conflict: Struggle) -> str:
     pair = [team.script[conflict.position.action] for team in conflict.teams]
     return " against ".join(f"{table.name(each.actor)}’s {each.action}" for each in pair)
+
+
+def _actors(conflict: Struggle) -> list[int]:
+    """Whom the pairing names."""
+    return [team.script[conflict.position.action].actor for team in conflict.teams]
 
 
 def resolve(table: Table, conflict: Struggle) -> Table:
@@ -154,7 +165,9 @@ def _set_disposition(
     working = f" ({outcome.successes} rolled + {base} {pool.rating(side.who, base)}"
     working += "".join(f" − 1 for {condition}" for condition in weary) + ")"
     name = conflict.side_name(table, index)
-    table = table.say(f"{name} starts at disposition {total}{'' if side.npc else working}.")
+    table = table.say(
+        f"{name} starts at disposition {total}{'' if side.npc else working}.", about=[team.captain]
+    )
     table = referee.mark_and_tax(table, side, outcome, "")
     return table, conflict.with_team(index, team.starting_at(total))
 
@@ -165,7 +178,9 @@ def _apply_action(
     index, position = conflict.team_of(side.who.id), conflict.position
     action = conflict.teams[index].script[position.action].action
     might = ", counting higher Might" if side.attempt.terms.might and outcome.passed else ""
-    table = table.say(f"{side.name}’s {action} {referee.verdict(side, outcome)}{might}.")
+    table = table.say(
+        f"{side.name}’s {action} {referee.verdict(side, outcome)}{might}.", about=[side.who.id]
+    )
     rating = referee.marked(side, outcome)
     if (side.who.id, rating) in position.marked:
         rating = ""
@@ -183,7 +198,7 @@ def _apply_action(
     else:
         team = team.hurt(team.script[position.action].actor, outcome.margin)
     line = f"{conflict.side_name(table, target)} is at {team.disposition} of {team.start}."
-    return table.say(line), conflict.with_team(target, team)
+    return table.say(line, about=[team.captain]), conflict.with_team(target, team)
 
 
 def go_on(table: Table, conflict: Struggle) -> Table:
@@ -203,3 +218,8 @@ def ending(table: Table, conflict: Struggle) -> str:
     winner = conflict.teams[index]
     owed = compromise(winner.start, winner.disposition)
     return f"{conflict.side_name(table, index)} wins, and owes {owed}."
+
+
+def victors(conflict: Struggle) -> list[int]:
+    """Whom the ending names: the captain of the side that is left standing, if one is."""
+    return [team.captain for team in conflict.teams if not team.beaten]

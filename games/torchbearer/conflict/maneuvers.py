@@ -57,7 +57,8 @@ def spend(table: Table, conflict: Struggle, index: int, effects: tuple[str, ...]
         theirs = theirs.but(disarmed=tuple(sorted({*theirs.disarmed, actor(conflict, 1 - index)})))
     position = conflict.position.with_team(index, ours).with_team(1 - index, theirs)
     table = table.with_procedure(conflict.but(position=position.with_margin(index, 0)))
-    return table.say(f"{table.name(actor(conflict, index))} maneuvers: {_words(effects)}.")
+    who = actor(conflict, index)
+    return table.say(f"{table.name(who)} maneuvers: {_words(effects)}.", about=[who])
 
 
 def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:

@@ -87,7 +87,8 @@ class Conflict(Struggle):
             return table if over else self._resume(table)
         if over:
             ended = self.at(step=Step.COMPROMISE, margins=(0, 0))
-            return table.with_procedure(ended).say(exchange.ending(table, self))
+            line = exchange.ending(table, self)
+            return table.with_procedure(ended).say(line, about=exchange.victors(self))
         if step is Step.SCRIPT:
             ready = all(team.script for team in self.teams)
             return exchange.reveal(table, self) if ready else table
@@ -147,9 +148,14 @@ def _start(table: Table, values: Values) -> Table:
     )
     sides = f"{conflict.team_name(table, PARTY)} against {conflict.team_name(table, FOES)}"
     stakes = f" At stake: {conflict.stakes}" if conflict.stakes else ""
-    table = table.say(f"A conflict begins ({conflict.rules.label.lower()}): {sides}.{stakes}")
+    table = table.say(
+        f"A conflict begins ({conflict.rules.label.lower()}): {sides}.{stakes}",
+        about=[*party.members, *foes.members],
+    )
     if foes.start:
-        table = table.say(f"The GM sets {conflict.side_name(table, FOES)} to {foes.start}.")
+        table = table.say(
+            f"The GM sets {conflict.side_name(table, FOES)} to {foes.start}.", about=[foes.captain]
+        )
     return table.with_procedure(conflict.but(bout=exchange.disposition_bout(table, conflict)))
 
 

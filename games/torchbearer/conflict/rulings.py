@@ -35,7 +35,8 @@ def _modify(side: Side) -> Offer:
     def run(values: Values, _: Dice) -> Table:
         changed = terms.read_modifiers(side.table, side.attempt.terms, values)
         words = ", ".join(terms.modifiers(changed)) or "no modifiers"
-        return side.but(side.table.say(f"The GM gives {side.name} {words}."), terms=changed).table
+        table = side.table.say(f"The GM gives {side.name} {words}.", about=[side.who.id])
+        return side.but(table, terms=changed).table
 
     return Offer(
         "modify",
@@ -60,7 +61,8 @@ def _points(table: Table, conflict: Struggle) -> Offer:
                 changed = changed.with_team(index, team)
                 after = after.say(
                     f"The GM sets {conflict.side_name(table, index)} to {team.disposition} of "
-                    f"{team.start}: {scripts.points_in_words(table, team)}."
+                    f"{team.start}: {scripts.points_in_words(table, team)}.",
+                    about=team.members,
                 )
         if changed is conflict:
             raise Refusal("No number was changed.")

@@ -41,7 +41,7 @@ def _lock(table: Table, conflict: Struggle, index: int, values: Values, line: st
         for n in range(1, ACTIONS + 1)
     )
     team = conflict.teams[index].but(script=script, unattended=values.flag("unattended"))
-    return table.with_procedure(conflict.with_team(index, team)).say(line)
+    return table.with_procedure(conflict.with_team(index, team)).say(line, about=[team.captain])
 
 
 def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
@@ -107,7 +107,9 @@ def _share(table: Table, conflict: Struggle, by: int) -> Offer:
         if shared.disposition != team.disposition:
             raise Refusal(f"Share out {team.disposition} points; these make {shared.disposition}.")
         after = table.with_procedure(conflict.with_team(PARTY, shared))
-        return after.say(f"Hit points are shared out: {points_in_words(table, shared)}.")
+        return after.say(
+            f"Hit points are shared out: {points_in_words(table, shared)}.", about=shared.members
+        )
 
     fields = [Group(f"{team.disposition} in all", point_fields(table, team), layout="grid")]
     return Offer("share", "Share out hit points differently", run, by=by, fields=fields)

@@ -137,6 +137,13 @@ class Attempt(Procedure):
         """A new action, which this one leads to."""
         return type(self)(id=table.next_id, terms=terms)
 
+    @property
+    def named(self) -> list[int]:
+        """Whom its title names. An active defence leaves the attacker out."""
+        terms = self.terms
+        target = None if terms.defending else terms.target
+        return [who for who in (terms.who, target) if who is not None]
+
     def described(self, table: Torg) -> str:
         terms = self.terms
         if terms.defending:

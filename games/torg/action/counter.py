@@ -106,7 +106,9 @@ def _awaited(table: Torg, action: Attempt) -> list[int | None]:
 
 def _counter(table: Torg, action: Attempt, who: int, purpose: str) -> Torg:
     action = action.marking_bid(countered=True).spending(table, who, "counter")
-    table = pay(table, who, purpose).say(f"{table.name(action.actor)} gets no extra die.")
+    table = pay(table, who, purpose).say(
+        f"{table.name(action.actor)} gets no extra die.", about=[action.actor]
+    )
     return table.with_procedure(action.but(step="spend"))
 
 
@@ -116,4 +118,7 @@ def _counter_now(table: Torg, action: Attempt, who: int, values: Values, dice: D
 
 def _pass(table: Torg, action: Attempt, who: int | None, values: Values, dice: Dice) -> Torg:
     name = "The GM" if who is None else table.name(who)
-    return table.with_procedure(action.but(passed=(*action.passed, who))).say(f"{name} lets it go.")
+    about = [] if who is None else [who]
+    return table.with_procedure(action.but(passed=(*action.passed, who))).say(
+        f"{name} lets it go.", about=about
+    )

@@ -24,7 +24,7 @@ def judge(table: Torg, action: Attempt) -> Torg:
     if action.terms.defending:
         text = f"{table.name(who)} defends actively this round"
         if is_npc(table, who):
-            table = table.say(f"{text}.")
+            table = table.say(f"{text}.", about=[who])
         table = tell(table, who, f"{text}: {action.terms.skill} {action.total}.")
         return finish(table, action, "defence")
     if margin is None:
@@ -39,13 +39,13 @@ def judge(table: Torg, action: Attempt) -> Torg:
 
 
 def _announce(table: Torg, action: Attempt, margin: int) -> Torg:
-    title = action.title(table)
+    title, about = action.title(table), action.named
     whole = f"{title}. Total {action.total}, difficulty {action.difficulty}: {verdict(margin)}."
     if not action.hides_margin(table):
-        return table.say(whole)
+        return table.say(whole, about=about)
     word = "fails" if margin < 0 else "succeeds"
     told = f"It {word}" if action.hides_value(table) else f"Total {action.total}: {word}"
-    return table.say(f"{title}. {told}.").say(whole, GM_ONLY)
+    return table.say(f"{title}. {told}.", about=about).say(whole, GM_ONLY, about=about)
 
 
 def _reward(table: Torg, action: Attempt, *, success: bool) -> tuple[Torg, Attempt]:
@@ -58,7 +58,9 @@ def _reward(table: Torg, action: Attempt, *, success: bool) -> tuple[Torg, Attem
         earner = action.terms.target
     if earner is None or is_npc(table, earner) or action.earner is not None:
         return table, action
-    table = owe_card(table, earner).say(f"The approved action earns {table.name(earner)} a card.")
+    table = owe_card(table, earner).say(
+        f"The approved action earns {table.name(earner)} a card.", about=[earner]
+    )
     return table, action.but(earner=earner)
 
 
@@ -78,7 +80,8 @@ def _strike(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
     ]
     effects = from_table(points, stormer=sheet.stormer)
     if not effects:
-        return table.say(f"The hit does {table.name(terms.target)} no harm."), action
+        text = f"The hit does {table.name(terms.target)} no harm."
+        return table.say(text, about=[terms.target]), action
     blow = Blow(
         id=table.next_id,
         victim=terms.target,
@@ -97,7 +100,9 @@ def _give_action_back(table: Torg, action: Attempt) -> Torg:
 
 
 def cancel(table: Torg, action: Attempt, text: str) -> Torg:
-    table = refund(_give_action_back(table.say(text), action), action.spends)
+    """`text` must name those whom the action's title does."""
+    table = table.say(text, about=action.named)
+    table = refund(_give_action_back(table, action), action.spends)
     if action.earner is not None:
         table = _take_back_card(table, action.earner)
     if action.rolls:  # or calling it again would be a second try that the log does not count
@@ -138,4 +143,4 @@ def rewind(table: Torg, action: Attempt, entry: int) -> Torg:
 def _take_back_card(table: Torg, who: int) -> Torg:
     if table.party.owed.get(who):
         return owe_card(table, who, -1)
-    return table.say(f"{table.name(who)} keeps any card that they have drawn for it.")
+    return table.say(f"{table.name(who)} keeps any card that they have drawn for it.", about=[who])

@@ -94,7 +94,7 @@ def _rule(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
     action = action.but(terms=ruled, step="ruling" if action.rolls else "roll")
     difficulty = terms.details(table, action, gm=False)["Difficulty"]
     text = f"The GM sets the difficulty for {action.title(table)} ({difficulty})."
-    return table.with_procedure(action).say(text)
+    return table.with_procedure(action).say(text, about=action.named)
 
 
 def _amend(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:

@@ -142,6 +142,11 @@ def _attribute(table: Torg, skill: str) -> str:
     )
 
 
+def _unaware(table: Torg, action: Attempt) -> list[int]:
+    """Whom the details name."""
+    return [who for who in action.terms.unaware if is_known(table, who)]
+
+
 def details(table: Torg, action: Attempt, *, gm: bool) -> dict[str, str]:
     """The terms as labelled words, as the GM or the table may read them."""
     terms = action.terms
@@ -161,7 +166,7 @@ def details(table: Torg, action: Attempt, *, gm: bool) -> dict[str, str]:
         "Damage value": number(terms.damage, shown=numbers),
         "Up": FORTUNES["up"] if terms.up else "",
         "Stymied": FORTUNES["stymied"] if terms.stymied else "",
-        "Unaware": ", ".join(table.name(who) for who in terms.unaware if is_known(table, who)),
+        "Unaware": ", ".join(map(table.name, _unaware(table, action))),
         "Stakes": terms.stakes,
     }
     return {label: words for label, words in found.items() if words}
@@ -175,7 +180,8 @@ def _sentences(found: dict[str, str]) -> str:
 
 def announce(table: Torg, action: Attempt, opening: str) -> Torg:
     table = meet(table, action.terms.who, action.terms.target).with_procedure(action)
-    return table.say(opening + _sentences(details(table, action, gm=False)))
+    about = [*action.named, *_unaware(table, action)]
+    return table.say(opening + _sentences(details(table, action, gm=False)), about=about)
 
 
 def call(table: Torg, action: Attempt, values: Values) -> Torg:
@@ -207,5 +213,8 @@ def announce_change(table: Torg, old: Attempt, new: Attempt) -> Torg:
     before, after = old.title(table), new.title(table)
     text = f"The GM amends {before}." + (f" It is now {after}." if before != after else "")
     public, whole = changes(gm=False), changes(gm=True)
-    table = meet(table, new.terms.who, new.terms.target).say(text + public)
-    return table.say(whole.strip(), GM_ONLY) if whole and whole != public else table
+    were, are = _unaware(table, old), _unaware(table, new)
+    unaware = [] if were == are else [*were, *are]  # an unchanged detail is not repeated
+    about = [*old.named, *new.named, *unaware]
+    table = meet(table, new.terms.who, new.terms.target).say(text + public, about=about)
+    return table.say(whole.strip(), GM_ONLY, about=unaware) if whole and whole != public else table

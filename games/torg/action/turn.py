@@ -91,7 +91,7 @@ def has_choice(table: Torg, action: Attempt) -> bool:
 def stand(table: Torg, action: Attempt) -> Torg:
     if action.difficulty is None and not action.terms.defending:
         total = "the roll" if action.hides_value(table) else f"a total of {action.total}"
-        table = table.say(f"{table.name(action.actor)} stands on {total}.")
+        table = table.say(f"{table.name(action.actor)} stands on {total}.", about=[action.actor])
     return table.with_procedure(action.but(step="ruling"))
 
 

@@ -59,7 +59,9 @@ def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
         yield Offer(
             "award_card",
             "Award a card",
-            lambda values, dice: owe_card(table, who.id).say(f"{who.name} may draw a card."),
+            lambda values, dice: owe_card(table, who.id).say(
+                f"{who.name} may draw a card.", about=[who.id]
+            ),
             about=who.id,
             place=Place.CHARACTER,
         )
@@ -69,7 +71,7 @@ def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
         yield Offer(
             "recall",
             "Discard all their cards",
-            lambda values, dice: deck.discard(table, held).say(text),
+            lambda values, dice: deck.discard(table, held).say(text, about=[who.id]),
             about=who.id,
             preview=lambda values: _RECALL,
             place=Place.CHARACTER,
@@ -78,17 +80,20 @@ def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
 
 def _subplot_offers(table: Torg) -> Iterator[Offer]:
     subplots = {
-        str(card.serial): (who.name, card)
+        str(card.serial): (who, card)
         for who in table.characters.values()
         for card in table.shared.subplots.get(who.id, ())
     }
 
     def end(values: Values, dice: Dice) -> Torg:
-        name, card = subplots[values.text("subplot")]
-        return deck.discard(table, [card]).say(because(f"{name}’s subplot is over", card.story))
+        who, card = subplots[values.text("subplot")]
+        text = because(f"{who.name}’s subplot is over", card.story)
+        return deck.discard(table, [card]).say(text, about=[who.id])
 
     if subplots:
-        options = [Option(key, because(name, card.story)) for key, (name, card) in subplots.items()]
+        options = [
+            Option(key, because(who.name, card.story)) for key, (who, card) in subplots.items()
+        ]
         fields = [Choice("subplot", "Which", options=options, radio=True)]
         yield rounds.status_offer("end_subplot", "End a subplot", end, fields=fields)
 

@@ -46,12 +46,13 @@ def discard(table: Torg, cards: Sequence[Card]) -> Torg:
 
 def shed(table: Torg, who: int, cards: Sequence[Card]) -> Torg:
     names = listed(card.name for card in cards)
-    return discard(table, cards).say(f"{table.name(who)} discards {names}.")
+    return discard(table, cards).say(f"{table.name(who)} discards {names}.", about=[who])
 
 
-def play(table: Torg, who: int, card: Card, effect: str = "") -> Torg:
+def play(table: Torg, who: int, card: Card, effect: str = "", *, about: Sequence[int] = ()) -> Torg:
+    """`about` holds anyone whom `effect` names."""
     return discard(table, [card]).say(
-        f"{table.name(who)} plays {card.name}: {effect or card.effect}."
+        f"{table.name(who)} plays {card.name}: {effect or card.effect}.", about=[who, *about]
     )
 
 
@@ -91,8 +92,8 @@ def draw(table: Torg, who: int, number: int, dice: Dice) -> Torg:
     if not drawn:
         return table
     name = table.name(who)
-    return table.say(f"{name} draws {count(len(drawn), 'card')}.").say(
-        f"{name} drew {listed(drawn)}.", Secret(frozenset({who}), gm=False)
+    return table.say(f"{name} draws {count(len(drawn), 'card')}.", about=[who]).say(
+        f"{name} drew {listed(drawn)}.", Secret(frozenset({who}), gm=False), about=[who]
     )
 
 

@@ -106,7 +106,7 @@ def _refresh(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
 def _pool(table: Torg, who: Someone, pooled: tuple[int, ...], values: Values, dice: Dice) -> Torg:
     card = cards.by_value(table.shared.hand(who.id))[values.text("card")]
     table = deck.give(change_round(table, pooled=(*pooled, who.id)), [card], "pools", who.id)
-    return table.say(f"{who.name} moves {card.name} to their pool.")
+    return table.say(f"{who.name} moves {card.name} to their pool.", about=[who.id])
 
 
 def _play_offer(table: Torg, who: Someone, card: Card) -> Offer:
@@ -200,7 +200,7 @@ def _lead(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> 
         if gift := held.get(values.text(nth)):
             ally = values.number(f"{nth}_to")
             table = deck.give(table, [gift], "pools", ally)
-            table = table.say(f"{gift.name} goes to {table.name(ally)}’s pool.")
+            table = table.say(f"{gift.name} goes to {table.name(ally)}’s pool.", about=[ally])
     return deck.refill(table, who.id, dice)
 
 
@@ -209,4 +209,4 @@ def _plead(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) ->
     table = deck.give(table, [card], "pleas", who.id).with_procedure(plea)
     if card.name == "Glory":
         table = change_party(table, glory=None)
-    return table.say(because(f"{who.name} plays {card.name} to the GM", plea.wish))
+    return table.say(because(f"{who.name} plays {card.name} to the GM", plea.wish), about=[who.id])

@@ -62,7 +62,7 @@ class Plea(Procedure):
 
     def _ruled(self, table: Torg, verb: str, values: Values) -> Torg:
         ruling = words.because(f"The GM {verb} {self.title(table)}", values.text("ruling"))
-        return table.with_procedure(self.but(done=True)).say(ruling)
+        return table.with_procedure(self.but(done=True)).say(ruling, about=[self.who])
 
     def _grant(self, table: Torg, values: Values, dice: Dice) -> Torg:
         table = self._ruled(table, "grants", values)

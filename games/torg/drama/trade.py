@@ -1,6 +1,6 @@
 """A trade of equal numbers of cards. Nothing moves until both sides move at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -43,7 +43,7 @@ class Trade(Procedure):
     def settle(self, table: Torg) -> Torg:
         taker = table.characters[self.taker]
         if taker.away or not taker.present:
-            return self._end(table, f"{taker.name} is away, so there is no trade.")
+            return self._end(table, f"{taker.name} is away, so there is no trade.", [taker.id])
         if len(self._on_offer(table)) < len(self.offered):
             return self._end(table, "What was offered can no longer be traded.")
         return table
@@ -77,14 +77,18 @@ class Trade(Procedure):
         yield Offer(
             "decline",
             "Decline",
-            lambda values, dice: self._end(table, f"{table.name(self.taker)} declines the trade."),
+            lambda values, dice: self._end(
+                table, f"{table.name(self.taker)} declines the trade.", [self.taker]
+            ),
             by=self.taker,
             waiting="answer a trade",
         )
         yield Offer(
             "cancel",
             "Withdraw",
-            lambda values, dice: self._end(table, f"{table.name(self.giver)} withdraws the trade."),
+            lambda values, dice: self._end(
+                table, f"{table.name(self.giver)} withdraws the trade.", [self.giver]
+            ),
             by=self.giver,
         )
 
@@ -92,8 +96,8 @@ class Trade(Procedure):
         keys = {card.key for card in self.offered}
         return [card for card in deck.playable(table, self.giver) if card.key in keys]
 
-    def _end(self, table: Torg, ending: str) -> Torg:
-        return table.with_procedure(self.but(done=True)).say(ending)
+    def _end(self, table: Torg, ending: str, about: Iterable[int] = ()) -> Torg:
+        return table.with_procedure(self.but(done=True)).say(ending, about=about)
 
     def _swap(self, table: Torg, held: list[Card], values: Values, dice: Dice) -> Torg:
         given, returned = self._on_offer(table), cards.picked(held, values.many("cards"))
@@ -104,10 +108,13 @@ class Trade(Procedure):
             raise Refusal(f"{giver} asked for {self.wanted}.", "cards")
         table = deck.give_to_play(deck.give_to_play(table, given, self.taker), returned, self.giver)
         table = surplus.ask(table)  # a card from a pool goes to a hand, outside rounds
-        return self._end(table, f"{giver} and {taker} trade {count(number, 'card')} each.").say(
+        both = [self.giver, self.taker]
+        table = self._end(table, f"{giver} and {taker} trade {count(number, 'card')} each.", both)
+        return table.say(
             f"{taker} gets {listed(card.name for card in given)}; "
             f"{giver} gets {listed(card.name for card in returned)}.",
             Secret(frozenset({self.giver, self.taker}), gm=False),
+            about=both,
         )
 
 
@@ -143,4 +150,4 @@ def _propose(table: Torg, who: int, held: list[Card], values: Values, dice: Dice
         offered=offered,
         wanted=values.text("wanted"),
     )
-    return table.with_procedure(trade).say(trade.summary(table))
+    return table.with_procedure(trade).say(trade.summary(table), about=[trade.giver, trade.taker])

@@ -1,0 +1,1 @@
+"""Starting, configuring, pausing and moving a campaign, and splitting its party."""

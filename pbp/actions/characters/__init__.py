@@ -1,0 +1,1 @@
+"""Making, editing, approving, retiring and handing on characters."""

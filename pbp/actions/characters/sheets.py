@@ -1,0 +1,116 @@
+"""Making characters and editing their sheets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from games import core
+from games.fields import fold
+from games.refusal import Refusal
+from pbp import access, audience, ledger, links, state
+from pbp.actions.notices.giving import other_gms, tell
+from pbp.actions.play import record
+from pbp.actions.posts import posting
+from pbp.campaigns.verbs import Verb
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.merge import ConflictError, merge
+from pbp.queries import sheet_history
+from pbp.queries.scene import main_thread
+
+
+class SheetMoved(Refusal):
+    """Play changed something that the form changed too."""
+
+
+def _check_name(act: Act, name: str, but: Character | None = None) -> None:
+    """Names address secrets, so two characters that one can see must not share one."""
+    others = access.characters(act.viewer).exclude(pk=but.pk if but else 0)
+    if fold(name) in map(fold, others.values_list("name", flat=True)):
+        raise Refusal(f"There is already a character called {name}.", "name")
+
+
+def _add(act: Act, name: str, sheet: core.Stored, *, npc: bool) -> Character:
+    _check_name(act, name)
+    pending = act.campaign.approves_characters and not act.viewer.gm
+    character = Character.objects.create(
+        campaign=act.campaign,
+        number=ledger.next_number(act.campaign.characters.all()),
+        name=name,
+        npc=npc,
+        status=Character.Status.PENDING if pending else Character.Status.ACTIVE,
+        seat=None if npc else act.seat,
+        party=act.campaign.parties.earliest("number"),
+        sheet=state.stored(sheet),
+    )
+    if pending:
+        tell(
+            act,
+            other_gms(act),
+            f"{name} awaits your approval.",
+            links.to("queue", act.campaign.slug),
+        )
+    record.refresh(act)
+    act.noticed_by(audience.GMS if npc else audience.EVERYONE)
+    act.done(f"Made {'the NPC ' if npc else ''}{name}", character.number)
+    return character
+
+
+@ledger.records(Verb.MAKE_CHARACTER)
+def make_character(act: Act, name: str, sheet: core.Stored) -> None:
+    _add(act, name, sheet, npc=False)
+
+
+@ledger.records(Verb.MAKE_NPC, gm=True)
+def make_npc(act: Act, name: str, sheet: core.Stored) -> None:
+    _add(act, name, sheet, npc=True)
+
+
+@ledger.records(Verb.COPY_NPC, gm=True)
+def copy_npc(act: Act, original: Character) -> None:
+    stem = original.name.rstrip("0123456789").rstrip()[:70] or "NPC"
+    taken = set(map(fold, act.campaign.characters.values_list("name", flat=True)))
+    name = next(f"{stem} {n}" for n in range(2, len(taken) + 3) if fold(f"{stem} {n}") not in taken)
+    _add(act, name, act.campaign.rulebook.sheet_type.model_validate(original.sheet), npc=True)
+
+
+@ledger.records(Verb.EDIT_SHEET)
+def edit_sheet(act: Act, character: Character, name: str, base: Any, sheet: core.Stored) -> None:
+    """Apply what the form changed from `base`, keeping whatever play has changed since."""
+    if not act.viewer.may_edit(character):
+        raise Refusal("That character is not yours to edit.")
+    game, old_name = act.campaign.rulebook, character.name
+    if name != old_name:
+        _check_name(act, name, but=character)
+    current = state.stored(game.sheet_type.model_validate(character.sheet))
+    try:
+        merged = game.sheet_type.model_validate(merge(current, base, state.stored(sheet)))
+    except (ConflictError, ValidationError) as error:
+        since = "; ".join(sheet_history.differences(game, base, current))
+        raise SheetMoved(
+            f"The sheet changed while you were editing it ({since}). Check it, then save again."
+        ) from error
+    changes = sheet_history.differences(game, current, state.stored(merged))
+    if act.set(character, name=name):
+        changes.insert(0, f"renamed from {old_name}")
+        act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
+    record.save_sheet(act, character, merged)
+    summary = f"{name}’s sheet was edited: {'; '.join(changes) or 'no change'}."
+    if changes and act.campaign.begun and not character.npc:
+        posting.announce(act, main_thread(act.campaign, character.party), summary)
+    record.refresh(act)
+    act.done(summary, character.number)
+
+
+@ledger.records(Verb.GIVE_ORDERS)
+def give_orders(act: Act, character: Character, orders: Sequence[str]) -> None:
+    # Orders can spend a player's points, so not even a GM gives them for another.
+    if not (act.viewer.owns(character) or (act.viewer.gm and character.seat_id is None)):
+        raise Refusal("Only a character's own player gives standing orders.")
+    act.set(character, orders=sorted(orders))
+    record.refresh(act)
+    act.noticed_by(audience.of([act.seat.number]))
+    act.done(f"Changed {character.name}’s standing orders")

@@ -1,0 +1,65 @@
+"""Approving, retiring and handing on characters."""
+
+from __future__ import annotations
+
+from games.refusal import Refusal
+from pbp import audience, ledger, links
+from pbp.actions.notices.giving import tell
+from pbp.actions.play import record
+from pbp.actions.posts import posting
+from pbp.campaigns.models import Seat
+from pbp.campaigns.verbs import Verb
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.play.models import Wait
+from pbp.queries.scene import main_thread
+
+_DID = {
+    ("pending", "active"): "approved",
+    ("pending", "retired"): "turned down",
+    ("active", "retired"): "retired",
+    ("retired", "active"): "brought back",
+}
+
+
+@ledger.records(Verb.SET_STANDING, gm=True)
+def set_standing(act: Act, character: Character, status: str) -> None:
+    did = _DID.get((character.status, status))
+    if did is None:
+        raise Refusal(f"Nothing was changed. {character.name}: {character.get_status_display()}.")
+    awaited = Wait.objects.filter(
+        campaign=act.campaign, procedure__isnull=False, who=character.name
+    )
+    if status == Character.Status.RETIRED and awaited.exists():
+        raise Refusal(f"A test is waiting for {character.name}. Finish or cancel it first.")
+    act.set(character, status=status)
+    record.refresh(act)
+    act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
+    if character.seat and character.seat != act.seat:
+        page = links.to("character", act.campaign.slug, character.number)
+        tell(act, [character.seat], f"The GM has {did} {character.name}.", page)
+    act.done(f"{did.capitalize()} {character.name}", character.number)
+
+
+@ledger.records(Verb.HAND_CHARACTER, gm=True)
+def hand_character(act: Act, character: Character, to: Seat | None) -> None:
+    """Its hand of cards goes with it, so the table is told. Its old secrets stay behind."""
+    if character.npc:
+        raise Refusal("An NPC is always the GM’s to play.")
+    if to and not (to.active and to.plays):
+        raise Refusal(f"{to.name} does not have a player’s seat.", "to")
+    player = to.name if to else "the GM"
+    if to == character.seat:
+        raise Refusal(f"{character.name} is already played by {player}.", "to")
+    act.set(character, seat=to, orders=[])
+    notice = f"{character.name} is now played by {player}."
+    posting.announce(act, main_thread(act.campaign, character.party), notice)
+    record.refresh(act)
+    if to and to != act.seat:
+        tell(
+            act,
+            [to],
+            f"{character.name} is yours to play.",
+            links.to("character", act.campaign.slug, character.number),
+        )
+    act.done(notice, character.number)

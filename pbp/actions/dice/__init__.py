@@ -1,0 +1,1 @@
+"""Drawing dice and writing them to the roll log, inside other actions."""

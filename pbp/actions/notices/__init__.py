@@ -1,0 +1,1 @@
+"""Giving notices inside other actions, and connecting a Discord channel."""

@@ -1,0 +1,63 @@
+"""Giving notices, and setting the mark in the top bar that shows there are new ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from django.conf import settings
+
+from pbp.access import Viewer
+from pbp.accounts.models import User
+from pbp.campaigns.models import Seat
+from pbp.ledger import Act
+from pbp.notices.models import Fresh, Notice
+from pbp.queries.notices import addressed
+from pbp.threads.models import Part, Post
+
+
+def tell(act: Act, seats: Iterable[Seat], text: str, path: str) -> None:
+    """Tell these seats a sentence that links to a page of the campaign.
+
+    One that links under gm/ is shown only to those who are still GMs.
+    """
+    path = path.removeprefix(act.campaign.url)
+    give(
+        Notice(seat=seat, kind=Notice.Kind.TOLD, text=text[:300], path=path, created=act.now)
+        for seat in seats
+    )
+
+
+def tell_of_edit(act: Act, post: Post, old: Sequence[Part], new: Sequence[Part]) -> None:
+    """Tell those to whom an edit adds a secret or a mention, though they have read the post."""
+    if Fresh.objects.filter(post=post).exists():
+        return  # the post's own notice is still to come
+    seats = []
+    for seat in act.campaign.seats.exclude(pk__in=[act.seat.pk, post.seat_id]):
+        viewer = Viewer(act.campaign, seat)
+        pairs = zip(addressed(viewer, old), addressed(viewer, new), strict=True)
+        if viewer.sees(post.thread.audience) and any(was < now for was, now in pairs):
+            seats.append(seat)
+    Notice.objects.filter(post=post, seat__in=seats).delete()
+    give(Notice(seat=seat, kind=Notice.Kind.TOLD, post=post, created=act.now) for seat in seats)
+
+
+def give(notices: Iterable[Notice]) -> None:
+    """The sweep sets `User.has_notices` later, since an action must not lock an account."""
+    wanted = [notice for notice in notices if notice.seat.active and notice.seat.user_id]
+    for notice in wanted:
+        notice.to_mail = settings.MAIL and not notice.seen
+    Notice.objects.bulk_create(wanted)
+
+
+def set_marks() -> None:
+    unseen = Notice.objects.filter(seen=False, seat__user__isnull=False).values("seat__user")
+    for wrong, mark in (
+        (User.objects.filter(has_notices=False, pk__in=unseen), True),
+        (User.objects.filter(has_notices=True).exclude(pk__in=unseen), False),
+    ):
+        if wrong.exists():
+            wrong.update(has_notices=mark)
+
+
+def other_gms(act: Act) -> list[Seat]:
+    return [seat for seat in act.campaign.seats.all() if seat.gm and seat != act.viewer.seat]

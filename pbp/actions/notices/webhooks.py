@@ -1,0 +1,32 @@
+"""Connecting a campaign to Discord. The address goes in no event."""
+
+from django.db.models import Max
+
+from pbp import ledger
+from pbp.campaigns.verbs import Verb
+from pbp.ledger import Act
+from pbp.notices.models import Webhook
+from pbp.threads.models import Post
+
+
+@ledger.records(Verb.CONNECT_DISCORD, gm=True, anytime=True)
+def connect_discord(act: Act, address: str) -> None:
+    """A first address starts from the next post; a replacement, from where the old one stopped."""
+    last = Post.objects.filter(thread__campaign=act.campaign).aggregate(last=Max("id"))["last"]
+    fresh = {
+        "address": address,
+        "not_before": act.now,
+        "failures": 0,
+        "trouble": "",
+        "stopped": False,
+    }
+    Webhook.objects.update_or_create(
+        campaign=act.campaign, defaults=fresh, create_defaults={**fresh, "sent": last or 0}
+    )
+    act.done("Connected the campaign to a Discord channel")
+
+
+@ledger.records(Verb.DISCONNECT_DISCORD, gm=True, anytime=True)
+def disconnect_discord(act: Act) -> None:
+    Webhook.objects.filter(campaign=act.campaign).delete()
+    act.done("Disconnected the campaign from Discord")

@@ -1,0 +1,149 @@
+"""Making a move, applying a deadline's default, voiding a roll and closing a session."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from games import core, fields, moves
+from games.refusal import Refusal
+from pbp import ledger, markup
+from pbp.actions.dice import log
+from pbp.actions.dice.cup import Cup
+from pbp.actions.play.record import record, refresh, refresh_elsewhere, scene_for
+from pbp.actions.posts import posting
+from pbp.actions.posts.posting import Voice
+from pbp.campaigns.models import Campaign
+from pbp.campaigns.verbs import Verb
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.play.models import Procedure
+from pbp.queries.scene import Scene, main_thread
+from pbp.rolls.models import Entry
+from pbp.threads.models import Thread
+
+NEAR = 50  # how many procedures after a voided roll's own are offered to the game
+GONE = "That move is no longer open: the game has moved on. Nothing was rolled or spent."
+CHANGED = (
+    "This changed while you were writing. Nothing was rolled or spent. "
+    "Look at it as it stands now, then send again."
+)
+
+
+def _told_to_gm(table: core.AnyTable) -> str:
+    return " ".join(line.text for line in table.lines if line.secret is None or line.secret.gm)
+
+
+@ledger.records(Verb.MAKE_MOVE)
+def make_move(
+    act: Act,
+    thread: Thread,
+    token: str,
+    answers: fields.Answers,
+    prose: markup.Parsed | None = None,
+    stamp: str | None = None,
+) -> None:
+    posting.check_may_post(act, thread)
+    if prose and prose.rolls:
+        raise Refusal(
+            "A move brings its own dice. Send [roll] tags in a post of their own.", "body"
+        )
+    scene = scene_for(act, thread)
+    move = scene.find(act.viewer, token)
+    if move is None:
+        raise Refusal(GONE)
+    if not move.offer.blocked and stamp not in (None, move.stamp):
+        raise Refusal(CHANGED)
+    cup = Cup(act, scene.cast.audience_of, thread.audience)
+    with cup.no_late_refusal():
+        table = moves.play(move.offer, answers, cup, narrated=bool(prose and prose.parts))
+        voice = Voice(move.actor.name, move.actor, move.proxy) if move.actor else Voice()
+        number = move.row.number if move.row else None
+        post = record(act, scene, table, prose=prose, voice=voice, cup=cup, procedure=number)
+        refresh_elsewhere(act, scene)
+    label = f"{voice.name}: {move.offer.label}" if voice.name else move.offer.label
+    summary = _told_to_gm(table) or ("A secret move" if move.offer.private else label)
+    act.done(summary, post.key if post else "")
+
+
+@ledger.records(Verb.LAPSE)
+def lapse(act: Act, row: Procedure) -> None:
+    """Apply a step's default, or if it has none, ask the GM to step in."""
+    due = row.open and not row.overdue and row.deadline is not None and row.deadline <= act.now
+    if not due or act.campaign.status != Campaign.Status.ACTIVE:
+        raise Refusal("Nothing is due.")
+    Procedure.objects.filter(pk=row.pk).update(overdue=True)
+    scene = scene_for(act, row.thread)
+    table, procedure = scene.table, scene.table.procedures[row.number]
+    # Nobody loses a choice that a lock kept them from making.
+    if not row.thread.locked and (default := procedure.default(table)):
+        table = moves.settle(procedure.lapse(table.say(f"The deadline passed: {default}.")))
+    record(act, scene, table, procedure=row.number)
+    refresh_elsewhere(act, scene)
+    act.noticed_by(row.thread.audience)
+    act.done(_told_to_gm(table) or f"The deadline passed for {procedure.title(table)}")
+
+
+@ledger.records(Verb.VOID, gm=True)
+def void(act: Act, entry: Entry, reason: str) -> None:
+    """Set a roll and its follow-ups aside, refunding what they spent."""
+    if entry.kind != "roll" or entry.voided:
+        raise Refusal("Only a roll that still stands can be voided.")
+    chain = [each for each in log.chain_from(entry) if not each.voided]
+    thread = entry.post.thread if entry.post else main_thread(act.campaign)
+    numbers = [each.post.procedure for each in chain if each.post and each.post.procedure]
+    # What a roll led to, such as a blow, is a later procedure and may have to go with it.
+    later = (
+        thread.procedures.filter(number__gte=min(numbers)) if numbers else thread.procedures.none()
+    )
+    scene = scene_for(
+        act, thread, also=list(later.order_by("number").values_list("number", flat=True)[:NEAR])
+    )
+    notice = f"Entry {entry.n} of the roll log is void: {reason}"
+    table = scene.table.say(notice)
+    for each in reversed(chain):
+        table = scene.game.void(table, each.n)
+    table = moves.settle(table.voiding(entry.n))
+    moved = [
+        each for each in table.procedures.values() if each != scene.table.procedures.get(each.id)
+    ]
+    if thread.archived and not all(each.done for each in moved):
+        raise Refusal("This would reopen a test. Take its thread out of the archive first.")
+    record(act, scene, table, procedure=min(numbers, default=None))
+    refresh_elsewhere(act, scene)
+    if thread.audience:
+        posting.announce(act, main_thread(act.campaign), notice)
+    act.done(notice)
+
+
+def closing(scene: Scene) -> core.Offer:
+    """The close reaches every character in play, whichever party they are in."""
+    everyone = {
+        number: replace(
+            who, present=scene.cast.characters[number].status == Character.Status.ACTIVE
+        )
+        for number, who in scene.table.characters.items()
+    }
+    return scene.game.closing(replace(scene.table, characters=everyone))
+
+
+@ledger.records(Verb.CLOSE_SESSION, gm=True)
+def close_session(
+    act: Act, session: int, answers: fields.Answers, prose: markup.Parsed | None = None
+) -> None:
+    if session != act.campaign.session:
+        raise Refusal(f"Session {session} is already closed.")
+    if prose and prose.rolls:
+        raise Refusal("Send [roll] tags in a post of their own.", "body")
+    scene = scene_for(act, main_thread(act.campaign))
+    offer = closing(scene)
+    if offer.blocked:
+        raise Refusal(offer.blocked)
+    cup = Cup(act, scene.cast.audience_of)
+    with cup.no_late_refusal():
+        table = offer.run(fields.read(offer.fields, answers), cup)
+        table = replace(table, lines=(core.Line(f"Session {session} is closed."), *table.lines))
+        table = table.say(f"Session {session + 1} begins.")
+        post = record(act, scene, table, prose=prose, cup=cup)
+    act.set(act.campaign, session=session + 1)
+    refresh(act)
+    act.done(_told_to_gm(table), post.key if post else "")

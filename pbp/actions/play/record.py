@@ -1,0 +1,130 @@
+"""Saving the result of a move: game state, its post, its dice, and who is now awaited."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db.models import QuerySet
+
+from games import core, moves
+from pbp import audience, markup
+from pbp.actions.dice import log, sharing
+from pbp.actions.dice.cup import Cup
+from pbp.actions.posts import posting
+from pbp.actions.posts.posting import Voice
+from pbp.actions.waits import asks, steps
+from pbp.campaigns.models import Campaign
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.play.models import Procedure
+from pbp.queries.cast import Cast
+from pbp.queries.scene import Scene
+from pbp.state import stored
+from pbp.threads.models import Post, Thread
+
+
+def scene_for(act: Act, thread: Thread, also: Sequence[int] = ()) -> Scene:
+    return Scene(act.campaign, thread, cast=Cast(act.campaign, act.now), also=also)
+
+
+def save_sheet(act: Act, character: Character, sheet: core.Stored) -> None:
+    if act.set(character, sheet=stored(sheet)):
+        character.version += 1
+        character.save(update_fields=["version"])
+        act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
+
+
+def record(
+    act: Act,
+    scene: Scene,
+    table: core.AnyTable,
+    *,
+    prose: markup.Parsed | None = None,
+    voice: Voice = posting.AS_THEMSELF,
+    cup: Cup | None = None,
+    procedure: int | None = None,
+) -> Post | None:
+    """Save `table`, which the rules made from `scene.table`. Do not use the scene afterwards."""
+    opened = sorted(set(table.procedures) - set(scene.rows))
+    _save_state(act, scene, table)
+    for number in table.procedures:
+        _save_procedure(act, scene, table, number)
+
+    lines = [
+        posting.line(each.text, scene.cast.audience_of(each.secret), about=each.about)
+        for each in table.lines
+    ]
+    # Dice show under a post, so whoever sees them must see some part of it.
+    lines += [posting.line("", who) for who in (cup.meant_for if cup else ())]
+    post = None
+    if lines or (prose and prose.parts):
+        procedure = procedure or min(opened, default=None)
+        post = posting.add(
+            act, scene.thread, prose=prose, lines=lines, voice=voice, procedure=procedure
+        )
+        if cup:
+            cup.pour(post)
+    log.void(act, table.voided)
+    sharing.open_in_play(act, table.unsealed)
+    for row in scene.rows.values():
+        thread = scene.thread if row.thread_id == scene.thread.pk else row.thread
+        steps.update(act, scene.cast, table, row, thread)
+    return post
+
+
+def _save_state(act: Act, scene: Scene, table: core.AnyTable) -> None:
+    before = scene.table
+    for target, column, old, new in (
+        (act.campaign, "rules", before.settings, table.settings),
+        (act.campaign, "shared", before.shared, table.shared),
+        (scene.thread.party, "state", before.party, table.party),
+    ):
+        if new != old:
+            act.set(target, **{column: stored(new)})
+            act.noticed_by()
+    for number, character in table.characters.items():
+        if character.sheet != before.sheet(number):
+            save_sheet(act, scene.cast.characters[number], character.sheet)
+
+
+def _save_procedure(act: Act, scene: Scene, table: core.AnyTable, number: int) -> None:
+    procedure, campaign = table.procedures[number], act.campaign
+    if procedure == scene.table.procedures.get(number):
+        return
+    if number not in scene.rows:
+        scene.rows[number] = Procedure.objects.create(
+            campaign=campaign, number=number, thread=scene.thread, kind=procedure.kind
+        )
+        campaign.procedure_count, campaign.begun = max(campaign.procedure_count, number), True
+        campaign.save(update_fields=["procedure_count", "begun"])
+    row = scene.rows[number]
+    act.set(row, state=stored(procedure))
+    stage = "" if procedure.done else procedure.stage()[:200]
+    if row.version == 0 or stage != row.stage:
+        row.stage, row.overdue = stage, False
+        row.deadline = None if procedure.done else act.now + timedelta(hours=campaign.pace)
+    row.kind, row.open, row.version = procedure.kind, not procedure.done, row.version + 1
+    row.save()
+    act.noticed_by(scene.thread.audience)
+
+
+def refresh(act: Act) -> None:
+    """After a change from outside the rules, let open tests go on and see who is awaited."""
+    if act.campaign.status == Campaign.Status.ENDED:
+        return  # nobody is, until it reopens
+    asks.tidy(act)
+    _settle(act, act.campaign.threads.all())
+
+
+def refresh_elsewhere(act: Act, scene: Scene) -> None:
+    """Settle the open tests of other scenes, since a move changes sheets, cards and time."""
+    here = scene.thread
+    _settle(act, act.campaign.threads.exclude(party=here.party_id, audience=here.audience))
+
+
+def _settle(act: Act, threads: QuerySet[Thread]) -> None:
+    busy = threads.filter(procedures__open=True).distinct().values_list("pk")
+    for (pk,) in list(busy):
+        scene = scene_for(act, Thread.objects.select_related("party").get(pk=pk))
+        record(act, scene, moves.settle(scene.table))

@@ -1,0 +1,65 @@
+"""Undo: a new event that puts back what an earlier one changed. Dice are voided, never undone."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+
+from games import core
+from pbp import audience, ledger, state
+from pbp.actions.play import record
+from pbp.actions.posts import posting
+from pbp.campaigns.models import Event
+from pbp.campaigns.verbs import Verb
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.play.models import Procedure
+from pbp.queries.scene import main_thread
+from pbp.queries.undo_plan import Step, plan
+from pbp.threads.models import Part
+
+
+@ledger.records(Verb.UNDO, gm=True)
+def undo(act: Act, event: Event) -> None:
+    steps = plan(act.campaign, event)
+    for step in steps:
+        if isinstance(step.target, Procedure):
+            _put_test_back(act, step.target, step.restored)
+        elif isinstance(step.target, Character) and step.field == "sheet":
+            sheet = act.campaign.rulebook.sheet_type.model_validate(step.restored)
+            record.save_sheet(act, step.target, sheet)
+        else:
+            act.set(step.target, **{step.field: step.restored})
+            hidden = isinstance(step.target, Character) and step.target.npc
+            act.noticed_by(audience.GMS if hidden else audience.EVERYONE)
+    _announce(act, event, steps)
+    record.refresh(act)
+    act.done(f"Undid: {event.summary}", event.key)
+
+
+def _put_test_back(act: Act, row: Procedure, earlier: core.Procedure) -> None:
+    """Its version goes on rising, so a form from before the undo is seen to be stale."""
+    act.set(row, state=state.stored(earlier))
+    row.open, row.overdue, row.version = not earlier.done, False, row.version + 1
+    row.stage = earlier.stage()[:200] if row.open else ""
+    row.deadline = act.now + timedelta(hours=act.campaign.pace) if row.open else None
+    row.save()
+    row.waits.all().delete()
+    act.noticed_by(row.thread.audience)
+
+
+def _announce(act: Act, event: Event, steps: list[Step]) -> None:
+    """Each line is taken back before those who were told it, and no others."""
+    posts = list(event.posts.select_related("thread").order_by("id"))
+    said = Part.objects.filter(post__in=posts, kind=Part.Kind.LINE, current=True).exclude(text="")
+    parts = list(said.order_by("id"))
+    for post in posts:
+        told = [part for part in parts if part.post_id == post.pk]
+        if lines := [posting.line(f"Undone: {part.text}", part.audience) for part in told]:
+            posting.add(act, post.thread, lines=lines)
+    if not parts:
+        open_sheets = all(isinstance(s.target, Character) and not s.target.npc for s in steps)
+        who = audience.of([event.seat.number] if event.seat else [])
+        if open_sheets and event.verb == Verb.EDIT_SHEET:
+            who = audience.EVERYONE
+        lines = [posting.line(f"Undone: {event.summary}", who)]
+        posting.add(act, posts[0].thread if posts else main_thread(act.campaign), lines=lines)

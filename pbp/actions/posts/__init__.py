@@ -1,0 +1,1 @@
+"""Writing, editing, removing, moving and reporting posts, with their drafts and images."""

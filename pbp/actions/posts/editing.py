@@ -1,0 +1,93 @@
+"""Changing a post's text. Its old parts are kept, each with its own audience, as its history."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from games.refusal import Refusal
+from pbp import audience, ledger, markup
+from pbp.access import Viewer, is_author, may_edit_post
+from pbp.actions.notices import giving
+from pbp.actions.posts import posting, secrets
+from pbp.actions.posts.placements import place
+from pbp.actions.waits import asks
+from pbp.campaigns.verbs import Verb
+from pbp.ledger import Act
+from pbp.markup import stored
+from pbp.threads.models import Part, Post
+
+_WITHDRAWN = stored.stub("This text was withdrawn.")
+
+
+def pinned(post: Post) -> dict[str, markup.Person]:
+    return {name: markup.Person(**person) for name, person in post.names.items()}
+
+
+def read_edit(viewer: Viewer, post: Post, text: str) -> markup.Parsed:
+    prose = posting.read_prose(viewer, text, pinned(post))
+    if not prose.parts:
+        raise Refusal("An edit cannot leave nothing. Delete the post instead.", "body")
+    if prose.rolls != markup.parse(post.source, pinned=pinned(post)).rolls:
+        raise Refusal(
+            "An edit cannot add, change or remove a roll, or change who sees one. "
+            "Put the roll tags back as they were; a new roll needs a new post.",
+            "body",
+        )
+    return prose
+
+
+@ledger.records(Verb.EDIT_POST)
+def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None:
+    if post.seat is None or not may_edit_post(act.viewer, post):
+        raise Refusal("This post can no longer be edited.")
+    posting.check_may_post(act, post.thread)
+    if revision != len(post.edits):
+        raise Refusal(
+            "This post was edited while you were writing. "
+            "Look at its history, then save again to replace that version with yours."
+        )
+    old = list(post.parts.filter(kind=Part.Kind.PROSE, current=True).order_by("id"))
+    new = posting.prose_parts(prose, post.seat)
+    secrets.carry_over(old, new)
+    if _has_public(old) and not _has_public(new):  # the post keeps its place in the thread
+        new.insert(0, Part(html=_WITHDRAWN))
+    who = _who_sees_a_change(old, new)
+    editor = "" if is_author(act.viewer, post) else act.seat.name
+    if who != audience.NOBODY:
+        post.edits = [*post.edits, {"audience": who, "gm": editor, "at": act.now.isoformat()}]
+        _replace(act, post, new)
+        giving.tell_of_edit(act, post, old, new)
+        act.noticed_by(audience.both(post.thread.audience, who))
+    post.source = prose.source
+    post.names |= {name: asdict(person) for name, person in prose.names.items()}
+    post.save(update_fields=["source", "names", "edits"])
+    act.done(f"Edited a post by {post.seat.name}" if editor else "", post.key)
+
+
+def _has_public(parts: Iterable[Part]) -> bool:
+    return any(part.audience == audience.EVERYONE for part in parts)
+
+
+def _replace(act: Act, post: Post, parts: list[Part]) -> None:
+    post.parts.filter(kind=Part.Kind.PROSE, current=True).update(current=False)
+    for part in parts:
+        part.post, part.revision = post, len(post.edits)
+    place(act.campaign, Part.objects.bulk_create(parts))
+    secrets.update_audience(post)
+    asks.tidy(act)
+
+
+def _who_sees_a_change(old: list[Part], new: list[Part]) -> str:
+    def differs(mark: str) -> bool:
+        before, after = (
+            "".join(part.html for part in parts if not part.audience or mark in part.audience)
+            for parts in (old, new)
+        )
+        return before != after
+
+    if differs("no mark"):
+        return audience.EVERYONE
+    named = audience.seats("".join({part.audience for part in (*old, *new)}))
+    seats = [seat for seat in named if differs(f",{seat},")]
+    return audience.of(seats, gms=bool(seats) or differs(audience.GMS))

@@ -1,0 +1,53 @@
+"""Uploading images and portraits."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from games.refusal import Refusal
+from pbp import audience, ledger
+from pbp.actions.posts import pictures
+from pbp.campaigns.verbs import Verb
+from pbp.characters.models import Character
+from pbp.ledger import Act, Submission
+from pbp.writing.models import Image
+
+IMAGES_A_MINUTE = 20
+
+
+def upload(by: Submission, data: bytes, *, portrait_of: Character | None = None) -> Image:
+    """The slow work is done before the campaign is locked."""
+    recent = Image.objects.filter(seat=by.seat, created__gt=timezone.now() - timedelta(minutes=1))
+    if settings.RATE_LIMITS and recent.count() >= IMAGES_A_MINUTE:
+        raise Refusal(f"The limit is {IMAGES_A_MINUTE} images a minute. Wait, then try again.")
+    encoded = pictures.encode(data, portrait=portrait_of is not None)
+    unsaved = Image(campaign=by.campaign)
+    default_storage.save(unsaved.path, ContentFile(encoded))
+    try:
+        key = add_image(by, unsaved.key, portrait_of).result
+    except Refusal:
+        default_storage.delete(unsaved.path)
+        raise
+    return Image.objects.get(campaign=by.campaign, key=key)
+
+
+@ledger.records(Verb.ADD_IMAGE)
+def add_image(act: Act, key: str, portrait_of: Character | None) -> None:
+    Image.objects.create(campaign=act.campaign, key=key, seat=act.seat)
+    act.done(_change_portrait(act, portrait_of, key) if portrait_of else "", key)
+
+
+@ledger.records(Verb.REMOVE_PORTRAIT)
+def remove_portrait(act: Act, character: Character) -> None:
+    act.done(_change_portrait(act, character, ""))
+
+
+def _change_portrait(act: Act, character: Character, key: str) -> str:
+    if not act.viewer.may_edit(character):
+        raise Refusal("That character is not yours to change.")
+    act.set(character, portrait=key)
+    act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
+    return f"Changed the portrait of {character.name}"

@@ -1,0 +1,138 @@
+"""Adding a post to a thread, split into parts that each have one audience."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from django.conf import settings
+
+from games.refusal import Refusal
+from pbp import audience, links, markup
+from pbp.access import Viewer
+from pbp.actions.posts.placements import place
+from pbp.actions.waits import asks
+from pbp.campaigns.models import Seat
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.markup import stored
+from pbp.notices.models import Fresh
+from pbp.queries.people import nameable
+from pbp.threads.models import EXCERPT, Part, Post, Thread
+
+POSTS_A_MINUTE = 60
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Who speaks. With no name, the author as themself."""
+
+    name: str = ""
+    character: Character | None = None
+    proxy: bool = False
+
+
+AS_THEMSELF = Voice()
+
+
+def read_prose(
+    viewer: Viewer, text: str, pinned: Mapping[str, markup.Person] | None = None
+) -> markup.Parsed:
+    """Parse before taking the lock: a long post can take a while."""
+    people = nameable(viewer) if "[" in text or "@" in text else []
+    return markup.parse(
+        text, people, pinned=pinned or {}, images=links.image_prefix(viewer.campaign.slug)
+    )
+
+
+def audience_of(seats: frozenset[int] | None, author: Seat) -> str:
+    """A typed secret is for those it names, its author and the GMs."""
+    return audience.EVERYONE if seats is None else audience.of({*seats, author.number})
+
+
+def prose_parts(prose: markup.Parsed, author: Seat) -> list[Part]:
+    return [
+        Part(
+            audience=audience_of(part.seats, author),
+            html=part.html,
+            text=part.text,
+            excerpt=part.excerpt[:EXCERPT],
+            secret=part.secret,
+            within=sorted(part.within),
+            characters=sorted(part.characters),
+            mentions=sorted(part.mentions),
+        )
+        for part in prose.parts
+    ]
+
+
+def line(text: str, who: str = audience.EVERYONE, *, about: Iterable[int] = ()) -> Part:
+    """A sentence of mechanics. `about` holds the numbers of the characters whom it names."""
+    html, first = stored.line(text, secret=bool(who)), text.partition("\n")[0]
+    return Part(
+        kind=Part.Kind.LINE,
+        audience=who,
+        html=html,
+        text=text,
+        excerpt=first[:EXCERPT],
+        characters=sorted(about),
+    )
+
+
+def check_may_post(act: Act, thread: Thread) -> None:
+    if not act.viewer.sees(thread.audience):
+        raise Refusal("You are no longer in this thread.")
+    if reason := act.viewer.barred(thread):
+        raise Refusal(reason)
+    if settings.RATE_LIMITS and act.submission.at is None:
+        recent = Post.objects.filter(
+            seat__user=act.seat.user_id, created__gt=act.now - timedelta(minutes=1)
+        )
+        if recent.count() >= POSTS_A_MINUTE:
+            raise Refusal(f"The limit is {POSTS_A_MINUTE} posts a minute. Wait, then send again.")
+
+
+def add(
+    act: Act,
+    thread: Thread,
+    *,
+    prose: markup.Parsed | None = None,
+    lines: Sequence[Part] = (),
+    voice: Voice = AS_THEMSELF,
+    procedure: int | None = None,
+) -> Post:
+    parts = [*(prose_parts(prose, act.seat) if prose else ()), *lines]
+    who = audience.any_of(part.audience for part in parts)
+    # One action may post through two copies of a thread's row.
+    thread.length = Thread.objects.values_list("length", flat=True).get(pk=thread.pk)
+    if who == audience.EVERYONE:
+        thread.length, thread.active_at = thread.length + 1, act.now
+        thread.save(update_fields=["length", "active_at"])
+    post = Post.objects.create(
+        thread=thread,
+        seq=thread.length,
+        audience=who,
+        seat=act.viewer.seat,
+        character=voice.character,
+        speaker=voice.name,
+        proxy=voice.proxy,
+        procedure=procedure,
+        event=act.event,
+        source=prose.source if prose else "",
+        names={name: asdict(person) for name, person in prose.names.items()} if prose else {},
+        created=act.now,
+    )
+    for part in parts:
+        part.post = post
+    place(act.campaign, Part.objects.bulk_create(parts))
+    if written := [part.audience for part in parts if part.kind == Part.Kind.PROSE]:
+        asks.answer(post, audience.any_of(written))
+    Fresh.objects.create(post=post)
+    act.noticed_by(audience.both(thread.audience, who))
+    return post
+
+
+def announce(act: Act, thread: Thread, *sentences: str) -> Post:
+    """Tell the table of something mechanical."""
+    return add(act, thread, lines=[line(sentence) for sentence in sentences])

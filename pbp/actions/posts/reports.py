@@ -1,0 +1,68 @@
+"""Reporting a post, and closing a report."""
+
+from __future__ import annotations
+
+from games.refusal import Refusal
+from pbp import audience, ledger, links
+from pbp.access import Viewer
+from pbp.actions.notices.giving import other_gms, tell
+from pbp.campaigns.verbs import Verb
+from pbp.ledger import Act, Submission
+from pbp.moderation.models import Report
+from pbp.queries.posts import text_of
+from pbp.threads.models import Post
+
+MOST_OPEN = 20
+
+
+def concerns_a_gm(post: Post) -> bool:
+    return post.seat is not None and post.seat.gm
+
+
+def send(by: Submission, post: Post, reason: str, *, for_host: bool = False) -> None:
+    """A report to the host bypasses the ledger, since the GMs read its events."""
+    gms_see = not post.audience or audience.GMS in post.audience
+    if for_host or concerns_a_gm(post) or not gms_see:
+        _file(Viewer(by.campaign, by.seat), post, reason, for_host=True)
+    else:
+        report_post(by, post, reason)
+
+
+def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
+    standing = Report.objects.filter(reporter=viewer.seat, open=True)
+    if standing.count() >= MOST_OPEN:
+        raise Refusal(f"The limit is {MOST_OPEN} open reports. Wait for those to be read.")
+    report, new = Report.objects.get_or_create(
+        campaign=viewer.campaign,
+        post=post,
+        reporter=viewer.seat,
+        open=True,
+        defaults={
+            "reason": reason,
+            "for_host": for_host,
+            "quoted": text_of(viewer, post, for_host=for_host),
+        },
+    )
+    if not new and (reason, for_host) != (report.reason, report.for_host):
+        if reason not in report.reason:
+            report.reason += f"\n\n{reason}"
+        report.for_host |= for_host
+        report.save(update_fields=["reason", "for_host"])
+
+
+@ledger.records(Verb.REPORT_POST, anytime=True)
+def report_post(act: Act, post: Post, reason: str) -> None:
+    _file(act.viewer, post, reason, for_host=False)
+    tell(act, other_gms(act), "A post has been reported.", links.to("queue", act.campaign.slug))
+    act.noticed_by(audience.GMS)
+
+
+@ledger.records(Verb.CLOSE_REPORT, gm=True, anytime=True)
+def close_report(act: Act, report: Report) -> None:
+    if not report.open:
+        raise Refusal("That report is already closed.")
+    hidden = report.post.state == Post.State.HIDDEN
+    act.set(report, open=False, outcome="The post was hidden." if hidden else "The GM read it.")
+    tell(act, [report.reporter], f"Your report is closed. {report.outcome}", act.campaign.url)
+    act.noticed_by(audience.GMS)
+    act.done(f"Closed a report. {report.outcome}", report.post.key)

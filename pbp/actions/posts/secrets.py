@@ -1,0 +1,87 @@
+"""Widening a secret after it was sent: revealing it, or granting it to a character's new player."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from games.refusal import Refusal
+from pbp import audience, ledger, links, markup
+from pbp.actions.dice.sharing import holds_rolls, share
+from pbp.actions.posts import posting
+from pbp.campaigns.verbs import Verb
+from pbp.characters.models import Character
+from pbp.ledger import Act
+from pbp.markup import stored
+from pbp.queries.secrets import by_secret, inside_another, secrets_of, withheld
+from pbp.threads.models import Part, Post
+
+
+def update_audience(post: Post) -> None:
+    audiences = post.parts.filter(current=True).values_list("audience", flat=True)
+    post.audience = audience.any_of(audiences)
+    post.save(update_fields=["audience"])
+
+
+def _show_to(parts: list[Part], who: str) -> None:
+    for part in parts:
+        part.audience = who
+        part.html = part.html if who else markup.revealed(part.html)
+
+
+def carry_over(old: list[Part], new: list[Part]) -> None:
+    """A secret that an edit left alone keeps the readers that it has gained since it was sent."""
+
+    def wording(parts: list[Part]) -> str:
+        return markup.revealed("".join(part.html for part in parts))
+
+    gained: dict[str, list[str]] = defaultdict(list)
+    for parts in by_secret(old).values():
+        gained[wording(parts)].append(parts[0].audience)
+    secrets = by_secret(new)
+    for parts in secrets.values():
+        if earlier := gained[wording(parts)]:
+            who = audience.any_of([earlier.pop(0), parts[0].audience])
+            for outer in parts[0].within:
+                who = audience.both(who, secrets[outer][0].audience) if outer in secrets else who
+            _show_to(parts, who)
+
+
+def _widen(act: Act, post: Post, parts: list[Part], who: str) -> None:
+    _show_to(parts, who)
+    Part.objects.bulk_update(parts, ["audience", "html"])
+    update_audience(post)
+    readers = audience.both(post.thread.audience, who)
+    if holds_rolls(parts):
+        for entry in post.entries.all():
+            share(act, entry, readers)
+    act.noticed_by(readers)
+
+
+@ledger.records(Verb.REVEAL_SECRET, gm=True, anytime=True)
+def reveal_secret(act: Act, post: Post, index: int, revision: int) -> None:
+    secrets = secrets_of(post)
+    if revision != len(post.edits):
+        raise Refusal(
+            "This post has just been edited. Read its secrets again before you reveal one."
+        )
+    if index not in secrets or not secrets[index][0].audience:
+        raise Refusal("That is no longer a secret.")
+    if inside_another(secrets, index):
+        raise Refusal("That secret is inside another. Reveal the outer one first.")
+    _widen(act, post, secrets[index], audience.EVERYONE)
+    whose = post.speaker or (post.seat.name if post.seat else "the table")
+    line = posting.line(f"A secret is revealed in an earlier post by {whose}.")
+    address = links.to("post", act.campaign.slug, post.key)
+    line.html = stored.line_with_link(line.text, address, "Read it")
+    posting.add(act, post.thread, lines=[line])
+    act.done(f"Revealed a secret in a post by {whose}", post.key)
+
+
+@ledger.records(Verb.GRANT_SECRETS, gm=True, anytime=True)
+def grant_secrets(act: Act, character: Character, seat: int) -> None:
+    if character.seat is None or character.seat.number != seat:
+        raise Refusal(f"{character.name} has changed hands again. Nothing was granted.")
+    for parts in withheld(character):
+        who = audience.any_of([parts[0].audience, audience.of([seat])])
+        _widen(act, parts[0].post, parts, who)
+    act.done(f"Let {character.seat.name} read the old secrets of {character.name}")

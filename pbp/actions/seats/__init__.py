@@ -1,0 +1,1 @@
+"""Joining and leaving a campaign, and moderating its members."""

@@ -1,0 +1,95 @@
+"""Invitations, and taking a seat."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.refusal import Refusal
+from pbp import audience, ledger
+from pbp.accounts.models import User
+from pbp.actions.dice import log
+from pbp.actions.play import record
+from pbp.campaigns.models import Invite, Seat
+from pbp.campaigns.verbs import Verb
+from pbp.ledger import Act
+from pbp.moderation.models import JoinRequest
+
+HELD = "invitation"  # in the session: lets its holder sign up on a closed site
+
+
+def live() -> QuerySet[Invite]:
+    return Invite.objects.filter(revoked=False, expires__gt=timezone.now())
+
+
+def seats_changed(act: Act) -> None:
+    record.refresh(act)
+    act.noticed_by()
+
+
+@ledger.records(Verb.INVITE, gm=True, anytime=True)
+def invite(act: Act, role: str, days: int, seat: Seat | None = None) -> None:
+    if role in (Seat.Role.GM, Seat.Role.CO_GM) and act.seat.role != Seat.Role.GM:
+        raise Refusal("Only the GM can invite a co-GM.", "role")
+    if seat and (seat.user_id is not None or seat.status == Seat.Status.BANNED):
+        raise Refusal(f"The seat of {seat.name} is not free to be claimed.")
+    made = Invite.objects.create(
+        campaign=act.campaign,
+        number=ledger.next_number(act.campaign.invites.all()),
+        role=role,
+        seat=seat,
+        expires=act.now + timedelta(days=days),
+    )
+    act.noticed_by(audience.GMS)
+    act.done(f"Made an invitation for a {Seat.Role(role).label}", made.number)
+
+
+@ledger.records(Verb.REVOKE, gm=True, anytime=True)
+def revoke(act: Act, invitation: Invite) -> None:
+    act.set(invitation, revoked=True)
+    act.noticed_by(audience.GMS)
+    act.done(f"Revoked invitation {invitation.number}")
+
+
+@ledger.records(Verb.ACCEPT)
+def accept(act: Act, invitation: Invite, user: User) -> None:
+    if not live().filter(pk=invitation.pk).exists():
+        raise Refusal("This invitation has expired or been revoked.")
+    if invitation.seat:
+        _claim(act, invitation.seat, user)
+        act.set(invitation, revoked=True)
+    else:
+        take_seat(act, user, invitation.role)
+    act.done(f"{user.username} joined by invitation {invitation.number}")
+
+
+def _claim(act: Act, seat: Seat, user: User) -> None:
+    if seat.user_id is not None:
+        raise Refusal("Someone has already taken this seat.")
+    if act.campaign.seats.filter(user=user).exists():
+        raise Refusal("You already have a seat in this campaign.")
+    seat.user = user
+    seat.save(update_fields=["user"])
+    act.set(seat, name=user.username, status=Seat.Status.ACTIVE)
+    seats_changed(act)
+
+
+def take_seat(act: Act, user: User, role: str) -> Seat:
+    """A new seat, or the one that this person had before."""
+    seat = act.campaign.seats.filter(user=user).first()
+    if seat is None:
+        seat = Seat.objects.create(
+            campaign=act.campaign,
+            number=ledger.next_number(act.campaign.seats.all()),
+            user=user,
+            name=user.username,
+            role=role,
+        )
+        log.commit(act, seat)
+    elif seat.status == Seat.Status.BANNED:
+        raise Refusal("The GM has banned you from this campaign.")
+    elif not seat.active:
+        act.set(seat, status=Seat.Status.ACTIVE, role=role)
+    JoinRequest.objects.filter(campaign=act.campaign, user=user).delete()
+    act.noticed_by()
+    return seat

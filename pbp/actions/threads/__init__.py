@@ -1,0 +1,1 @@
+"""Starting and arranging threads, and their notes, readers and bookmarks."""

@@ -1,0 +1,47 @@
+"""Changing who may read a thread."""
+
+from __future__ import annotations
+
+from games.refusal import Refusal
+from pbp import audience, ledger
+from pbp.access import Viewer
+from pbp.actions.dice import sharing
+from pbp.actions.play import record
+from pbp.actions.posts import posting
+from pbp.campaigns.models import Party
+from pbp.campaigns.verbs import Verb
+from pbp.ledger import Act
+from pbp.play.models import Wait
+from pbp.threads.models import Thread
+
+
+def lacks_open_thread(party: Party) -> bool:
+    """What happens to a party outside its scenes is announced where the whole table can read it."""
+    needs = party.number == 1 or party.characters.filter(npc=False).exists()
+    return needs and not party.threads.filter(audience=audience.EVERYONE).exists()
+
+
+@ledger.records(Verb.SET_READERS, gm=True)
+def set_readers(act: Act, thread: Thread, who: str) -> None:
+    before = thread.audience
+    if not act.set(thread, audience=who):
+        act.done(f"Left the readers of “{thread.title}” as they were")
+        return
+    if lacks_open_thread(thread.party):
+        raise Refusal(
+            f"This is the last thread of “{thread.party}” that is open to all. Start another first."
+        )
+    for wait in Wait.objects.filter(thread=thread, procedure__isnull=False).select_related("seat"):
+        if wait.seat and not Viewer(act.campaign, wait.seat).sees(who):
+            raise Refusal(f"A test here is waiting for {wait}. Finish it or call it off first.")
+    if who:
+        seats = act.campaign.seats.filter(number__in=audience.seats(who)).order_by("number")
+        *others, last = ["the GMs", *(seat.name for seat in seats if not seat.gm)]
+        readers = f"{', '.join(others)} and {last}" if others else last
+    else:
+        readers = "the whole table"
+    sharing.follow_readers(act, thread)
+    posting.announce(act, thread, f"This thread is now for {readers}.")
+    record.refresh(act)
+    act.noticed_by(before)
+    act.done(f"Made “{thread.title}” a thread for {readers}")

@@ -1,0 +1,1 @@
+"""Asks, absences and deadlines: the actions that decide whose move it is."""

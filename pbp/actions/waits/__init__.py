@@ -1,0 +1,1 @@
+"""Keeping the Wait rows true, inside other actions."""

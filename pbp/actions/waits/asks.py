@@ -1,0 +1,44 @@
+"""Clearing an ask's Wait rows when they are answered, or can no longer be."""
+
+from __future__ import annotations
+
+from pbp import audience
+from pbp.ledger import Act
+from pbp.play.models import Wait
+from pbp.queries.asks import askable, name_of
+from pbp.queries.cast import Cast
+from pbp.threads.models import Post
+
+
+def answer(post: Post, heard_by: str) -> None:
+    """Clear its author's asks in its thread, but only in the eyes of those who can read it."""
+    seat_id = post.character.seat_id if post.proxy and post.character else post.seat_id
+    for wait in Wait.objects.filter(thread=post.thread_id, seat=seat_id, post__isnull=False):
+        knowing = audience.any_of([wait.answered, heard_by])
+        if audience.both(knowing, wait.audience) == wait.audience:
+            wait.delete()
+        else:
+            wait.answered, wait.reminded = knowing, True
+            wait.save(update_fields=["answered", "reminded"])
+
+
+def tidy(act: Act) -> None:
+    """Drop the asks that can no longer be answered, and keep the rest true to post and player."""
+    standing = Wait.objects.filter(campaign=act.campaign, post__isnull=False)
+    waits = list(standing.select_related("thread", "post", "seat"))
+    if not waits:
+        return
+    cast = Cast(act.campaign, act.now)
+    for wait in waits:
+        if wait.post is None or wait.seat not in askable(
+            act.campaign, cast, wait.thread, wait.post
+        ):
+            act.noticed_by(audience.both(wait.thread.audience, wait.audience))
+            wait.delete()
+            continue
+        who = name_of(wait.seat, cast.characters.values(), wait.thread) if wait.seat else wait.who
+        if (wait.audience, wait.who) != (wait.post.audience, who):
+            either = audience.any_of([wait.audience, wait.post.audience])
+            act.noticed_by(audience.both(wait.thread.audience, either))
+            wait.audience, wait.who = wait.post.audience, who
+            wait.save(update_fields=["audience", "who"])

@@ -1,0 +1,1 @@
+"""Where the sweep sends notices: the site's own list, mail and Discord."""

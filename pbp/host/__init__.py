@@ -1,1 +1,0 @@
-"""The admin site, made for the host's tasks."""

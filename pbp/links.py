@@ -1,0 +1,35 @@
+"""The site's addresses, from the names of its routes."""
+
+from functools import cache, lru_cache
+from urllib.parse import quote
+
+from django.conf import settings
+from django.urls import reverse
+
+_BLANK = 7_777_777_777  # every route's converters accept it
+
+
+@cache
+def _pattern(name: str, count: int) -> str:
+    return reverse(name, args=[_BLANK] * count).replace("%", "%%").replace(str(_BLANK), "%s")
+
+
+@lru_cache(maxsize=2048)
+def to(name: str, *args: int | str) -> str:
+    """Django's `reverse`, done once for each route: a page has too many links to do it for each."""
+    return _pattern(name, len(args)) % tuple(quote(str(each), safe="") for each in args)
+
+
+def thread_end(slug: str, number: int) -> str:
+    """The open tests and the reply box, under a thread's last post."""
+    return f"{to('thread', slug, number)}?page=last#live"
+
+
+def image_prefix(slug: str) -> str:
+    """How the addresses of a campaign's images begin."""
+    return to("image", slug, "key").removesuffix("key/")
+
+
+def site() -> str:
+    """What makes an address whole, outside a request."""
+    return settings.SITE_URL or "http://127.0.0.1:8000"

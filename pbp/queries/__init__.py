@@ -1,0 +1,1 @@
+"""Reads that take more than a line. Nothing here writes."""

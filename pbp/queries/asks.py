@@ -1,0 +1,74 @@
+"""An ask is a GM's post that awaits answers: one Wait for each player who was named."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from pbp import access, audience
+from pbp.access import Viewer
+from pbp.campaigns.models import Campaign, Seat
+from pbp.characters.models import Character
+from pbp.play.models import Wait
+from pbp.prepared import prepared
+from pbp.queries.cast import Cast
+from pbp.threads.models import Post, Thread
+
+
+@dataclass
+class Ask:
+    """As one viewer knows it."""
+
+    key: str  # its post's
+    names: list[str]
+    deadline: datetime | None
+    mine: bool
+
+
+def waits_on(post: Post) -> QuerySet[Wait]:
+    return Wait.objects.filter(post=post)
+
+
+@prepared
+def _asked(viewer: Viewer, thread: Thread) -> QuerySet[Any]:
+    waits = access.waits(viewer, thread).annotate(key=F("post__key")).filter(post__isnull=False)
+    return waits.order_by("post_id", "id")
+
+
+def open_asks(viewer: Viewer, thread: Thread) -> list[Ask]:
+    found = []
+    for key, group in groupby(_asked(viewer, thread), lambda wait: wait.key):
+        rows = list(group)
+        mine = viewer.seat is not None and any(row.seat_id == viewer.seat.pk for row in rows)
+        found.append(Ask(key, [row.who for row in rows], rows[0].deadline, mine))
+    return found
+
+
+def askable(campaign: Campaign, cast: Cast, thread: Thread, post: Post | None = None) -> list[Seat]:
+    """The players who are here to answer, and can read what they would be answering."""
+    if thread.archived or thread.locked or (post and post.state != Post.State.LIVE):
+        return []
+    readers = [thread.audience, post.audience if post else audience.EVERYONE]
+    return [
+        seat
+        for seat in sorted(cast.seats.values(), key=lambda seat: seat.number)
+        if seat.active
+        and seat.role == Seat.Role.PLAYER
+        and not (seat.muted or cast.is_away(seat))
+        and all(map(Viewer(campaign, seat).sees, readers))
+    ]
+
+
+def name_of(seat: Seat, characters: Iterable[Character], thread: Thread) -> str:
+    """In a scene a player goes by their character's name, if they have just one."""
+    own = [
+        who.name
+        for who in characters
+        if who.seat_id == seat.pk and who.status == Character.Status.ACTIVE
+    ]
+    return own[0] if len(own) == 1 and thread.kind == Thread.Kind.SCENE else seat.name

@@ -1,0 +1,139 @@
+"""The wording of a person's notices, from what that person may see now."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from pbp import access, audience, links
+from pbp.access import Viewer
+from pbp.accounts.models import is_away
+from pbp.campaigns.models import Campaign, Seat
+from pbp.notices.models import Notice
+from pbp.threads.models import Part, Post
+
+EXCERPT = 280
+
+
+@dataclass
+class Item:
+    campaign: Campaign
+    headline: str
+    url: str
+    notice: Notice
+    excerpt: str = ""
+    deadline: datetime | None = None
+    thread: int | None = None  # its id, if this is merely a new post there
+
+    @property
+    def personal(self) -> bool:
+        return self.thread is None
+
+
+@dataclass
+class Glimpse:
+    """A post, through the parts that one viewer may see."""
+
+    post: Post
+    parts: list[Part] = field(default_factory=list)
+
+    @property
+    def speaker(self) -> str:
+        return self.post.speaker or (self.post.seat.name if self.post.seat else "The table")
+
+    @property
+    def excerpt(self) -> str:
+        text = " ".join(word for part in self.parts for word in part.excerpt.split())
+        if len(text) <= EXCERPT:
+            return text
+        end = text.rfind(" ", EXCERPT - 30, EXCERPT)  # some scripts have no spaces
+        return f"{text[: end if end > 0 else EXCERPT - 1]}…"
+
+
+def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:
+    parts = access.parts(viewer).filter(post__in=list(post_ids), post__state=Post.State.LIVE)
+    parts = parts.select_related("post__thread", "post__seat").defer("html", "text", "post__source")
+    found: dict[int, Glimpse] = {}
+    for part in parts.order_by("post", "id"):
+        found.setdefault(part.post_id, Glimpse(part.post)).parts.append(part)
+    return found
+
+
+def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:
+    """In the order given. What its recipient may no longer see is left out."""
+    by_seat = defaultdict(list)
+    for notice in notices:
+        by_seat[notice.seat_id].append(notice)
+    found = {}
+    for seat in access.seats_of(user_id).filter(pk__in=by_seat).select_related("campaign", "user"):
+        viewer = Viewer(seat.campaign, seat)
+        mine = by_seat[seat.pk]
+        for item in (*_posts(viewer, mine), *_moves(viewer, mine, now), *_told(viewer, mine)):
+            found[item.notice.pk] = item
+    return [found[notice.pk] for notice in notices if notice.pk in found]
+
+
+def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
+    seen = glimpses(viewer, (notice.post_id for notice in notices if notice.post_id))
+    for notice in notices:
+        if glimpse := seen.get(notice.post_id or 0):
+            did = _done_to(viewer, glimpse.parts)
+            headline = f"{glimpse.speaker} {did or 'posted'} in “{glimpse.post.thread.title}”"
+            url = links.to("post", viewer.campaign.slug, glimpse.post.key)
+            thread = None if did else glimpse.post.thread_id
+            yield Item(viewer.campaign, headline, url, notice, glimpse.excerpt, thread=thread)
+
+
+def _done_to(viewer: Viewer, parts: Sequence[Part]) -> str:
+    secrets, mentioned = addressed(viewer, parts)
+    return "sent you a secret" if secrets else "mentioned you" if mentioned else ""
+
+
+def _moves(viewer: Viewer, notices: Sequence[Notice], now: datetime) -> Iterator[Item]:
+    seat, ids = viewer.seat, [notice.wait_id for notice in notices if notice.wait_id]
+    if seat is None or not ids:
+        return
+    waits = access.waits(viewer).select_related("thread", "post").in_bulk(ids)
+    running = viewer.campaign.status == Campaign.Status.ACTIVE
+    for notice in notices:
+        wait = waits.get(notice.wait_id)
+        if wait is None or not (wait.seat_id == seat.pk or (wait.seat_id is None and seat.gm)):
+            continue
+        deadline = wait.deadline if running and wait.deadline and wait.deadline > now else None
+        opening = "Your move"
+        if notice.kind == Notice.Kind.REMINDER:
+            if deadline is None or away(seat, now):
+                continue
+            opening = "Time is running out"
+        if wait.post:
+            url = links.to("post", viewer.campaign.slug, wait.post.key)
+        else:
+            url = links.thread_end(viewer.campaign.slug, wait.thread.number)
+        headline = f"{opening} in “{wait.thread.title}”"
+        yield Item(viewer.campaign, headline, url, notice, f"{wait}.", deadline)
+
+
+def _told(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
+    for notice in notices:
+        if notice.text and (viewer.gm or not notice.path.startswith("gm/")):
+            yield Item(viewer.campaign, notice.text, viewer.campaign.url + notice.path, notice)
+
+
+def away(seat: Seat, now: datetime) -> bool:
+    user = seat.user
+    return user is not None and is_away(user.away_from, user.away_until, user.time_zone, now)
+
+
+def addressed(viewer: Viewer, parts: Sequence[Part]) -> tuple[int, bool]:
+    """How many of these parts' secrets were written for the viewer, and whether any names them."""
+    me = viewer.seat.number if viewer.seat else None
+    seen = [part for part in parts if viewer.sees(part.audience)]
+    secrets = set()
+    for part in seen:
+        named = audience.seats(part.audience)
+        # A secret that names only its author was written for the GMs.
+        if part.secret is not None and (me in named or len(named) == 1):
+            secrets.add(part.secret)
+    return len(secrets), any(me in part.mentions for part in seen)

@@ -1,0 +1,44 @@
+"""Reading the rolls in a log entry, scored again so that each die has its marks."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+
+from games import dice
+from games.dice import Die, Roll
+from games.refusal import Refusal
+from pbp.rolls.models import Entry
+
+
+@dataclass(frozen=True)
+class Logged:
+    """One roll of an entry. `roll` covers its whole chain, and `new_dice` are its own."""
+
+    label: str
+    roll: Roll
+    new_dice: tuple[Die, ...]
+    working: str
+    lenders: tuple[str, ...]
+
+
+@lru_cache(maxsize=1024)
+def scored(notation: str, faces: tuple[int, ...]) -> Roll:
+    return dice.score_faces(dice.parse(notation), faces)
+
+
+def rolls_in(entry: Entry) -> list[Logged]:
+    """Only for a roll entry that the viewer may read."""
+    found = []
+    for logged, caption in zip(json.loads(entry.body)["rolls"], entry.captions, strict=False):
+        try:
+            roll = scored(logged["notation"], tuple(caption["faces"]))
+        except Refusal:  # imported from a later release
+            plain = tuple(Die(sides, face) for sides, face in logged["dice"])
+            roll = Roll(logged["notation"], plain, logged["result"], "")
+        new = roll.dice[len(roll.dice) - len(logged["dice"]) :]
+        found.append(
+            Logged(logged["label"], roll, new, caption["working"], tuple(caption["lenders"]))
+        )
+    return found

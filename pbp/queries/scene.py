@@ -1,0 +1,149 @@
+"""The game as it stands in one thread: a Table for the rules, and who may make which move."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from games import core
+from pbp import audience
+from pbp.access import Viewer
+from pbp.campaigns.models import Campaign, Party
+from pbp.characters.models import Character
+from pbp.play.models import Procedure
+from pbp.prepared import prepared
+from pbp.queries.cast import Cast
+from pbp.threads.models import Thread
+
+
+@prepared
+def _public_threads(campaign: Campaign) -> QuerySet[Thread]:
+    public = Thread.objects.filter(campaign=campaign, audience=audience.EVERYONE)
+    return public.select_related("party")
+
+
+@prepared
+def _procedures(campaign: Campaign, party: int, who: str, also: list[int]) -> QuerySet[Procedure]:
+    nearby = Q(open=True, thread__party=party, thread__audience=who)
+    rows = Procedure.objects.filter(nearby | Q(number__in=also), campaign=campaign)
+    return rows.order_by("number")
+
+
+def main_thread(campaign: Campaign, party: Party | None = None) -> Thread:
+    """Where things done outside a thread are announced: the party's latest public scene."""
+    threads = sorted(
+        _public_threads(campaign),
+        key=lambda thread: (
+            party is None or thread.party_id == party.pk,
+            not thread.archived,
+            thread.kind == Thread.Kind.SCENE,
+            not thread.locked,
+            thread.active_at,
+        ),
+    )
+    return threads[-1]
+
+
+@dataclass(frozen=True)
+class Move:
+    """An offer as one viewer may take it up."""
+
+    offer: core.Offer
+    row: Procedure | None
+    actor: Character | None
+    proxy: bool  # a GM acting for a player
+
+    @property
+    def token(self) -> str:
+        offer = self.offer
+        return (
+            f"{self.row.number if self.row else 0}.{offer.key}.{offer.by or 0}.{offer.about or 0}"
+        )
+
+    @property
+    def stamp(self) -> str:
+        """What must not change while the form is open: for dice everything, else the step."""
+        if self.offer.rolls:
+            return (
+                f"{self.row.version if self.row else 0}.{self.actor.version if self.actor else 0}"
+            )
+        return f"{self.row.deadline.timestamp():.6f}" if self.row and self.row.deadline else ""
+
+
+class Scene:
+    def __init__(
+        self,
+        campaign: Campaign,
+        thread: Thread,
+        *,
+        cast: Cast | None = None,
+        also: Iterable[int] = (),
+    ) -> None:
+        """`also` names finished procedures to load beside the open ones."""
+        self.campaign, self.thread, self.game = campaign, thread, campaign.rulebook
+        self.cast = cast or Cast(campaign)
+        self._also = list(also)
+
+    @cached_property
+    def rows(self) -> dict[int, Procedure]:
+        """The party's open procedures, in every thread that the same people read."""
+        rows = _procedures(self.campaign, self.thread.party_id, self.thread.audience, self._also)
+        return {row.number: row for row in rows}
+
+    @cached_property
+    def table(self) -> core.AnyTable:
+        game, campaign = self.game, self.campaign
+        kinds = {each.kind: each for each in game.procedure_types}
+        return core.Table(
+            settings=game.settings_type.model_validate(campaign.rules),
+            shared=game.shared_type.model_validate(campaign.shared),
+            party=game.party_type.model_validate(self.thread.party.state),
+            characters={n: self._character(who) for n, who in self.cast.characters.items()},
+            procedures={
+                n: kinds[row.kind].model_validate(row.state) for n, row in self.rows.items()
+            },
+            session=campaign.session,
+            next_id=campaign.procedure_count + 1,
+        )
+
+    def _character(self, who: Character) -> core.Character[Any]:
+        player = self.cast.player_of(who.number)
+        active = who.status == Character.Status.ACTIVE
+        here = active and (who.npc or who.party_id == self.thread.party_id)
+        reads = player is None or Viewer(self.campaign, player).sees(self.thread.audience)
+        return core.Character(
+            id=who.number,
+            name=who.name,
+            sheet=self.game.sheet_type.model_validate(who.sheet),
+            npc=who.npc,
+            present=here and reads,
+            aside=here and not reads,
+            away=self.cast.is_away(player) if player else not who.npc,
+            orders=frozenset(who.orders),
+        )
+
+    def moves(
+        self, viewer: Viewer, offers: Iterable[core.Offer], row: Procedure | None = None
+    ) -> Iterator[Move]:
+        """The viewer's own offers, and for a GM those that they may make for a player."""
+        for offer in offers:
+            own = self.cast.plays(viewer, offer.by)
+            if offer.private and (viewer.borrowed or not own):
+                continue
+            if own or viewer.gm:
+                yield Move(offer, row, self.cast.characters.get(offer.by or 0), proxy=not own)
+
+    def find(self, viewer: Viewer, token: str) -> Move | None:
+        number = token.partition(".")[0]
+        row = next((row for row in self.rows.values() if str(row.number) == number), None)
+        if row and row.open and row.thread_id == self.thread.pk:
+            offers = self.table.procedures[row.number].offers(self.table)
+        elif number == "0":
+            offers = self.game.offers(self.table)
+        else:
+            return None
+        return next((move for move in self.moves(viewer, offers, row) if move.token == token), None)

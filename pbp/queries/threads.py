@@ -1,0 +1,33 @@
+"""Finding a thread, or a post's place in one."""
+
+from __future__ import annotations
+
+from django.db.models import QuerySet
+
+from pbp import access
+from pbp.access import Viewer
+from pbp.prepared import prepared
+from pbp.queries import posts
+from pbp.threads.models import Post, Thread
+
+
+@prepared
+def with_open_tests(viewer: Viewer) -> QuerySet[Thread]:
+    busy = access.threads(viewer).filter(pk__in=access.procedures(viewer).values("thread"))
+    return busy.select_related("party").order_by("number")
+
+
+@prepared
+def numbered_with_unread(viewer: Viewer, number: int, placed: bool) -> QuerySet[Thread]:
+    threads = posts.with_first_unread(viewer, placed=placed)
+    return threads.select_related("party").filter(number=number)
+
+
+@prepared
+def place_of_post(viewer: Viewer, key: str) -> QuerySet[Post, tuple[int, int]]:
+    return access.posts(viewer).filter(key=key).values_list("thread__number", "seq")
+
+
+@prepared
+def numbered(viewer: Viewer, number: int) -> QuerySet[Thread]:
+    return access.threads(viewer).select_related("party").filter(number=number)

@@ -1,0 +1,1 @@
+"""Signing up and in, an account's settings, and its own data."""

@@ -1,0 +1,78 @@
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest
+
+from pbp.accounts import names
+from pbp.accounts.models import Policy, SignupLink
+from pbp.actions.seats import invitations
+
+_MISMATCH = "That name or address and that password do not match."
+_SAID = {
+    "email_confirmation_failed": "Another account has already confirmed {email}.",
+    "email_confirmed": "{email} is confirmed.",
+    "email_deleted": "{email} is removed.",
+    "logged_in": "",
+    "logged_out": "",
+    "password_changed": "Your password is changed.",
+}
+
+logger = logging.getLogger(__name__)
+
+
+class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = {
+        **DefaultAccountAdapter.error_messages,
+        "email_password_mismatch": _MISMATCH,
+        "username_password_mismatch": _MISMATCH,
+        "email_taken": "Another account has this address.",
+        "enter_current_password": "That is not your present password.",
+        "too_many_login_attempts": "Too many failed tries. Wait five minutes, then try again.",
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return (
+            Policy.current().signup == Policy.Signup.OPEN
+            or invitations.live().filter(token=request.session.get(invitations.HELD, "")).exists()
+            or SignupLink.live(request.session.get(SignupLink.HELD, "")).exists()
+        )
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        return names.new(username)
+
+    def save_user(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        user = super().save_user(request, *args, **kwargs)
+        SignupLink.live(request.session.pop(SignupLink.HELD, "")).delete()
+        return user
+
+    def add_message(
+        self,
+        request: HttpRequest,
+        level: int,
+        message_template: str | None = None,
+        message_context: dict[str, Any] | None = None,
+        **kwargs: Any,
+    ) -> None:
+        name = (message_template or "").rpartition("/")[2].removesuffix(".txt")
+        if name == "email_confirmation_sent":
+            return  # `send_mail` knows whether it was
+        if name not in _SAID:
+            super().add_message(request, level, message_template, message_context, **kwargs)
+        elif _SAID[name]:
+            messages.add_message(request, level, _SAID[name].format(**message_context or {}))
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        if not settings.MAIL:
+            return
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.warning("A mail about an account was not sent (%s)", type(error).__name__)
+            message = "The mail could not be sent. Try again later, or ask the site’s admin."
+            messages.error(self.request, message)
+        else:
+            if "email_confirmation" in template_prefix:
+                messages.info(self.request, f"A link to confirm {email} is on its way there.")

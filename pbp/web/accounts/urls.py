@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from pbp.web.accounts import own_data, views
+
+urlpatterns = [
+    path("settings/", views.settings, name="settings"),
+    path("data.json", own_data.download, name="own-data"),
+    path("erase/", own_data.erase, name="erase-account"),
+    path("join/<slug:token>/", views.open_signup_link, name="signup-link"),
+    path("first-admin/<str:token>/", views.make_first_admin, name="first-admin"),
+    path("", include("allauth.account.urls")),
+]

@@ -1,0 +1,52 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+
+from pbp.accounts.models import SignupLink, User
+from pbp.actions.turns import absences
+from pbp.web import errors, responses
+from pbp.web.accounts import first_admin
+from pbp.web.accounts.entry_forms import Signup
+from pbp.web.accounts.forms import SettingsForm
+from pbp.web.submissions import posted
+
+
+@login_required
+def settings(request: HttpRequest) -> HttpResponse:
+    form = SettingsForm(posted(request), instance=get_object_or_404(User, pk=request.user.pk))
+    if form.is_valid():
+        absences.note(form.save().seats.all(), timezone.now())
+        messages.success(request, "Your settings are saved.")
+        return redirect("settings")
+    return responses.show(request, "accounts/settings.jinja", {"form": form}, refused=form.is_bound)
+
+
+def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:
+    if not first_admin.opens(token):
+        raise Http404
+    form = Signup(posted(request))
+    if form.is_valid():
+        with transaction.atomic():
+            if not first_admin.opens(token):
+                raise Http404
+            user = form.save(request)
+            user.is_staff = user.is_superuser = True
+            user.save()
+        login(request, user)
+        messages.success(request, "You are this site's admin.")
+        return redirect("home")
+    return responses.show(
+        request, "accounts/first_admin.jinja", {"form": form}, refused=form.is_bound
+    )
+
+
+def open_signup_link(request: HttpRequest, token: str) -> HttpResponse:
+    if not SignupLink.live(token).exists():
+        message = "This sign-up link has expired or been used. Ask the admin for a new one."
+        return errors.error_page(request, message, 404)
+    request.session[SignupLink.HELD] = token
+    return redirect("account_signup")

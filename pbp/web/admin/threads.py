@@ -1,0 +1,73 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from pbp import access, audience
+from pbp.access import Viewer
+from pbp.actions.posts import removing
+from pbp.ledger import Submission
+from pbp.threads.models import Post, Thread
+from pbp.web.admin.read_only import ReadOnly, Task
+
+
+@admin.register(Thread)
+class ThreadAdmin(ReadOnly):
+    shown = Q(audience=audience.EVERYONE)
+    list_display = ["title", "campaign", "kind", "length", "active_at"]
+    list_filter = ["kind", "locked", "archived"]
+    list_select_related = ["campaign"]
+    search_fields = ["title", "campaign__slug"]
+    search_help_text = "A thread’s title, or a campaign’s slug."
+
+
+def hide(request: HttpRequest, post: Post, reason: str) -> str:
+    removing.hide_post(Submission(post.thread.campaign), post, reason)
+    return "The post is hidden."
+
+
+def _restore(request: HttpRequest, post: Post) -> str:
+    removing.restore_post(Submission(post.thread.campaign), post)
+    return "The post is restored."
+
+
+HIDE = Task(
+    "hide",
+    "Hide the post",
+    "Its text gives way to your reason, which the table sees. Its rolls stay.",
+    hide,
+    lambda post: post.state == Post.State.LIVE,
+    question="Reason",
+)
+
+
+@admin.register(Post)
+class PostAdmin(ReadOnly):
+    shown = Q(audience=audience.EVERYONE, thread__audience=audience.EVERYONE)
+    list_display = ["key", "thread", "seat", "state", "created"]
+    list_filter = ["thread__kind"]
+    list_select_related = ["thread", "seat"]
+    search_fields = ["key__exact"]
+    search_help_text = "A post’s link, or its key."
+    details = ["public_text"]
+    tasks = [
+        HIDE,
+        Task(
+            "restore",
+            "Restore the post",
+            "Its text shows again.",
+            _restore,
+            lambda post: post.state == Post.State.HIDDEN,
+        ),
+    ]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        key = search_term.strip().rstrip("/").rpartition("/")[2].rpartition("#p-")[2]
+        return (queryset.filter(key=key) if key else queryset), False
+
+    def public_text(self, post: Post) -> str:
+        parts = access.parts(Viewer(post.thread.campaign)).filter(post=post).order_by("id")
+        return " ".join(parts.values_list("text", flat=True))

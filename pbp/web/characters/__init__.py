@@ -1,0 +1,1 @@
+"""Characters' sheets, and the forms that make and edit them."""

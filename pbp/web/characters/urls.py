@@ -1,0 +1,15 @@
+from django.urls import path
+
+from pbp.web.characters import views
+
+urlpatterns = [
+    path("", views.index, name="characters"),
+    path("new/", views.choose, name="choose-character"),
+    path("new/sheet/", views.make, name="make-character"),
+    path("new/npc/", views.quick_npc, name="quick-npc"),
+    path("<int:number>/", views.sheet, name="character"),
+    path("<int:number>/edit/", views.edit, name="edit-character"),
+    path("<int:number>/history/", views.sheet_history, name="character-history"),
+    path("<int:number>/copy/", views.copy_npc, name="copy-npc"),
+    path("<int:number>/orders/", views.give_orders, name="give-orders"),
+]

@@ -1,0 +1,180 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from games.core import Place
+from games.fields import fold
+from games.refusal import Refusal
+from pbp import access, links
+from pbp.access import Viewer
+from pbp.actions.characters import sheets
+from pbp.campaigns.models import Event
+from pbp.characters.models import Character
+from pbp.queries.scene import Scene, main_thread
+from pbp.queries.sheet_history import differences
+from pbp.state import stored
+from pbp.web import guards, responses
+from pbp.web.characters.forms import QuickNpcForm, SheetEditor
+from pbp.web.play.display import SceneDisplay
+from pbp.web.submissions import act_on_button, act_on_form, posted, submission
+
+HISTORY_PAGE = 50
+
+
+def _find(viewer: Viewer, number: int) -> Character:
+    return get_object_or_404(
+        access.characters(viewer).select_related("seat", "party"), number=number
+    )
+
+
+def _editable(viewer: Viewer, number: int) -> Character:
+    character = _find(viewer, number)
+    if not viewer.may_edit(character):
+        raise Http404
+    return character
+
+
+def _sheet_url(viewer: Viewer, number: int | str) -> str:
+    return links.to("character", viewer.campaign.slug, number)
+
+
+@guards.for_readers
+@require_safe
+def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _index(request, viewer, QuickNpcForm(None, viewer.campaign.rulebook))
+
+
+def _index(request: HttpRequest, viewer: Viewer, form: QuickNpcForm) -> HttpResponse:
+    everyone = list(access.characters(viewer).select_related("seat").order_by("status", "name"))
+    context = {
+        "players": [who for who in everyone if not who.npc],
+        "npcs": [who for who in everyone if who.npc],
+        "form": form,
+    }
+    return responses.show(request, "characters/index.jinja", context, refused=form.is_bound)
+
+
+@guards.for_readers
+@require_safe
+def sheet(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    character = _find(viewer, number)
+    if answer := responses.unchanged(request, viewer):
+        return answer
+    scene = Scene(viewer.campaign, main_thread(viewer.campaign, character.party))
+    display = SceneDisplay(viewer, scene, request.path)
+    gives_orders = viewer.owns(character) or (viewer.gm and character.seat_id is None)
+    context = {
+        "character": character,
+        "display": display,
+        "view": scene.game.sheet_view(scene.table, number),
+        "buttons": display.buttons(Place.CHARACTER, about=number),
+        "may_edit": viewer.may_edit(character),
+        "orders": scene.game.orders if gives_orders else (),
+        "first_scene": None,
+    }
+    if viewer.owns(character) and not responses.is_htmx(request):
+        has_played = access.posts(viewer).filter(character=character).exists()
+        context["first_scene"] = None if has_played else scene.thread
+    return responses.show(
+        request, "characters/sheet.jinja", context, partial="characters/_sheet.jinja"
+    )
+
+
+@guards.for_readers
+@require_safe
+def sheet_history(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    character, game = _find(viewer, number), viewer.campaign.rulebook
+    changes = access.sheet_changes(viewer, character).select_related("event__seat").order_by("-id")
+    page = Paginator(changes, HISTORY_PAGE).get_page(request.GET.get("page"))
+    rows = [(each.event, differences(game, each.before, each.after)) for each in page]
+    context = {"character": character, "page": page, "rows": [row for row in rows if row[1]]}
+    return responses.show(request, "characters/history.jinja", context)
+
+
+@guards.for_players
+@require_safe
+def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    taken = set(map(fold, access.characters(viewer).values_list("name", flat=True)))
+    pregens = [
+        (n, pregen, fold(pregen.name) in taken)
+        for n, pregen in enumerate(viewer.campaign.rulebook.pregens)
+    ]
+    pregens.sort(key=lambda row: row[2])
+    return responses.show(request, "characters/choose.jinja", {"pregens": pregens})
+
+
+@guards.for_players
+def make(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """From a blank sheet, or with `?from=` from a pregenerated one. `take` skips the form."""
+    game = viewer.campaign.rulebook
+    npc = viewer.gm and "npc" in request.GET
+    pregen = {str(n): each for n, each in enumerate(game.pregens)}.get(request.GET.get("from", ""))
+    name, base = (pregen.name, pregen.sheet) if pregen else ("", game.sheet_type())
+    editor, sent, refusal = (SheetEditor(game, name, base, npc=npc), posted(request), None)
+    if sent is not None:
+        by, taken = submission(request, viewer), pregen and "take" in sent
+        try:
+            name, base = (name, base) if taken else editor.read(sent)
+            event = (sheets.make_npc if npc else sheets.make_character)(by, name, base)
+            return redirect(_sheet_url(viewer, event.result))
+        except Refusal as refused:
+            refusal, sent = refused, None if taken else sent
+    context = {"character": None, "editor": editor, "form": editor.form(sent, refusal)}
+    return responses.show(request, "characters/edit.jinja", context, refused=bool(refusal))
+
+
+@guards.for_players
+def edit(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    character, game = _editable(viewer, number), viewer.campaign.rulebook
+    current = game.sheet_type.model_validate(character.sheet)
+    editor = SheetEditor(game, character.name, current, npc=character.npc)
+    sent = posted(request)
+    refusal: Refusal | None = None
+    if sent is not None:
+        editor.resume(sent)
+        try:
+            name, edited = editor.read(sent)
+            by = submission(request, viewer)
+            sheets.edit_sheet(by, character, name, stored(editor.base), edited)
+            return redirect(_sheet_url(viewer, number))
+        except sheets.SheetMoved as moved:
+            refusal, sent = moved, editor.rebased(sent, current)
+        except Refusal as refused:
+            refusal = refused
+    context = {"character": character, "editor": editor, "form": editor.form(sent, refusal)}
+    return responses.show(request, "characters/edit.jinja", context, refused=bool(refusal))
+
+
+@guards.for_gms
+@require_POST
+def quick_npc(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = QuickNpcForm(request.POST, viewer.campaign.rulebook)
+    by = submission(request, viewer)
+    if act_on_form(form, lambda: sheets.make_npc(by, form.cleaned_data["name"], form.sheet())):
+        return redirect(links.to("characters", viewer.campaign.slug) + "#npcs")
+    return _index(request, viewer, form)
+
+
+@guards.for_gms
+@require_POST
+def copy_npc(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    original, by = _find(viewer, number), submission(request, viewer)
+    back = links.to("characters", viewer.campaign.slug) + "#npcs"
+    return act_on_button(request, lambda: sheets.copy_npc(by, original), back)
+
+
+@guards.for_players
+@require_POST
+def give_orders(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    character, by = _editable(viewer, number), submission(request, viewer)
+    known = {order.value for order in viewer.campaign.rulebook.orders}
+    orders = list(known & set(request.POST.getlist("orders")))
+
+    def save() -> Event:
+        event = sheets.give_orders(by, character, orders)
+        messages.success(request, f"{character.name}’s standing orders are saved.")
+        return event
+
+    return act_on_button(request, save, _sheet_url(viewer, number))

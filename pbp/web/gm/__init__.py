@@ -1,0 +1,1 @@
+"""Everything under /c/<slug>/gm/."""

@@ -1,0 +1,33 @@
+"""Connecting the campaign to a Discord channel."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from pbp import links
+from pbp.access import Viewer
+from pbp.actions.notices import webhooks
+from pbp.notices.models import Webhook
+from pbp.web import guards, responses
+from pbp.web.gm.forms import WebhookForm
+from pbp.web.submissions import act_on_button, act_on_form, posted, submission
+
+
+@guards.for_gms
+@sensitive_post_parameters("address")
+def connect(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = WebhookForm(posted(request))
+    by = submission(request, viewer)
+    if act_on_form(form, lambda: webhooks.connect_discord(by, form.cleaned_data["address"])):
+        return redirect("discord", viewer.campaign.slug)
+    webhook = Webhook.objects.filter(campaign=viewer.campaign).values("trouble", "stopped").first()
+    context = {"form": form, "webhook": webhook}
+    return responses.show(request, "gm/discord.jinja", context, refused=form.is_bound)
+
+
+@guards.for_gms
+@require_POST
+def disconnect(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    by, back = (submission(request, viewer), links.to("discord", viewer.campaign.slug))
+    return act_on_button(request, lambda: webhooks.disconnect_discord(by), back)

@@ -1,0 +1,90 @@
+"""What the GM's panels show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+
+from games.core import Place
+from games.refusal import Refusal
+from pbp import links
+from pbp.access import Viewer
+from pbp.actions.play import moves
+from pbp.campaigns.models import Party
+from pbp.characters.models import Character
+from pbp.queries.cast import Cast
+from pbp.queries.scene import Scene, main_thread
+from pbp.queries.threads import with_open_tests
+from pbp.threads.models import Thread
+from pbp.web.play.display import Buttons, Card, SceneDisplay
+from pbp.web.play.forms import OfferForm
+from pbp.web.submissions import posted
+
+
+@dataclass
+class Glance:
+    character: Character
+    player: str
+    view: object
+    buttons: Buttons
+
+
+@dataclass
+class PartyPanel:
+    party: Party
+    display: SceneDisplay
+    calls: Buttons
+    members: list[Glance]
+
+
+class Panels:
+    """Everything on the GM's page, with each thread's scene loaded once."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer, self.campaign = viewer, viewer.campaign
+        self.cast = Cast(self.campaign)
+        self.url = links.to("gm", self.campaign.slug)
+        self._displays: dict[int, SceneDisplay] = {}
+
+    def display(self, thread: Thread) -> SceneDisplay:
+        if thread.pk not in self._displays:
+            scene = Scene(self.campaign, thread, cast=self.cast)
+            self._displays[thread.pk] = SceneDisplay(self.viewer, scene, self.url)
+        return self._displays[thread.pk]
+
+    def open_tests(self) -> list[tuple[SceneDisplay, Card]]:
+        displays = [self.display(thread) for thread in with_open_tests(self.viewer)]
+        tests = [(display, card) for display in displays for card in display.cards]
+        return sorted(tests, key=lambda test: not test[1].mine)
+
+    def _glances(self, display: SceneDisplay, characters: list[Character]) -> list[Glance]:
+        scene = display.scene
+        return [
+            Glance(
+                who,
+                str(self.cast.player_of(who.number) or ""),
+                scene.game.sheet_view(scene.table, who.number),
+                display.buttons(Place.CHARACTER, about=who.number),
+            )
+            for who in characters
+            if who.status == Character.Status.ACTIVE
+        ]
+
+    def parties(self) -> list[PartyPanel]:
+        players = [who for who in self.cast.characters.values() if not who.npc]
+        panels = []
+        for party in self.campaign.parties.order_by("number"):
+            members = [who for who in players if who.party_id == party.pk]
+            if members or party.number == 1:
+                display = self.display(main_thread(self.campaign, party))
+                calls = display.buttons(Place.POST)
+                panels.append(PartyPanel(party, display, calls, self._glances(display, members)))
+        return panels
+
+    def npcs(self, display: SceneDisplay) -> list[Glance]:
+        return self._glances(display, [who for who in self.cast.characters.values() if who.npc])
+
+    def closing_form(self, request: HttpRequest, refusal: Refusal | None = None) -> OfferForm:
+        offer = moves.closing(self.display(main_thread(self.campaign)).scene)
+        return OfferForm(offer, posted(request), refusal, prefix="close")

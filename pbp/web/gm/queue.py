@@ -1,0 +1,58 @@
+"""What waits for the GM: reports, requests to join and new characters."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST, require_safe
+
+from pbp import access, links
+from pbp.access import Viewer
+from pbp.actions.posts import removing, reports
+from pbp.actions.seats import joining
+from pbp.campaigns.models import Event
+from pbp.web import guards, responses
+from pbp.web.posts.forms import HideForm
+from pbp.web.submissions import act_on_buttons, answers, submission
+
+MOST_SHOWN = 50
+
+
+def _queue_url(viewer: Viewer) -> str:
+    return links.to("queue", viewer.campaign.slug)
+
+
+@guards.for_gms
+@require_safe
+def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if answer := responses.unchanged(request, viewer):
+        return answer
+    reported = access.reports(viewer).select_related("post__seat", "post__thread", "reporter")
+    context = {
+        "reports": reported.order_by("id")[:MOST_SHOWN],
+        "requests": access.join_requests(viewer).select_related("user").order_by("id")[:MOST_SHOWN],
+        "characters": access.pending_characters(viewer).select_related("seat").order_by("number"),
+    }
+    return responses.show(request, "gm/queue.jinja", context, partial="gm/_queue.jinja")
+
+
+@guards.for_gms
+@require_POST
+def settle_report(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    report = get_object_or_404(access.reports(viewer, closed_too=True), key=key)
+    by = submission(request, viewer)
+    buttons: dict[str, Callable[[], Event]] = {
+        "hide": lambda: removing.hide_post(by, report.post, **answers(HideForm(request.POST))),
+        "restore": partial(removing.restore_post, by, report.post),
+        "close": partial(reports.close_report, by, report),
+    }
+    return act_on_buttons(request, buttons, _queue_url(viewer))
+
+
+@guards.for_gms
+@require_POST
+def answer_request(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    answer = partial(joining.answer_request, submission(request, viewer), key)
+    buttons = {"accept": partial(answer, welcome=True), "decline": partial(answer, welcome=False)}
+    return act_on_buttons(request, buttons, _queue_url(viewer))

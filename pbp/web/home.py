@@ -1,0 +1,26 @@
+"""My games, the welcome page and the health check."""
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from pbp.queries import agenda
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "welcome.jinja")
+    now = timezone.now()
+    games, turns = agenda.games_of(request.user.pk)
+    context = {"games": games, "turns": turns, "now": now, "away": request.user.is_away(now)}
+    return render(request, "home.jinja", context)
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return HttpResponse("ok\n", content_type="text/plain")

@@ -1,0 +1,1 @@
+"""A person's notices, and their choices about mail."""

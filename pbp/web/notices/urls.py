@@ -1,0 +1,9 @@
+from django.urls import path
+
+from pbp.web.notices import views
+
+urlpatterns = [
+    path("", views.index, name="notices"),
+    path("mail/", views.by_mail, name="notices-by-mail"),
+    path("stop/<slug:token>/", views.unsubscribe, name="unsubscribe"),
+]

@@ -1,0 +1,1 @@
+"""A game's status line, open tests and moves, as buttons and forms."""

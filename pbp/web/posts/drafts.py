@@ -1,0 +1,69 @@
+"""Drafts, and what the reply box asks while someone writes."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from games.refusal import Refusal
+from pbp import access
+from pbp.access import Viewer
+from pbp.actions.posts import drafts
+from pbp.web import guards, responses
+from pbp.web.posts import examples, preview
+from pbp.web.posts.forms import DiscardForm, PlaceForm, SaveForm
+from pbp.web.submissions import posted
+from pbp.writing.models import Draft
+
+
+@guards.for_players
+def draft(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if viewer.seat is None or viewer.borrowed:
+        raise Http404
+    form = SaveForm(request.POST) if request.method == "POST" else PlaceForm(request.GET)
+    if not form.is_valid():
+        return JsonResponse({"errors": form.errors}, status=400)
+    place = form.cleaned_data.pop("place")
+    if request.method != "POST":
+        found = Draft.objects.filter(seat=viewer.seat, place=place).first() or Draft()
+        return JsonResponse({"version": found.version, "body": found.body})
+    new = drafts.Save(**form.cleaned_data)
+    try:
+        found, saved = drafts.save(viewer.seat, place, new)
+    except Refusal as refusal:
+        return JsonResponse({"errors": {"body": [refusal.message]}}, status=400)
+    if saved:
+        return JsonResponse({"version": found.version})
+    state = {"version": found.version, "body": found.body, "sent": drafts.was_sent(found, new.body)}
+    return JsonResponse(state, status=409)
+
+
+@guards.for_seats
+def unsent(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """A draft can outlive its form: its thread may be locked, or its post edited by another."""
+    if viewer.seat is None or viewer.borrowed:
+        raise Http404
+    form = DiscardForm(posted(request))
+    if form.is_valid():
+        drafts.discard(viewer.seat, **form.cleaned_data)
+        return redirect(request.path)
+    threads = {f"t/{thread.number}": thread for thread in access.threads(viewer)}
+    found = Draft.objects.filter(seat=viewer.seat).exclude(body="").order_by("-saved")
+    placed = [(each, threads.get("/".join(each.place.split("/")[:2]))) for each in found]
+    return responses.show(request, "posts/drafts.jinja", {"drafts": placed})
+
+
+@guards.for_players
+@require_safe
+def formatting(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return responses.show(request, "posts/formatting.jinja", {"topics": examples.by_topic()})
+
+
+@guards.for_players
+@require_safe
+def roll_words(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    context: dict[str, object]
+    try:
+        context = {"roll": preview.with_odds(request.GET.get("notation", ""))}
+    except Refusal as refusal:
+        context = {"roll": None, "problem": refusal.message}
+    return responses.show(request, "posts/_roll_words.jinja", context)

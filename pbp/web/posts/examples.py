@@ -1,0 +1,34 @@
+"""The formatting help. Each example is read by the real parser, so none can go out of date."""
+
+from functools import cache
+
+from pbp import markup
+from pbp.web.posts import preview
+
+_TABLE = [markup.Person("Wren", 1, 1)]
+_TYPED = {
+    "Text": [
+        "**bold**, *italic*, ~~struck~~",
+        "[b]bold[/b], [u]underlined[/u], [color=red]red[/color]",
+        "# A heading",
+        "- rope\n- torches",
+        "[quote=Wren]Mind the step.[/quote]",
+        "[a link](https://example.org)",
+        "@Wren, your turn.",
+        "((Back on Monday.))",
+        "It was ||the butler||.",
+        "[spoiler=The plan]Run.[/spoiler]",
+        "`[b]as typed[/b]`",
+    ],
+    "Secrets": ["[gm]I pocket it.[/gm]", "[private=Wren]Follow me.[/private]"],
+    "Dice": ["[roll]2d6+1[/roll]", "[roll=Climb]5D Ob3[/roll]", "[roll secret]1d20[/roll]"],
+}
+
+
+def _shown(typed: str) -> preview.Preview:
+    return preview.of(lambda: markup.parse(typed, _TABLE))
+
+
+@cache
+def by_topic() -> list[tuple[str, list[tuple[str, preview.Preview]]]]:
+    return [(topic, [(each, _shown(each)) for each in typed]) for topic, typed in _TYPED.items()]

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django import forms
+
+from pbp import markup
+from pbp.web.fields import LineField, ProseField
+
+LARGEST = 2**31 - 1
+PICTURES = "image/jpeg,image/png,image/webp,image/avif,image/gif"
+
+
+class BodyField(forms.CharField):
+    """A post's text, which keeps its spacing."""
+
+    def to_python(self, value: Any) -> str:
+        return markup.normalise(str(value or ""))
+
+
+class EditForm(forms.Form):
+    body = BodyField(required=False)
+    revision = forms.IntegerField(min_value=0, max_value=LARGEST)
+
+
+class HideForm(forms.Form):
+    reason = LineField(
+        max_length=200,
+        help_text="Everyone who could read the post sees this.",
+        error_messages={"required": "Give a reason."},
+        widget=forms.TextInput({"autofocus": True}),
+    )
+
+
+class RevealForm(forms.Form):
+    index = forms.IntegerField(min_value=0, max_value=LARGEST)
+    revision = forms.IntegerField(min_value=0, max_value=LARGEST)
+
+
+class GrantForm(forms.Form):
+    seat = forms.IntegerField(min_value=0, max_value=LARGEST)
+
+
+class ImageForm(forms.Form):
+    image = forms.FileField(
+        widget=forms.FileInput(attrs={"accept": PICTURES}),
+        help_text="Up to 10 MB and 50 megapixels. Where and when it was taken are removed.",
+        error_messages={"required": "Choose an image.", "empty": "That file is empty."},
+    )
+
+
+class PlaceForm(forms.Form):
+    place = forms.RegexField(r"^[tp]/[\w./-]+$", max_length=120)
+
+
+class DiscardForm(PlaceForm):
+    version = forms.IntegerField(min_value=0, max_value=LARGEST)
+
+
+class SaveForm(PlaceForm):
+    body = BodyField(required=False)
+    base = forms.IntegerField(min_value=0, max_value=LARGEST)
+    writer = forms.SlugField(max_length=32)
+    count = forms.IntegerField(min_value=0, max_value=LARGEST)
+
+
+class ReportForm(forms.Form):
+    body = ProseField(max_length=2000, label="What is wrong?")
+    for_host = forms.BooleanField(
+        required=False, label="This concerns a GM: send it to the site’s host instead"
+    )

@@ -1,0 +1,74 @@
+"""Uploading and fetching images."""
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from games.refusal import Refusal
+from pbp import access, links
+from pbp.access import Viewer
+from pbp.actions.posts import images, pictures
+from pbp.characters.models import Character
+from pbp.ledger import Submission
+from pbp.web import errors, guards, responses
+from pbp.web.posts.forms import ImageForm
+from pbp.web.submissions import act_on_button, submission
+from pbp.writing.models import Image
+
+
+@guards.for_readers
+@require_safe
+def fetch(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponseBase:
+    image = get_object_or_404(Image, campaign=viewer.campaign, key=key)
+    if not access.may_fetch_image(viewer, image):
+        raise Http404
+    try:
+        response = FileResponse(default_storage.open(image.path), content_type="image/webp")
+    except FileNotFoundError as error:
+        raise Http404 from error
+    response["Cache-Control"] = "private, max-age=86400"
+    return response
+
+
+def _receive(
+    request: HttpRequest, viewer: Viewer, character: Character | None = None
+) -> tuple[ImageForm, Image | None]:
+    form = ImageForm(request.POST, request.FILES) if request.method == "POST" else ImageForm()
+    if form.is_valid():
+        data = form.cleaned_data["image"].read(pictures.MAX_BYTES + 1)
+        try:
+            # No token against repeats: it cannot tell one file from another.
+            by = Submission(viewer.campaign, viewer.seat)
+            return form, images.upload(by, data, portrait_of=character)
+        except Refusal as refusal:
+            form.add_error("image", refusal.message)
+    return form, None
+
+
+@guards.for_players
+def upload(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form, image = _receive(request, viewer)
+    address = links.to("image", viewer.campaign.slug, image.key) if image else ""
+    if responses.is_htmx(request) and form.is_bound:
+        if image:
+            return HttpResponse(address, content_type="text/plain")
+        return errors.error_page(request, str(form.errors["image"][0]), 400)
+    context = {"form": form, "address": address}
+    return responses.show(request, "posts/upload.jinja", context, refused=bool(form.errors))
+
+
+@guards.for_players
+def portrait(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    character = get_object_or_404(access.characters(viewer), number=number)
+    if not viewer.may_edit(character):
+        raise Http404
+    sheet = links.to("character", viewer.campaign.slug, number)
+    if "remove" in request.POST:
+        by = submission(request, viewer)
+        return act_on_button(request, lambda: images.remove_portrait(by, character), sheet)
+    form, image = _receive(request, viewer, character)
+    if image:
+        return responses.go(request, sheet)
+    context = {"form": form, "character": character}
+    return responses.show(request, "posts/portrait.jinja", context, refused=form.is_bound)

@@ -1,0 +1,55 @@
+"""The GM's pages for revealing a secret and for granting a character's old ones."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from pbp import access, audience, links
+from pbp.access import Viewer
+from pbp.actions.dice.sharing import holds_rolls
+from pbp.actions.posts.secrets import grant_secrets, reveal_secret
+from pbp.queries import secrets
+from pbp.threads.models import Part
+from pbp.web import guards, responses
+from pbp.web.lookups import post_or_404
+from pbp.web.posts.forms import GrantForm, RevealForm
+from pbp.web.submissions import act_on_form, posted, submission
+
+
+def _text(parts: list[Part]) -> str:
+    return " ".join(part.text for part in parts)
+
+
+@guards.for_gms
+def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post, by = post_or_404(viewer, key), submission(request, viewer)
+    form = RevealForm(posted(request))
+    if act_on_form(form, lambda: reveal_secret(by, post, **form.cleaned_data)):
+        return responses.go(request, links.to("post", viewer.campaign.slug, key))
+    found = secrets.secrets_of(post)
+    names = {seat.number: seat.name for seat in viewer.campaign.seats.all() if not seat.gm}
+    hidden = [
+        {
+            "index": index,
+            "text": _text(parts),
+            "readers": sorted(names[seat] for seat in audience.seats(parts[0].audience) & {*names}),
+            "nested": secrets.inside_another(found, index),
+            "rolls": holds_rolls(parts),
+        }
+        for index, parts in found.items()
+        if parts[0].audience
+    ]
+    context = {"post": post, "form": form, "secrets": hidden}
+    return responses.show(request, "posts/reveal.jinja", context, refused=form.is_bound)
+
+
+@guards.for_gms
+def grant(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    character = get_object_or_404(access.characters(viewer), number=number)
+    form, by = GrantForm(posted(request)), submission(request, viewer)
+    if act_on_form(form, lambda: grant_secrets(by, character, **form.cleaned_data)):
+        messages.success(request, f"{character.seat} can now read the secrets of {character}.")
+        return responses.go(request, links.to("character", viewer.campaign.slug, number))
+    withheld = [(parts[0].post, _text(parts)) for parts in secrets.withheld(character)]
+    context = {"character": character, "form": form, "withheld": withheld}
+    return responses.show(request, "posts/grant.jinja", context, refused=form.is_bound)

@@ -1,0 +1,138 @@
+"""What can be done with a post once it is sent."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from pbp import access, links
+from pbp.access import Viewer
+from pbp.actions.posts import editing, removing
+from pbp.campaigns.models import Event
+from pbp.queries import post_history, quotes
+from pbp.threads.models import Post
+from pbp.web import errors, guards, responses
+from pbp.web.lookups import post_or_404
+from pbp.web.posts import preview
+from pbp.web.posts.forms import EditForm, HideForm
+from pbp.web.submissions import (
+    act_on_button,
+    act_on_form,
+    clear_draft,
+    first_error,
+    posted,
+    submission,
+)
+
+
+def _link(viewer: Viewer, post: Post) -> str:
+    return links.to("post", viewer.campaign.slug, post.key)
+
+
+@guards.for_readers
+@require_safe
+def menu(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post = post_or_404(viewer, key)
+    barred, editable = viewer.barred(post.thread), access.may_edit_post(viewer, post)
+    live = post.state == Post.State.LIVE
+    may = {
+        "quote": not barred and bool(quotes.quoted(post)),
+        "edit": editable and not barred,
+        "delete": editable and access.is_author(viewer, post),
+        "hide": editable and not access.is_author(viewer, post),
+        "restore": access.may_restore_post(viewer, post),
+        "history": len(post_history.versions_of(viewer, post)) > (1 if live else 0),
+        "reveal": viewer.gm
+        and post.parts.filter(current=True, secret__isnull=False).exclude(audience="").exists(),
+    }
+    context = {"post": post, "may": may}
+    return responses.show(request, "posts/menu.jinja", context, partial="posts/_menu.jinja")
+
+
+@guards.for_players
+@require_safe
+def quote(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post = post_or_404(viewer, key)
+    if responses.is_htmx(request):
+        return HttpResponse(quotes.quoted(post), content_type="text/plain; charset=utf-8")
+    thread = links.to("thread", viewer.campaign.slug, post.thread.number)
+    return redirect(f"{thread}?page=last&quote={key}#composer")
+
+
+@guards.for_players
+def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post = post_or_404(viewer, key)
+    if not access.may_edit_post(viewer, post):
+        raise Http404
+    form, body = EditForm(posted(request)), request.POST.get("body", post.source)
+    context = {"post": post, "form": form, "body": body, "preview": None, "editing": True}
+
+    def save() -> Event:
+        prose = editing.read_edit(viewer, post, body)
+        by = submission(request, viewer)
+        return editing.edit_post(by, post, prose, form.cleaned_data["revision"])
+
+    if "show_preview" in request.POST:
+        context["preview"] = preview.of(lambda: editing.read_edit(viewer, post, body))
+        context["revision"] = request.POST.get("revision")
+        return responses.show(request, "posts/edit.jinja", context, partial="posts/_preview.jinja")
+    if act_on_form(form, save):
+        clear_draft(request, viewer, f"p/{key}/edit/{form.cleaned_data['revision']}")
+        return responses.go(request, _link(viewer, post))
+    context["revision"] = len(post.edits)
+    return responses.show(
+        request, "posts/edit.jinja", context, partial="posts/_edit.jinja", refused=form.is_bound
+    )
+
+
+@guards.for_readers
+@require_safe
+def history(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post = post_or_404(viewer, key)
+    if not (versions := post_history.versions_of(viewer, post)):
+        raise Http404
+    return responses.show(request, "posts/history.jinja", {"post": post, "versions": versions})
+
+
+def _confirm(
+    request: HttpRequest, viewer: Viewer, post: Post, page: str, partial: str = "", **more: Any
+) -> HttpResponse:
+    context = {"post": post, "versions": post_history.versions_of(viewer, post)[:1], **more}
+    return responses.show(request, page, context, partial=partial, refused=request.method == "POST")
+
+
+@guards.for_seats
+def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post = post_or_404(viewer, key)
+    if not access.is_author(viewer, post):
+        raise Http404
+    if request.method != "POST":
+        return _confirm(request, viewer, post, "posts/delete.jinja")
+    by = submission(request, viewer)
+    return act_on_button(request, lambda: removing.delete_post(by, post), _link(viewer, post))
+
+
+@guards.for_gms
+def hide(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post, form = post_or_404(viewer, key), HideForm(posted(request))
+    by = submission(request, viewer)
+    if act_on_form(form, lambda: removing.hide_post(by, post, form.cleaned_data["reason"])):
+        return redirect(_link(viewer, post))
+    if form.errors and responses.is_htmx(request):
+        return errors.error_page(request, first_error(form), 400)
+    return _confirm(request, viewer, post, "posts/hide.jinja", "posts/_hide.jinja", form=form)
+
+
+@guards.for_seats
+def restore(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    post = post_or_404(viewer, key)
+    if not (viewer.gm or access.is_author(viewer, post)):
+        raise Http404
+    if request.method != "POST":
+        if not access.may_restore_post(viewer, post):
+            return responses.go(request, _link(viewer, post))
+        return _confirm(request, viewer, post, "posts/restore.jinja", "posts/_restore.jinja")
+    by, url = submission(request, viewer), _link(viewer, post)
+    answer = act_on_button(request, lambda: removing.restore_post(by, post), url)
+    return answer if answer.status_code >= 400 else redirect(url)

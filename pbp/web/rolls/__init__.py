@@ -1,0 +1,1 @@
+"""The roll log's pages and downloads."""

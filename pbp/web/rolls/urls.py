@@ -1,0 +1,13 @@
+from django.urls import path
+
+from pbp.web.rolls import views
+
+urlpatterns = [
+    path("rolls/", views.log, name="roll-log"),
+    path("rolls.json", views.as_json, name="roll-log-json"),
+    path("rolls.csv", views.as_csv, name="roll-log-csv"),
+    path("rolls/proofs.json", views.proofs, name="proofs"),
+    path("rolls/<int:n>/", views.proof, name="proof"),
+    path("rolls/<int:n>/reveal/", views.reveal, name="reveal-roll"),
+    path("rolls/<int:n>/void/", views.void, name="void-roll"),
+]

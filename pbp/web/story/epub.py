@@ -1,0 +1,96 @@
+"""The story as an EPUB 3 book, zipped as it is sent."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from datetime import tzinfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from django.utils import timezone
+from django.utils.safestring import SafeString
+from PIL import Image
+
+from pbp.access import Viewer
+from pbp.web.story import xhtml
+from pbp.web.story.book import Book, Choice, Portrait
+
+
+class _Tail(io.BytesIO):
+    """The unsent end of a file. A zip seeks back only within the member that it is writing."""
+
+    sent = 0
+
+    def tell(self) -> int:
+        return self.sent + super().tell()
+
+    def seek(self, position: int, whence: int = 0, /) -> int:
+        return self.sent + super().seek(position - self.sent * (whence == 0), whence)
+
+    def take(self) -> bytes:
+        data = self.getvalue()
+        self.sent += len(data)
+        super().seek(0)
+        self.truncate(0)
+        return data
+
+
+def _as_jpeg(data: bytes) -> bytes:
+    """Many e-readers cannot show WebP."""
+    with Image.open(io.BytesIO(data)) as image:
+        paper = Image.new("RGBA", image.size, "white")
+        paper.alpha_composite(image.convert("RGBA"))
+    file = io.BytesIO()
+    paper.convert("RGB").save(file, "JPEG", quality=85)
+    return file.getvalue()
+
+
+class Epub(Book):
+    extension = "epub"
+    content_type = "application/epub+zip"
+
+    def __init__(self, viewer: Viewer, choice: Choice, site: str, zone: tzinfo) -> None:
+        super().__init__(viewer, choice, site, zone)
+        self._tail = _Tail()
+        self._images: dict[str, bool] = {}
+
+    def source(self, key: str) -> str:
+        if key not in self._images:
+            data = self.image(key)
+            self._images[key] = bool(data)
+            if data:
+                self._zip.writestr(f"book/{key}.jpg", _as_jpeg(data), ZIP_STORED)
+        return f"{key}.jpg" if self._images[key] else ""
+
+    def portrait(self, key: str) -> Portrait | None:
+        source = self.source(key)
+        return Portrait(source) if source else None
+
+    def _add(self, name: str, template: str, **context: object) -> None:
+        self._zip.writestr(name, xhtml.render(template, context))
+
+    def stream(self) -> Iterator[bytes]:
+        chapters = []
+        with ZipFile(self._tail, "w", ZIP_DEFLATED) as self._zip:
+            self._zip.writestr("mimetype", self.content_type, ZIP_STORED)
+            self._add("META-INF/container.xml", "container.xml.jinja")
+            self._add("book/book.css", "book.css")
+            self._add("book/front.xhtml", "front.xhtml.jinja", **self.front())
+            for thread in self.choice.threads:
+                for place, passage in enumerate(self.passages(thread), 1):
+                    chapters.append(f"t{thread.number}-{place}")
+                    name = f"book/{chapters[-1]}.xhtml"
+                    self._add(
+                        name, "chapter.xhtml.jinja", title=thread.title, passage=SafeString(passage)
+                    )
+                    yield self._tail.take()
+            self._add(
+                "book/package.opf",
+                "package.opf.jinja",
+                **self.front(),
+                identifier=self.viewer.campaign.log_id,
+                modified=f"{timezone.now():%Y-%m-%dT%H:%M:%SZ}",
+                chapters=chapters,
+                images=[key for key, held in self._images.items() if held],
+            )
+        yield self._tail.take()

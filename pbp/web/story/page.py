@@ -1,0 +1,40 @@
+"""The story as one HTML file that loads nothing."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Iterator
+from functools import cached_property
+
+from pbp.web.story import xhtml
+from pbp.web.story.book import Book, Portrait
+
+_STORY = "<!-- story -->"
+
+
+class Page(Book):
+    extension = "html"
+    content_type = "text/html; charset=utf-8"
+
+    @cached_property
+    def _drawn(self) -> dict[str, bool]:
+        return {}
+
+    def source(self, key: str) -> str:
+        data = self.image(key)
+        return f"data:image/webp;base64,{b64encode(data).decode()}" if data else ""
+
+    def portrait(self, key: str) -> Portrait | None:
+        """Held once, where it first shows, however many posts it heads."""
+        source = ""
+        if key not in self._drawn:
+            source = self.source(key)
+            self._drawn[key] = bool(source)
+        return Portrait(source, inline=True) if self._drawn[key] else None
+
+    def stream(self) -> Iterator[bytes]:
+        start, end = xhtml.render("page.jinja", self.front()).split(_STORY)
+        yield start.encode()
+        for thread in self.choice.threads:
+            yield from map(str.encode, self.passages(thread))
+        yield end.encode()

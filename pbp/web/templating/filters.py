@@ -1,0 +1,48 @@
+"""Small functions that templates call."""
+
+from datetime import UTC, datetime
+
+from django.http import HttpRequest
+from django.utils.safestring import SafeString
+
+from pbp import markup
+
+HUES = 6  # the classes hue-0 to hue-5 in site.css
+
+
+def iso(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")
+
+
+def day_and_time(moment: datetime) -> str:
+    """Such as "Fri 3 May, 18:05". The year is given only if it is not this one."""
+    year = "" if moment.year == datetime.now(UTC).year else " %Y"
+    return moment.strftime(f"%a {moment.day} %b{year}, %H:%M")
+
+
+def hue(name: str) -> int:
+    return sum(map(ord, name)) % HUES
+
+
+def percent(chance: float) -> str:
+    """Never rounds a real chance to certainty."""
+    text = f"{chance * 100:.1f}".removesuffix(".0")
+    if text == "0" and chance > 0:
+        return "under 0.1%"
+    return "over 99.9%" if text == "100" and chance < 1 - 1e-12 else f"{text}%"
+
+
+def prose(text: str) -> SafeString:
+    """Markdown that was checked for secrets and rolls when it was saved."""
+    return SafeString(markup.render(text))
+
+
+def querystring(request: HttpRequest, **changes: object) -> str:
+    """The request's own, with these names set, or left out if they are None."""
+    query = request.GET.copy()
+    for name, value in changes.items():
+        if value is None:
+            query.pop(name, None)
+        else:
+            query[name] = str(value)
+    return f"?{query.urlencode()}" if query or request.GET else ""

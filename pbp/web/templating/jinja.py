@@ -1,0 +1,61 @@
+"""The Jinja2 environment, in which the site's own pages are drawn."""
+
+from __future__ import annotations
+
+from collections.abc import MutableMapping
+from typing import Any
+
+import jinja2
+from django.template import defaultfilters
+from django.templatetags.static import static
+from django.utils import timezone
+
+from pbp import links
+from pbp.campaigns.verbs import Verb
+from pbp.keys import long_key
+from pbp.queries import gm_queue, rolls
+from pbp.web.gm import tabs
+from pbp.web.rolls import dice
+from pbp.web.templating import django_games, filters
+
+_FROM_DJANGO = """capfirst date floatformat linebreaks linebreaksbr pluralize slugify
+    truncatechars truncatewords_html"""
+
+
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A dict, since every include and import reads it and the usual ChainMap is slow."""
+        return {**self.globals, **(d or {})}
+
+
+def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environment:
+    made = _Environment(
+        **{**options, "undefined": jinja2.StrictUndefined},
+        loader=jinja2.ChoiceLoader([loader, jinja2.FunctionLoader(django_games.stand_in)]),
+        keep_trailing_newline=True,
+    )
+    made.globals |= {
+        "url": links.to,
+        "static": static,
+        "querystring": filters.querystring,
+        "long_key": long_key,
+        "Verb": Verb,
+        "gm_pages": tabs.gm_pages,
+        "queued": gm_queue.queued,
+        "rolls_in": rolls.rolls_in,
+        "scored": rolls.scored,
+        "lay_out_dice": dice.lay_out,
+        "split_working": dice.split_working,
+        "roll_menu": dice.menu,
+        "django_template": django_games.render,
+    }
+    made.filters |= {name: getattr(defaultfilters, name) for name in _FROM_DJANGO.split()}
+    made.filters |= {
+        "localtime": timezone.localtime,
+        "iso": filters.iso,
+        "day_and_time": filters.day_and_time,
+        "hue": filters.hue,
+        "percent": filters.percent,
+        "prose": filters.prose,
+    }
+    return made

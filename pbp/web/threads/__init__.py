@@ -1,0 +1,1 @@
+"""Reading a thread, replying to it, and asking for answers."""

@@ -1,0 +1,105 @@
+"""The reply box: what it offers, and what it holds when it is shown again."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from django.http import QueryDict
+
+from games.core import Place
+from games.refusal import Refusal
+from pbp import access
+from pbp.characters.models import Character
+from pbp.queries import drafts, quotes
+from pbp.threads.models import Thread
+from pbp.web.play.display import Buttons, SceneDisplay
+from pbp.web.play.forms import MoveForm
+from pbp.web.threads.forms import AskForm
+from pbp.writing.models import Draft
+
+
+@dataclass
+class Composer:
+    voices: list[Character]
+    attachable: Buttons | None
+    confidants: list[str]  # names to offer for a secret
+    speaker: str = ""
+    name: str = ""
+    body: str = ""
+    nonce: str = ""
+    attached: MoveForm | None = None
+    asking: AskForm | None = None
+    refusal: Refusal | None = None
+    draft: str = "0"  # the version of the draft that the text grew from
+    as_saved: bool = True
+    strays: list[Draft] = field(default_factory=list)  # text left in the forms of moves
+
+
+def _confidants(display: SceneDisplay) -> list[str]:
+    """The other players in the thread, by their characters' names where a tag can hold those."""
+    cast, names = display.scene.cast, []
+    for seat in cast.seats.values():
+        reads = access.Viewer(display.viewer.campaign, seat).sees(display.scene.thread.audience)
+        if reads and seat.active and seat.plays and not seat.gm and seat != display.viewer.seat:
+            theirs = [
+                character.name
+                for character in cast.characters.values()
+                if character.seat_id == seat.pk
+                and character.status == Character.Status.ACTIVE
+                and set(character.name).isdisjoint("[],;")
+            ]
+            names += theirs or [seat.name]
+    return sorted(names)
+
+
+def voices(display: SceneDisplay) -> list[Character]:
+    """The viewer's own characters first."""
+    viewer = display.viewer
+    playable = [
+        character
+        for character in display.scene.cast.characters.values()
+        if character.status == Character.Status.ACTIVE and viewer.may_edit(character)
+    ]
+    return sorted(playable, key=lambda who: (not viewer.owns(who), not who.npc, who.name))
+
+
+def _blank(display: SceneDisplay, sent: QueryDict | None = None) -> Composer:
+    in_character = display.scene.thread.kind == Thread.Kind.SCENE
+    composer = Composer(
+        voices(display), display.buttons(Place.POST) if in_character else None, _confidants(display)
+    )
+    if in_character and composer.voices and not display.viewer.gm:
+        composer.speaker = str(composer.voices[0].number)
+    if display.viewer.gm:
+        composer.asking = AskForm(
+            sent, display.viewer.campaign, display.scene.cast, display.scene.thread
+        )
+    return composer
+
+
+def opened(display: SceneDisplay, quote: str = "") -> Composer:
+    """With the viewer's draft, and a quote of the post with this key."""
+    composer, thread = _blank(display), display.scene.thread
+    for draft in drafts.drafts_in_thread(display.viewer, thread.number):
+        if draft.place == drafts.reply_box(thread.number):
+            composer.body, composer.draft = draft.body, str(draft.version)
+        else:
+            composer.strays.append(draft)
+    if quote.isalnum() and (post := access.posts(display.viewer, thread).filter(key=quote).first()):
+        text = quotes.quoted(post)
+        if text not in composer.body:
+            composer.body = f"{composer.body}\n\n{text}".lstrip("\n")
+    return composer
+
+
+def refilled(display: SceneDisplay, sent: QueryDict, refusal: Refusal | None = None) -> Composer:
+    """As it was sent, with the move that was attached, or the one that was just chosen."""
+    composer = _blank(display, sent)
+    composer.refusal, composer.as_saved = refusal, False
+    for name in ("speaker", "name", "body", "nonce", "draft"):
+        setattr(composer, name, sent.get(name, getattr(composer, name)))
+    choosing = "attach" in sent
+    move = display.scene.find(display.viewer, str(sent.get("attach" if choosing else "move", "")))
+    if move:
+        composer.attached = MoveForm(move, None if choosing else sent, refusal, prefix="attached")
+    return composer

@@ -1,0 +1,98 @@
+"""Sending the reply box."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from games.refusal import Refusal
+from pbp import links
+from pbp.access import Viewer
+from pbp.actions.posts import posting, writing
+from pbp.campaigns.models import Event
+from pbp.threads.models import Thread
+from pbp.web import guards, responses
+from pbp.web.lookups import thread_or_404
+from pbp.web.play import views as play
+from pbp.web.posts import preview
+from pbp.web.submissions import clear_draft, submission
+from pbp.web.threads import composer
+from pbp.web.threads.asks import ask_with
+from pbp.web.threads.forms import VoiceForm
+from pbp.web.threads.views import display_for, page_context, place_of
+
+
+def _send(request: HttpRequest, viewer: Viewer, thread: Thread) -> Event:
+    if token := request.POST.get("move"):
+        return play.send(request, viewer, thread, token)
+    voice = VoiceForm(request.POST)
+    for name, errors in voice.errors.items():
+        raise Refusal(f"{voice[name].label}: {errors[0]}", name)
+    event = writing.write_post(
+        submission(request, viewer),
+        thread,
+        posting.read_prose(viewer, request.POST.get("body", "")),
+        voice.cleaned_data["speaker"],
+        voice.cleaned_data["name"],
+    )
+    clear_draft(request, viewer)
+    return event
+
+
+@guards.for_players
+@require_POST
+def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    thread = thread_or_404(viewer, number)
+    if "show_preview" in request.POST:
+        shown = preview.of(lambda: posting.read_prose(viewer, request.POST.get("body", "")))
+        if responses.is_htmx(request):
+            return responses.show(
+                request, "posts/_preview.jinja", {"preview": shown, "editing": False}
+            )
+        return _again(request, number, None, shown)
+    if "attach" in request.POST or "preview" in request.POST:
+        return _again(request, number, None)
+    try:
+        event = _send(request, viewer, thread)
+    except Refusal as refusal:
+        return responses.changed(_again(request, number, refusal))
+    ask_with(request, viewer, event.result)
+    if not (responses.is_htmx(request) and request.POST.get("at_end")):
+        try:
+            return responses.go(request, place_of(viewer, event.result))
+        except Http404:  # a move can be secret even from whoever made it
+            return responses.go(request, links.thread_end(viewer.campaign.slug, number))
+    display = display_for(guards.reload_viewer(request), number)
+    fresh = composer.opened(display)
+    fresh.speaker = request.POST.get("speaker", fresh.speaker)
+    context = {
+        "thread": thread,
+        "display": display,
+        "composer": fresh,
+        "at_end": True,
+        "preview": None,
+    }
+    return responses.changed(responses.show(request, "threads/_composer.jinja", context))
+
+
+def _again(
+    request: HttpRequest, number: int, refusal: Refusal | None, shown: preview.Preview | None = None
+) -> HttpResponse:
+    display = display_for(guards.reload_viewer(request), number)
+    thread = display.scene.thread
+    context = {
+        "thread": thread,
+        "display": display,
+        "composer": composer.refilled(display, request.POST, refusal),
+        "at_end": request.POST.get("at_end"),
+        "preview": shown,
+        "editing": False,
+        "story": False,
+    }
+    if not responses.is_htmx(request):
+        context |= page_context(display, thread.last_page)
+    return responses.show(
+        request,
+        "threads/thread.jinja",
+        context,
+        partial="threads/_composer.jinja",
+        refused=refusal is not None,
+    )

@@ -1,0 +1,16 @@
+from django.urls import path
+
+from pbp.web.threads import asks, reply, views
+
+urlpatterns = [
+    path("t/<int:number>/", views.thread, name="thread"),
+    path("t/<int:number>/poll/", views.poll, name="poll"),
+    path("t/<int:number>/reply/", reply.reply, name="reply"),
+    path("t/<int:number>/read/", views.mark_read, name="mark-read"),
+    path("read/", views.mark_read, name="mark-all-read"),
+    path("t/new/", views.start, name="start-thread"),
+    path("p/<slug:key>/", views.permalink, name="post"),
+    path("p/<slug:key>/ask/", asks.ask, name="ask"),
+    path("p/<slug:key>/ask/pass/", asks.pass_on, name="pass-on-ask"),
+    path("p/<slug:key>/ask/withdraw/", asks.withdraw, name="withdraw-ask"),
+]

@@ -1,0 +1,36 @@
+from django.contrib import admin
+from django.urls import URLPattern, URLResolver, include, path
+
+from pbp.web import home, search
+from pbp.web.campaigns import joining
+from pbp.web.campaigns import views as campaigns
+from pbp.web.story import views as story
+
+in_a_campaign: list[URLPattern | URLResolver] = [
+    path("", include("pbp.web.threads.urls")),
+    path("", include("pbp.web.play.urls")),
+    path("", include("pbp.web.rolls.urls")),
+    path("", include("pbp.web.posts.urls")),
+    path("", include("pbp.web.campaigns.urls")),
+    path("story/", story.story, name="story"),
+    path("characters/", include("pbp.web.characters.urls")),
+    path("search/", search.search, name="search"),
+    path("gm/", include("pbp.web.gm.urls")),
+]
+
+urlpatterns = [
+    path("c/<slug:slug>/", include(in_a_campaign)),
+    path("", home.home, name="home"),
+    path("healthz", home.healthz, name="healthz"),
+    path("new/", campaigns.start, name="start-campaign"),
+    path("recruiting/", joining.recruiting, name="recruiting"),
+    path("recruiting/<slug:slug>/", joining.join, name="join"),
+    path("invite/<slug:token>/", joining.accept, name="accept-invite"),
+    path("notices/", include("pbp.web.notices.urls")),
+    path("accounts/", include("pbp.web.accounts.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "pbp.web.errors.bad_request"
+handler404 = "pbp.web.errors.not_found"
+handler500 = "pbp.web.errors.server_error"

@@ -1,0 +1,182 @@
+"""A campaign in which every name, label, title and note that a person can type holds markup."""
+
+from allauth.account.models import EmailAddress
+
+from games import fields
+from games.torchbearer.conditions import HARDSHIPS
+from pbp import audience, sweep
+from pbp.accounts.models import SignupLink, User
+from pbp.actions.campaigns import configuring as campaigns
+from pbp.actions.campaigns import parties
+from pbp.actions.characters import sheets as characters
+from pbp.actions.characters import standing
+from pbp.actions.play import moves as play
+from pbp.actions.posts import drafts, editing, images, removing, reports
+from pbp.actions.rolls import revealing as rolls
+from pbp.actions.seats import invitations, joining
+from pbp.actions.threads import starting as threads
+from pbp.actions.threads.arranging import arrange_thread
+from pbp.actions.turns import asking as turns
+from pbp.campaigns.models import Seat
+from pbp.ledger import Submission
+from pbp.threads.models import PAGE
+from tests.table import Person
+from tests.web.routes import png
+
+HERO, ALLY, FOE = 1, 2, 3
+
+
+class Marked:
+    """Each mark is an element, such as `<x-title>`, after both kinds of quote."""
+
+    def __init__(self, table, load_dice):
+        self.table, self.load_dice, self.names = table, load_dice, set()
+        self.gm, self.player = table.gm, table.player1
+        self.name_people()
+        self.name_places()
+        self.fill_sheets()
+        self.write()
+        self.moderate()
+        getattr(self, f"play_{table.campaign.game}")()
+        question = self.gm.write("Which way?", name=self.mark("voice"))
+        turns.ask(self.gm.by, question, [self.player.seat.number], 24)
+        assert sweep.once() == []
+
+    def mark(self, name):
+        self.names.add(name)
+        return f"\"'><x-{name}>"
+
+    def name_people(self):
+        """Sign-up refuses such names, but an import or the host's shell does not."""
+        self.host, self.hopeful = Person(self.table, "host"), Person(self.table, "hopeful")
+        User.objects.filter(pk=self.host.user.pk).update(is_staff=True, is_superuser=True)
+        for person in (self.gm, self.player, self.table.player2, self.hopeful):
+            person.user.username = self.mark(person.name)
+            person.user.save()
+            Seat.objects.filter(user=person.user).update(name=person.user.username)
+        self.address = EmailAddress.objects.create(
+            user=self.player.user, email=self.mark("address")
+        )
+        SignupLink.objects.create(note=self.mark("signup-note"))
+
+    def name_places(self):
+        gm, table, mark = self.gm, self.table, self.mark
+        details = {"name": mark("campaign"), "pitch": mark("pitch"), "recruiting": True}
+        campaigns.configure(gm.by, details)
+        arrange_thread(gm.by, table.thread(1), mark("scene"), "scene")
+        arrange_thread(gm.by, table.thread(2), mark("talk"), "talk")
+        private = audience.of([self.player.seat.number])
+        threads.start_thread(gm.by, mark("private"), "scene", who=private)
+        gm.send("gm/threads/1/notes/", {"body": mark("pinned-notes")})
+        invitations.invite(gm.by, "reader", 1)
+
+    def texts(self, layout, wanted):
+        """A mark for each text field that is wanted."""
+        return {
+            field.name: self.mark(field.name.replace("_", "-"))
+            for field in fields.flatten(layout)
+            if isinstance(field, fields.Text) and wanted(field)
+        }
+
+    def fill_sheets(self):
+        table, game = self.table, self.table.campaign.rulebook
+        characters.make_npc(self.gm.by, "Foe", game.quick_npc(3))
+        rows = {  # a row's name needs the numbers beside it
+            "dare": {},
+            "torchbearer": {"custom_0_value": 2},
+            "torg": {"skill_0_attribute": "Dexterity", "skill_0_adds": 1, "weapon_0_damage": 9},
+        }[game.key]
+        for number, name in [(HERO, "hero"), (ALLY, "ally"), (FOE, "foe")]:
+            character = table.campaign.characters.get(number=number)
+            sheet = game.sheet_type.model_validate(character.sheet)
+            layout = game.sheet_fields(sheet, npc=character.npc)
+            typed = self.texts(layout, lambda field: not set(field.name) & set("123456789"))
+            sheet = game.read_sheet(sheet, fields.read(layout, fields.filled(layout, typed | rows)))
+            characters.edit_sheet(self.gm.by, character, self.mark(name), character.sheet, sheet)
+        images.upload(self.player.by, png(), portrait_of=self.player.character)
+
+    def write(self):
+        gm, player, mark = self.gm, self.player, self.mark
+        image = self.table.url(f"i/{images.upload(player.by, png()).key}/")
+        text = (
+            f"Needle {mark('body')} [quote={mark('quoted')}]Hm[/quote] ![{mark('alt')}]({image}) "
+            f"[spoiler={mark('spoiler')}]Run[/spoiler] [private=reader]{mark('secret')}[/private] "
+        )
+        roll = f"[roll={mark('roll')}]1d6[/roll]"
+        post = player.write(text + roll, character=HERO)
+        edit = editing.read_edit(gm.viewer, post, f"{text}{roll} {mark('edit')}")
+        editing.edit_post(gm.by, post, edit, 0)
+        self.reported = self.table.player2.write(mark("reported"))
+        sealed = gm.write(f"[gm][roll={mark('sealed-roll')}]1d6[/roll][/gm]").entries.get()
+        rolls.reveal_roll(gm.by, sealed)
+        play.void(gm.by, sealed, mark("void"))
+        removing.hide_post(gm.by, player.write(mark("hidden")), mark("hiding"))
+        for _ in range(PAGE + 1):
+            gm.write("On to a second page.", thread=2)
+        for place, name in [("t/1/reply/", "draft"), ("t/1/move/9.roll.1.0/", "stray")]:
+            drafts.save(player.seat, place, drafts.Save(mark(name), 0, "page", 1))
+
+    def moderate(self):
+        gm, table, mark = self.gm, self.table, self.mark
+        reports.send(self.player.by, self.reported, mark("report"))
+        reports.send(table.reader.by, self.reported, mark("host-report"), for_host=True)
+        joining.ask_to_join(Submission(table.campaign), self.hopeful.user, mark("request"))
+        campaigns.configure(gm.by, {"approves_characters": True})
+        pregen = table.campaign.rulebook.pregens[0].sheet
+        characters.make_character(gm.by, "Scout", pregen)
+        characters.make_character(table.player2.by, mark("pending"), pregen)
+        gm.write(f"[private=Scout]{mark('old-secret')}[/private]")
+        scout = table.campaign.characters.get(name="Scout")
+        standing.hand_character(gm.by, scout, table.player2.seat)
+        parties.regroup(gm.by, [scout.number], [], None, mark("party"))
+
+    def move(self, person, key, *, faces=(), **values):
+        """With a mark in each text field that takes free text and is given no value."""
+        find = {name: values.pop(name) for name in ("about", "actor") if name in values}
+        layout = person.find(key, **find).offer.fields
+        skip = {*values, "related", "their_related"}  # which take only the names of skills
+        typed = self.texts(layout, lambda field: not (field.suggestions or field.name in skip))
+        self.load_dice(*faces)
+        person.move(key, text=self.mark("narration"), **find, **typed, **values)
+
+    def play_dare(self):
+        self.move(self.gm, "trophy", about=HERO)
+        self.move(self.gm, "call")
+
+    def play_torchbearer(self):
+        gm, player = self.gm, self.player
+        custom, trait = self.mark("custom-0"), self.mark("trait-0")
+        self.move(gm, "light", kind="torch")
+        self.move(gm, "call", who=HERO, skill=custom, ob=9)
+        self.move(self.table.player2, "help")
+        self.move(player, "roll", trait=f"for:{trait}", own_successes=1, faces=[1] * 6)
+        self.move(player, "stand")
+        self.move(gm, "twist")
+        self.move(gm, "call", who=HERO, skill=custom, ob=9)
+        self.move(self.table.player2, "help")
+        self.move(player, "roll", faces=[1] * 6)
+        ally = self.table.player2.character
+        doomed = gm.state().sheet(ALLY).with_conditions(HARDSHIPS)
+        characters.edit_sheet(gm.by, ally, ally.name, ally.sheet, doomed)
+        for _ in range(4):  # on to the Grind
+            gm.move("add-turn")
+        self.move(gm, "conflict", foes=[FOE], captain=HERO, disposition=4)
+
+    def play_torg(self):
+        gm, player = self.gm, self.player
+        self.move(gm, "deal", faces=[156, 155, *[1] * 6])
+        self.move(player, "play_subplot")
+        self.move(gm, "grant")
+        self.move(player, "play_subplot")
+        self.move(gm, "award", about=HERO)
+        for _ in range(3):  # one more than a hand holds
+            gm.move("award_card", about=HERO)
+            self.move(player, "draw", faces=[1])
+        cards = fields.flatten(player.find("trade").offer.fields)
+        player.move("trade", cards=[next(f for f in cards if f.name == "cards").options[0].value])
+        self.move(gm, "call", who=HERO, skill=self.mark("skill-0"), difficulty=30)
+        self.move(player, "roll", faces=[2])
+        self.move(player, "stand")
+        self.move(gm, "twist", skill="find")
+        self.move(gm, "call", who=HERO, skill="unarmed combat", target=FOE)
+        self.move(gm, "damage", about=ALLY, shock=1)
