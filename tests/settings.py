@@ -20,6 +20,8 @@ from pbp.settings import DATABASES, STATICFILES_DIRS, TEMPLATES  # noqa: E402
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # In memory, a live server would share one connection between its threads.
     DATABASES["default"]["TEST"] = {"NAME": str(_scratch / "test.sqlite3")}
+    # PostgreSQL keeps no order unless it is asked to, so a read that forgets to ask must show.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA reverse_unordered_selects=ON"
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or every test client would list the static files again

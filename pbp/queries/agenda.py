@@ -93,7 +93,8 @@ def turns(viewer: Viewer) -> list[Turn]:
 
 @prepared
 def _queues(user_id: int) -> QuerySet[Seat, int]:
-    return access.queues_everywhere(user_id).values_list("campaign_id", flat=True)
+    seats = access.queues_everywhere(user_id).order_by("campaign_id")
+    return seats.values_list("campaign_id", flat=True)
 
 
 def games_of(user_id: int) -> tuple[list[Game], list[Turn]]:

@@ -56,7 +56,7 @@ def askable(campaign: Campaign, cast: Cast, thread: Thread, post: Post | None = 
     readers = [thread.audience, post.audience if post else audience.EVERYONE]
     return [
         seat
-        for seat in sorted(cast.seats.values(), key=lambda seat: seat.number)
+        for seat in cast.seats.values()
         if seat.active
         and seat.role == Seat.Role.PLAYER
         and not (seat.muted or cast.is_away(seat))

@@ -18,7 +18,7 @@ from pbp.prepared import prepared
 
 @prepared
 def _seats(campaign: Campaign) -> QuerySet[Seat]:
-    return Seat.objects.filter(campaign=campaign).select_related("user")
+    return Seat.objects.filter(campaign=campaign).select_related("user").order_by("number")
 
 
 @prepared

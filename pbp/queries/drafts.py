@@ -11,7 +11,7 @@ from pbp.writing.models import Draft
 @prepared
 def _in_thread(seat: Seat, number: int) -> QuerySet[Draft]:
     wanted = Q(place=reply_box(number)) | Q(place__startswith=f"t/{number}/") & ~Q(body="")
-    return Draft.objects.filter(wanted, seat=seat)
+    return Draft.objects.filter(wanted, seat=seat).order_by("place")
 
 
 def drafts_in_thread(viewer: Viewer, number: int) -> list[Draft]:

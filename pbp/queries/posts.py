@@ -132,7 +132,8 @@ def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list
             post.lines += SafeString(row["html"])
         else:
             post.prose += SafeString(row["html"])
-    for entry in _entries(viewer, list(posts)) if posts else ():
+    # Sorted here, since ordering the query would tempt the database to walk the whole log.
+    for entry in sorted(_entries(viewer, list(posts)) if posts else (), key=lambda each: each.n):
         posts[entry.post_id or 0].entries.append(entry)
     ordered = list(posts.values())
     for before, post in pairwise(ordered):

@@ -41,8 +41,10 @@ def regroup(
 ) -> None:
     """Move characters and scenes to a party, or with none given, to a new one of this name."""
     party = to or _new_party(act, name)
-    movers = list(act.campaign.characters.filter(number__in=characters).exclude(party=party))
-    threads = list(act.campaign.threads.filter(number__in=scenes).exclude(party=party))
+    ticked = act.campaign.characters.filter(number__in=characters)
+    movers = list(ticked.exclude(party=party).order_by("number"))
+    ticked_scenes = act.campaign.threads.filter(number__in=scenes)
+    threads = list(ticked_scenes.exclude(party=party).order_by("number"))
     if not movers and not threads:
         raise Refusal("Tick a character or a scene that is not already in that party.")
     # Found first, or a scene that comes with them could be taken for the party's own.

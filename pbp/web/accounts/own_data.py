@@ -49,6 +49,6 @@ def erase(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "obstacle": erasing.obstacle(user),
-        "led": [(seat.campaign, erasing.heir_of(seat)) for seat in led],
+        "led": [(seat.campaign, erasing.heir_of(seat)) for seat in led.order_by("pk")],
     }
     return responses.show(request, "accounts/erase.jinja", context, refused=form.is_bound)

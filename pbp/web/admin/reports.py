@@ -59,4 +59,4 @@ class ReportAdmin(ReadOnly):
         return links_to([(seat.user, seat.name, seat.get_role_display())])
 
     def rolls(self, report: Report) -> str:
-        return links_to((entry, entry, "") for entry in report.post.entries.all())
+        return links_to((entry, entry, "") for entry in report.post.entries.order_by("n"))
