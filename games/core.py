@@ -254,6 +254,10 @@ class Procedure(Stored, ABC):
         """Go back to before that entry, refunding what it spent. It may be done by now."""
         return table
 
+    def involved(self) -> frozenset[int] | None:
+        """The characters whose sheets its rolls may have read, or None if it cannot say."""
+        return None
+
 
 @dataclass(frozen=True, slots=True)
 class Pregen(Generic[SheetT]):
@@ -298,6 +302,20 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     @abstractmethod
     def facts(self, sheet: SheetT) -> Mapping[str, str]:
         """The sheet as labelled values ("Scout": "3"). Its history is how these changed."""
+
+    def table_facts(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Mapping[str, str]:
+        """The party's, the shared and the settings' state as labelled values that a GM may see."""
+        return {}
+
+    def bearing_on_rolls(
+        self, table: Table[SheetT, PartyT, SharedT, SettingsT], character: int
+    ) -> object:
+        """What beyond the sheets can shape this character's rolls. No undo changes it under one."""
+        return table.settings, table.shared, table.party
+
+    def copied(self, sheet: SheetT) -> SheetT:
+        """The sheet for a new character made from this one."""
+        return sheet
 
     @abstractmethod
     def offers(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Iterable[Offer]:
