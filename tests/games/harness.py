@@ -99,6 +99,8 @@ class Bench:
         )
         self.lines, self.entries, self.voided, self.unsealed = [], [], [], []
         self.finished, self.typed = {}, set()
+        self.recording = None  # see replay.py
+        self.homes = {}  # by an offer's id: the offer, and the procedure that made it
 
     def seat(self, name, sheet, **details):
         number = len(self.table.characters) + 1
@@ -110,8 +112,14 @@ class Bench:
         """The newest procedure's first, then the table's."""
         found = []
         for procedure in reversed(self.table.procedures.values()):
-            found += procedure.offers(self.table)
+            found += self.offers_of(procedure)
         return [*found, *self.game.offers(self.table)]
+
+    def offers_of(self, procedure):
+        """Take a procedure's offers from here, and a recording knows where each was made."""
+        offers = list(procedure.offers(self.table))
+        self.homes |= {id(offer): (offer, procedure.id) for offer in offers}
+        return offers
 
     def offer(self, by, key, about=None):
         for offer in self.offers():
@@ -130,6 +138,18 @@ class Bench:
         return offer.preview(fields.read(offer.fields, fields.filled(offer.fields, values)))
 
     def play(self, offer, answers, loaded, narrated=True):
+        _, home = self.homes.get(id(offer), (offer, None))
+        self._play(offer, answers, loaded, narrated)
+        made = {"key": offer.key, "by": offer.by, "about": offer.about, "narrated": narrated}
+        self._note("move", loaded, procedure=home, answers=answers, **made)
+
+    def _note(self, kind, loaded=None, **details):
+        if loaded and loaded.rolls:
+            details |= {"entry": loaded.entry, "rolls": tuple(loaded.rolls)}
+        if self.recording:
+            self.recording.note(kind, **details)
+
+    def _play(self, offer, answers, loaded, narrated=True):
         try:
             table = moves.play(offer, answers, loaded, narrated=narrated)
         except Refusal:
@@ -156,22 +176,29 @@ class Bench:
         return offer
 
     def lapse(self):
-        self.keep(moves.settle(self.procedure.lapse(self.table)))
+        procedure = self.procedure
+        self.keep(moves.settle(procedure.lapse(self.table)))
+        self._note("lapse", procedure=procedure.id, key=procedure.stage())
 
     def void(self, entry):
         table = replace(self.table, procedures={**self.finished, **self.table.procedures})
         self.keep(moves.settle(self.game.void(table, entry).voiding(entry)))
+        self._note("void", entry=entry)
 
     def close_session(self, **values):
         offer = self.game.closing(self.table)
-        self.play(offer, fields.filled(offer.fields, values), LoadedDice(len(self.entries)))
+        self.close_with(fields.filled(offer.fields, values), LoadedDice(len(self.entries)))
+
+    def close_with(self, answers, loaded):
+        self._play(self.game.closing(self.table), answers, loaded)
         self.table = replace(self.table, session=self.table.session + 1)
+        self._note("close", loaded, answers=answers)
 
     def stored(self, value):
         return type(value).model_validate_json(value.model_dump_json(warnings="error"))
 
     def keep(self, table):
-        stored = self.stored
+        stored, self.homes = self.stored, {}
         for line in table.lines:
             check_about(line, table.characters, self.typed)
         self.lines += table.lines
