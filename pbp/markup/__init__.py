@@ -1,7 +1,7 @@
 """What people type in posts: Markdown, BBCode and chat habits, with secrets and roll tags."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from types import MappingProxyType
 
@@ -64,13 +64,16 @@ def parse(
     return Parsed(source, parts, tuple(post.rolls), roster.resolved)
 
 
-def quotable(source: str) -> str:
-    """The source without its secrets; nothing at all if it is unclear where they end."""
+def quotable(source: str, revealed: Set[int] = frozenset()) -> str:
+    """The source without its secrets; nothing at all if it is unclear where they end.
+
+    Those in `revealed`, numbered as `Part.secret` is, are kept as ordinary text.
+    """
     try:
         outline = Outline(tags.mended(normalise(source)), Roster((), {}))
     except Refusal:
         return ""
-    return without_secrets(outline.root).replace(SLOT, "").strip()
+    return without_secrets(outline.root, revealed).replace(SLOT, "").strip()
 
 
 def render(text: str, *, images: str = "") -> str:

@@ -6,9 +6,8 @@ from markdown_it.token import Token
 
 from pbp.markup import palette, tags
 from pbp.markup.markdown import address
-from pbp.markup.tree import BARE, ITEM, Element
+from pbp.markup.tree import ASIDE_BOX, BARE, ITEM, Element
 
-ASIDE = Element.of("span", 'class="ooc"')
 _SIMPLE = {"b": "strong", "i": "em", "u": "u", "s": "s", "sub": "sub", "sup": "sup"}
 _HEADINGS = {"h1": "h3", "h2": "h4", "h3": "h5", "h4": "h6", "h5": "h6", "h6": "h6"}
 
@@ -46,7 +45,7 @@ def container(name: str, argument: str) -> Element:
     if name == "align" or name in tags.ALIGNMENTS:
         side = (argument or name).casefold().replace("centre", "center")
         return Element.of("div", f'class="align-{side if side in tags.ALIGNMENTS else "left"}"')
-    return Element.of("div", 'class="ooc"')
+    return ASIDE_BOX
 
 
 def block(token: Token) -> Element:

@@ -22,7 +22,7 @@ _TOKEN = re.compile(
     rf"(?P<escape>\\[\\`])|(?P<ticks>`+)|{TILDES}|(?P<tag>\\?{tags.PATTERN})"
     rf"|(?P<broken>{_SECRET}=)"
     r"|(?P<misbracketed>[<{(]/(?P<meant>private|whisper|secret|gm)[>})])"
-    r"|(?P<aside>(?<![\w(\]\\])\(\((?!\d++\s*+[-+*/]))|(?P<aside_end>\)\)(?!\)))",
+    r"|(?P<aside>(?<![\w(\\])\(\((?!\d++\s*+[-+*/]))|(?P<aside_end>\)\)(?!\)))",
     re.I | re.M,
 )
 _ROLL_BODY = re.compile(r"([^\[]*+)\[\s*+/\s*+(?:roll|dice)\s*+\]", re.I)
@@ -74,6 +74,7 @@ class Outline:
         self._ends = Ends(source)
         self._stack = [self.root]
         self._taken = 0
+        self._tag_end = 0
         position = 0
         while match := _TOKEN.search(source, position):
             position = max(self._read(match) or match.end(), self._taken)
@@ -103,7 +104,8 @@ class Outline:
         elif match["misbracketed"]:
             raise _not_a_tag(match[0], match["meant"].lower())
         elif match["aside"] and self._find(ASIDE) is None:
-            self._open(Section(ASIDE), start, end)
+            if start == self._tag_end or self._source[start - 1] != "]":  # not f[1]((x))
+                self._open(Section(ASIDE), start, end)
         elif match["aside_end"] and self._stack[-1].name == ASIDE:
             self._take(start, end)
             self._stack.pop()
@@ -168,6 +170,8 @@ class Outline:
 
     def _tag(self, match: re.Match[str]) -> None:
         tag, (start, end) = Tag.read(match), match.span()
+        if tag.known:
+            self._tag_end = end
         if tag.value is None and not tag.closing and _LINK_ADDRESS.match(self._source, end):
             return
         if tag.name in tags.SECRETS and (tag.known or tag.closing):

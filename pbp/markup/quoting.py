@@ -1,6 +1,8 @@
 """A post's source without its secrets, or any sign of where they stood."""
 
 import re
+from collections.abc import Iterator, Set
+from itertools import count
 
 from pbp.markup import rolls
 from pbp.markup.code import Code
@@ -22,8 +24,13 @@ _IN_LINE = re.compile(
 )
 
 
-def without_secrets(section: Section) -> str:
-    text = "".join(_piece(piece) for piece in section.pieces)
+def without_secrets(root: Section, revealed: Set[int]) -> str:
+    return _section(root, (index in revealed for index in count()))
+
+
+def _section(section: Section, shown: Iterator[bool]) -> str:
+    """`shown` says of each secret and sealed roll, in the order typed, whether all may see it."""
+    text = "".join(_piece(piece, shown) for piece in section.pieces)
     if GAP not in text:
         return text
     for _ in range(MAX_DEPTH):
@@ -33,15 +40,19 @@ def without_secrets(section: Section) -> str:
     return "\n".join(_mended(text.split("\n"))).strip() or GAP
 
 
-def _piece(piece: str | Code | Roll | Section) -> str:
+def _piece(piece: str | Code | Roll | Section, shown: Iterator[bool]) -> str:
     if isinstance(piece, str):
         return piece
     if isinstance(piece, Code):
         return piece.typed
     if isinstance(piece, Roll):
-        return _roll(piece)
-    if piece.secret or (inner := without_secrets(piece)) == GAP:
+        return _roll(piece, shown)
+    hidden = piece.secret and not next(shown)
+    inner = _section(piece, shown)  # even if hidden, to count the secrets inside it
+    if hidden or inner == GAP:
         return GAP
+    if piece.secret:
+        return inner
     if piece.name == ASIDE:
         return f"(({inner}))"
     opener = piece.tag.typed if piece.tag else f"[{piece.name}]"
@@ -52,14 +63,14 @@ def _piece(piece: str | Code | Roll | Section) -> str:
     return f"{opener}{inner}[/{piece.name}]"
 
 
-def _roll(roll: Roll) -> str:
+def _roll(roll: Roll, shown: Iterator[bool]) -> str:
     """Words, not a tag, so that it stays unrolled however the quote is then trimmed."""
     if roll.body is None:
         return roll.typed
-    if rolls.is_sealed(roll.tag):
+    if rolls.is_sealed(roll.tag) and not next(shown):
         return GAP
-    label = f"{roll.tag.argument}, " if roll.tag.argument else ""
-    return f"(roll: {label}{roll.body.strip()})"
+    label = rolls.typed_label(roll.tag)
+    return f"(roll: {label}{', ' if label else ''}{roll.body.strip()})"
 
 
 def _mended(lines: list[str]) -> list[str]:

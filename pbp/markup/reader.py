@@ -279,9 +279,7 @@ class Reader:
         if isinstance(first, str) and first[0].isspace():
             self._gap = self._gap or SPACE
         for block in blocks:
-            styles = (
-                (elements.ASIDE, *block.styles) if isinstance(block, Line) else (elements.ASIDE,)
-            )
+            styles = (tree.ASIDE, *block.styles) if isinstance(block, Line) else (tree.ASIDE,)
             for item in block.items if isinstance(block, Line) else [block]:
                 item.styles = styles + item.styles
                 self._add(item)

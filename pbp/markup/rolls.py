@@ -25,6 +25,10 @@ def is_sealed(tag: Tag) -> bool:
     return bool(tag.words or _SECRET_LAST.search(tag.value or ""))
 
 
+def typed_label(tag: Tag) -> str:
+    return tidy(unquoted(_SECRET_LAST.sub("", tag.value or "")))
+
+
 def read(roll: Roll, seats: frozenset[int] | None) -> RollTag:
     if roll.body is None or roll.tag.words.casefold() not in ("", "secret"):
         raise refuse(
@@ -35,7 +39,7 @@ def read(roll: Roll, seats: frozenset[int] | None) -> RollTag:
         notation = dice.parse(roll.body.strip())
     except Refusal as refusal:
         raise refuse(f"{shown(roll.typed)} cannot be rolled. {refusal.message}") from refusal
-    label = tidy(unquoted(_SECRET_LAST.sub("", roll.tag.value or ""))) or notation.label
+    label = typed_label(roll.tag) or notation.label
     if len(label) > MAX_LABEL:
         raise refuse(f"A roll’s label can be {MAX_LABEL} characters; this is {len(label):,}.")
     return RollTag(notation.canonical, label, seats)

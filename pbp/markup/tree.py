@@ -28,6 +28,8 @@ PARAGRAPH = Element.of("p")
 BARE = Element("", "")
 ITEM = Element.of("li")
 SPOILER = Element.of("span", 'class="spoiler" tabindex="0"')
+ASIDE = Element.of("span", 'class="ooc"')
+ASIDE_BOX = Element.of("div", 'class="ooc"')
 
 
 @dataclass(slots=True)

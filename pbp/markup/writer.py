@@ -4,6 +4,7 @@ A secret's HTML ends with the same elements open as when it began, so any secret
 """
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from html import escape
 
 import nh3
@@ -11,6 +12,8 @@ import nh3
 from pbp.markup.limits import MAX_HTML, refuse
 from pbp.markup.people import Audience
 from pbp.markup.tree import (
+    ASIDE,
+    ASIDE_BOX,
     SPACE,
     SPOILER,
     Block,
@@ -60,6 +63,13 @@ class Part:
     mentions: frozenset[int] = frozenset()
     images: tuple[str, ...] = ()
     within: tuple[int, ...] = ()  # the secrets round this one; it must not be shown without them
+    in_character: bool = True  # false if it says nothing but asides, and what they quote
+
+
+class _Voice(Enum):
+    OWN = auto()
+    ASIDE = auto()
+    QUOTED = auto()
 
 
 @dataclass(slots=True)
@@ -69,9 +79,11 @@ class _Stretch:
     text: list[str] = field(default_factory=list)
     excerpt: list[str] = field(default_factory=list)
     leaves: list[Leaf] = field(default_factory=list)
+    voices: set[_Voice] = field(default_factory=set)
 
-    def part(self, html: str) -> Part:
+    def part(self, html: str, with_asides: set[Audience | None]) -> Part:
         to = self.audience
+        only_quotes = _Voice.QUOTED in self.voices and with_asides.isdisjoint({None, to})
         return Part(
             html,
             " ".join("".join(self.text).split()),
@@ -82,6 +94,7 @@ class _Stretch:
             frozenset(leaf.mention for leaf in self.leaves if leaf.mention is not None),
             tuple(dict.fromkeys(leaf.image for leaf in self.leaves if leaf.image)),
             to.within if to else (),
+            _Voice.OWN in self.voices or only_quotes,
         )
 
 
@@ -113,6 +126,7 @@ class _Writer:
         self._audience: Audience | None = None
         self._open: Styles = ()  # the paragraph being written, and the styles open in it
         self._folded = 0
+        self._boxes: list[Element] = []
         self._size = 0
 
     def _write(self, html: str, text: str = "") -> None:
@@ -128,6 +142,16 @@ class _Writer:
         if text:
             stretch.text.append(text)
             stretch.excerpt.append(" " if self._folded or SPOILER in self._open else text)
+
+    def _said(self, styles: Styles) -> None:
+        """Note whose words were just written."""
+        if any(box.end == "</blockquote>" for box in self._boxes):
+            voice = _Voice.QUOTED
+        else:
+            voice = _Voice.ASIDE if ASIDE in styles or ASIDE_BOX in self._boxes else _Voice.OWN
+        if voice is _Voice.QUOTED and ASIDE_BOX in self._boxes[:1]:
+            voice = _Voice.ASIDE
+        self.stretches[-1].voices.add(voice)
 
     def _reach(self, styles: Styles) -> None:
         if styles == self._open:
@@ -154,7 +178,11 @@ class _Writer:
         self._folded += hidden
         self._write(box.element.start, f" {box.text} ")
         self._folded += _folds(box.element)
+        if box.element.end in ("", "</code></pre>"):  # a rule and code hold no blocks
+            self._said(styles)
+        self._boxes.append(box.element)
         self.blocks(box.blocks, styles)
+        self._boxes.pop()
         self._folded -= _folds(box.element) + hidden
         self._write(box.element.end, " ")
 
@@ -173,6 +201,7 @@ class _Writer:
                 self._write(item.gap, " ")
             self._reach(styles)
             self._write(item.html, item.text)
+            self._said(styles)
             if item.image or item.mention is not None:
                 self.stretches[-1].leaves.append(item)
             secrets, first = [], False
@@ -230,7 +259,9 @@ class _Writer:
         self._write("".join(wrapper.start for wrapper in secret.wrappers))
         self._write(f'<div class="secret">{_label(secret.audience)}')
         self._folded += folds
+        outside, self._boxes = self._boxes, [*self._boxes, *secret.wrappers]
         self.blocks(secret.blocks, tuple(style for style in styles if style != _IN_LINE))
+        self._boxes = outside
         self._folded -= folds
         self._write("</div>" + "".join(wrapper.end for wrapper in reversed(secret.wrappers)))
 
@@ -242,4 +273,5 @@ def write(blocks: list[Block]) -> tuple[Part, ...]:
         return ()
     whole = CLEANER.clean(_CUT.join("".join(stretch.html) for stretch in writer.stretches))
     pairs = zip(writer.stretches, whole.split(_CUT), strict=True)
-    return tuple(stretch.part(html) for stretch, html in pairs)
+    with_asides = {each.audience for each in writer.stretches if _Voice.ASIDE in each.voices}
+    return tuple(stretch.part(html, with_asides) for stretch, html in pairs)

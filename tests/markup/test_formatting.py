@@ -185,3 +185,24 @@ def test_each_colour_is_readable_in_both_themes(name):
     light, dark = re.search(rf"colour-{name} .*light-dark\(#(\w+), #(\w+)\)", styles).groups()
     assert luminance("faf6ee") / luminance(light) >= 4.5
     assert luminance(dark) / luminance("221f1b") >= 4.5
+
+
+@pytest.mark.parametrize(
+    ("typed", "in_character"),
+    [
+        ("I run. ((Back on Monday.))", [None]),
+        ("> I run.", [None]),
+        ("`run`", [None]),
+        ("((Back on Monday.))", []),
+        ("**((a))**\n\n- ((b))", []),
+        ("[ooc]a\n\n```\nb\n```[/ooc]", []),
+        ("[quote=GM]Well?[/quote]\n((Tomorrow.))", []),
+        ("((Tomorrow.)) [gm]((Late.))[/gm]\n> Well?", []),
+        ("((a [gm]b[/gm]))", []),
+        ("[ooc][gm]a\n\nb[/gm][/ooc]", []),
+        ("((Sent.)) [gm]I run.[/gm]", [0]),
+        ("I run. [gm]((Or do I?))[/gm]", [None]),
+    ],
+)
+def test_a_part_is_in_character_unless_it_holds_only_asides_and_quotes(typed, in_character):
+    assert [part.secret for part in parse(typed).parts if part.in_character] == in_character

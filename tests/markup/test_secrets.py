@@ -157,3 +157,21 @@ def test_a_revealed_secret_says_so():
 
 def test_nothing_is_quoted_if_it_is_unclear_where_a_secret_ends():
     assert quotable("a [gm]x") == ""
+
+
+@pytest.mark.parametrize(
+    ("shown", "quoted"),
+    [
+        (set(), "a e"),
+        ({1}, "a b d e"),
+        ({2}, "a e"),
+        ({1, 2}, "a b c d e"),
+        ({3}, "a e f"),
+        ({0}, "(roll: Listen, 2d6) a e"),
+    ],
+)
+def test_a_revealed_secret_is_quoted_without_those_still_hidden(shown, quoted):
+    typed = '[roll="Listen" secret]2d6[/roll] a [note=bob]b [gm]c[/gm] d[/note] e [gm]f[/gm]'
+    numbered = {part.text: part.secret for part in parts(typed, GM)}
+    assert [numbered[text] for text in ("Listen: 2d6", "b", "c", "f")] == [0, 1, 2, 3]
+    assert quotable(typed, shown) == quoted
