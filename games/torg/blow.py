@@ -65,6 +65,10 @@ class Blow(Procedure):
         waits = victim.npc or (has_choice and not victim.away)
         return table if waits and self.effects else self._land(table)
 
+    def involved(self) -> frozenset[int]:
+        cast = (self.victim, self.attacker, *(payment.who for payment in self.payments))
+        return frozenset(who for who in cast if who is not None)
+
     def void(self, table: Torg, entry: int) -> Torg:
         if entry not in self.entries:
             return table

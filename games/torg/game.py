@@ -5,7 +5,16 @@ from collections.abc import Iterator, Mapping
 from games.core import AnyTable, Game, Offer, Onlooker
 from games.fields import Layout, Values
 from games.refusal import Refusal
-from games.torg import care, house_rules, possibilities, rounds, sheet_form, turns, views
+from games.torg import (
+    care,
+    house_rules,
+    possibilities,
+    rounds,
+    sheet_form,
+    table_facts,
+    turns,
+    views,
+)
 from games.torg.action import counter, opening
 from games.torg.action.procedure import Action
 from games.torg.blow import Blow
@@ -50,6 +59,12 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
 
     def facts(self, sheet: Sheet) -> Mapping[str, str]:
         return views.facts(sheet)
+
+    def table_facts(self, table: Torg) -> Mapping[str, str]:
+        return table_facts.labelled(table)
+
+    def bearing_on_rolls(self, table: Torg, character: int) -> object:
+        return table_facts.bearing_on_rolls(table, character)
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         yield from opening.offers(table)

@@ -61,6 +61,10 @@ def _words(value: Value) -> str:
     return "no limit" if value is None else str(value)
 
 
+def facts(settings: Settings) -> dict[str, str]:
+    return {label: _words(getattr(settings, name)) for name, label in _LABELS.items()}
+
+
 def offers(table: Torg) -> Iterator[Offer]:
     settings = table.settings
     yield Offer(

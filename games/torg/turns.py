@@ -54,6 +54,9 @@ class Turn(Procedure):
         heroes = self.handed_over or not _villains_are_next(table)
         return table.with_procedure(self.but(heroes=heroes, spent=not self._awaited(table)))
 
+    def involved(self) -> frozenset[int]:
+        return frozenset()  # the round's card is flipped whatever the sheets say
+
     def offers(self, table: Torg) -> Iterator[Offer]:
         if self.spent:
             label = f"Start round {self.round + 1}"

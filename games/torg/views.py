@@ -137,13 +137,16 @@ class Status:
     last_discard: str
 
 
+def clock(seconds: int) -> str:
+    parts = zip(divmod(seconds, MINUTE), ("minute", "second"), strict=True)
+    return " ".join(count(number, unit) for number, unit in parts if number)
+
+
 def status(table: Torg, onlooker: Onlooker) -> Status:
     party, deck = table.party, table.shared
-    minutes, seconds = divmod(party.seconds, MINUTE)
-    parts = ((minutes, "minute"), (seconds, "second"))
     return Status(
         scene=party.scene,
-        clock=" ".join(count(number, unit) for number, unit in parts if number),
+        clock=clock(party.seconds),
         round=party.round,
         places=[_place(table, who, onlooker) for who in in_scene(table)],
         dealt=table.settings.drama_deck and deck.shuffles > 0,

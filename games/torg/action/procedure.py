@@ -72,5 +72,9 @@ class Action(Attempt):
                 return outcome.judge(table, self)
         return table
 
+    def involved(self) -> frozenset[int]:
+        cast = (self.terms.who, self.terms.target, *(spend.who for spend in self.spends))
+        return frozenset(who for who in cast if who is not None)
+
     def void(self, table: Torg, entry: int) -> Torg:
         return outcome.rewind(table, self, entry)

@@ -39,6 +39,9 @@ class Plea(Procedure):
     def card(self, table: Torg, onlooker: Onlooker) -> PleaCard:
         return PleaCard(self.played.name, self.played.effect, self.wish)
 
+    def involved(self) -> frozenset[int]:
+        return frozenset({self.who})
+
     def offers(self, table: Torg) -> Iterator[Offer]:
         fields: list[Field] = [_RULING]
         if self.played.name == "Glory":

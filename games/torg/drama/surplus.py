@@ -34,6 +34,9 @@ class Surplus(Procedure):
     def settle(self, table: Torg) -> Torg:
         return table if _awaited(table) else self.lapse(table)
 
+    def involved(self) -> frozenset[int]:
+        return frozenset()
+
     def offers(self, table: Torg) -> Iterator[Offer]:
         for who in _awaited(table):
             yield replace(_offer(table, who), waiting=f"discard down to {table.settings.hand}")

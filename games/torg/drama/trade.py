@@ -58,6 +58,9 @@ class Trade(Procedure):
         offered = listed(card.name for card in self.offered)
         return TradeCard(self.summary(table), offered, self.wanted)
 
+    def involved(self) -> frozenset[int]:
+        return frozenset({self.giver, self.taker})
+
     def offers(self, table: Torg) -> Iterator[Offer]:
         held, number = deck.playable(table, self.taker), count(len(self.offered), "card")
         asked = [self.wanted] if self.wanted in cards.by_value(held) else []
