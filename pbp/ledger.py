@@ -20,6 +20,7 @@ from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Change, Event, Seat
+from pbp.naming import spans_of
 from pbp.queries.ledger_rows import earlier_events, locked_campaign, seat_now
 
 P = ParamSpec("P")
@@ -85,8 +86,12 @@ class Act:
         return bool(changed)
 
     def done(self, summary: str, result: object = "") -> None:
-        """Say what happened, for the GM's log, and name what was made, for the view."""
-        self.event.summary, self.event.result = summary, str(result)
+        """Say what happened, for the GM's log, and name what was made, for the view.
+
+        A summary that names an account is made with `naming`.
+        """
+        self.event.summary, self.event.result = str(summary), str(result)
+        self.event.named = spans_of(summary)
 
     def noticed_by(self, who: str = audience.EVERYONE) -> None:
         """Have these people's open pages refresh."""
@@ -94,7 +99,7 @@ class Act:
 
     def _close(self) -> None:
         Change.objects.bulk_create(self._changes)
-        self.event.save(update_fields=["verb", "summary", "result", "rolled"])
+        self.event.save(update_fields=["verb", "summary", "named", "result", "rolled"])
         who = audience.any_of(self._noticed)
         if who == audience.EVERYONE:
             Campaign.objects.filter(pk=self.campaign.pk).update(revision=F("revision") + 1)

@@ -82,6 +82,7 @@ class Seat(models.Model):
     name = models.CharField(max_length=150)
     role = models.CharField(max_length=10, choices=Role)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    erased = models.BooleanField(default=False)  # with its account, so it is never handed on
     muted = models.BooleanField(default=False)
     away = models.BooleanField(default=False)  # as the game last took account of it
     roller = models.CharField(max_length=16, default=short_key)
@@ -145,7 +146,7 @@ class Invite(models.Model):
 
 
 class Event(models.Model):
-    """One action, as the ledger recorded it. Never edited."""
+    """One action, as the ledger recorded it. Only erasing an account ever changes one."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
     key = models.CharField(max_length=16, default=short_key)
@@ -153,6 +154,7 @@ class Event(models.Model):
     by_gm = models.BooleanField(default=False)
     verb = models.CharField(max_length=40)
     summary = models.TextField(blank=True)  # holds nothing that a GM may not read
+    named = models.JSONField(null=True)  # the summary's `naming.Spans`; none from release 0.1
     at = models.DateTimeField()
     session = models.PositiveIntegerField()
     once = models.CharField(max_length=64, blank=True)

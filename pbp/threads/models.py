@@ -103,6 +103,7 @@ class Part(models.Model):
     within = models.JSONField(default=list)  # the secrets round that one
     mentions = models.JSONField(default=list)  # seat numbers
     characters = models.JSONField(default=list)  # numbers: a secret is to them, a line about them
+    named = models.JSONField(null=True)  # a line's `naming.Spans`; none from release 0.1
 
     def __str__(self) -> str:
         return f"A part of post {self.post_id}"
@@ -110,7 +111,7 @@ class Part(models.Model):
     def save_wording(self) -> None:
         """Store a change made in place, with no new version, and bring the search index along."""
         self.excerpt = self.excerpt[:EXCERPT]
-        self.save(update_fields=["html", "text", "words", "excerpt"])
+        self.save(update_fields=["html", "text", "words", "excerpt", "named"])
 
 
 class Bookmark(models.Model):

@@ -110,8 +110,8 @@ def _rewrite(rows: QuerySet[Notice] | QuerySet[Event], column: str, renaming: _R
 
 
 def _empty(seat: Seat, name: str) -> None:
-    seat.user, seat.name, seat.status = None, name, Seat.Status.GONE
-    seat.save(update_fields=["user", "name", "status"])
+    seat.user, seat.name, seat.status, seat.erased = None, name, Seat.Status.GONE, True
+    seat.save(update_fields=["user", "name", "status", "erased"])
     history = Change.objects.filter(campaign=seat.campaign, kind="seat", target=str(seat.number))
     history.filter(field="name").update(before=name, after=name)
     for private in (Draft, Bookmark, Notice):

@@ -17,6 +17,7 @@ from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.markup import stored
+from pbp.naming import spans_of
 from pbp.notices.models import Fresh
 from pbp.queries.people import nameable
 from pbp.threads.models import EXCERPT, Part, Post, Thread
@@ -77,6 +78,7 @@ def line(text: str, who: str = audience.EVERYONE, *, about: Iterable[int] = ()) 
         text=text,
         excerpt=first[:EXCERPT],
         characters=sorted(about),
+        named=spans_of(text),
     )
 
 
