@@ -46,7 +46,8 @@ def test_one_players_cards_and_actions_do_not_bear_on_anothers_rolls(scene):
 
 def test_an_action_involves_its_actor_its_target_and_whoever_spent_on_it(scene):
     scene.roll(11, who=DUKE, target=PRIEST)
+    action = scene.procedure.id
     assert scene.procedure.involved() == {DUKE, PRIEST}
     scene.move(DUKE, "spend")
     scene.move(SNIPER, "counter")
-    assert scene.procedure.involved() >= {SNIPER, PRIEST, DUKE}
+    assert scene.finished[action].involved() == {SNIPER, PRIEST, DUKE}
