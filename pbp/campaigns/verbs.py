@@ -29,6 +29,7 @@ class Verb(StrEnum):
     END_ASK = "end_ask"
     FORGET_MEMBER = "forget_member"
     GIVE_ORDERS = "give_orders"
+    GO_ON_WITHOUT = "go_on_without"
     GRANT_SECRETS = "grant_secrets"
     HAND_CHARACTER = "hand_character"
     HAND_OVER = "hand_over"

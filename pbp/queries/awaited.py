@@ -17,6 +17,10 @@ def _shut_out(seat: Seat, thread: Thread) -> bool:
     return not seat.gm and (seat.muted or thread.locked or not reads)
 
 
+def _absent(cast: Cast, seat: Seat | None) -> bool:
+    return seat is not None and (cast.is_away(seat) or cast.is_unclaimed(seat))
+
+
 def awaited(cast: Cast, offers: list[core.Offer], thread: Thread, *, overdue: bool) -> list[Wait]:
     """Who must do what, unsaved. An NPC's move is the GM's, and does not name the NPC."""
     found: dict[tuple[int | None, str], Wait] = {}
@@ -28,7 +32,7 @@ def awaited(cast: Cast, offers: list[core.Offer], thread: Thread, *, overdue: bo
             found.setdefault((wait.seat_id, who), wait)
     stuck = [wait for wait in found.values() if wait.seat]
     found = {k: w for k, w in found.items() if not (w.seat and _shut_out(w.seat, thread))}
-    if stuck and (overdue or all(wait.seat and cast.is_away(wait.seat) for wait in found.values())):
+    if stuck and (overdue or all(_absent(cast, wait.seat) for wait in found.values())):
         names = ", ".join(wait.who for wait in stuck)
         what = f"step in for {names}"
         if thread.locked:

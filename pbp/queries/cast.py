@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -45,9 +46,27 @@ class Cast:
         if seat.muted and not seat.gm:
             return True
         user = seat.user
-        if user is None or not user.is_active:
+        if user is None:
+            return seat.away  # only if the GM has chosen to go on without them
+        if not user.is_active:
             return True
         return is_away(user.away_from, user.away_until, user.time_zone, self.now)
+
+    def is_unclaimed(self, seat: Seat | None) -> bool:
+        """Whether the game waits for someone to claim this seat. None means all the GMs'."""
+        if seat is None:
+            gms = [each for each in self.seats.values() if each.gm and each.active]
+            return bool(gms) and all(each.user_id is None for each in gms)
+        return seat.user_id is None and not self.is_away(seat)
+
+    def awaits_unclaimed(self, offers: Iterable[core.Offer]) -> bool:
+        waiting = (offer for offer in offers if offer.waiting and not offer.blocked)
+        return any(self.is_unclaimed(self.player_of(offer.by)) for offer in waiting)
+
+    def orders_of(self, character: Character) -> frozenset[str]:
+        """Standing orders decide nothing for a player who is still to claim their seat."""
+        player = self.player_of(character.number)
+        return frozenset(() if player and self.is_unclaimed(player) else character.orders)
 
     def audience_of(self, secret: core.Secret | None) -> str:
         if secret is None:

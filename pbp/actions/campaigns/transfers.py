@@ -16,6 +16,7 @@ from pbp.queries.scene import main_thread
 @ledger.records(Verb.ARRIVE)
 def arrive(act: Act, length: int, head: str) -> None:
     log.start(act, length=length, head=head, reason="import")
+    act.campaign.seats.update(away=False)  # their away dates stayed with their accounts
     # People need time to take their seats before a step lapses.
     fresh = act.now + timedelta(hours=act.campaign.pace)
     steps = Procedure.objects.filter(campaign=act.campaign, open=True, overdue=False)

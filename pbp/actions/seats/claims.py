@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 
+from games.refusal import Refusal
 from pbp import ledger
 from pbp.actions.seats import invitations
 from pbp.campaigns.models import Campaign, Invite, Seat
@@ -31,6 +32,16 @@ def offer_seats(act: Act) -> None:
                 expires=expires,
             )
     act.done("The host made an invitation for each seat that has no account")
+
+
+@ledger.records(Verb.GO_ON_WITHOUT, gm=True)
+def go_on_without(act: Act, seat: Seat, away: bool) -> None:
+    """The GM cannot make a secret choice for a player, so stepping in is not always enough."""
+    if seat.user_id is not None or not seat.active:
+        raise Refusal(f"The seat of {seat.name} has been claimed or removed.")
+    if act.set(seat, away=away):
+        invitations.seats_changed(act)
+        act.done(f"Chose to {'go on without' if away else 'wait for'} {seat.name}", seat.number)
 
 
 def invitations_for(campaign: Campaign) -> list[tuple[Seat, Invite]]:

@@ -10,10 +10,12 @@ from pbp import audience, ledger
 from pbp.accounts.models import User
 from pbp.actions.dice import log
 from pbp.actions.play import record
+from pbp.actions.turns import deadlines
 from pbp.campaigns.models import Invite, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.moderation.models import JoinRequest
+from pbp.queries.cast import Cast
 
 HELD = "invitation"  # in the session: lets its holder sign up on a closed site
 
@@ -57,7 +59,8 @@ def accept(act: Act, invitation: Invite, user: User) -> None:
         raise Refusal("This invitation has expired or been revoked.")
     if invitation.seat:
         _claim(act, invitation.seat, user)
-        act.set(invitation, revoked=True)
+        for link in live().filter(seat=invitation.seat):
+            act.set(link, revoked=True)
     else:
         take_seat(act, user, invitation.role)
     act.done(f"{user.username} joined by invitation {invitation.number}")
@@ -68,9 +71,11 @@ def _claim(act: Act, seat: Seat, user: User) -> None:
         raise Refusal("Someone has already taken this seat.")
     if act.campaign.seats.filter(user=user).exists():
         raise Refusal("You already have a seat in this campaign.")
-    seat.user = user
-    seat.save(update_fields=["user"])
+    first_gm = seat.gm and Cast(act.campaign, act.now).is_unclaimed(None)
+    seat.user, seat.away = user, False
+    seat.save(update_fields=["user", "away"])
     act.set(seat, name=user.username, status=Seat.Status.ACTIVE)
+    deadlines.restart_for(act, seat, first_gm=first_gm)
     seats_changed(act)
 
 

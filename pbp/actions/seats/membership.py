@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from django.db.models import Q
+
 from games.refusal import Refusal
 from pbp import audience, ledger, links
 from pbp.access import outranks
@@ -49,8 +51,8 @@ def remove(act: Act, seat: Seat, *, ban: bool = False) -> None:
     if not seat.active and not ban:
         raise Refusal(f"{seat.name} has already gone.")
     _vacate(act, seat, Seat.Status.BANNED if ban else Seat.Status.GONE)
-    # They may hold any of these links, and one would let them straight back in.
-    for invitation in invitations.live().filter(campaign=act.campaign):
+    # They may hold any link that would let them straight back in. Another seat's would not.
+    for invitation in invitations.live().filter(Q(seat=None) | Q(seat=seat), campaign=act.campaign):
         act.set(invitation, revoked=True)
     act.done(f"{'Banned' if ban else 'Removed'} {seat.name}", seat.number)
 

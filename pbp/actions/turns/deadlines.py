@@ -1,13 +1,15 @@
-"""Acting on deadlines that have passed, and restarting them after a pause or a lock."""
+"""Acting on deadlines that have passed, and restarting them after a pause, a lock or a claim."""
 
 from __future__ import annotations
 
 from datetime import datetime, timedelta
 
+from django.db.models import Q
+
 from pbp import audience
 from pbp.actions.play import moves, record
 from pbp.actions.turns import asking
-from pbp.campaigns.models import Campaign
+from pbp.campaigns.models import Campaign, Seat
 from pbp.jobs import for_each
 from pbp.ledger import Act, Submission
 from pbp.play.models import Procedure, Wait
@@ -26,8 +28,11 @@ def lapse_steps(now: datetime) -> None:
 
 def end_asks(now: datetime) -> None:
     due = Wait.objects.filter(deadline__lte=now, campaign__status=Campaign.Status.ACTIVE)
+    # An ask stays open for a player who is still to claim their seat.
+    held = Wait.objects.filter(post__isnull=False, seat__isnull=False, seat__user=None)
+    posts = Post.objects.filter(pk__in=due.values("post")).exclude(pk__in=held.values("post"))
     for_each(
-        Post.objects.filter(pk__in=due.values("post")).select_related("thread__campaign"),
+        posts.select_related("thread__campaign"),
         lambda post: asking.end_ask(Submission(post.thread.campaign, at=now), post),
     )
 
@@ -36,6 +41,17 @@ def restart_in(act: Act, thread: Thread) -> None:
     """When a thread is unlocked, its players get their full time again."""
     fresh = act.now + timedelta(hours=act.campaign.pace)
     thread.procedures.filter(open=True).update(deadline=fresh, overdue=False)
+
+
+def restart_for(act: Act, seat: Seat, *, first_gm: bool = False) -> None:
+    """Whoever claims a seat gets their full time, and a notice, for all that awaits it."""
+    fresh = act.now + timedelta(hours=act.campaign.pace)
+    waits = Wait.objects.filter(campaign=act.campaign)
+    theirs = waits.filter(Q(seat=seat) | Q(seat=None) if first_gm else Q(seat=seat))
+    steps = Procedure.objects.filter(pk__in=theirs.values("procedure"))
+    steps.update(deadline=fresh, overdue=False)
+    waits.filter(post__in=theirs.values("post"), deadline__lt=fresh).update(deadline=fresh)
+    theirs.filter(answered=audience.NOBODY).update(announced=False, reminded=False)
 
 
 def restart(act: Act) -> None:

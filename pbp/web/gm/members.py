@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from pbp import access, links
 from pbp.access import Viewer
-from pbp.actions.seats import invitations, membership
+from pbp.actions.seats import claims, invitations, membership
 from pbp.web import guards, responses
 from pbp.web.gm.forms import GIVEN_ROLES, InviteForm, RoleForm
 from pbp.web.submissions import act_on_button, act_on_buttons, answers, posted, submission
@@ -54,6 +54,8 @@ def member(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
             "ban": partial(membership.remove, by, seat, ban=True),
             "lift": partial(membership.lift_ban, by, seat),
             "hand-over": partial(membership.hand_over, by, seat),
+            "go-on": partial(claims.go_on_without, by, seat, True),
+            "wait": partial(claims.go_on_without, by, seat, False),
             "invite": partial(invitations.invite, by, seat.role, CLAIM_DAYS, seat),
         }
         return act_on_buttons(request, buttons, _members_url(viewer))
