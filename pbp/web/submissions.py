@@ -20,7 +20,7 @@ from pbp.ledger import Submission
 from pbp.web import errors
 from pbp.web.responses import changed, done, is_htmx
 
-_NOT_CONTENT = {"csrfmiddlewaretoken", "nonce", "commitment", "stamp", "draft"}
+_NOT_CONTENT = {"csrfmiddlewaretoken", "nonce", "commitment", "stamp", "draft", "shown"}
 
 
 def submission(request: HttpRequest, viewer: Viewer) -> Submission:
