@@ -96,6 +96,11 @@ class Rolling(Procedure):
     def sides(self, table: Table) -> Iterator[Side]:
         return (Side(table, self, index) for index in range(len(self.bout.attempts)))
 
+    def involved(self) -> frozenset[int]:
+        rollers = {attempt.who for attempt in self.bout.attempts if attempt.who is not None}
+        helpers = {way.helper for attempt in self.bout.attempts for way in attempt.helps}
+        return frozenset(rollers | helpers)
+
     def reopen(self, table: Table) -> tuple[Table, Self]:
         """Take back whatever followed from the bout's result, since that is about to change."""
         return table, self

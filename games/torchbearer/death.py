@@ -36,6 +36,9 @@ class Death(Procedure):
     def card(self, table: Table, onlooker: Onlooker) -> str:
         return table.name(self.who)
 
+    def involved(self) -> frozenset[int]:
+        return frozenset({self.who})
+
     def settle(self, table: Table) -> Table:
         if self.who in table.party.dying and not table.sheet(self.who).has(Condition.DEAD):
             return table

@@ -42,6 +42,19 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
     def facts(self, sheet: Sheet) -> Mapping[str, str]:
         return views.facts(sheet)
 
+    def table_facts(self, table: Table) -> Mapping[str, str]:
+        return views.table_facts(table)
+
+    def bearing_on_rolls(self, table: Table, character: int) -> object:
+        """The phase sets a roll's price, and the house rule a trait's. No light or turn counts."""
+        who, party = table.characters[character], table.party
+        if who.npc:
+            return None
+        return party.phase, party.stint, table.settings.by_the_book and bool(who.sheet.traits)
+
+    def copied(self, sheet: Sheet) -> Sheet:
+        return sheet.with_traits_ready().but(conditions=(), tried=(), taxed=0, checks=0)
+
     def offers(self, table: Table) -> Iterator[Offer]:
         yield from ordinary.offers(table)
         yield conflict.offer(table)

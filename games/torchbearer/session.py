@@ -36,7 +36,7 @@ def _awards(who: Character) -> Group:
 def _close_for(table: Table, who: Character, values: Values) -> Table:
     sheet = who.sheet
     if used := [trait.name for trait in sheet.traits if trait.used_for or trait.used_against]:
-        sheet = sheet.but(traits=tuple(t.but(used_for=0, used_against=0) for t in sheet.traits))
+        sheet = sheet.with_traits_ready()
         table = table.say(f"{who.name} can use {listed(used)} again.", about=[who.id])
     for point, reasons in _AWARDS.items():
         if earned := [reasons[key] for key in values.many(f"{point}_{who.id}")]:

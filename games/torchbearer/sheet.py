@@ -99,6 +99,9 @@ class Sheet(Stored):
     def with_trait(self, changed: Trait) -> Self:
         return self.but(traits=tuple(changed if t.name == changed.name else t for t in self.traits))
 
+    def with_traits_ready(self) -> Self:
+        return self.but(traits=tuple(t.but(used_for=0, used_against=0) for t in self.traits))
+
     def with_conditions(self, conditions: Iterable[Condition]) -> Self:
         """Fresh does not last beside any other."""
         held = set(conditions)

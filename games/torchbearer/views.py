@@ -148,6 +148,23 @@ def facts(sheet: Sheet) -> dict[str, str]:
     return {label: value for label, value in found.items() if value}
 
 
+def _lights(table: Table) -> list[str]:
+    burning = [each for each in table.party.lights if each.left > 0]
+    return [f"{light.describe(table, each)}: {count(each.left, 'turn')} left" for each in burning]
+
+
+def table_facts(table: Table) -> dict[str, str]:
+    party = table.party
+    found = {
+        "Phase": party.phase.capitalize(),
+        "Turn": str(party.turn) if party.phase is Phase.ADVENTURE else "",
+        "Light": ", ".join(_lights(table)),
+        "At death’s door": ", ".join(map(table.name, party.dying)),
+        "Checks by the book": "on" if table.settings.by_the_book else "off",
+    }
+    return {label: value for label, value in found.items() if value}
+
+
 @dataclass(frozen=True, slots=True)
 class Status:
     session: int
@@ -184,7 +201,7 @@ def status(table: Table, onlooker: Onlooker) -> Status:
         turn=party.turn if adventure else None,
         to_grind=to_grind,
         grind=[place < grind.EVERY - to_grind for place in range(grind.EVERY)],
-        lights=[f"{light.describe(table, x)}: {count(x.left, 'turn')} left" for x in burning],
+        lights=_lights(table),
         cover=_cover(table, lit) if adventure else "",
         checks=checks if party.phase is Phase.CAMP else None,
         own=[who for who in table.players if who.id in onlooker.characters],

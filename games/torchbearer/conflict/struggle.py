@@ -67,6 +67,11 @@ class Struggle(Rolling, ABC):
     def teams(self) -> tuple[Team, Team]:
         return self.position.teams
 
+    def involved(self) -> frozenset[int]:
+        """Every member counts towards a side's disposition, help and Might."""
+        positions = (self.position, *(played.position for played in self.past))
+        return frozenset(who for each in positions for team in each.teams for who in team.members)
+
     def team_of(self, character: int) -> int:
         return int(character not in self.teams[PARTY].members)
 
