@@ -254,6 +254,10 @@ class Procedure(Stored, ABC):
         """Go back to before that entry, refunding what it spent. It may be done by now."""
         return table
 
+    def linked(self) -> frozenset[int]:
+        """The other procedures that voiding one of its rolls may change, finished or not."""
+        return frozenset()
+
     def involved(self) -> frozenset[int] | None:
         """The characters whose sheets its rolls may have read, or None if it cannot say."""
         return None
@@ -292,6 +296,10 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     @abstractmethod
     def read_sheet(self, sheet: SheetT, values: Values) -> SheetT:
         """The sheet as that form leaves it. An untouched form changes nothing."""
+
+    def read_sheet_under(self, settings: SettingsT, sheet: SheetT, values: Values) -> SheetT:
+        """`read_sheet`, for a game whose house rules bear on it."""
+        return self.read_sheet(sheet, values)
 
     @abstractmethod
     def sheet_view(

@@ -21,7 +21,7 @@ from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Change, Event, Seat
 from pbp.naming import spans_of
-from pbp.queries.ledger_rows import earlier_events, locked_campaign, seat_now
+from pbp.queries.ledger_rows import earlier_events, events_of_draft, locked_campaign, seat_now
 
 P = ParamSpec("P")
 
@@ -37,6 +37,15 @@ class Submission:
     commitment: str | None = None  # as the form carried it; None outside a form
     at: datetime | None = None
     form: str = ""  # the form's own token
+    draft: str = ""  # how `once` starts for any wording of this text, if it may be sent only once
+
+
+class AlreadySent(Refusal):
+    """A draft was sent again, perhaps reworded or from another device."""
+
+    def __init__(self, event: Event) -> None:
+        super().__init__("It went through the first time.")
+        self.event = event
 
 
 class Act:
@@ -163,6 +172,8 @@ def records(verb: str, *, gm: bool = False, anytime: bool = False) -> Decorator:
                 [seat] = seat_now(campaign, by.seat) if by.seat else [None]
                 if by.once and (earlier := earlier_events(campaign, by.once)):
                     return earlier[0]
+                if by.draft and (earlier := events_of_draft(campaign, by.draft)):
+                    raise AlreadySent(earlier[0])
                 _admit(campaign, seat, gm=gm, anytime=anytime)
                 for argument in (*args, *kwargs.values()):
                     if isinstance(argument, models.Model):

@@ -123,7 +123,7 @@ class Scene:
             present=here and reads,
             aside=here and not reads,
             away=self.cast.is_away(player) if player else not who.npc,
-            orders=frozenset(who.orders),
+            orders=self.cast.orders_of(who),
         )
 
     def moves(

@@ -74,13 +74,28 @@ def lapse(act: Act, row: Procedure) -> None:
     Procedure.objects.filter(pk=row.pk).update(overdue=True)
     scene = scene_for(act, row.thread)
     table, procedure = scene.table, scene.table.procedures[row.number]
-    # Nobody loses a choice that a lock kept them from making.
-    if not row.thread.locked and (default := procedure.default(table)):
+    # Nobody loses a choice that a lock, or a seat still to be claimed, kept them from making.
+    held = row.thread.locked or scene.cast.awaits_unclaimed(procedure.offers(table))
+    if not held and (default := procedure.default(table)):
         table = moves.settle(procedure.lapse(table.say(f"The deadline passed: {default}.")))
     record(act, scene, table, procedure=row.number)
     refresh_elsewhere(act, scene)
     act.noticed_by(row.thread.audience)
     act.done(_told_to_gm(table) or f"The deadline passed for {procedure.title(table)}")
+
+
+def _scene_reaching(act: Act, thread: Thread, rolled_in: list[int]) -> Scene:
+    """With the finished procedures that a void may change, such as the blow that a roll led to."""
+    also: set[int] = set()
+    if rolled_in:
+        later = thread.procedures.filter(number__gte=min(rolled_in)).order_by("number")
+        also = {*rolled_in, *later.values_list("number", flat=True)[:NEAR]}
+    while True:
+        scene = scene_for(act, thread, also=sorted(also))
+        linked = {number for each in scene.table.procedures.values() for number in each.linked()}
+        if linked <= also:
+            return scene
+        also |= linked
 
 
 @ledger.records(Verb.VOID, gm=True)
@@ -91,13 +106,7 @@ def void(act: Act, entry: Entry, reason: str) -> None:
     chain = [each for each in log.chain_from(entry) if not each.voided]
     thread = entry.post.thread if entry.post else main_thread(act.campaign)
     numbers = [each.post.procedure for each in chain if each.post and each.post.procedure]
-    # What a roll led to, such as a blow, is a later procedure and may have to go with it.
-    later = (
-        thread.procedures.filter(number__gte=min(numbers)) if numbers else thread.procedures.none()
-    )
-    scene = scene_for(
-        act, thread, also=list(later.order_by("number").values_list("number", flat=True)[:NEAR])
-    )
+    scene = _scene_reaching(act, thread, numbers)
     notice = f"Entry {entry.n} of the roll log is void: {reason}"
     table = scene.table.say(notice)
     for each in reversed(chain):

@@ -145,14 +145,14 @@ class SceneDisplay:
         offers = list(procedure.offers(table))
         moves = [] if self.barred else scene.moves(self.viewer, offers, row)
         waits = awaited(scene.cast, offers, scene.thread, overdue=row.overdue)
+        default = "" if scene.cast.awaits_unclaimed(offers) else procedure.default(table)
         return Card(
             row=row,
             title=procedure.title(table),
             template=f"{self.templates}/cards/{procedure.kind}.jinja",
             view=procedure.card(table, self._onlooker),
             waits={w.what: [v.who for v in waits if v.what == w.what] for w in waits},
-            default=procedure.default(table)
-            or ("the GM steps in" if any(w.seat for w in waits) else ""),
+            default=default or ("the GM steps in" if any(w.seat for w in waits) else ""),
             buttons=self._buttons(moves, f"card-{row.number}"),
             mine=any(w.seat == self.viewer.seat if w.seat else self.viewer.gm for w in waits),
         )
