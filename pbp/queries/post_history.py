@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 from pbp import access
 from pbp.access import Viewer
 from pbp.threads.models import Post
+from pbp.writing.sizes import sized
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,14 @@ def versions_of(viewer: Viewer, post: Post) -> list[Version]:
     texts: dict[int, str] = {}
     for part in access.versions(viewer).filter(post=post).order_by("id"):
         texts[part.revision] = texts.get(part.revision, "") + part.html
+    htmls = sized(viewer.campaign, [SafeString(html) for html in texts.values()])
+    shown = dict(zip(texts, htmls, strict=True))
     versions: list[Version] = []
     at, gm = post.created, ""
     for revision, edit in enumerate([*post.edits, None]):
         if edit is None or viewer.sees(edit["audience"]):
-            if revision in texts:
-                versions.insert(0, Version(SafeString(texts[revision]), at, gm))
+            if revision in shown:
+                versions.insert(0, Version(shown[revision], at, gm))
             if edit:
                 at, gm = datetime.fromisoformat(edit["at"]), edit["gm"]
     return versions

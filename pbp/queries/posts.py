@@ -21,6 +21,7 @@ from pbp.prepared import prepared
 from pbp.queries.cast import Cast
 from pbp.rolls.models import Entry
 from pbp.threads.models import PAGE, Bookmark, Part, Post, Thread
+from pbp.writing.sizes import sized
 
 _ASIDE = re.compile(r'(?:(?:<p>)?<(span|div) class="ooc">(?:(?!</\1>).)*+</\1>(?:</p>)?)++', re.S)
 
@@ -136,6 +137,9 @@ def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list
     for entry in sorted(_entries(viewer, list(posts)) if posts else (), key=lambda each: each.n):
         posts[entry.post_id or 0].entries.append(entry)
     ordered = list(posts.values())
+    texts = sized(viewer.campaign, [post.prose for post in ordered])
+    for post, prose in zip(ordered, texts, strict=True):
+        post.prose = prose
     for before, post in pairwise(ordered):
         same = post.procedure is not None and post.procedure == before.procedure
         post.runs_on = same and not post.prose

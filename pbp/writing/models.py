@@ -16,6 +16,9 @@ class Image(models.Model):
     key = models.CharField(max_length=32, default=long_key)
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")  # who uploaded it
     created = models.DateTimeField(default=timezone.now)
+    # In pixels; 0 for an upload of an earlier release, until it is first shown.
+    width = models.PositiveIntegerField(default=0)
+    height = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="image_key")]

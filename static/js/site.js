@@ -66,12 +66,14 @@ for (const name of ["htmx:sendError", "htmx:timeout"]) {
   });
 }
 
+const isShown = (control) => control.getClientRects().length && !control.closest("details:not([open])");
+
 // A form that was just opened or refused takes the focus.
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (!target.matches("form:not([hx-swap=none])")) return;
   const first = "input:not([type=hidden], [disabled]), select, textarea, button:not([hidden])";
   const next = target.querySelector("[role=alert]") ?? target.querySelector(".attached") ?? target;
-  const control = next.matches("[role=alert]") ? next : [...next.querySelectorAll(first)].find((each) => each.checkVisibility() && !each.closest(".heading"));
+  const control = next.matches("[role=alert]") ? next : [...next.querySelectorAll(first)].find((each) => isShown(each) && !each.closest(".heading"));
   if (target.id !== "composer" || next !== target) control?.focus();
 });
 
@@ -79,3 +81,14 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
 document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   if (detail.target.matches("article") && target !== detail.target) target.querySelector("a.more")?.focus();
 });
+
+// Where no style makes a box grow with its text.
+if (!CSS.supports("field-sizing", "content")) {
+  const grow = (box) => {
+    const hidden = box.scrollHeight - box.clientHeight;
+    if (hidden > 0) box.style.height = `${box.offsetHeight + hidden}px`;
+  };
+  const growAll = () => document.querySelectorAll("textarea.writing").forEach(grow);
+  for (const name of ["input", "focusin", "htmx:afterSettle"]) document.addEventListener(name, growAll);
+  growAll();
+}

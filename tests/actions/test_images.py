@@ -63,7 +63,7 @@ def test_every_kind_of_image_keeps_its_colours(picture, kind, pixel):
         (lambda: b"<svg onload='x'/>", "not a JPEG"),
         (lambda: b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(99), "HEIC"),
         (lambda: saved(Image.effect_noise((99, 99), 50))[:900], "damaged"),
-        (lambda: saved(Image.new("1", (7100, 7100))), "50 megapixels"),
+        (lambda: saved(Image.new("1", (8001, 8000))), "64 megapixels"),
         (lambda: bytes(pictures.MAX_BYTES + 1), "10 MB"),
     ],
 )

@@ -13,6 +13,7 @@ from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act, Submission
+from pbp.writing import sizes
 from pbp.writing.models import Image
 
 IMAGES_A_MINUTE = 20
@@ -31,7 +32,9 @@ def upload(by: Submission, data: bytes, *, portrait_of: Character | None = None)
     except Refusal:
         default_storage.delete(unsaved.path)
         raise
-    return Image.objects.get(campaign=by.campaign, key=key)
+    image = Image.objects.get(campaign=by.campaign, key=key)
+    sizes.measure(image)
+    return image
 
 
 @ledger.records(Verb.ADD_IMAGE)

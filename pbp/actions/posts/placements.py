@@ -1,18 +1,16 @@
 """Recording which images each part of a post shows."""
 
-import re
 from collections.abc import Iterable
 
 from pbp.campaigns.models import Campaign
 from pbp.threads.models import Part
 from pbp.writing.models import Image, Placement
-
-_SHOWN = re.compile(r'<img src="[^"]*/i/([a-z0-9]+)/"')
+from pbp.writing.sizes import PICTURE
 
 
 def place(campaign: Campaign, parts: Iterable[Part]) -> None:
     """Call this with every prose part that is saved, or its readers cannot fetch its images."""
-    shown = [(part, key) for part in parts for key in set(_SHOWN.findall(part.html))]
+    shown = [(part, key) for part in parts for key in set(PICTURE.findall(part.html))]
     if shown:
         found = Image.objects.filter(campaign=campaign, key__in={key for _, key in shown})
         images = {image.key: image for image in found}

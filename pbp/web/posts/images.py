@@ -54,7 +54,7 @@ def upload(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         if image:
             return HttpResponse(address, content_type="text/plain")
         return errors.error_page(request, str(form.errors["image"][0]), 400)
-    context = {"form": form, "address": address}
+    context = {"form": form, "address": address, "image": image}
     return responses.show(request, "posts/upload.jinja", context, refused=bool(form.errors))
 
 

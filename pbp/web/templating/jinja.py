@@ -11,12 +11,14 @@ from django.templatetags.static import static
 from django.utils import timezone
 
 from pbp import links
+from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
 from pbp.queries import gm_queue, rolls
 from pbp.web.gm import tabs
 from pbp.web.rolls import dice
 from pbp.web.templating import django_games, filters
+from pbp.writing import sizes
 
 _FROM_DJANGO = """capfirst date floatformat linebreaks linebreaksbr pluralize slugify
     truncatechars truncatewords_html"""
@@ -40,6 +42,8 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "querystring": filters.querystring,
         "long_key": long_key,
         "Verb": Verb,
+        "picture_types": pictures.TYPES,
+        "sized": sizes.sized,
         "gm_pages": tabs.gm_pages,
         "queued": gm_queue.queued,
         "rolls_in": rolls.rolls_in,
