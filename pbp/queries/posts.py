@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 from zlib import crc32
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.utils.safestring import SafeString
 
@@ -171,6 +171,15 @@ def with_first_unread(viewer: Viewer, *, placed: bool = False) -> QuerySet[Any]:
     if placed:
         threads = threads.annotate(first_unread_seq=Subquery(unread.values("seq")[:1]))
     return threads.annotate(first_unread=Subquery(unread.values("id")[:1]))
+
+
+def next_unread(viewer: Viewer, thread: Thread, most: int) -> list[tuple[int, str]]:
+    """The ids and keys of the first posts by others that a page shows past the bookmark."""
+    bookmark = Bookmark.objects.filter(seat=viewer.seat, thread=thread)
+    read = bookmark.values_list("read", flat=True).first() or 0
+    shows = Exists(access.parts(viewer, thread).filter(post=OuterRef("pk")))
+    unread = access.posts(viewer, thread).filter(shows, id__gt=read).exclude(seat=viewer.seat)
+    return list(unread.order_by("id").values_list("id", "key")[:most])
 
 
 def text_of(viewer: Viewer, post: Post, *, for_host: bool = True) -> str:

@@ -1,4 +1,7 @@
 // Keeps a page's #live part, and a thread's posts, up to date without touching what is being typed.
+import "./anchoring.js";
+import { refreshOdds } from "./odds.js";
+import { REPORTS } from "./reading.js";
 import { announce } from "./say.js";
 
 const live = () => document.getElementById("live");
@@ -9,6 +12,7 @@ const isActing = () => document.querySelector(":is(a, button, label, summary):ac
 let queue = Promise.resolve();
 let forced = false;
 let owed = 0; // forced refreshes that have not begun
+let moved = false; // the last answer showed that the game has changed
 let held = null;
 let focusedPost = null; // the id of the post being redrawn, if the focus is in it
 let sentFrom = null; // the id of the card or form whose move has just been accepted
@@ -28,6 +32,7 @@ async function ask(force, from) {
   forced = force;
   const url = new URL(live().dataset.poll, location.href);
   if (!force) url.searchParams.set("revision", live().dataset.revision);
+  url.searchParams.set(REPORTS, "1");
   const last = lastPost();
   if (document.querySelector("#posts[data-at-end]")) {
     url.searchParams.set("after", last?.id.slice("p-".length) ?? "");
@@ -35,7 +40,10 @@ async function ask(force, from) {
   const shown = [...document.querySelectorAll("#posts > article")].slice(-50);
   const editions = shown.map((post) => `${post.id.slice("p-".length)}.${post.dataset.edition}`);
   if (shown.length) url.searchParams.set("shown", editions.join("-"));
+  const forms = [...document.forms];
+  moved = false;
   await htmx.ajax("GET", url.pathname + url.search, { source: live(), swap: "outerHTML" });
+  if (moved) forms.filter((form) => form.isConnected).forEach(refreshOdds);
   const newest = lastPost();
   const arrived = newest && !shown.some((post) => post.id === newest.id);
   if (arrived) announce(newest.innerText.slice(0, 400));
@@ -56,9 +64,11 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     detail.shouldSwap = false;
     return;
   }
+  moved = true;
   if (isPoll && isTyping()) {
     // New posts still land. The revision stays old, so the next poll asks again.
     detail.swapOverride = "none";
+    redrawCardInUse(detail.serverResponse);
     return;
   }
   const focus = document.activeElement;
@@ -70,6 +80,16 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // Taken out first, or htmx would strip their handlers along with the old region's.
   for (const each of held.inUse) each.remove();
 });
+
+// All of it but its buttons and forms: moving a field, even back to its place, closes the keyboard.
+function redrawCardInUse(html) {
+  const card = document.activeElement.closest(".card[id]");
+  const fresh = card && new DOMParser().parseFromString(html, "text/html").getElementById(card.id);
+  if (!fresh) return;
+  const facts = (each) => [...each.children].filter((part) => !part.matches(".offers, :has(.offers, form)"));
+  for (const part of facts(card)) part.remove();
+  card.prepend(...facts(fresh));
+}
 
 // A form whose card has gone stays, for the sake of its text.
 function strand(form, region) {

@@ -7,6 +7,7 @@ urlpatterns = [
     path("t/<int:number>/poll/", views.poll, name="poll"),
     path("t/<int:number>/reply/", reply.reply, name="reply"),
     path("t/<int:number>/read/", views.mark_read, name="mark-read"),
+    path("t/<int:number>/seen/", views.mark_seen, name="mark-seen"),
     path("read/", views.mark_read, name="mark-all-read"),
     path("t/new/", views.start, name="start-thread"),
     path("p/<slug:key>/", views.permalink, name="post"),

@@ -1,10 +1,13 @@
 """Reading a thread."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
+from django.db import OperationalError
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
@@ -18,13 +21,17 @@ from pbp.queries.scene import Scene
 from pbp.queries.threads import numbered_with_unread, place_of_post
 from pbp.threads.models import Post, page_of
 from pbp.web import guards, responses
-from pbp.web.lookups import first_or_404
+from pbp.web.lookups import first_or_404, thread_or_404
 from pbp.web.play.display import SceneDisplay
 from pbp.web.submissions import act_on_form, posted, submission
 from pbp.web.threads import composer
 from pbp.web.threads.forms import ThreadForm
 
 MOST_POLLED = 50
+MOST_SEEN = 500
+# A cookie, or a poll's parameter: static/js/reading.js will say which posts were on the screen.
+REPORTS = "reports_reading"
+_KEY = re.compile(r"\b[0-9A-Za-z]{1,16}\b")
 _EDITION = re.compile(r"\b([0-9A-Za-z]{1,16})\.([0-9a-f]{1,8})\b")
 
 
@@ -48,16 +55,17 @@ def _page_asked(request: HttpRequest, display: SceneDisplay) -> int:
     return int(thread.last_page)
 
 
-def page_context(display: SceneDisplay, page: int) -> dict[str, Any]:
+def page_context(display: SceneDisplay, page: int, *, mark: bool = True) -> dict[str, Any]:
     viewer = display.viewer
     thread: Any = display.scene.thread
     posts = on_page(viewer, thread, display.scene.cast, page)
-    bookmarks.mark_read(viewer, thread, thread.first_unread, posts)
+    marked = bookmarks.mark_read(viewer, thread, thread.first_unread, posts) if mark else []
     near = {1, page - 1, page, page + 1, thread.last_page}
     return {
         "thread": thread,
         "display": display,
         "posts": posts,
+        "marked": marked,
         "page": page,
         "pages": sorted(number for number in near if 1 <= number <= thread.last_page),
         "revision": viewer.revision,
@@ -71,7 +79,8 @@ def page_context(display: SceneDisplay, page: int) -> dict[str, Any]:
 @require_safe
 def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     display = display_for(viewer, number, placed=not request.GET.get("page", "").strip())
-    context = page_context(display, _page_asked(request, display))
+    reports = REPORTS in request.COOKIES
+    context = page_context(display, _page_asked(request, display), mark=not reports)
     context |= {
         "story": request.GET.get("view") == "story",
         "composer": None
@@ -79,7 +88,12 @@ def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         else composer.opened(display, request.GET.get("quote", "")),
         "preview": None,
     }
-    return responses.show(request, "threads/thread.jinja", context)
+    if viewer.seat:
+        get_token(request)  # the report needs it, even from a page that has no form
+    response = responses.show(request, "threads/thread.jinja", context)
+    if reports:  # only a script sets it again, so it does not outlast turning scripts off
+        response.delete_cookie(REPORTS)
+    return response
 
 
 def _corrections(display: SceneDisplay, on_the_page: str) -> tuple[list[Shown], list[str]]:
@@ -109,10 +123,11 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         after = get_object_or_404(anywhere, key=key).pk if key.isalnum() else 0
         ids = ids_after(viewer, thread, after, MOST_POLLED)
     posts = shown(viewer, thread, display.scene.cast, Q(post__in=ids))
-    bookmarks.mark_read(viewer, thread, thread.first_unread, posts)
     # With more to come, the page must not think itself up to date.
     revision = "" if len(ids) == MOST_POLLED else viewer.revision
     changed, gone = _corrections(display, request.GET.get("shown", ""))
+    if REPORTS not in request.GET:
+        bookmarks.mark_read(viewer, thread, thread.first_unread, posts, changed)
     context = {
         "thread": thread,
         "display": display,
@@ -146,6 +161,21 @@ def mark_read(request: HttpRequest, viewer: Viewer, number: int | None = None) -
         return redirect(viewer.campaign)
     bookmarks.catch_up(viewer, [get_object_or_404(threads, number=number)])
     return redirect(f"{links.to('thread', viewer.campaign.slug, number)}?page=last")
+
+
+@guards.for_seats
+@require_POST
+def mark_seen(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    """A page's report of what has been on the screen."""
+    thread = thread_or_404(viewer, number)
+    marked, keys, new = (
+        _KEY.findall(request.POST.get(name, ""))[:MOST_SEEN] for name in ("marked", "seen", "new")
+    )
+    with suppress(OperationalError):  # a full disk must not stop people reading
+        if marked:
+            bookmarks.take_back(viewer, thread, marked[0], marked[-1])
+        bookmarks.mark_seen(viewer, thread, set(keys), new)
+    return HttpResponse(status=204)
 
 
 @guards.for_players

@@ -1,0 +1,58 @@
+// Keeps the odds in an open form up to date. The form takes the game's new stamp only when its
+// reader has had the new odds before them, so until then the site refuses the move.
+import { isOnScreen, watchScreen } from "./screen.js";
+
+const GLANCE = 600; // milliseconds: a finger that is already on its way has not read them
+const unseen = new WeakSet();
+const waiting = new Map(); // for each preview, the stamp that goes with it
+
+export function refreshOdds(form) {
+  const preview = form.querySelector(".preview[hx-post]");
+  // A lost answer leaves the old stamp, which is safe.
+  if (preview) htmx.ajax("POST", preview.getAttribute("hx-post"), { source: preview }).catch(() => {});
+}
+
+// What can be chosen, and what each choice is called.
+function choices(root) {
+  const controls = [...root.querySelectorAll('[name^="f-"]:not([type=hidden]), select[name^="f-"] option')];
+  const words = (each) => (each.closest("option, label.check")?.textContent ?? "").trim();
+  return JSON.stringify(controls.map((each) => [each.name, each.disabled, words(each)]));
+}
+
+const look = watchScreen(() => {
+  for (const [preview, wait] of waiting) {
+    if (!preview.isConnected) waiting.delete(preview);
+    else if (!wait.timer && isOnScreen(preview)) wait.timer = setTimeout(() => glanced(preview, wait), GLANCE);
+  }
+});
+
+function glanced(preview, wait) {
+  wait.timer = null;
+  if (waiting.get(preview) === wait && !document.hidden && isOnScreen(preview)) accept(preview);
+}
+
+function accept(preview) {
+  preview.closest("form").elements.stamp.value = waiting.get(preview).stamp;
+  waiting.delete(preview);
+  unseen.delete(preview);
+  preview.classList.remove("changed");
+}
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const preview = detail.target;
+  if (!preview.matches(".preview[hx-post]") || !detail.shouldSwap) return;
+  const answer = new DOMParser().parseFromString(`<body>${detail.serverResponse}`, "text/html").body;
+  const now = answer.querySelector("template[data-stamp]");
+  const form = preview.closest("form");
+  const changed = answer.textContent.trim() !== preview.textContent.trim();
+  detail.shouldSwap = changed; // or a screen reader would speak them at every poll
+  waiting.delete(preview);
+  if (!now || !form.elements.stamp || form.elements.stamp.value === now.dataset.stamp) return;
+  if (changed) unseen.add(preview);
+  // With other things to choose from, the refusal draws the form again.
+  if (choices(now.content) !== choices(form)) return;
+  waiting.set(preview, { stamp: now.dataset.stamp });
+  if (!unseen.has(preview)) return accept(preview);
+  preview.classList.add("changed");
+  look();
+});
