@@ -58,6 +58,7 @@ class Draft(models.Model):
     writer = models.CharField(max_length=32, blank=True)  # the open page that saved it last
     count = models.PositiveIntegerField(default=0)  # which of that page's saves it was
     sent = models.CharField(max_length=64, blank=True)  # a digest of the last text sent from here
+    key = models.CharField(max_length=32, blank=True)  # names its text, on every device showing it
     saved = models.DateTimeField(auto_now=True)
 
     class Meta:
