@@ -216,6 +216,40 @@ def prefilled(layout: Layout) -> dict[str, list[str]]:
     return {field.name: field.prefilled() for field in flatten(layout)}
 
 
+class Returned(dict[str, list[str]]):
+    """A form's answers, with those that it was prefilled with when it was drawn."""
+
+    def __init__(self, answers: Mapping[str, list[str]], shown: Answers) -> None:
+        super().__init__(answers)
+        self.shown = shown
+
+
+def same(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether two answers to a field differ only in spacing, or in the order of their ticks."""
+    return sorted(filter(None, map(tidy, first))) == sorted(filter(None, map(tidy, second)))
+
+
+def outdated(layout: Layout, answers: Answers) -> list[Field]:
+    """The fields that were left as drawn, and that the game would now prefill otherwise."""
+    shown = answers.shown if isinstance(answers, Returned) else None
+    if shown is None:
+        return []
+    return [
+        field
+        for field in flatten(layout)
+        # A choice that was only ever first in its list is not the game's, but the person's.
+        if not (isinstance(field, Choice) and field.initial is None and field.name in shown)
+        and same(given := answers.get(field.name, ()), shown.get(field.name, ()))
+        and not same(given, field.prefilled())
+    ]
+
+
+def brought_up_to_date(layout: Layout, answers: Answers) -> dict[str, list[str]]:
+    """An untouched prefilled value is never an override: it follows the game."""
+    given = {name: list(answer) for name, answer in answers.items()}
+    return given | prefilled(outdated(layout, answers))
+
+
 def filled(layout: Layout, changes: Mapping[str, object]) -> dict[str, list[str]]:
     """A form as shown but for these values, for a script that plays as a person would."""
     answers = prefilled(layout)
@@ -261,6 +295,7 @@ class Values:
 def read(layout: Layout, answers: Answers, *, narrated: bool = False) -> Values:
     values: dict[str, Value] = {}
     errors: dict[str, str] = {}
+    answers = brought_up_to_date(layout, answers)
     for field in flatten(layout):
         try:
             values[field.name] = field.read(answers.get(field.name, ()))

@@ -64,6 +64,10 @@ class Viewer:
             found |= Q(*((f"{field}__contains", mark) for mark in each))
         return found
 
+    def unspared(self, post: str = "") -> Q:
+        """Leaves out a post that the viewer knows to be untrue. `post` is the path to it."""
+        return ~self.admitted(f"{post}spared")
+
     def owns(self, character: Character) -> bool:
         return self.plays and self.seat is not None and character.seat_id == self.seat.pk
 
@@ -129,12 +133,17 @@ def _in_sight(viewer: Viewer, path: str, thread: Thread | None) -> Q:
 
 
 def posts(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Post]:
-    return Post.objects.filter(_in_sight(viewer, "thread", thread), viewer.admitted())
+    return Post.objects.filter(
+        _in_sight(viewer, "thread", thread), viewer.admitted(), viewer.unspared()
+    )
 
 
 def parts(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Part]:
     return Part.objects.filter(
-        _in_sight(viewer, "post__thread", thread), viewer.admitted(), current=True
+        _in_sight(viewer, "post__thread", thread),
+        viewer.admitted(),
+        viewer.unspared("post__"),
+        current=True,
     )
 
 
@@ -252,7 +261,10 @@ def unread_everywhere(user_id: int) -> QuerySet[Thread]:
     """The threads in which a person can see a post by someone else past their bookmark."""
     read = Bookmark.objects.filter(seat=OuterRef("my_seat"), thread=OuterRef("pk")).values("read")
     unread = Post.objects.filter(
-        _marked("audience", OuterRef), thread=OuterRef("pk"), id__gt=OuterRef("read")
+        _marked("audience", OuterRef),
+        ~_marked("spared", OuterRef),
+        thread=OuterRef("pk"),
+        id__gt=OuterRef("read"),
     ).filter(Q(seat=None) | ~Q(Exact(F("seat"), OuterRef("my_seat"))))
     threads = _in_games_of(user_id, Thread.objects.filter(archived=False))
     return threads.alias(read=Coalesce(Subquery(read), 0)).filter(

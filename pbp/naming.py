@@ -65,12 +65,12 @@ def listing(values: Sequence[object], last: str = ", ") -> Sentence:
     return naming("{}".join(["", *gaps, ""]), *values) if values else naming("")
 
 
-def renamed(text: str, spans: Spans, seat: int, name: str) -> Sentence:
-    """With a new name wherever it names that seat."""
+def renamed(text: str, spans: Spans, chosen: Spans, name: str) -> Sentence:
+    """With a new name in the chosen ones of its spans."""
     words, moved, done = "", [], 0
     for start, end, number in spans:
         words += text[done:start]
-        shown = name if number == seat else text[start:end]
+        shown = name if [start, end, number] in chosen else text[start:end]
         moved.append([len(words), len(words) + len(shown), number])
         words, done = words + shown, end
     sentence = Sentence(words + text[done:])

@@ -10,13 +10,15 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from pbp import access, audience
+from games.refusal import Refusal
+from pbp import access, audience, markup
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Seat
 from pbp.characters.models import Character
 from pbp.play.models import Wait
 from pbp.prepared import prepared
 from pbp.queries.cast import Cast
+from pbp.queries.people import pinned
 from pbp.threads.models import Post, Thread
 
 
@@ -28,6 +30,15 @@ class Ask:
     names: list[str]
     deadline: datetime | None
     mine: bool
+
+
+def is_aside(post: Post) -> bool:
+    """Whether all of its text is out of character."""
+    try:
+        parts = markup.parse(post.source, pinned=pinned(post)).parts
+    except Refusal:  # an earlier release took it
+        return False
+    return bool(parts) and not any(part.in_character for part in parts)
 
 
 def waits_on(post: Post) -> QuerySet[Wait]:
@@ -64,11 +75,11 @@ def askable(campaign: Campaign, cast: Cast, thread: Thread, post: Post | None = 
     ]
 
 
-def name_of(seat: Seat, characters: Iterable[Character], thread: Thread) -> str:
+def goes_by(seat: Seat, characters: Iterable[Character], thread: Thread) -> Character | Seat:
     """In a scene a player goes by their character's name, if they have just one."""
-    own = [
-        who.name
-        for who in characters
-        if who.seat_id == seat.pk and who.status == Character.Status.ACTIVE
-    ]
-    return own[0] if len(own) == 1 and thread.kind == Thread.Kind.SCENE else seat.name
+    own = [w for w in characters if w.seat_id == seat.pk and w.status == Character.Status.ACTIVE]
+    return own[0] if len(own) == 1 and thread.kind == Thread.Kind.SCENE else seat
+
+
+def name_of(seat: Seat, characters: Iterable[Character], thread: Thread) -> str:
+    return goes_by(seat, characters, thread).name

@@ -13,7 +13,8 @@ from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.play.models import Procedure
 from pbp.queries import undo_plan
-from pbp.queries.sheet_history import differences
+from pbp.queries.scene import Scene
+from pbp.queries.sheet_history import changed_facts, differences
 from pbp.threads.models import Post
 
 PAGE = 30
@@ -105,18 +106,20 @@ def _setting(name: str, value: object) -> str:
 
 def foreseen(viewer: Viewer, steps: list[undo_plan.Step]) -> list[str]:
     """What an undo would do, in words that hold none of the game's secrets."""
+    campaign, game = viewer.campaign, viewer.campaign.rulebook
     said = []
     for step in steps:
         target = step.target
         if isinstance(target, Procedure):
-            said.append(
-                "The test is closed." if step.restored.done else "The test goes back a step."
-            )
+            table = Scene(campaign, target.thread, also=[target.number]).table
+            what = "is closed" if step.restored.done else "goes back a step"
+            what = "opens again" if not (target.open or step.restored.done) else what
+            said.append(f"“{step.restored.title(table)}” {what}.")
         elif isinstance(target, Character) and step.field == "sheet":
-            changed = differences(viewer.campaign.rulebook, target.sheet, step.restored)
+            changed = differences(game, target.sheet, step.restored)
             said += [f"{target.name}: {'; '.join(changed)}"] if changed else []
         elif step.field in ("name", "session"):
             said.append(f"{step.field.title()}: {getattr(target, step.field)} → {step.restored}")
-        else:
-            said.append(f"Put back: {undo_plan.named(step)}.")
-    return said
+    for _, now, undone in undo_plan.tables(campaign, steps):
+        said += changed_facts(game.table_facts(now), game.table_facts(undone))
+    return list(dict.fromkeys(said)) or [f"Put back: {undo_plan.named(step)}." for step in steps]

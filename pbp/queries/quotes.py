@@ -2,13 +2,19 @@
 
 import re
 
-from pbp import markup
+from pbp import audience, markup
 from pbp.threads.models import Post
 
 
 def quoted(post: Post) -> str:
     """Empty if the post has no text that the whole thread may read."""
-    text = markup.quotable(post.source) if post.state == Post.State.LIVE else ""
+    if post.state != Post.State.LIVE:
+        return ""
+    open_to_all = post.parts.filter(current=True, audience=audience.EVERYONE)
+    revealed = {
+        index for index in open_to_all.values_list("secret", flat=True) if index is not None
+    }
+    text = markup.quotable(post.source, revealed)
     if not text:
         return ""
     name = re.sub(r"[\[\]［］]", "", post.speaker or (post.seat.name if post.seat else ""))

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 from django.db.models import Q, QuerySet
 
-from games import core
+from games import core, fields
+from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Party
@@ -64,14 +67,23 @@ class Move:
             f"{self.row.number if self.row else 0}.{offer.key}.{offer.by or 0}.{offer.about or 0}"
         )
 
-    @property
+    @cached_property
     def stamp(self) -> str:
         """What must not change while the form is open: for dice everything, else the step."""
         if self.offer.rolls:
-            return (
-                f"{self.row.version if self.row else 0}.{self.actor.version if self.actor else 0}"
-            )
+            versions = (each.version if each else 0 for each in (self.row, self.actor))
+            return "{}.{}.{:x}".format(*versions, crc32(self._as_drawn().encode()))
         return f"{self.row.deadline.timestamp():.6f}" if self.row and self.row.deadline else ""
+
+    def _as_drawn(self) -> str:
+        """The untouched form's odds, which other sheets and the party's state can change too."""
+        offer = self.offer
+        answers, preview = fields.prefilled(offer.fields), None
+        with suppress(Refusal):
+            preview = offer.preview and offer.preview(
+                fields.read(offer.fields, answers, narrated=True)
+            )
+        return repr((list(preview.lines), list(preview.odds))) if preview else ""
 
 
 class Scene:

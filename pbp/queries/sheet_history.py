@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.text import Truncator
@@ -13,7 +14,10 @@ LONGEST = 60
 
 def differences(game: AnyGame, before: Any, after: Any) -> list[str]:
     old, new = (game.facts(game.sheet_type.model_validate(sheet)) for sheet in (before, after))
+    return changed_facts(old, new)
 
+
+def changed_facts(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
     def shown(value: str | None) -> str:
         return Truncator(value or "none").chars(LONGEST)
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from pydantic import ValidationError
 
 from games import core
+from games.core import AnyTable
 from games.fields import fold
 from games.refusal import Refusal
 from pbp import state
@@ -19,8 +19,11 @@ from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.merge import ConflictError, merge
 from pbp.play.models import Procedure
-from pbp.rolls.models import Entry
-from pbp.threads.models import Part
+from pbp.queries.cast import Cast
+from pbp.queries.scene import Scene
+from pbp.queries.sheet_history import differences
+from pbp.queries.undo_dice import LaterDice
+from pbp.threads.models import Thread
 
 VERBS = (Verb.MAKE_MOVE, Verb.CLOSE_SESSION, Verb.EDIT_SHEET, Verb.LAPSE)
 MECHANICAL = {
@@ -29,6 +32,7 @@ MECHANICAL = {
     "character": ("sheet", "name"),
     "procedure": ("state",),
 }
+STATE = {"rules": "settings", "shared": "shared", "state": "party"}  # columns, as a Table has them
 Target = Campaign | Party | Character | Procedure
 
 
@@ -57,11 +61,11 @@ def plan(campaign: Campaign, event: Event) -> list[Step]:
             step.restored = _earlier_test(campaign, step.target, step)
         else:
             step.restored = _earlier_value(campaign, step)
-        if _dice_relied_on(step.target, event):
-            raise Refusal(
-                f"Dice rolled since may have relied on {named(step)}. "
-                "Void those rolls first, or make the change by hand."
-            )
+    if what := _relied_on(campaign, event, steps):
+        raise Refusal(
+            f"Dice rolled since may have relied on {what}. "
+            "Void those rolls first, or make the change by hand."
+        )
     return steps
 
 
@@ -88,7 +92,9 @@ def named(step: Step) -> str:
         return "the party’s turn or round"
     if isinstance(step.target, Procedure):
         return "the test"
-    return {"rules": "the table’s rules", "session": "the session"}.get(step.field, "the table")
+    return {"rules": "the table’s rules", "session": "the session"}.get(
+        step.field, "what the whole table shares"
+    )
 
 
 def _changed_since(step: Step) -> Refusal:
@@ -137,39 +143,40 @@ def _earlier_test(campaign: Campaign, row: Procedure, step: Step) -> core.Proced
     return earlier
 
 
-def _dice_relied_on(target: Target, event: Event) -> bool:
-    """Whether the game has since rolled or unsealed dice that stand, and that it may have shaped.
-
-    Free rolls read nothing from the game. An NPC can shape a roll without being named in it.
-    """
-    entries = Entry.objects.filter(post__event=OuterRef("pk"))
-    later = (
-        Event.objects.filter(campaign=event.campaign_id, id__gt=event.pk, rolled=True)
-        .filter(verb__in=VERBS)
-        .filter(Exists(entries.filter(voided=False)) | ~Exists(entries))
-    )
-    if isinstance(target, Procedure):
-        return later.filter(posts__procedure=target.number).exists()
-    if isinstance(target, Party):
-        return later.filter(posts__thread__party=target).exists()
-    if isinstance(target, Campaign) or target.npc:
-        return later.exists()
-    in_those_tests = Q(post__procedure__in=later.values("posts__procedure"))
-    told = Part.objects.filter(post__thread__campaign=event.campaign_id).filter(
-        Q(post__event__in=later) | in_those_tests
-    )
-    changed = later.filter(changes__kind="character", changes__target=str(target.number))
-    return later.exists() and (changed.exists() or _took_part(target, told))
+def tables(campaign: Campaign, steps: list[Step]) -> Iterator[tuple[Party, AnyTable, AnyTable]]:
+    """Each party's table as it stands, and as the steps would leave it, sheets and tests aside."""
+    cast = Cast(campaign)
+    for party in campaign.parties.order_by("number"):
+        own = [step for step in steps if step.target in (campaign, party) and step.field in STATE]
+        if own:
+            # A party may have no open thread left, and its table is all that is wanted.
+            now = undone = Scene(campaign, Thread(campaign=campaign, party=party), cast=cast).table
+            for step in own:
+                name = STATE[step.field]
+                shape = type(getattr(now, name))
+                undone = replace(undone, **{name: shape.model_validate(step.restored)})
+            yield party, now, undone
 
 
-def _took_part(character: Character, parts: QuerySet[Part]) -> bool:
-    """Whether they spoke in these parts' posts, or a line among them is about them."""
-    if parts.filter(post__character=character).exists():
-        return True
-    lines = parts.filter(kind=Part.Kind.LINE).values_list("characters", "text")
-    # A line has no ids if an older release stored it, or if its game gives none.
-    name = re.compile(rf"(?<!\w){re.escape(character.name)}(?!\w)")
-    return any(
-        character.number in about if about else name.search(text)
-        for about, text in lines.iterator()
-    )
+def _relied_on(campaign: Campaign, event: Event, steps: list[Step]) -> str:
+    """What later dice may have relied on, if anything."""
+    dice = LaterDice(campaign, event, VERBS)
+    if not dice.events.exists():
+        return ""
+    for step in steps:
+        target = step.target
+        if isinstance(target, Procedure):
+            relied = dice.in_test(target)
+        elif isinstance(target, Character):
+            unseen = step.field == "sheet" and not differences(
+                campaign.rulebook, target.sheet, step.restored
+            )
+            relied = not unseen and dice.read_sheet(target)
+        else:
+            relied = step.field == "session"
+        if relied:
+            return named(step)
+    for party, now, undone in tables(campaign, steps):
+        if dice.read_table(now, undone, party):
+            return named(next(s for s in steps if s.target in (campaign, party)))
+    return ""

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from pbp.audience import NOBODY
 from pbp.campaigns.models import Campaign, Event, Party, Seat
 from pbp.characters.models import Character
 from pbp.keys import short_key
@@ -58,6 +59,7 @@ class Post(models.Model):
     # A wholly secret post shares the number of the public one before it, and so leaves no hole.
     seq = models.PositiveIntegerField()
     audience = models.TextField(blank=True)  # all who see any part of it
+    spared = models.TextField(default=NOBODY)  # of those, who is not shown it, knowing better
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+", db_index=False)
     character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
     speaker = models.CharField(max_length=80, blank=True)  # empty: the author as themself
@@ -76,6 +78,7 @@ class Post(models.Model):
             models.Index(fields=["thread", "seq"]),
             models.Index(fields=["thread", "id"]),
             models.Index(fields=["seat", "created"]),
+            models.Index(fields=["thread", "speaker"]),  # the names that search offers
         ]
 
     def __str__(self) -> str:

@@ -4,8 +4,10 @@ from pbp import access, sweep
 from pbp.access import Viewer
 from pbp.actions.campaigns import configuring as campaigns
 from pbp.actions.posts import editing, posting, removing
-from pbp.actions.seats.membership import change_role
+from pbp.actions.seats.membership import change_role, mute
+from pbp.actions.turns import asking
 from pbp.play.models import Wait
+from pbp.queries.posts import with_first_unread
 from tests.actions.turns import ask, awaited, later, ways_in
 
 BOTH = ["Brisa", "Zoë O’Hara"]
@@ -140,3 +142,83 @@ def test_an_ask_follows_its_post_when_an_edit_changes_who_reads_it(table):
     prose = posting.read_prose(table.gm.viewer, "[gm]Not yet.[/gm]")
     editing.edit_post(table.gm.by, post, prose, 0)
     assert awaited(table.gm) == []
+
+
+LATE = "The time to answer the GM has passed."
+
+
+def test_those_who_read_every_secret_answer_are_not_told_that_the_time_has_passed(new_table):
+    table = new_table(public=True)
+    ask(table, table.player1)
+    table.player1.write("[gm]I pocket the key.[/gm]")
+    knowing = (table.gm, table.cogm, table.player1)
+    for person in knowing:
+        person.read()
+    sweep.once(later(25))
+    for person in knowing:
+        assert not access.unread_everywhere(person.user.pk).exists()
+        assert not any(thread.first_unread for thread in with_first_unread(person.viewer))
+        assert LATE not in person.read() + person.read("search/?q=passed")
+        assert LATE not in person.read("/notices/")
+    assert LATE not in table.gm.read("gm/log/")
+    for person in (table.player2, table.reader, table.outsider):
+        assert LATE in person.read()
+    assert table.posts()[-1].audience == ""
+
+
+def test_one_secret_answer_of_two_spares_only_those_who_read_both(table):
+    ask(table, table.player1, table.player2)
+    table.player1.write("[gm]Left.[/gm]")
+    table.player2.write("[gm]Right.[/gm]")
+    ask(table, table.player1, table.player2, thread=2)
+    table.player1.write("[gm]Friday.[/gm]", thread=2)
+    sweep.once(later(25))
+    assert LATE not in table.gm.read() and LATE in table.player1.read()
+    assert LATE in table.gm.read("t/2/")
+
+
+@pytest.mark.parametrize(
+    "aside", ["((Back on Friday.))", "[ooc]Busy.[/ooc]", "[quote=gm]Well?[/quote] ((Soon!))"]
+)
+def test_an_aside_is_not_an_answer_until_an_edit_makes_it_one(table, aside):
+    ask(table, table.player1)
+    post = table.player1.write(aside)
+    assert awaited(table.gm) == ["Brisa"]
+    prose = editing.read_edit(table.player1.viewer, post, f"{aside} Brisa goes left.")
+    editing.edit_post(table.player1.by, post, prose, 0)
+    assert awaited(table.gm) == []
+
+
+def test_an_aside_beside_a_secret_answer_answers_only_for_those_who_read_the_secret(table):
+    ask(table, table.player1)
+    table.player1.write("((Sent you a note.)) [gm]I pocket the key.[/gm]")
+    assert (awaited(table.gm), awaited(table.player2)) == ([], ["Brisa"])
+
+
+def test_an_aside_answers_an_ask_that_was_out_of_character_too(table):
+    ask(table, table.player1, text="((Is Friday good?))")
+    ask(table, table.player1, thread=2)
+    in_the_story = ask(table, table.player1)
+    for thread in (1, 2):
+        table.player1.write("((It is.))", thread)
+    assert Wait.objects.get().post == in_the_story
+
+
+def test_correcting_an_older_post_answers_nothing(table):
+    question = table.gm.write("Well?")
+    post = table.player1.write("Brisa waist.")
+    asking.ask(table.gm.by, question, [table.player1.seat.number], 24)
+    prose = editing.read_edit(table.player1.viewer, post, "Brisa waits.")
+    editing.edit_post(table.player1.by, post, prose, 0)
+    assert awaited(table.gm) == ["Brisa"]
+
+
+def test_the_reply_box_refuses_an_ask_that_would_not_reach_someone(table):
+    form = table.gm.form()
+    ticks = {"ask-seats": [table.player1.seat.number, table.player2.seat.number]}
+    text = "[private=Brisa]Will you? [roll]1d6[/roll][/private]"
+    refused = form.send(ticks, body=text)
+    assert "Zoë O’Hara cannot read this post." in refused.text
+    mute(table.gm.by, table.player1.seat, True)
+    assert "Brisa cannot answer here now." in form.send(ticks, body="Well?").text
+    assert (form.again(refused)["body"], table.rolls(), awaited(table.gm)) == (text, [], [])

@@ -205,3 +205,43 @@ def test_the_logs_pages_miss_nothing_and_neither_count_nor_skip(table, monkeypat
     assert seen == list(range(10, 0, -1))
     on_events = [each["sql"] for each in queries if "campaigns_event" in each["sql"]]
     assert not any("OFFSET" in sql or "COUNT(" in sql for sql in on_events)
+
+
+def preview(table, event):
+    page = table.gm.read(f"gm/log/{event.key}/undo/")
+    return re.findall("<p>(.*?)</p>", re.search('<div class="preview">(.*?)</div>', page)[1])
+
+
+def test_a_change_to_the_table_is_undone_after_a_roll_that_it_had_no_bearing_on(torg_table):
+    table = torg_table
+    table.gm.move("deal")
+    table.gm.move("call", who=1, skill="dodge", difficulty=12)
+    before = table.gm.state()
+    changes = [
+        table.gm.move("settings", allowance=7),
+        table.gm.move("minutes", minutes=5),
+        edit(table, 3, armour=2),
+    ]
+    table.player1.move("roll")
+    for change in changes:
+        undo(table.gm.by, change)
+    after = table.gm.state()
+    assert (after.settings, after.party.seconds) == (before.settings, before.party.seconds)
+    assert after.sheet(3) == before.sheet(3)
+
+
+def test_a_change_to_the_table_that_shaped_a_roll_is_not_undone(torg_table):
+    rule = torg_table.gm.move("settings", floor_ten=not torg_table.gm.state().settings.floor_ten)
+    torg_table.gm.move("call", who=1, skill="dodge", difficulty=12)
+    torg_table.player1.move("roll")
+    with pytest.raises(Refusal, match="relied on the table’s rules"):
+        undo(torg_table.gm.by, rule)
+
+
+def test_the_preview_says_what_would_change_and_to_what(torg_table):
+    table = torg_table
+    [rule] = preview(table, table.gm.move("settings", allowance=7))
+    assert rule.endswith("7 → 10")
+    assert any("→" in line for line in preview(table, table.gm.move("minutes", minutes=5)))
+    [test] = preview(table, table.gm.move("call", who=1, skill="dodge", difficulty=12))
+    assert "Brisa" in test and test.endswith("is closed.")

@@ -17,7 +17,8 @@ from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.play.models import Procedure
-from pbp.queries.scene import Scene, main_thread
+from pbp.queries import staleness
+from pbp.queries.scene import Move, Scene, main_thread
 from pbp.rolls.models import Entry
 from pbp.threads.models import Thread
 
@@ -31,6 +32,21 @@ CHANGED = (
 
 def _told_to_gm(table: core.AnyTable) -> str:
     return " ".join(line.text for line in table.lines if line.secret is None or line.secret.gm)
+
+
+def _check_fresh(act: Act, move: Move, answers: fields.Answers, stamp: str | None) -> None:
+    # Release 0.1 stamped a roll with the two versions alone.
+    if stamp not in (None, move.stamp, move.stamp.rpartition(".")[0] if move.offer.rolls else None):
+        since = staleness.since(act.viewer, move, stamp or "")
+        raise Refusal(f"{CHANGED} What changed: {' '.join(since)}" if since else CHANGED)
+    # A number follows the game unasked, as a setting does. Whom or what a move is for must not.
+    picked = [
+        field.label
+        for field in fields.outdated(move.offer.fields, answers)
+        if not isinstance(field, fields.Number | fields.Text)
+    ]
+    if picked and move.offer.place != core.Place.SETTINGS:
+        raise Refusal(f"{CHANGED} Now filled in differently: {'; '.join(picked)}.")
 
 
 @ledger.records(Verb.MAKE_MOVE)
@@ -50,9 +66,12 @@ def make_move(
     scene = scene_for(act, thread)
     move = scene.find(act.viewer, token)
     if move is None:
-        raise Refusal(GONE)
-    if not move.offer.blocked and stamp not in (None, move.stamp):
-        raise Refusal(CHANGED)
+        test = token.partition(".")[0]
+        known = test.isascii() and test.isdigit() and len(test) < 10
+        last = staleness.last_word_on(act.viewer, thread, int(test)) if known else []
+        raise Refusal(" ".join([GONE, *last]))
+    if not move.offer.blocked:
+        _check_fresh(act, move, answers, stamp)
     cup = Cup(act, scene.cast.audience_of, thread.audience)
     with cup.no_late_refusal():
         table = moves.play(move.offer, answers, cup, narrated=bool(prose and prose.parts))
@@ -153,6 +172,11 @@ def close_session(
         table = replace(table, lines=(core.Line(f"Session {session} is closed."), *table.lines))
         table = table.say(f"Session {session + 1} begins.")
         post = record(act, scene, table, prose=prose, cup=cup)
+    told = {scene.thread}
+    for party in act.campaign.parties.filter(characters__npc=False).order_by("number"):
+        if (thread := main_thread(act.campaign, party)) not in told:
+            told.add(thread)
+            posting.announce(act, thread, table.lines[0].text, table.lines[-1].text)
     act.set(act.campaign, session=session + 1)
     refresh(act)
     act.done(_told_to_gm(table), post.key if post else "")

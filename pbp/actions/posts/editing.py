@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from games.refusal import Refusal
 from pbp import audience, ledger, markup
@@ -12,16 +12,16 @@ from pbp.actions.notices import giving
 from pbp.actions.posts import posting, secrets
 from pbp.actions.posts.placements import place
 from pbp.actions.waits import asks
+from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.markup import stored
+from pbp.naming import naming
+from pbp.queries.asks import is_aside
+from pbp.queries.people import pinned
 from pbp.threads.models import Part, Post
 
 _WITHDRAWN = stored.stub("This text was withdrawn.")
-
-
-def pinned(post: Post) -> dict[str, markup.Person]:
-    return {name: markup.Person(**person) for name, person in post.names.items()}
 
 
 def read_edit(viewer: Viewer, post: Post, text: str) -> markup.Parsed:
@@ -37,6 +37,26 @@ def read_edit(viewer: Viewer, post: Post, text: str) -> markup.Parsed:
     return prose
 
 
+def _versions(post: Post, author: Seat, prose: markup.Parsed) -> tuple[list[Part], list[Part]]:
+    old = list(post.parts.filter(kind=Part.Kind.PROSE, current=True).order_by("id"))
+    new = posting.prose_parts(prose, author)
+    secrets.carry_over(old, new)
+    return old, new
+
+
+def preview_edit(viewer: Viewer, post: Post, text: str) -> markup.Parsed:
+    """As `read_edit`, with each secret that will stay revealed shown as such."""
+    prose = read_edit(viewer, post, text)
+    if post.seat is None:
+        return prose
+    _, new = _versions(post, post.seat, prose)
+    parts = (
+        replace(typed, html=part.html, seats=typed.seats if part.audience else None)
+        for typed, part in zip(prose.parts, new, strict=True)
+    )
+    return replace(prose, parts=tuple(parts))
+
+
 @ledger.records(Verb.EDIT_POST)
 def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None:
     if post.seat is None or not may_edit_post(act.viewer, post):
@@ -47,22 +67,23 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
             "This post was edited while you were writing. "
             "Look at its history, then save again to replace that version with yours."
         )
-    old = list(post.parts.filter(kind=Part.Kind.PROSE, current=True).order_by("id"))
-    new = posting.prose_parts(prose, post.seat)
-    secrets.carry_over(old, new)
+    old, typed = _versions(post, post.seat, prose)
+    new = typed
     if _has_public(old) and not _has_public(new):  # the post keeps its place in the thread
-        new.insert(0, Part(html=_WITHDRAWN))
+        new = [Part(html=_WITHDRAWN), *typed]
     who = _who_sees_a_change(old, new)
     editor = "" if is_author(act.viewer, post) else act.seat.name
     if who != audience.NOBODY:
         post.edits = [*post.edits, {"audience": who, "gm": editor, "at": act.now.isoformat()}]
         _replace(act, post, new)
+        if asks.open_to(post).exists() and is_aside(post):  # so it has answered nothing yet
+            posting.answer_asks(post, prose, typed)
         giving.tell_of_edit(act, post, old, new)
         act.noticed_by(audience.both(post.thread.audience, who))
     post.source = prose.source
     post.names |= {name: asdict(person) for name, person in prose.names.items()}
     post.save(update_fields=["source", "names", "edits"])
-    act.done(f"Edited a post by {post.seat.name}" if editor else "", post.key)
+    act.done(naming("Edited a post by {}", post.seat) if editor else "", post.key)
 
 
 def _has_public(parts: Iterable[Part]) -> bool:

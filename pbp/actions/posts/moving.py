@@ -9,6 +9,7 @@ from pbp import audience, ledger
 from pbp.actions.waits import asks
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
+from pbp.naming import naming
 from pbp.queries.asks import waits_on
 from pbp.threads.models import Part, Post, Thread
 
@@ -48,5 +49,6 @@ def move_post(act: Act, post: Post, to: Thread) -> None:
     waits_on(post).update(thread=to)
     asks.tidy(act)
     act.noticed_by(audience.both(source.audience, post.audience))
-    author = post.seat.name if post.seat else "the table"
-    act.done(f"Moved a post by {author} from “{source.title}” to “{to.title}”", post.key)
+    author = post.seat or "the table"
+    summary = naming("Moved a post by {} from “{}” to “{}”", author, source.title, to.title)
+    act.done(summary, post.key)

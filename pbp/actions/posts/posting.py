@@ -103,6 +103,7 @@ def add(
     lines: Sequence[Part] = (),
     voice: Voice = AS_THEMSELF,
     procedure: int | None = None,
+    spared: str = audience.NOBODY,
 ) -> Post:
     parts = [*(prose_parts(prose, act.seat) if prose else ()), *lines]
     who = audience.any_of(part.audience for part in parts)
@@ -115,6 +116,7 @@ def add(
         thread=thread,
         seq=thread.length,
         audience=who,
+        spared=spared,
         seat=act.viewer.seat,
         character=voice.character,
         speaker=voice.name,
@@ -128,11 +130,23 @@ def add(
     for part in parts:
         part.post = post
     place(act.campaign, Part.objects.bulk_create(parts))
-    if written := [part.audience for part in parts if part.kind == Part.Kind.PROSE]:
-        asks.answer(post, audience.any_of(written))
+    if prose and prose.parts:
+        answer_asks(post, prose, parts[: len(prose.parts)])
     Fresh.objects.create(post=post)
     act.noticed_by(audience.both(thread.audience, who))
     return post
+
+
+def answer_asks(post: Post, prose: markup.Parsed, parts: Sequence[Part]) -> None:
+    """`parts` are those that the prose became."""
+    pairs = zip(prose.parts, parts, strict=True)
+    asks.answer(
+        post,
+        heard_by=audience.any_of(part.audience for part in parts),
+        in_character_to=audience.any_of(
+            part.audience for typed, part in pairs if typed.in_character
+        ),
+    )
 
 
 def announce(act: Act, thread: Thread, *sentences: str) -> Post:

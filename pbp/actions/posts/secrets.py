@@ -7,11 +7,12 @@ from collections import defaultdict
 from games.refusal import Refusal
 from pbp import audience, ledger, links, markup
 from pbp.actions.dice.sharing import holds_rolls, share
-from pbp.actions.posts import posting
+from pbp.actions.posts import corrections, posting
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.markup import stored
+from pbp.naming import naming
 from pbp.queries.secrets import by_secret, inside_another, secrets_of, withheld
 from pbp.threads.models import Part, Post
 
@@ -28,22 +29,31 @@ def _show_to(parts: list[Part], who: str) -> None:
         part.html = part.html if who else markup.revealed(part.html)
 
 
-def carry_over(old: list[Part], new: list[Part]) -> None:
-    """A secret that an edit left alone keeps the readers that it has gained since it was sent."""
-
+def _unchanged(old: corrections.Secrets, new: corrections.Secrets) -> dict[int, int]:
     def wording(parts: list[Part]) -> str:
         return markup.revealed("".join(part.html for part in parts))
 
-    gained: dict[str, list[str]] = defaultdict(list)
-    for parts in by_secret(old).values():
-        gained[wording(parts)].append(parts[0].audience)
-    secrets = by_secret(new)
-    for parts in secrets.values():
-        if earlier := gained[wording(parts)]:
-            who = audience.any_of([earlier.pop(0), parts[0].audience])
-            for outer in parts[0].within:
-                who = audience.both(who, secrets[outer][0].audience) if outer in secrets else who
-            _show_to(parts, who)
+    worded: dict[str, list[int]] = defaultdict(list)
+    for index, parts in old.items():
+        worded[wording(parts)].append(index)
+    return {index: same.pop(0) for index, parts in new.items() if (same := worded[wording(parts)])}
+
+
+def carry_over(old: list[Part], new: list[Part]) -> None:
+    """A secret that an edit left alone, or only corrected, keeps the readers that it has gained."""
+    earlier, secrets = by_secret(old), by_secret(new)
+    kept = _unchanged(earlier, secrets)
+    mended = corrections.corrected(
+        {index: earlier[index] for index in earlier.keys() - kept.values()},
+        {index: secrets[index] for index in secrets.keys() - kept.keys()},
+    )
+    for index, parts in secrets.items():
+        if (was := kept.get(index, mended.get(index))) is None:
+            continue
+        who = audience.any_of([earlier[was][0].audience, parts[0].audience])
+        for outer in parts[0].within:
+            who = audience.both(who, secrets[outer][0].audience) if outer in secrets else who
+        _show_to(parts, who)
 
 
 def _widen(act: Act, post: Post, parts: list[Part], who: str) -> None:
@@ -69,12 +79,12 @@ def reveal_secret(act: Act, post: Post, index: int, revision: int) -> None:
     if inside_another(secrets, index):
         raise Refusal("That secret is inside another. Reveal the outer one first.")
     _widen(act, post, secrets[index], audience.EVERYONE)
-    whose = post.speaker or (post.seat.name if post.seat else "the table")
-    line = posting.line(f"A secret is revealed in an earlier post by {whose}.")
+    whose = post.speaker or post.seat or "the table"
+    line = posting.line(naming("A secret is revealed in an earlier post by {}.", whose))
     address = links.to("post", act.campaign.slug, post.key)
     line.html = stored.line_with_link(line.text, address, "Read it")
     posting.add(act, post.thread, lines=[line])
-    act.done(f"Revealed a secret in a post by {whose}", post.key)
+    act.done(naming("Revealed a secret in a post by {}", whose), post.key)
 
 
 @ledger.records(Verb.GRANT_SECRETS, gm=True, anytime=True)
@@ -84,4 +94,4 @@ def grant_secrets(act: Act, character: Character, seat: int) -> None:
     for parts in withheld(character):
         who = audience.any_of([parts[0].audience, audience.of([seat])])
         _widen(act, parts[0].post, parts, who)
-    act.done(f"Let {character.seat.name} read the old secrets of {character.name}")
+    act.done(naming("Let {} read the old secrets of {}", character.seat, character.name))

@@ -9,9 +9,9 @@ from games.refusal import Refusal
 from pbp import audience, ledger, markup
 from pbp.actions.dice import log
 from pbp.actions.posts import posting
-from pbp.actions.posts.editing import pinned
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
+from pbp.queries.people import pinned
 from pbp.rolls.models import Entry
 from pbp.threads.models import Part, Post
 

@@ -11,6 +11,7 @@ from pbp.actions.posts import posting
 from pbp.campaigns.models import Party
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
+from pbp.naming import listing, naming
 from pbp.play.models import Wait
 from pbp.threads.models import Thread
 
@@ -36,12 +37,11 @@ def set_readers(act: Act, thread: Thread, who: str) -> None:
             raise Refusal(f"A test here is waiting for {wait}. Finish it or call it off first.")
     if who:
         seats = act.campaign.seats.filter(number__in=audience.seats(who)).order_by("number")
-        *others, last = ["the GMs", *(seat.name for seat in seats if not seat.gm)]
-        readers = f"{', '.join(others)} and {last}" if others else last
+        readers: str = listing(["the GMs", *(seat for seat in seats if not seat.gm)], " and ")
     else:
         readers = "the whole table"
     sharing.follow_readers(act, thread)
-    posting.announce(act, thread, f"This thread is now for {readers}.")
+    posting.announce(act, thread, naming("This thread is now for {}.", readers))
     record.refresh(act)
     act.noticed_by(before)
-    act.done(f"Made “{thread.title}” a thread for {readers}")
+    act.done(naming("Made “{}” a thread for {}", thread.title, readers))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from datetime import timedelta
+from functools import reduce
 
 from games.refusal import Refusal
 from pbp import access, audience, ledger
@@ -11,6 +12,7 @@ from pbp.actions.posts import posting
 from pbp.campaigns.models import Campaign
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
+from pbp.naming import listing, naming
 from pbp.play.models import Wait
 from pbp.queries import asks
 from pbp.queries.cast import Cast
@@ -42,13 +44,7 @@ def ask(act: Act, post: Post, seats: Collection[int], hours: int) -> None:
     asks.waits_on(post).update(deadline=act.now + timedelta(hours=hours))
     asks.waits_on(post).filter(answered=audience.NOBODY).update(reminded=False)
     act.noticed_by(audience.both(thread.audience, post.audience))
-    act.done(f"Asked {', '.join(seat.name for seat in asked)} for an answer", post.key)
-
-
-def _say(act: Act, post: Post, sentence: str) -> None:
-    """Tell those who could read the ask."""
-    posting.add(act, post.thread, lines=[posting.line(sentence, post.audience)])
-    act.done(sentence)
+    act.done(naming("Asked {} for an answer", listing(asked)), post.key)
 
 
 @ledger.records(Verb.PASS_ON_ASK)
@@ -57,7 +53,10 @@ def pass_on_ask(act: Act, post: Post) -> None:
     if wait is None:
         raise Refusal(OVER)
     wait.delete()
-    _say(act, post, f"{wait.who} passes.")
+    who = asks.goes_by(act.seat, act.seat.characters.all(), post.thread)
+    sentence = naming("{} passes.", who)
+    posting.add(act, post.thread, lines=[posting.line(sentence, post.audience)])
+    act.done(sentence)
 
 
 @ledger.records(Verb.WITHDRAW_ASK, gm=True)
@@ -74,5 +73,9 @@ def end_ask(act: Act, post: Post) -> None:
     due = asks.waits_on(post).filter(deadline__lte=act.now)
     if act.campaign.status != Campaign.Status.ACTIVE or not due.exists():
         raise Refusal("Nothing is due.")
+    # Those who read every secret answer know better. To the rest, nothing may seem different.
+    knowing = reduce(audience.both, due.values_list("answered", flat=True))
     due.delete()
-    _say(act, post, "The time to answer the GM has passed.")
+    line = posting.line("The time to answer the GM has passed.", post.audience)
+    posting.add(act, post.thread, lines=[line], spared=knowing)
+    act.done("" if audience.GMS in knowing else line.text)

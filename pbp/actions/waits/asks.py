@@ -2,19 +2,34 @@
 
 from __future__ import annotations
 
+from django.db.models import QuerySet
+
 from pbp import audience
 from pbp.ledger import Act
 from pbp.play.models import Wait
-from pbp.queries.asks import askable, name_of
+from pbp.queries.asks import askable, is_aside, name_of
 from pbp.queries.cast import Cast
-from pbp.threads.models import Post
+from pbp.threads.models import Post, Thread
 
 
-def answer(post: Post, heard_by: str) -> None:
-    """Clear its author's asks in its thread, but only in the eyes of those who can read it."""
+def open_to(post: Post) -> QuerySet[Wait]:
+    """The asks that this post could answer."""
     seat_id = post.character.seat_id if post.proxy and post.character else post.seat_id
-    for wait in Wait.objects.filter(thread=post.thread_id, seat=seat_id, post__isnull=False):
-        knowing = audience.any_of([wait.answered, heard_by])
+    return Wait.objects.filter(thread=post.thread_id, seat=seat_id, post__lt=post.pk)
+
+
+def answer(post: Post, *, heard_by: str, in_character_to: str) -> None:
+    """Clear its author's asks in its thread, but only in the eyes of those who can read it.
+
+    In a scene, an aside answers only an ask that was an aside too.
+    """
+    for wait in open_to(post).select_related("post"):
+        any_words = heard_by != in_character_to and (
+            post.thread.kind == Thread.Kind.TALK or (wait.post and is_aside(wait.post))
+        )
+        knowing = audience.any_of([wait.answered, heard_by if any_words else in_character_to])
+        if knowing == wait.answered:
+            continue
         if audience.both(knowing, wait.audience) == wait.audience:
             wait.delete()
         else:

@@ -6,20 +6,26 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.http import QueryDict
+from pydantic import TypeAdapter, ValidationError
 
 from games import core, fields
 from games.refusal import BadFields, Refusal
 from pbp.queries.scene import Move
 
 PREFIX = "f-"  # keeps a game's field names apart from the site's
+_SHOWN = TypeAdapter(dict[str, list[str]])
 
 
 def answers_in(sent: QueryDict) -> dict[str, list[str]]:
-    return {
+    answers = {
         name.removeprefix(PREFIX): values
         for name, values in sent.lists()
         if name.startswith(PREFIX)
     }
+    try:
+        return fields.Returned(answers, _SHOWN.validate_json(sent.get("shown", "")))
+    except ValidationError:  # a script's form, in which every answer is meant
+        return answers
 
 
 @dataclass
@@ -49,7 +55,11 @@ class GameForm:
         prefix: str,
     ) -> None:
         self.layout, self.refusal, self.prefix = layout, refusal, prefix
-        self.answers = fields.prefilled(layout) if sent is None else answers_in(sent)
+        self.answers = (
+            fields.prefilled(layout)
+            if sent is None
+            else fields.brought_up_to_date(layout, answers_in(sent))
+        )
         self.body = "" if sent is None else sent.get("body", "")
         self.nonce = "" if sent is None else sent.get("nonce", "")
         self.errors = {refusal.field: refusal.message} if refusal else {}
@@ -66,7 +76,7 @@ class GameForm:
             return Bound(item, children=children, open=any(child.open for child in children))
         answers = self.answers.get(item.name, [])
         error = self.errors.get(item.name, "")
-        touched = "".join(answers).split() != "".join(item.prefilled()).split()
+        touched = not fields.same(answers, item.prefilled())
         name = PREFIX + item.name
         return Bound(
             item, f"{self.prefix}-{item.name}", name, answers, error, open=bool(error) or touched
@@ -84,6 +94,14 @@ class OfferForm(GameForm):
     ) -> None:
         super().__init__(offer.fields, sent, refusal, prefix=prefix)
         self.offer = offer
+
+    @property
+    def shown(self) -> str:
+        """What the form is prefilled with, which it sends back: see `fields.outdated`."""
+        given = {
+            name: answer for name, answer in fields.prefilled(self.layout).items() if any(answer)
+        }
+        return _SHOWN.dump_json(given).decode()
 
     @cached_property
     def preview(self) -> core.Preview | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
@@ -10,12 +9,14 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from games.refusal import Refusal
-from pbp import access, links
+from pbp import access, audience, links
 from pbp.access import Viewer
+from pbp.actions.posts import posting
 from pbp.actions.turns import asking
 from pbp.campaigns.models import Seat
+from pbp.queries import asks
 from pbp.queries.cast import Cast
-from pbp.threads.models import Post
+from pbp.threads.models import Post, Thread
 from pbp.web import guards, responses
 from pbp.web.submissions import act_on_button, act_on_form, posted, submission
 from pbp.web.threads.forms import WITHIN, AskForm
@@ -43,19 +44,52 @@ def ask(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     return responses.show(request, "threads/ask.jinja", context, refused=form.is_bound)
 
 
-def ask_with(request: HttpRequest, viewer: Viewer, key: str) -> None:
-    """Ask those ticked in the reply box, or as many of them as can answer the post just sent."""
-    if not (viewer.gm and "ask-seats" in request.POST):
+def _ticked(request: HttpRequest, viewer: Viewer) -> list[Seat]:
+    numbers = request.POST.getlist("ask-seats") if viewer.gm else []
+    seats = viewer.campaign.seats.order_by("number") if numbers else ()
+    return [seat for seat in seats if str(seat.number) in numbers]
+
+
+def _left_out(viewer: Viewer, seats: list[Seat], thread: Thread, post: Post) -> str:
+    """Who of these cannot be asked to answer the post, and why; empty if all can."""
+    cast = Cast(viewer.campaign)
+    here, reading = (asks.askable(viewer.campaign, cast, thread, each) for each in (None, post))
+    return " ".join(
+        f"{asks.name_of(seat, cast.characters.values(), thread)} "
+        + ("cannot read this post." if seat in here else "cannot answer here now.")
+        for seat in seats
+        if seat not in reading
+    )
+
+
+def check_ask(request: HttpRequest, viewer: Viewer, thread: Thread) -> None:
+    """Before the reply box is sent, since a post cannot be refused once it has rolled."""
+    if not (viewer.seat and (seats := _ticked(request, viewer))):
         return
-    seats = [seat.number for seat in viewer.campaign.seats.all()]
-    ticked = [number for number in seats if str(number) in request.POST.getlist("ask-seats")]
+    parts = posting.prose_parts(
+        posting.read_prose(viewer, request.POST.get("body", "")), viewer.seat
+    )
+    who = audience.any_of(part.audience for part in parts) if parts else audience.EVERYONE
+    if reasons := _left_out(viewer, seats, thread, Post(audience=who)):
+        raise Refusal(f"{reasons} Nothing was posted: change who is asked, or who can read it.")
+
+
+def ask_with(request: HttpRequest, viewer: Viewer, key: str) -> str:
+    """Ask those ticked in the reply box. Gives a notice if any could not be asked after all."""
+    if not (seats := _ticked(request, viewer)):
+        return ""
     hours = next((n for n, _ in WITHIN if str(n) == request.POST.get("ask-hours")), None)
     by = submission(request, viewer)
     # The post has used the form's token, and the ask too must act only once.
     by = replace(by, once=by.once and f"ask-{by.once[4:]}")
-    for post in access.posts(viewer).filter(key=key):
-        with suppress(Refusal):
-            asking.ask(by, post, ticked, hours or viewer.campaign.pace)
+    reasons = "The move made no post to answer."
+    if post := access.posts(viewer).filter(key=key).first():
+        reasons = _left_out(viewer, seats, post.thread, post)
+        try:
+            asking.ask(by, post, [seat.number for seat in seats], hours or viewer.campaign.pace)
+        except Refusal as refusal:
+            reasons = reasons or refusal.message
+    return reasons and f"It was sent, but not everyone was asked. {reasons}"
 
 
 @guards.for_players
