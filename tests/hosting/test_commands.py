@@ -43,6 +43,18 @@ def test_a_new_site_offers_its_first_admin_once_and_stops_cleanly(new_site):
     assert "first-admin" not in site.serve("serve", "--port", port).log
     assert not (site.folder / "secret_key").stat().st_mode & 0o077
     assert not (site.folder / "backups").exists()
+
+
+def test_admin_promotes_an_account_and_its_link_sets_a_new_password(site):
+    site.sql("UPDATE accounts_user SET is_active = false WHERE username = 'outsider'")
+    assert "No account has the username 'nobody'" in site.refused("admin", "nobody")
+    said = site.run("admin", " Outsider ")
+    assert "outsider is an admin, and is no longer suspended" in said
+    link, host = re.search(r"http://[^/]+(/\S+)", said)[1], Visitor(site.serve())
+    new = "a long pass phrase"
+    assert host.form(link, None).send(password1=new, password2=new).status_code == 302
+    host.form("/accounts/login/", None).send(login="outsider", password=new)
+    assert "Looking after the site" in host.read("/admin/")
     assert "holds a real site" in site.refused("demo", "--port", 0)
     assert site.column("SELECT username FROM accounts_user") == ["host"]
 

@@ -6,7 +6,7 @@ from allauth.account import forms as allauth
 from django import forms
 from django.conf import settings
 
-from pbp.accounts import names
+from pbp.accounts import addresses, names
 
 _NEW = "At least 8 characters, and not a common password."
 _NEW_TWICE = {"password1": ("New password", _NEW), "password2": ("New password again", "")}
@@ -20,6 +20,12 @@ class Worded(forms.Form):
         for name, (label, hint) in self.words.items():
             self.fields[name].label, self.fields[name].help_text = label, hint
             self.fields[name].widget.attrs.pop("placeholder", None)
+
+
+def _free(address: str, but_for: int | None = None) -> str:
+    if addresses.is_taken(address, but_for=but_for):
+        raise forms.ValidationError("Another account has this address.", code="email_taken")
+    return address
 
 
 class Login(Worded, allauth.LoginForm):  # type: ignore[misc]
@@ -47,9 +53,15 @@ class Signup(Worded, allauth.SignupForm):  # type: ignore[misc]
         if not settings.MAIL:
             self.fields["email"].help_text = "You can sign in with it. This site sends no mail."
 
+    def clean_email(self) -> str:
+        return _free(super().clean_email())
+
 
 class AddEmail(Worded, allauth.AddEmailForm):  # type: ignore[misc]
     words = {"email": ("New address", "")}
+
+    def clean_email(self) -> str:
+        return _free(super().clean_email(), self.user.pk)
 
 
 class ChangePassword(Worded, allauth.ChangePasswordForm):  # type: ignore[misc]

@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -28,12 +29,15 @@ def settings(request: HttpRequest) -> HttpResponse:
 def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:
     if not first_admin.opens(token):
         raise Http404
+    promoting = request.POST.get("do") == "promote"
+    if promoting and not request.user.is_authenticated:
+        return redirect_to_login(request.path)
     form = Signup(posted(request))
-    if form.is_valid():
+    if promoting or form.is_valid():
         with transaction.atomic():
             if not first_admin.opens(token):
                 raise Http404
-            user = form.save(request)
+            user = get_object_or_404(User, pk=request.user.pk) if promoting else form.save(request)
             user.is_staff = user.is_superuser = True
             user.save()
         login(request, user)

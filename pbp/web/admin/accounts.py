@@ -1,7 +1,6 @@
 from typing import Any
 
-from allauth.account.forms import default_token_generator
-from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +12,7 @@ from games.fields import fold
 from games.refusal import Refusal
 from pbp.accounts.models import Policy, SignupLink, User
 from pbp.actions.accounts import erasing
+from pbp.web.accounts import resets
 from pbp.web.admin.read_only import ReadOnly, Task, links_to
 
 
@@ -29,9 +29,7 @@ def _to_copy(request: HttpRequest, words: str, path: str) -> str:
 
 
 def _reset_link(request: HttpRequest, user: User) -> str:
-    key = [user_pk_to_url_str(user), default_token_generator.make_token(user)]
-    path = reverse("account_reset_password_from_key", args=key)
-    return _to_copy(request, f"Give this link to {user} alone:", path)
+    return _to_copy(request, f"Give this link to {user} alone:", resets.link(user))
 
 
 def _erase(request: HttpRequest, user: User, typed: str) -> str:
@@ -56,11 +54,11 @@ class Standing(admin.SimpleListFilter):
 
 @admin.register(User)
 class UserAdmin(ReadOnly):
-    list_display = ["username", "standing", "email", "last_login"]
+    list_display = ["username", "standing", "address", "last_login"]
     list_filter = [Standing]
-    search_fields = ["username", "emailaddress__email"]
+    search_fields = ["username", "email", "emailaddress__email"]
     search_help_text = "Part of a username or an e-mail address."
-    fields = ["username", "email", "standing", "date_joined", "last_login", "campaigns"]
+    fields = ["username", "address", "standing", "date_joined", "last_login", "campaigns"]
     tasks = [
         Task(
             "reset",
@@ -110,6 +108,19 @@ class UserAdmin(ReadOnly):
             question="Type the username to confirm",
         ),
     ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).prefetch_related("emailaddress_set")
+
+    @admin.display(description="E-mail address")
+    def address(self, user: Any) -> str:
+        """`User.email` is empty while a new address waits to be confirmed."""
+        held = sorted(user.emailaddress_set.all(), key=lambda each: each.pk)
+        shown = [
+            each.email + (" (not confirmed)" if settings.MAIL and not each.verified else "")
+            for each in held
+        ]
+        return ", ".join(shown) or user.email or self.get_empty_value_display()
 
     def standing(self, user: User) -> str:
         return "Suspended" if not user.is_active else "Admin" if user.is_superuser else "Member"
