@@ -36,8 +36,10 @@ def send_mail(now: datetime) -> None:
     if not settings.MAIL:
         return
     waiting = (
-        Notice.objects.filter(to_mail=True, seat__user__isnull=False)
-        .values_list("seat__user")
+        Notice.objects.filter(to_mail=True)
+        .annotate(to=wording.RECIPIENT)
+        .exclude(to=None)
+        .values_list("to")
         .annotate(Min("created"), urgent=Count("id", filter=Q(kind=Notice.Kind.REMINDER)))
     )
     for_each(list(waiting), lambda row: _send_if_due(*row, now=now))
@@ -51,7 +53,9 @@ def _send_if_due(user_id: int, oldest: datetime, urgent: int, *, now: datetime) 
         return
     if not leases.claim(mailbox, now):
         return
-    pending = Notice.objects.filter(to_mail=True, seat__user=user_id).order_by("id")
+    pending = wording.given_to(user_id).filter(to_mail=True).order_by("id")
+    # The job that clears these runs apart from this one, and may be behind it.
+    pending.filter(wording.read_by_bookmark()).update(seen=True, to_mail=False)
     digest = mailbox.mode == Mailbox.Mode.DAILY and pending.filter(created__lt=morning).exists()
     if mailbox.mode == Mailbox.Mode.DAILY and not digest:
         pending = pending.filter(kind=Notice.Kind.REMINDER)  # tomorrow would be too late

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 
 from pbp.access import Viewer
 from pbp.actions.notices import giving
@@ -11,8 +11,8 @@ from pbp.campaigns.models import Campaign, Seat
 from pbp.jobs import for_each
 from pbp.notices.models import Fresh, Notice
 from pbp.play.models import Wait
-from pbp.queries.notices import away
-from pbp.threads.models import Bookmark, Post
+from pbp.queries.notices import away, read_by_bookmark
+from pbp.threads.models import Post
 
 KEPT = timedelta(days=60)
 LONGEST_WARNING = timedelta(hours=12)
@@ -45,10 +45,12 @@ def _readers(campaign: Campaign, *audiences: str) -> list[Seat]:
 def _announce_post(post: Post, now: datetime) -> None:
     taken, _ = Fresh.objects.filter(post=post).delete()
     if taken:
+        # An edit may have told them of it already, or they may have read it.
+        told = {post.seat_id, *Notice.objects.filter(post=post).values_list("seat", flat=True)}
         giving.give(
             Notice(seat=seat, kind=Notice.Kind.POST, post=post, created=now)
             for seat in _readers(post.thread.campaign, post.thread.audience, post.audience)
-            if seat.pk != post.seat_id
+            if seat.pk not in told
         )
 
 
@@ -87,7 +89,7 @@ def _remind(wait: Wait, now: datetime) -> None:
         notice.seat
         for notice in told
         if wait.deadline and 3 * (wait.deadline - now) <= now - notice.created
-        if not away(notice.seat, now)
+        if notice.seat and not away(notice.seat, now)
     ]
     if not due:
         return
@@ -100,14 +102,9 @@ def _remind(wait: Wait, now: datetime) -> None:
 
 def _clear_away(now: datetime) -> None:
     """Mark the notices of posts that were read or removed as seen, and delete old notices."""
-    read = Bookmark.objects.filter(
-        seat=OuterRef("seat"), thread=OuterRef("post__thread"), read__gte=OuterRef("post")
-    )
     gone = Q(post__state__in=[Post.State.DELETED, Post.State.HIDDEN])
-    stale = Notice.objects.filter(
-        Exists(read) & Q(kind=Notice.Kind.POST) | gone | ~Q(seat__status=Seat.Status.ACTIVE),
-        seen=False,
-    )
+    left = Q(seat__status__in=[Seat.Status.GONE, Seat.Status.BANNED])
+    stale = Notice.objects.filter(read_by_bookmark() | gone | left, seen=False)
     if stale.exists():
         stale.update(seen=True, to_mail=False)
     old = Notice.objects.filter(created__lt=now - KEPT, to_mail=False, wait=None)

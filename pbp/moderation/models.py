@@ -24,7 +24,9 @@ class Report(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["post", "reporter"], condition=models.Q(open=True), name="one_open_report"
+                fields=["post", "reporter", "for_host"],
+                condition=models.Q(open=True),
+                name="one_open_report",
             )
         ]
         indexes = [models.Index(fields=["for_host", "open"])]

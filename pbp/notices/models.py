@@ -18,7 +18,7 @@ class Fresh(models.Model):
 
 
 class Notice(models.Model):
-    """Points at something for one seat. Its words are found when it is shown or sent."""
+    """Points at something for one person. Its words are found when it is shown or sent."""
 
     class Kind(models.TextChoices):
         POST = "post"
@@ -26,11 +26,15 @@ class Notice(models.Model):
         REMINDER = "reminder"
         TOLD = "told"
 
-    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")
+    # In place of a seat, for someone who has none there: they were declined, or removed.
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="+")
     kind = models.CharField(max_length=8, choices=Kind)
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
     wait = models.ForeignKey(Wait, models.CASCADE, null=True, related_name="+")
     text = models.CharField(max_length=300, blank=True)
+    named = models.JSONField(null=True)  # the text's `naming.Spans`; none from release 0.1
     path = models.CharField(max_length=200, blank=True)  # within the campaign
     created = models.DateTimeField(db_index=True)
     seen = models.BooleanField(default=False)

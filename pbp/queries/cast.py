@@ -12,7 +12,7 @@ from games import core
 from pbp import audience
 from pbp.access import Viewer
 from pbp.accounts.models import is_away
-from pbp.campaigns.models import Campaign, Seat
+from pbp.campaigns.models import Campaign, Change, Seat
 from pbp.characters.models import Character
 from pbp.prepared import prepared
 
@@ -25,6 +25,18 @@ def _seats(campaign: Campaign) -> QuerySet[Seat]:
 @prepared
 def _characters(campaign: Campaign) -> QuerySet[Character]:
     return Character.objects.filter(campaign=campaign).order_by("number")
+
+
+def left_by(seat: Seat) -> list[Character]:
+    """The characters that this seat was the last to play, and that nobody has taken since."""
+    handings = Change.objects.filter(campaign=seat.campaign_id, kind="character", field="seat")
+    last_player = dict(handings.order_by("id").values_list("target", "before"))
+    spare = Character.objects.filter(campaign=seat.campaign_id, seat=None, npc=False)
+    return [
+        who
+        for who in spare.exclude(status=Character.Status.RETIRED).order_by("number")
+        if last_player.get(str(who.number)) == seat.number
+    ]
 
 
 class Cast:

@@ -7,21 +7,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+
 from pbp import access, audience, links
 from pbp.access import Viewer
 from pbp.accounts.models import is_away
 from pbp.campaigns.models import Campaign, Seat
 from pbp.notices.models import Notice
-from pbp.threads.models import Part, Post
+from pbp.threads.models import Bookmark, Part, Post
 
 EXCERPT = 280
+RECIPIENT = Coalesce("seat__user", "user")  # of a notice
 
 
 @dataclass
 class Item:
     campaign: Campaign
     headline: str
-    url: str
+    url: str  # empty if there is nothing that they may open
     notice: Notice
     excerpt: str = ""
     deadline: datetime | None = None
@@ -52,6 +56,18 @@ class Glimpse:
         return f"{text[: end if end > 0 else EXCERPT - 1]}…"
 
 
+def given_to(user_id: int) -> QuerySet[Notice]:
+    return Notice.objects.filter(Q(seat__in=Seat.objects.filter(user=user_id)) | Q(user=user_id))
+
+
+def read_by_bookmark() -> Q:
+    """The notices of new posts that their seats have since read up to."""
+    read = Bookmark.objects.filter(
+        seat=OuterRef("seat"), thread=OuterRef("post__thread"), read__gte=OuterRef("post")
+    )
+    return Q(Exists(read), kind=Notice.Kind.POST)
+
+
 def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:
     parts = access.parts(viewer).filter(post__in=list(post_ids), post__state=Post.State.LIVE)
     parts = parts.select_related("post__thread", "post__seat").defer("html", "text", "post__source")
@@ -63,10 +79,12 @@ def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:
 
 def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:
     """In the order given. What its recipient may no longer see is left out."""
-    by_seat = defaultdict(list)
+    by_seat, found = defaultdict(list), {}
     for notice in notices:
-        by_seat[notice.seat_id].append(notice)
-    found = {}
+        if notice.seat_id:
+            by_seat[notice.seat_id].append(notice)
+        elif notice.user_id == user_id and notice.campaign:
+            found[notice.pk] = Item(notice.campaign, notice.text, "", notice)
     for seat in access.seats_of(user_id).filter(pk__in=by_seat).select_related("campaign", "user"):
         viewer = Viewer(seat.campaign, seat)
         mine = by_seat[seat.pk]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from io import BytesIO
 
 import PIL.Image
+from django.apps import apps
 from django.db import DataError, IntegrityError, transaction
 
 from games.dice.log import public_key
@@ -14,6 +15,7 @@ from games.registry import GAMES
 from pbp.actions.campaigns.configuring import save_under_free_slug
 from pbp.actions.campaigns.transfers import arrive
 from pbp.actions.posts import pictures
+from pbp.campaigns import erased_seats
 from pbp.campaigns.models import Campaign
 from pbp.ledger import Submission
 from pbp.rolls.models import Log
@@ -37,6 +39,8 @@ def read(source: archive.Reader, say: Say = silence) -> Campaign:
         with uploads.storing() as store, transaction.atomic():
             _load(loader, campaign, say)
             soundness.check_game(campaign)
+            if "erased" not in source.manifest.tables["campaigns.seat"].columns:
+                erased_seats.mend(apps, campaign.pk)
             _store_images(source, campaign, store, say)
             arrive(Submission(campaign), length, head)
     except (IntegrityError, DataError) as error:

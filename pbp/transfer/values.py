@@ -39,6 +39,7 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
     "characters": _NUMBERS,
     "edits": TypeAdapter(list[_Edit]),
     "mentions": _NUMBERS,
+    "named": TypeAdapter(list[tuple[int, int, int]]),
     "names": TypeAdapter(dict[str, Person]),
     "orders": TypeAdapter(list[str]),
     "within": _NUMBERS,

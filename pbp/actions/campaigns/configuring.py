@@ -16,6 +16,7 @@ from pbp.actions.seats.invitations import take_seat
 from pbp.campaigns.models import Campaign, Party, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act, Submission
+from pbp.naming import naming
 from pbp.threads.models import Thread
 
 
@@ -54,7 +55,7 @@ def save_under_free_slug(campaign: Campaign, stem: str) -> None:
 def _set_up(act: Act, user: User) -> None:
     campaign = act.campaign
     log.start(act)
-    take_seat(act, user, Seat.Role.GM)
+    seat = take_seat(act, user, Seat.Role.GM)
     state = campaign.rulebook.party_type().model_dump(mode="json")
     party = Party.objects.create(campaign=campaign, number=1, name="The party", state=state)
     opening = [("The story", Thread.Kind.SCENE), ("Table talk", Thread.Kind.TALK)]
@@ -62,7 +63,7 @@ def _set_up(act: Act, user: User) -> None:
         Thread.objects.create(
             campaign=campaign, number=number, title=title, kind=kind, party=party, active_at=act.now
         )
-    act.done(f"{user.username} started the campaign")
+    act.done(naming("{} started the campaign", seat))
 
 
 @ledger.records(Verb.CONFIGURE, gm=True, anytime=True)

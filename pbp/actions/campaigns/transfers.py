@@ -9,6 +9,7 @@ from pbp.actions.dice import log
 from pbp.actions.posts import posting
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
+from pbp.naming import naming
 from pbp.play.models import Procedure, Wait
 from pbp.queries.scene import main_thread
 
@@ -30,6 +31,6 @@ def arrive(act: Act, length: int, head: str) -> None:
 @ledger.records(Verb.TAKE_EXPORT, gm=True, anytime=True)
 def take_export(act: Act) -> None:
     """The table is told, since an ended campaign can resume after its GM has read every secret."""
-    notice = f"{act.seat.name} downloaded the whole campaign, with all its secrets."
+    notice = naming("{} downloaded the whole campaign, with all its secrets.", act.seat)
     posting.announce(act, main_thread(act.campaign), notice)
     act.done(notice)

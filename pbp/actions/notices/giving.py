@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from django.conf import settings
 
+from pbp import naming
 from pbp.access import Viewer
 from pbp.accounts.models import User
-from pbp.campaigns.models import Seat
+from pbp.campaigns.models import Campaign, Seat
 from pbp.ledger import Act
-from pbp.notices.models import Fresh, Notice
-from pbp.queries.notices import addressed
+from pbp.notices.models import Notice
+from pbp.queries.notices import RECIPIENT, addressed
 from pbp.threads.models import Part, Post
 
 
@@ -21,16 +23,29 @@ def tell(act: Act, seats: Iterable[Seat], text: str, path: str) -> None:
     One that links under gm/ is shown only to those who are still GMs.
     """
     path = path.removeprefix(act.campaign.url)
+    words = {"text": text[:300], "named": [at for at in naming.spans_of(text) if at[1] <= 300]}
     give(
-        Notice(seat=seat, kind=Notice.Kind.TOLD, text=text[:300], path=path, created=act.now)
+        Notice(seat=seat, kind=Notice.Kind.TOLD, path=path, created=act.now, **words)
         for seat in seats
     )
 
 
+def tell_outsider(campaign: Campaign, user_id: int | None, text: str, now: datetime) -> None:
+    """Tell someone who has no seat there. It names nobody, and links to nothing."""
+    if user_id:
+        Notice.objects.create(
+            user_id=user_id,
+            campaign=campaign,
+            kind=Notice.Kind.TOLD,
+            text=text[:300],
+            named=[],
+            created=now,
+            to_mail=settings.MAIL,
+        )
+
+
 def tell_of_edit(act: Act, post: Post, old: Sequence[Part], new: Sequence[Part]) -> None:
     """Tell those to whom an edit adds a secret or a mention, though they have read the post."""
-    if Fresh.objects.filter(post=post).exists():
-        return  # the post's own notice is still to come
     seats = []
     for seat in act.campaign.seats.exclude(pk__in=[act.seat.pk, post.seat_id]):
         viewer = Viewer(act.campaign, seat)
@@ -43,14 +58,14 @@ def tell_of_edit(act: Act, post: Post, old: Sequence[Part], new: Sequence[Part])
 
 def give(notices: Iterable[Notice]) -> None:
     """The sweep sets `User.has_notices` later, since an action must not lock an account."""
-    wanted = [notice for notice in notices if notice.seat.active and notice.seat.user_id]
+    wanted = [each for each in notices if each.seat and each.seat.active and each.seat.user_id]
     for notice in wanted:
         notice.to_mail = settings.MAIL and not notice.seen
     Notice.objects.bulk_create(wanted)
 
 
 def set_marks() -> None:
-    unseen = Notice.objects.filter(seen=False, seat__user__isnull=False).values("seat__user")
+    unseen = Notice.objects.filter(seen=False).annotate(to=RECIPIENT).exclude(to=None).values("to")
     for wrong, mark in (
         (User.objects.filter(has_notices=False, pk__in=unseen), True),
         (User.objects.filter(has_notices=True).exclude(pk__in=unseen), False),

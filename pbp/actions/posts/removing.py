@@ -7,6 +7,7 @@ from pbp.actions.waits import asks
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.markup import stored
+from pbp.naming import naming
 from pbp.threads.models import Part, Post
 
 
@@ -28,7 +29,7 @@ def _set_state(act: Act, post: Post, state: Post.State) -> None:
 
 
 def _whose(post: Post) -> str:
-    return f"a post by {post.seat.name}" if post.seat else "a post"
+    return naming("a post by {}", post.seat) if post.seat else "a post"
 
 
 @ledger.records(Verb.DELETE_POST, anytime=True)
@@ -43,7 +44,7 @@ def delete_post(act: Act, post: Post) -> None:
 def hide_post(act: Act, post: Post, reason: str) -> None:
     by = "the GM" if act.viewer.seat else "the site’s host"
     _leave_stub(act, post, Post.State.HIDDEN, f"Hidden by {by}: {reason}")
-    act.done(f"Hid {_whose(post)}: {reason}", post.key)
+    act.done(naming("Hid {}: {}", _whose(post), reason), post.key)
 
 
 @ledger.records(Verb.RESTORE_POST, anytime=True)
@@ -54,4 +55,4 @@ def restore_post(act: Act, post: Post) -> None:
     post.parts.filter(kind=Part.Kind.STUB).update(current=False)
     post.parts.filter(kind=Part.Kind.PROSE, revision=len(post.edits)).update(current=True)
     _set_state(act, post, Post.State.LIVE)
-    act.done(f"Restored {_whose(post)}" if hidden else "", post.key)
+    act.done(naming("Restored {}", _whose(post)) if hidden else "", post.key)

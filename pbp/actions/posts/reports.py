@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 from games.refusal import Refusal
 from pbp import audience, ledger, links
 from pbp.access import Viewer
-from pbp.actions.notices.giving import other_gms, tell
+from pbp.actions.notices.giving import give, other_gms, tell, tell_outsider
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act, Submission
 from pbp.moderation.models import Report
+from pbp.notices.models import Notice
 from pbp.queries.posts import text_of
 from pbp.threads.models import Post
 
@@ -29,6 +32,7 @@ def send(by: Submission, post: Post, reason: str, *, for_host: bool = False) -> 
 
 
 def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
+    """The host and the GMs each get their own, so neither sees what was meant for the other."""
     standing = Report.objects.filter(reporter=viewer.seat, open=True)
     if standing.count() >= MOST_OPEN:
         raise Refusal(f"The limit is {MOST_OPEN} open reports. Wait for those to be read.")
@@ -37,17 +41,12 @@ def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
         post=post,
         reporter=viewer.seat,
         open=True,
-        defaults={
-            "reason": reason,
-            "for_host": for_host,
-            "quoted": text_of(viewer, post, for_host=for_host),
-        },
+        for_host=for_host,
+        defaults={"reason": reason, "quoted": text_of(viewer, post, for_host=for_host)},
     )
-    if not new and (reason, for_host) != (report.reason, report.for_host):
-        if reason not in report.reason:
-            report.reason += f"\n\n{reason}"
-        report.for_host |= for_host
-        report.save(update_fields=["reason", "for_host"])
+    if not new and reason not in report.reason:
+        report.reason += f"\n\n{reason}"
+        report.save(update_fields=["reason"])
 
 
 @ledger.records(Verb.REPORT_POST, anytime=True)
@@ -57,12 +56,21 @@ def report_post(act: Act, post: Post, reason: str) -> None:
     act.noticed_by(audience.GMS)
 
 
+def tell_reporter(report: Report, text: str, now: datetime) -> None:
+    """They may have left, or been removed by the very GM whom they reported."""
+    seat = report.reporter
+    if seat.active:
+        give([Notice(seat=seat, kind=Notice.Kind.TOLD, text=text, named=[], created=now)])
+    else:
+        tell_outsider(report.campaign, seat.user_id, text, now)
+
+
 @ledger.records(Verb.CLOSE_REPORT, gm=True, anytime=True)
 def close_report(act: Act, report: Report) -> None:
     if not report.open:
         raise Refusal("That report is already closed.")
     hidden = report.post.state == Post.State.HIDDEN
     act.set(report, open=False, outcome="The post was hidden." if hidden else "The GM read it.")
-    tell(act, [report.reporter], f"Your report is closed. {report.outcome}", act.campaign.url)
+    tell_reporter(report, f"Your report is closed. {report.outcome}", act.now)
     act.noticed_by(audience.GMS)
     act.done(f"Closed a report. {report.outcome}", report.post.key)

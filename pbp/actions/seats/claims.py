@@ -10,6 +10,7 @@ from pbp.actions.seats import invitations
 from pbp.campaigns.models import Campaign, Invite, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act, Submission
+from pbp.naming import naming
 
 DAYS = 30
 
@@ -41,7 +42,9 @@ def go_on_without(act: Act, seat: Seat, away: bool) -> None:
         raise Refusal(f"The seat of {seat.name} has been claimed or removed.")
     if act.set(seat, away=away):
         invitations.seats_changed(act)
-        act.done(f"Chose to {'go on without' if away else 'wait for'} {seat.name}", seat.number)
+        act.done(
+            naming("Chose to {} {}", "go on without" if away else "wait for", seat), seat.number
+        )
 
 
 def invitations_for(campaign: Campaign) -> list[tuple[Seat, Invite]]:

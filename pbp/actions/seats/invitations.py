@@ -15,7 +15,9 @@ from pbp.campaigns.models import Invite, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.moderation.models import JoinRequest
-from pbp.queries.cast import Cast
+from pbp.naming import naming
+from pbp.notices.models import Notice
+from pbp.queries.cast import Cast, left_by
 
 HELD = "invitation"  # in the session: lets its holder sign up on a closed site
 
@@ -58,15 +60,26 @@ def accept(act: Act, invitation: Invite, user: User) -> None:
     if not live().filter(pk=invitation.pk).exists():
         raise Refusal("This invitation has expired or been revoked.")
     if invitation.seat:
-        _claim(act, invitation.seat, user)
+        seat = (_succeed if invitation.seat.erased else _claim)(act, invitation.seat, user)
         for link in live().filter(seat=invitation.seat):
             act.set(link, revoked=True)
     else:
-        take_seat(act, user, invitation.role)
-    act.done(f"{user.username} joined by invitation {invitation.number}")
+        seat = take_seat(act, user, invitation.role)
+    act.done(naming("{} joined by invitation {}", seat, invitation.number))
 
 
-def _claim(act: Act, seat: Seat, user: User) -> None:
+def _succeed(act: Act, erased: Seat, user: User) -> Seat:
+    """Posts, reports and secrets hang on a seat, so an erased member's is never given again."""
+    if act.campaign.seats.filter(user=user, status=Seat.Status.ACTIVE).exists():
+        raise Refusal("You already have a seat in this campaign.")
+    seat = take_seat(act, user, erased.role)
+    for character in left_by(erased):
+        act.set(character, seat=seat)
+    seats_changed(act)
+    return seat
+
+
+def _claim(act: Act, seat: Seat, user: User) -> Seat:
     if seat.user_id is not None:
         raise Refusal("Someone has already taken this seat.")
     if act.campaign.seats.filter(user=user).exists():
@@ -77,6 +90,7 @@ def _claim(act: Act, seat: Seat, user: User) -> None:
     act.set(seat, name=user.username, status=Seat.Status.ACTIVE)
     deadlines.restart_for(act, seat, first_gm=first_gm)
     seats_changed(act)
+    return seat
 
 
 def take_seat(act: Act, user: User, role: str) -> Seat:
@@ -96,5 +110,6 @@ def take_seat(act: Act, user: User, role: str) -> Seat:
     elif not seat.active:
         act.set(seat, status=Seat.Status.ACTIVE, role=role)
     JoinRequest.objects.filter(campaign=act.campaign, user=user).delete()
+    Notice.objects.filter(campaign=act.campaign, user=user).delete()  # that they had no seat
     act.noticed_by()
     return seat

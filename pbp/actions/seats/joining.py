@@ -5,12 +5,13 @@ from __future__ import annotations
 from games.refusal import Refusal
 from pbp import access, audience, ledger, links
 from pbp.accounts.models import User
-from pbp.actions.notices.giving import other_gms, tell
+from pbp.actions.notices.giving import other_gms, tell, tell_outsider
 from pbp.actions.seats.invitations import take_seat
 from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.moderation.models import JoinRequest
+from pbp.naming import Stranger, naming
 
 
 @ledger.records(Verb.ASK_TO_JOIN)
@@ -26,7 +27,7 @@ def ask_to_join(act: Act, user: User, message: str) -> None:
         tell(
             act,
             other_gms(act),
-            f"{user.username} asks to join.",
+            naming("{} asks to join.", Stranger(user.username)),
             links.to("queue", act.campaign.slug),
         )
         act.noticed_by(audience.GMS)
@@ -40,7 +41,10 @@ def answer_request(act: Act, key: str, *, welcome: bool) -> None:
     if welcome:
         seat = take_seat(act, request.user, Seat.Role.PLAYER)
         tell(act, [seat], "The GM has given you a seat.", act.campaign.url)
+        act.done(naming("Accepted {}’s request to join", seat))
     else:
         act.set(request, declined=True)
+        text = "The GM has declined your request to join."
+        tell_outsider(act.campaign, request.user_id, text, act.now)
+        act.done(naming("Declined {}’s request to join", Stranger(request.user.username)))
     act.noticed_by(audience.GMS)
-    act.done(f"{'Accepted' if welcome else 'Declined'} {request.user.username}’s request to join")

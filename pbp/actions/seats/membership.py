@@ -7,13 +7,15 @@ from django.db.models import Q
 from games.refusal import Refusal
 from pbp import audience, ledger, links
 from pbp.access import outranks
-from pbp.actions.notices.giving import other_gms, tell
+from pbp.accounts.models import User
+from pbp.actions.notices.giving import other_gms, tell, tell_outsider
 from pbp.actions.posts import posting
 from pbp.actions.seats import invitations
 from pbp.actions.seats.invitations import seats_changed
 from pbp.campaigns.models import Campaign, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
+from pbp.naming import naming
 from pbp.queries.scene import main_thread
 
 
@@ -34,7 +36,7 @@ def mute(act: Act, seat: Seat, muted: bool) -> None:
     invitations.seats_changed(act)
     did = "muted" if muted else "unmuted"
     tell(act, [seat], f"The GM has {did} you.", act.campaign.url)
-    act.done(f"{did.capitalize()} {seat.name}", seat.number)
+    act.done(naming("{} {}", did.capitalize(), seat), seat.number)
 
 
 def _vacate(act: Act, seat: Seat, status: str) -> None:
@@ -50,11 +52,15 @@ def remove(act: Act, seat: Seat, *, ban: bool = False) -> None:
     _check_rank(act, seat)
     if not seat.active and not ban:
         raise Refusal(f"{seat.name} has already gone.")
+    if seat.status == Seat.Status.BANNED:
+        raise Refusal(f"{seat.name} is already banned.")
+    text = f"The GM has {'banned' if ban else 'removed'} you from this campaign."
+    tell_outsider(act.campaign, seat.user_id, text, act.now)
     _vacate(act, seat, Seat.Status.BANNED if ban else Seat.Status.GONE)
     # They may hold any link that would let them straight back in. Another seat's would not.
     for invitation in invitations.live().filter(Q(seat=None) | Q(seat=seat), campaign=act.campaign):
         act.set(invitation, revoked=True)
-    act.done(f"{'Banned' if ban else 'Removed'} {seat.name}", seat.number)
+    act.done(naming("{} {}", "Banned" if ban else "Removed", seat), seat.number)
 
 
 @ledger.records(Verb.LIFT_BAN, gm=True, anytime=True)
@@ -64,7 +70,9 @@ def lift_ban(act: Act, seat: Seat) -> None:
         raise Refusal(f"{seat.name} is not banned.")
     act.set(seat, status=Seat.Status.GONE)
     act.noticed_by(audience.GMS)
-    act.done(f"Lifted the ban on {seat.name}", seat.number)
+    text = "The GM has lifted your ban. You can follow an invitation again."
+    tell_outsider(act.campaign, seat.user_id, text, act.now)
+    act.done(naming("Lifted the ban on {}", seat), seat.number)
 
 
 @ledger.records(Verb.LEAVE, anytime=True)
@@ -75,15 +83,21 @@ def leave(act: Act) -> None:
     tell(
         act,
         other_gms(act),
-        f"{act.seat.name} has left the campaign.",
+        naming("{} has left the campaign.", act.seat),
         links.to("members", act.campaign.slug),
     )
-    act.done(f"{act.seat.name} left the campaign")
+    act.done(naming("{} left the campaign", act.seat))
+
+
+def can_be_gm(seat: Seat) -> bool:
+    return seat.active and User.objects.filter(pk=seat.user_id or 0, is_active=True).exists()
 
 
 def _make_gm(act: Act, old: Seat, heir: Seat, notice: str, *, old_role: str) -> None:
     if heir == old or not heir.active or heir.user_id is None:
         raise Refusal("Choose someone else who is at the table and has an account.")
+    if not can_be_gm(heir):
+        raise Refusal(f"The account of {heir.name} is suspended, so they cannot run the campaign.")
     act.set(old, role=old_role)
     act.set(heir, role=Seat.Role.GM, muted=False)
     invitations.seats_changed(act)
@@ -96,7 +110,7 @@ def _make_gm(act: Act, old: Seat, heir: Seat, notice: str, *, old_role: str) -> 
 def hand_over(act: Act, seat: Seat) -> None:
     if act.seat.role != Seat.Role.GM:
         raise Refusal("Only the GM can hand the campaign over.")
-    notice = f"{act.seat.name} has handed the campaign to {seat.name}, who is now its GM."
+    notice = naming("{} has handed the campaign to {}, who is now its GM.", act.seat, seat)
     _make_gm(act, act.seat, seat, notice, old_role=Seat.Role.CO_GM)
 
 
@@ -110,7 +124,7 @@ def appoint_gm(act: Act, seat: Seat) -> None:
     old = suspended_gm(act.campaign)
     if old is None:
         raise Refusal("Only a GM whose account is suspended can be replaced.")
-    notice = f"The site’s host has made {seat.name} the GM, in place of {old.name}."
+    notice = naming("The site’s host has made {} the GM, in place of {}.", seat, old)
     _make_gm(act, old, seat, notice, old_role=Seat.Role.READER)
 
 
@@ -124,4 +138,6 @@ def change_role(act: Act, seat: Seat, role: str) -> None:
         raise Refusal(f"{seat.name} already has that seat.")
     act.set(seat, role=role, muted=seat.muted and role != Seat.Role.CO_GM)
     seats_changed(act)
-    act.done(f"Made {seat.name} a {Seat.Role(role).label}")
+    if seat != act.seat:
+        tell(act, [seat], f"The GM has made you a {Seat.Role(role).label}.", act.campaign.url)
+    act.done(naming("Made {} a {}", seat, Seat.Role(role).label))

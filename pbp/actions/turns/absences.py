@@ -14,6 +14,7 @@ from pbp.campaigns.models import Campaign, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.jobs import for_each
 from pbp.ledger import Act, Submission
+from pbp.naming import naming
 from pbp.queries.cast import Cast
 
 
@@ -49,4 +50,4 @@ def note_absence(act: Act, seat: Seat) -> None:
     Seat.objects.filter(pk=seat.pk).update(away=away)
     record.refresh(act)
     act.noticed_by()
-    act.done(f"{seat.name} is {'away' if away else 'back'}")
+    act.done(naming("{} is {}", seat, "away" if away else "back"))

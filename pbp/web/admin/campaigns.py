@@ -41,7 +41,7 @@ class SeatAdmin(ReadOnly):
             "This campaign’s GM is suspended, and becomes a reader. The new GM sees every secret "
             "that a GM does, and the table is told.",
             _appoint,
-            lambda seat: seat.active and membership.suspended_gm(seat.campaign) not in (None, seat),
+            lambda seat: membership.can_be_gm(seat) and membership.suspended_gm(seat.campaign),
         )
     ]
 

@@ -125,12 +125,11 @@ class ReadOnly(admin.ModelAdmin[Any]):
             except Refusal as refusal:
                 form.add_error(None, refusal.message)
             else:
-                if row.pk is None:
-                    return redirect(
-                        f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist"
-                    )
-                self.log_change(request, row, task.label)
-                return redirect(page_of(row))
+                if row.pk is not None:
+                    self.log_change(request, row, task.label)
+                if self.get_queryset(request).filter(pk=pk).exists():
+                    return redirect(page_of(row))
+                return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
         context = {
             "title": f"{task.label}: {row}",
             "task": task,

@@ -6,21 +6,17 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from pbp.actions.notices import giving
+from pbp.actions.posts import reports
 from pbp.moderation.models import Report
-from pbp.notices.models import Notice
 from pbp.web.admin.read_only import ReadOnly, Task, links_to
-from pbp.web.admin.threads import HIDE
+from pbp.web.admin.threads import HIDE, RESTORE, is_restorable
 
 
 def _close(request: HttpRequest, report: Report, outcome: str) -> str:
     """It bypasses the ledger, as filing the report did, since the GMs read its events."""
     if Report.objects.filter(pk=report.pk, open=True).update(open=False, outcome=outcome):
         text = f"The site’s host has closed your report: {outcome}"
-        told = Notice(
-            seat=report.reporter, kind=Notice.Kind.TOLD, text=text, created=timezone.now()
-        )
-        giving.give([told])
+        reports.tell_reporter(report, text, timezone.now())
     return "The report is closed."
 
 
@@ -38,6 +34,11 @@ class ReportAdmin(ReadOnly):
             HIDE,
             run=lambda request, report, reason: HIDE.run(request, report.post, reason),
             offered=lambda report: HIDE.offered(report.post),
+        ),
+        replace(
+            RESTORE,
+            run=lambda request, report: RESTORE.run(request, report.post),
+            offered=lambda report: is_restorable(report.post),
         ),
         Task(
             "close",

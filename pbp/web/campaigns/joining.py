@@ -1,5 +1,6 @@
 """Finding a campaign, asking to join it, accepting an invitation, and leaving."""
 
+from allauth.account.adapter import get_adapter
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
@@ -37,12 +38,18 @@ def leave(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
 
 
+def _shut_out(request: HttpRequest) -> bool:
+    """Whether this visitor is signed out, and could not sign up."""
+    return not (request.user.is_authenticated or get_adapter().is_open_for_signup(request))
+
+
 @require_safe
 def recruiting(request: HttpRequest) -> HttpResponse:
     playing = Q(seats__role=Seat.Role.PLAYER, seats__status=Seat.Status.ACTIVE)
     campaigns = access.recruiting().annotate(players=Count("seats", playing)).order_by("-id")
     page = Paginator(campaigns, LISTED).get_page(request.GET.get("page"))
-    return responses.show(request, "campaigns/recruiting.jinja", {"page": page})
+    context = {"page": page, "shut_out": _shut_out(request)}
+    return responses.show(request, "campaigns/recruiting.jinja", context)
 
 
 def join(request: HttpRequest, slug: str) -> HttpResponse:
@@ -57,7 +64,7 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
         asked = JoinRequest.objects.filter(campaign=campaign, user=user).first()
     elif form.is_bound:
         return errors.signed_out(request)
-    context = {"listed": campaign, "form": form, "asked": asked}
+    context = {"listed": campaign, "form": form, "asked": asked, "shut_out": _shut_out(request)}
     return responses.show(request, "campaigns/join.jinja", context, refused=form.is_bound)
 
 

@@ -6,6 +6,7 @@ from django import forms
 from games.refusal import Refusal
 from pbp import access, audience, markup
 from pbp.access import Viewer
+from pbp.accounts.models import Policy
 from pbp.campaigns.models import Seat
 from pbp.channels import discord
 from pbp.queries import gm_log
@@ -93,6 +94,14 @@ class SettingsForm(CampaignForm):
     approves_characters = forms.BooleanField(
         required=False, label="New characters need a GM’s approval"
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if Policy.current().signup != Policy.Signup.OPEN:
+            self.fields["recruiting"].help_text = (
+                "Lists its name, pitch and pace in public. This site is by invitation only, so "
+                "only those with an account can ask to join. Send anyone else an invitation link."
+            )
 
 
 class InviteForm(forms.Form):

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.seats import claims, invitations, membership
+from pbp.queries.cast import left_by
 from pbp.web import guards, responses
 from pbp.web.gm.forms import GIVEN_ROLES, InviteForm, RoleForm
 from pbp.web.submissions import act_on_button, act_on_buttons, answers, posted, submission
@@ -63,6 +64,8 @@ def member(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         return answer
     outranked = viewer.seat is not None and access.outranks(viewer.seat, seat)
     context = {"seat": seat, "outranked": outranked, "roles": GIVEN_ROLES}
+    context["can_be_gm"] = membership.can_be_gm(seat)
+    context["left"] = left_by(seat) if seat.erased else []
     context["characters"] = access.characters(viewer).filter(seat=seat).order_by("number")
     return responses.show(request, "gm/member.jinja", context, partial="gm/_member.jinja")
 

@@ -29,8 +29,10 @@ def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if answer := responses.unchanged(request, viewer):
         return answer
     reported = access.reports(viewer).select_related("post__seat", "post__thread", "reporter")
+    shown = list(reported.order_by("id")[:MOST_SHOWN])
     context = {
-        "reports": reported.order_by("id")[:MOST_SHOWN],
+        "reports": shown,
+        "restorable": [each for each in shown if access.may_restore_post(viewer, each.post)],
         "requests": access.join_requests(viewer).select_related("user").order_by("id")[:MOST_SHOWN],
         "characters": access.pending_characters(viewer).select_related("seat").order_by("number"),
     }

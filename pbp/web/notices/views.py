@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from pbp.accounts.models import User
 from pbp.channels import mail
-from pbp.notices.models import Mailbox, Notice
+from pbp.notices.models import Mailbox
 from pbp.queries import notices as wording
 from pbp.queries.notices import Item
 from pbp.web import responses
@@ -26,15 +27,19 @@ class Run:
     """A notice, with how many more plain posts from its thread it stands for."""
 
     item: Item
+    latest: datetime
     more: int = 0
 
 
 def _folded(items: list[Item]) -> list[Run]:
     """Newest first. A thread's plain posts fold into the first of them, to read on from."""
     runs: dict[object, Run] = {}
-    for item in items:
+    for item in sorted(items, key=lambda it: (it.notice.created, it.notice.pk), reverse=True):
         key = item.notice.pk if item.thread is None else (item.thread, item.notice.seen)
-        runs[key] = Run(item, runs[key].more + 1 if key in runs else 0)
+        if run := runs.get(key):
+            run.item, run.more = item, run.more + 1
+        else:
+            runs[key] = Run(item, item.notice.created)
     return list(runs.values())
 
 
@@ -43,7 +48,7 @@ def _folded(items: list[Item]) -> list[Run]:
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     user_id = request.user.pk or 0
-    mine = Notice.objects.filter(seat__user=user_id)
+    mine = wording.given_to(user_id)
     notices = list(mine.order_by("seen", "-id")[:MOST_SHOWN])
     runs = _folded(wording.items(user_id, notices, timezone.now()))
     if unseen := [notice.pk for notice in notices if not notice.seen]:
