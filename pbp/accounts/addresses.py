@@ -6,7 +6,7 @@ from django.conf import settings
 from pbp.accounts.models import User
 
 
-def is_taken(address: str, *, but_for: int | None = None) -> bool:
+def is_taken(address: str, *, but_for: int = 0) -> bool:
     """With mail, allauth lets an unconfirmed address be contested, and the confirmation decides."""
     if settings.MAIL or not address:
         return False

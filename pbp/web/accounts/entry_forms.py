@@ -22,7 +22,7 @@ class Worded(forms.Form):
             self.fields[name].widget.attrs.pop("placeholder", None)
 
 
-def _free(address: str, but_for: int | None = None) -> str:
+def _free(address: str, but_for: int = 0) -> str:
     if addresses.is_taken(address, but_for=but_for):
         raise forms.ValidationError("Another account has this address.", code="email_taken")
     return address
