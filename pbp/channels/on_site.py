@@ -45,12 +45,13 @@ def _readers(campaign: Campaign, *audiences: str) -> list[Seat]:
 def _announce_post(post: Post, now: datetime) -> None:
     taken, _ = Fresh.objects.filter(post=post).delete()
     if taken:
+        campaign = post.thread.campaign
         # An edit may have told them of it already, or they may have read it.
         told = {post.seat_id, *Notice.objects.filter(post=post).values_list("seat", flat=True)}
         giving.give(
             Notice(seat=seat, kind=Notice.Kind.POST, post=post, created=now)
-            for seat in _readers(post.thread.campaign, post.thread.audience, post.audience)
-            if seat.pk not in told
+            for seat in _readers(campaign, post.thread.audience, post.audience)
+            if seat.pk not in told and not Viewer(campaign, seat).sees(post.spared)
         )
 
 

@@ -23,6 +23,7 @@ _SPELLINGS = {
     "key": re.compile("[a-z0-9]+"),
     "portrait": re.compile("[a-z0-9]*"),
     "roller": re.compile("[0-9a-f]{16}|-"),
+    "spared": _AUDIENCE,
     "slug": re.compile("[a-z0-9_-]+"),
 }
 

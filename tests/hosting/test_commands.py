@@ -43,6 +43,8 @@ def test_a_new_site_offers_its_first_admin_once_and_stops_cleanly(new_site):
     assert "first-admin" not in site.serve("serve", "--port", port).log
     assert not (site.folder / "secret_key").stat().st_mode & 0o077
     assert not (site.folder / "backups").exists()
+    assert "holds a real site" in site.refused("demo", "--port", 0)
+    assert site.column("SELECT username FROM accounts_user") == ["host"]
 
 
 def test_admin_promotes_an_account_and_its_link_sets_a_new_password(site):
@@ -55,8 +57,6 @@ def test_admin_promotes_an_account_and_its_link_sets_a_new_password(site):
     assert host.form(link, None).send(password1=new, password2=new).status_code == 302
     host.form("/accounts/login/", None).send(login="outsider", password=new)
     assert "Looking after the site" in host.read("/admin/")
-    assert "holds a real site" in site.refused("demo", "--port", 0)
-    assert site.column("SELECT username FROM accounts_user") == ["host"]
 
 
 def test_static_files_are_collected_again_when_one_has_changed(tmp_path, settings):
