@@ -12,6 +12,7 @@ from games.fields import Choice, Values
 from games.refusal import Refusal
 from games.torg import harm
 from games.torg.damage import Damage, Effects
+from games.torg.damage_record import Death, Heal, Hit
 from games.torg.drama import cards, deck
 from games.torg.drama.cards import POSSIBILITY_CARDS, Card
 from games.torg.possibilities import Payment, cannot_spend, pay, refund
@@ -39,6 +40,7 @@ class Blow(Procedure):
     entries: tuple[int, ...] = ()  # the attack's rolls
     payments: tuple[Payment, ...] = ()
     before: Damage | None = None  # the victim's, once it has landed
+    recorded: bool = False  # it went into the victim's record, which older releases did not keep
     fatal: bool = False
 
     def title(self, table: Torg) -> str:
@@ -60,7 +62,9 @@ class Blow(Procedure):
             return table if dying else table.with_procedure(self.but(done=True))
         has_choice = not cannot_spend(table, victim.id) or (
             not cannot_act(table, victim.id)
-            and deck.might_play(table, victim.id, (*POSSIBILITY_CARDS, "Opponent Fails"))
+            and deck.might_play(
+                table, victim.id, (*POSSIBILITY_CARDS, "Opponent Fails"), on=self.first_entry
+            )
         )
         waits = victim.npc or (has_choice and not victim.away)
         return table if waits and self.effects else self._land(table)
@@ -72,20 +76,14 @@ class Blow(Procedure):
     def void(self, table: Torg, entry: int) -> Torg:
         if entry not in self.entries:
             return table
-        table = refund(table, self.payments).say(
-            f"{self.title(table)} is undone.", about=[self.victim]
-        )
-        if was := self.before:
-            fresh = self.effects.but(
-                knockdown=self.effects.knockdown and not was.down,
-                k=self.effects.k and not was.has_k,
-                o=self.effects.o and not was.has_o,
+        table = table.say(f"{self.title(table)} is undone.", about=[self.victim])
+        if self.recorded:
+            table = harm.take_back(
+                table, self.victim, lambda step: isinstance(step, Hit) and step.blow == self.id
             )
-            sheet = table.sheet(self.victim)
-            damage = sheet.damage.healing(fresh)
-            if not was.dead and damage.wounds < sheet.death_at(table.settings):
-                damage = damage.but(dead=False)
-            table = harm.set_damage(table, self.victim, damage)
+        elif self.before:
+            table = harm.take_back_unrecorded(table, self.victim, self.effects, self.before)
+        table = refund(table, self.id, self.payments)
         return table.with_procedure(self.but(done=True, entries=(), payments=(), before=None))
 
     def card(self, table: Torg, onlooker: Onlooker) -> BlowCard:
@@ -128,12 +126,23 @@ class Blow(Procedure):
             "cancel",
             "Cancel the blow",
             lambda values, dice: (
-                refund(table, self.payments)
+                refund(table, self.id, self.payments)
                 .with_procedure(self.but(done=True, payments=()))
                 .say(f"The GM cancels the blow to {table.name(self.victim)}.", about=[self.victim])
             ),
             prose="What stops it?",
         )
+
+    @property
+    def first_entry(self) -> int | None:
+        return self.entries[0] if self.entries else None
+
+    def _left(self, table: Torg, resisted: Effects) -> Effects:
+        """A K/O that is not resisted stays open, in case the K before it is voided."""
+        left = self._due(table).less(resisted)
+        if self.effects.k_or_o and (left.k or left.o):
+            return left.but(k=False, o=False, k_or_o=True)
+        return left
 
     def _due(self, table: Torg) -> Effects:
         return self.effects.against(table.sheet(self.victim).damage)
@@ -155,7 +164,7 @@ class Blow(Procedure):
         )
 
     def _card_offers(self, table: Torg, resist: Offer) -> Iterator[Offer]:
-        if held := deck.playable(table, self.victim, POSSIBILITY_CARDS):
+        if held := deck.playable(table, self.victim, POSSIBILITY_CARDS, on=self.first_entry):
             yield replace(
                 resist,
                 key="card",
@@ -169,7 +178,9 @@ class Blow(Procedure):
             )
         if self.attacker is not None and not is_hero(table, self.attacker):
             for who in table.players:
-                for card in deck.playable(table, who.id, ("Opponent Fails",))[:1]:
+                for card in deck.playable(table, who.id, ("Opponent Fails",), on=self.first_entry)[
+                    :1
+                ]:
                     yield Offer(
                         "foil",
                         "Play Opponent Fails",
@@ -181,19 +192,19 @@ class Blow(Procedure):
                     )
 
     def _death_offers(self, table: Torg) -> Iterator[Offer]:
-        sheet, name = table.sheet(self.victim), table.name(self.victim)
-        spared = sheet.damage.but(wounds=sheet.death_at(table.settings) - 1)
+        fatal, name = table.sheet(self.victim).death_at(table.settings), table.name(self.victim)
+        spared = Heal(effects=Effects(), revived_at=fatal - 1)
         yield Offer(
             "confirm",
             f"Confirm {name}’s death",
-            lambda values, dice: harm.set_damage(table, self.victim, sheet.damage.but(dead=True)),
+            lambda values, dice: harm.apply(table, self.victim, Death(wounds=fatal)),
             waiting=_GM_WAIT,
             prose="How does it end?",
         )
         yield Offer(
             "spare",
             f"Spare {name}",
-            lambda values, dice: harm.set_damage(
+            lambda values, dice: harm.apply(
                 table.say(f"The GM spares {name}.", about=[self.victim]), self.victim, spared
             ),
             hint="They stay one wound short of death.",
@@ -220,18 +231,18 @@ class Blow(Procedure):
         )
 
     def _paid(self, table: Torg, who: int, card: Card | None = None) -> Blow:
-        payment = Payment(who=who, session=table.session, card=card)
+        payment = Payment(who=who, session=table.session, card=card, recorded=True)
         return self.but(payments=(*self.payments, payment))
 
     def _resist(self, table: Torg, values: Values, dice: Dice) -> Torg:
         chosen = self._chosen(table, values)
         what = "a blow" if is_npc(table, self.victim) else chosen
-        blow = self._paid(table, self.victim).but(effects=self._due(table).less(chosen))
-        return blow._land(pay(table, self.victim, f"to resist {what}"))
+        blow = self._paid(table, self.victim).but(effects=self._left(table, chosen))
+        return blow._land(pay(table, self.victim, self.id, f"to resist {what}"))
 
     def _resist_with_card(self, table: Torg, held: list[Card], values: Values, dice: Dice) -> Torg:
         chosen, card = self._chosen(table, values), cards.by_value(held)[values.text("card")]
-        blow = self._paid(table, self.victim, card).but(effects=self._due(table).less(chosen))
+        blow = self._paid(table, self.victim, card).but(effects=self._left(table, chosen))
         return deck.play(table, self.victim, card, f"resists {chosen}").with_procedure(blow)
 
     def _foil(self, table: Torg, who: int, card: Card, values: Values, dice: Dice) -> Torg:
@@ -252,8 +263,8 @@ class Blow(Procedure):
             table = table.say(
                 f"The blow to {table.name(self.victim)} is settled.", about=[self.victim]
             )
-        table = harm.inflict(table, self.victim, due)
+        table = harm.inflict(table, self.victim, self.effects, self.id if self.entries else None)
         fatal = due.wounds > 0 and table.sheet(self.victim).dying(table.settings)
         return table.with_procedure(
-            self.but(effects=due, before=before, fatal=fatal, done=not fatal)
+            self.but(effects=due, before=before, recorded=True, fatal=fatal, done=not fatal)
         )

@@ -9,6 +9,7 @@ from games.refusal import Refusal
 from games.torg import harm, possibilities
 from games.torg.blow import Blow
 from games.torg.damage import Effects, from_table
+from games.torg.damage_record import Heal
 from games.torg.table import Someone, Torg, dismiss, introduce, is_known, tell
 from games.words import because
 
@@ -81,23 +82,19 @@ def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
         working = f"Damage {total} − Toughness and armour {total - points} = {points} points"
     if not effects:
         raise Refusal(f"{working}, which does {who.name} no harm.", "total")
-    if not is_known(table, who.id):  # a pending blow would show the players the name
-        return harm.inflict(table, who.id, effects)
     source = values.text("source")
+    text = because(f"The GM deals {who.name} a blow", source)
+    if not is_known(table, who.id):  # a pending blow would show the players the name
+        return harm.inflict(tell(table, who.id, text), who.id, effects)
     blow = Blow(id=table.next_id, victim=who.id, effects=effects, source=source, working=working)
-    return table.with_procedure(blow).say(
-        because(f"The GM deals {who.name} a blow", source), about=[who.id]
-    )
+    return table.with_procedure(blow).say(text, about=[who.id])
 
 
 def _heal(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
     healed, revived = harm.read_effects(values), values.flag("revive")
     if not (healed or revived):
         raise Refusal("Choose something to heal.")
-    damage = who.sheet.damage.healing(healed)
     if healed:
         table = tell(table, who.id, f"{who.name} is healed of {healed}.")
-    if revived:
-        survivable = who.sheet.death_at(table.settings) - 1
-        damage = damage.but(dead=False, wounds=min(damage.wounds, survivable))
-    return harm.set_damage(table, who.id, damage)
+    survivable = who.sheet.death_at(table.settings) - 1 if revived else None
+    return harm.apply(table, who.id, Heal(effects=healed, revived_at=survivable))

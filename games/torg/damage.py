@@ -134,6 +134,7 @@ class Damage(Frozen):
         return self.but(
             wounds=max(0, self.wounds - effects.wounds),
             shock=max(0, self.shock - effects.shock),
+            shock_age=self.shock_age if self.shock > effects.shock else 0,
             k_age=None if effects.k else self.k_age,
             o_age=None if effects.o else self.o_age,
             down=self.down and not effects.knockdown,

@@ -23,6 +23,7 @@ from games.torg.drama.cards import Deck
 from games.torg.drama.plea import Plea
 from games.torg.drama.surplus import Surplus
 from games.torg.drama.trade import Trade
+from games.torg.pool_record import MOST_POSSIBILITIES
 from games.torg.pregens import PREGENS
 from games.torg.settings import Settings
 from games.torg.sheet import Sheet
@@ -52,7 +53,16 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
         return sheet_form.fields(sheet, npc=npc)
 
     def read_sheet(self, sheet: Sheet, values: Values) -> Sheet:
-        return sheet_form.read(sheet, values)
+        return self.read_sheet_under(Settings(), sheet, values)
+
+    def read_sheet_under(self, settings: Settings, sheet: Sheet, values: Values) -> Sheet:
+        return sheet_form.read(sheet, values, settings.allowance)
+
+    def copied(self, sheet: Sheet) -> Sheet:
+        """Unhurt, in no scene, and with what the original has spent this session."""
+        pool = min(MOST_POSSIBILITIES, sheet.possibilities + sheet.spent)
+        of_play = ("spent", "damage", "in_a_scene", "damage_record", "pool_record")
+        return sheet.but(possibilities=pool, **{name: getattr(Sheet(), name) for name in of_play})
 
     def sheet_view(self, table: Torg, character: int) -> views.SheetView:
         return views.sheet_view(table, character)

@@ -1,20 +1,26 @@
 """Putting damage on a sheet, taking it off, and choosing what to resist."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 
 from games.fields import Field, Flag, Group, Layout, Number, Values
 from games.torg.damage import MOST, SHOCK_PACKET, Damage, Effects
+from games.torg.damage_record import FATIGUE, DamageRecord, Fatigue, Hit, Rise, Step
+from games.torg.drama import deck
 from games.torg.table import GM_ONLY, Torg, change_sheet, is_known, tell
 
 
 def effects_fields(initial: Effects, within: Effects | None = None) -> Layout:
-    """Ask for some effects: any, or only those among `within`."""
+    """Ask for some effects: any, or only those among `within`. Only a 0 may be left blank."""
     limit = Effects(wounds=MOST, knockdown=True, k=True, o=True, shock=MOST)
     limit = limit if within is None else within
     numbers: list[Field] = [
-        Number(name, name.title(), high=most, initial=getattr(initial, name), required=False)
-        for name, most in (("wounds", limit.wounds), ("shock", limit.shock))
+        Number(name, name.title(), high=most, initial=shown, required=shown > 0)
+        for name, shown, most in (
+            ("wounds", initial.wounds, limit.wounds),
+            ("shock", initial.shock, limit.shock),
+        )
         if most
     ]
     marks: list[Field] = [
@@ -35,30 +41,93 @@ def read_effects(values: Values) -> Effects:
     )
 
 
-def set_damage(table: Torg, who: int, damage: Damage) -> Torg:
+def _record(table: Torg, who: int) -> DamageRecord:
+    sheet = table.sheet(who)
+    return sheet.damage_record.brought_to(sheet.damage)
+
+
+def apply(table: Torg, who: int, step: Step) -> Torg:
+    """The one way that the rules change damage, so that the record is whole."""
+    damage = step.applied(table.sheet(who).damage)
+    return _set(table, who, damage, _record(table, who).adding(step))
+
+
+def take_back(table: Torg, who: int, wanted: Callable[[Step], bool]) -> Torg:
+    """Leave the damage as it would be without the last such step."""
+    record = _record(table, who)
+    key = record.last(wanted)
+    return table if key is None else _replay(table, who, record.without(key))
+
+
+def take_back_unrecorded(table: Torg, who: int, effects: Effects, before: Damage) -> Torg:
+    """A blow that landed under an older release, and so before anything in the record."""
+    record, settings = _record(table, who), table.settings
+    start = record.start
+    damage = start.healing(effects.but(knockdown=effects.knockdown and not before.down))
+    if not before.dead and damage.wounds < table.sheet(who).death_at(settings):
+        damage = damage.but(dead=False)
+    # A mark that the blow restarted has aged by as much as the new one has.
+    if effects.k and start.k_age is not None:
+        damage = damage.but(k_age=before.after(start.k_age, settings).k_age)
+    if effects.o and start.o_age is not None:
+        damage = damage.but(o_age=before.after(start.o_age, settings).o_age)
+    return _replay(table, who, record.but(start=damage))
+
+
+def _replay(table: Torg, who: int, record: DamageRecord) -> Torg:
+    for key in record.needless_rises(table.party.beat):
+        table, record = deck.give_action_back(table, who), record.without(key)
+    return _set(table, who, record.replayed(), record, after_all=True)
+
+
+def _set(
+    table: Torg, who: int, damage: Damage, record: DamageRecord, *, after_all: bool = False
+) -> Torg:
     """Change a character's damage, and say what the others see happen."""
     before, name, settings = table.sheet(who), table.name(who), table.settings
-    table = change_sheet(table, who, damage=damage)
+    table = change_sheet(table, who, damage=damage, damage_record=record.to_keep())
     after = table.sheet(who)
     if after.in_peril(settings) and not before.in_peril(settings) and not after.dying(settings):
         table = tell(table, who, f"{name} is in mortal peril.")
     was, now = before.plight(settings), after.plight(settings)
     if was == now:
         return table
-    if before.helpless(settings) and not after.helpless(settings):
+    if was == "dead" or (was and after_all):
+        news = f"is not {was} after all{now and f', but {now}'}"
+    elif before.helpless(settings) and not after.helpless(settings):
         news = "comes round"
     else:
         news = f"is {now or 'back on their feet'}"
     return table.say(f"{name} {news}.", None if is_known(table, who) else GM_ONLY, about=[who])
 
 
-def inflict(table: Torg, who: int, effects: Effects) -> Torg:
+def inflict(table: Torg, who: int, effects: Effects, blow: int | None = None) -> Torg:
     sheet = table.sheet(who)
-    damage = sheet.damage.taking(effects)
-    if effects.wounds and not sheet.stormer and damage.wounds >= table.settings.ord_death:
-        damage = damage.but(dead=True)
+    lethal = None if sheet.stormer else table.settings.ord_death
     table = tell(table, who, f"{table.name(who)} takes {effects.against(sheet.damage)}.")
-    return set_damage(table, who, damage)
+    return apply(table, who, Hit(effects=effects, lethal=lethal, blow=blow))
+
+
+def tire(table: Torg, who: int) -> Torg:
+    sheet, settings = table.sheet(who), table.settings
+    step = Fatigue(toughness=sheet.toughness, death=sheet.death_at(settings), beat=table.party.beat)
+    if step.awake(sheet.damage):
+        table = tell(table, who, f"{table.name(who)} takes {FATIGUE}.")
+    return apply(table, who, step)
+
+
+def untire(table: Torg, who: int) -> Torg:
+    beat = table.party.beat
+    rested = take_back(table, who, lambda step: isinstance(step, Fatigue) and step.beat == beat)
+    if rested.sheet(who).damage == table.sheet(who).damage:
+        return rested
+    return tell(rested, who, f"{table.name(who)} sheds the shock of that fatigue.")
+
+
+def rise(table: Torg, who: int, beat: int | None = None) -> Torg:
+    sheet = table.sheet(who)
+    step = Rise(toughness=sheet.toughness, death=sheet.death_at(table.settings), beat=beat)
+    return apply(table, who, step) if sheet.damage.down else table
 
 
 def best_resistance(table: Torg, who: int, effects: Effects) -> Effects:

@@ -9,7 +9,7 @@ from games.fields import Group, Number, Text, Values
 from games.refusal import Refusal
 from games.torg.drama import deck, surplus
 from games.torg.drama.cards import Card
-from games.torg.sheet import MOST_POSSIBILITIES
+from games.torg.pool_record import MOST_POSSIBILITIES, PoolRecord, PoolStep
 from games.torg.table import Someone, Torg, cannot_act, change_sheet, owe_card, tell
 
 
@@ -19,6 +19,7 @@ class Payment(Frozen):
     who: int
     session: int
     card: Card | None = None
+    recorded: bool = False  # it went into their pool's record, which older releases did not keep
 
 
 def cannot_spend(table: Torg, who: int) -> str:
@@ -32,35 +33,65 @@ def cannot_spend(table: Torg, who: int) -> str:
     return cannot_act(table, who)
 
 
-def pay(table: Torg, who: int, purpose: str) -> Torg:
+def _record(table: Torg, who: int) -> PoolRecord:
     sheet = table.sheet(who)
-    table = change_sheet(table, who, possibilities=sheet.possibilities - 1, spent=sheet.spent + 1)
+    return sheet.pool_record.brought_to(sheet.possibilities)
+
+
+def _replay(table: Torg, who: int, record: PoolRecord) -> Torg:
+    return change_sheet(table, who, possibilities=record.replayed(), pool_record=record.to_keep())
+
+
+def _change_pool(table: Torg, who: int, step: PoolStep) -> Torg:
+    """The one way that the rules change a pool, so that the record is whole."""
+    return _replay(table, who, _record(table, who).adding(step))
+
+
+def pay(table: Torg, who: int, procedure: int, purpose: str) -> Torg:
+    sheet = table.sheet(who)
+    table = _change_pool(table, who, PoolStep(change=-1, spent_on=(procedure, table.session)))
+    table = change_sheet(table, who, spent=sheet.spent + 1)
     left = "" if table.characters[who].npc else f" ({sheet.possibilities - 1} left)"
     return table.say(f"{table.name(who)} spends a possibility {purpose}{left}.", about=[who])
 
 
 def gain(table: Torg, who: int, number: int) -> Torg:
-    pool = min(MOST_POSSIBILITIES, table.sheet(who).possibilities + number)
-    return change_sheet(table, who, possibilities=pool)
+    return _change_pool(table, who, PoolStep(change=number))
 
 
-def refund(table: Torg, payments: Iterable[Payment]) -> Torg:
+def refund(table: Torg, procedure: int, payments: Iterable[Payment]) -> Torg:
     for payment in payments:
-        who = payment.who
         if payment.card:
-            table = _return_card(table, who, payment.card)
-            continue
-        if payment.session >= table.session:  # later, if a close was undone
-            table = change_sheet(table, who, spent=max(0, table.sheet(who).spent - 1))
-        elif not table.settings.carry_over:
-            table = table.say(
-                f"{table.name(who)} spent that possibility in session {payment.session}, "
-                "and pools have been refilled since.",
-                about=[who],
-            )
-            continue
-        table = gain(table, who, 1).say(f"{table.name(who)} gets a possibility back.", about=[who])
+            table = _return_card(table, payment.who, payment.card)
+        else:
+            table = _return_possibility(table, procedure, payment)
     return table
+
+
+def _return_possibility(table: Torg, procedure: int, payment: Payment) -> Torg:
+    who, settings = payment.who, table.settings
+    sheet, name, record = table.sheet(who), table.name(who), _record(table, who)
+    this_session = payment.session >= table.session  # later, if a close was undone
+    earlier = record.but(start=min(MOST_POSSIBILITIES, record.start + 1))
+    if not payment.recorded:
+        # It came before anything in the record. A pool above the allowance was not refilled.
+        unfilled = settings.carry_over or sheet.possibilities + sheet.spent > settings.allowance
+        if this_session or unfilled:
+            table = _replay(table, who, earlier)
+    elif (key := record.spend(procedure, payment.session)) is not None:
+        table = _replay(table, who, record.without(key))
+    elif record.cut_short:  # so it too came before anything in the record
+        table = _replay(table, who, earlier)
+    if this_session:
+        table = change_sheet(table, who, spent=max(0, sheet.spent - 1))
+    if table.sheet(who).possibilities > sheet.possibilities:
+        return table.say(f"{name} gets a possibility back.", about=[who])
+    return tell(
+        table,
+        who,
+        f"{name} spent that possibility in session {payment.session}, "
+        "and their pool has been refilled or set since.",
+    )
 
 
 def _return_card(table: Torg, who: int, played: Card) -> Torg:
@@ -151,7 +182,9 @@ def _reset(table: Torg, who: Someone, values: Values) -> tuple[int, str]:
 def _close(table: Torg, values: Values, dice: Dice) -> Torg:
     for who in _stormers(table):
         pool, text = _reset(table, who, values)
-        table = tell(change_sheet(table, who.id, possibilities=pool, spent=0), who.id, text)
+        floor = 0 if table.settings.carry_over else table.settings.allowance
+        step = PoolStep(at_least=floor) if pool == _refilled(table, who) else PoolStep(exactly=pool)
+        table = tell(_change_pool(table, who.id, step), who.id, text)
     for who in table.characters.values():  # those who have left play may come back
         table = change_sheet(table, who.id, spent=0)
     return table

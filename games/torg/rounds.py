@@ -6,8 +6,9 @@ from functools import partial
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Choices, Flag, Group, Layout, Number, Option, Values
 from games.torg import harm
-from games.torg.damage import MINUTE, Effects
-from games.torg.drama import deck, surplus
+from games.torg.damage import MINUTE
+from games.torg.damage_record import Time
+from games.torg.drama import deck, earning, surplus
 from games.torg.drama.initiative import APPROVED, CONDITIONS, Initiative, printed_on
 from games.torg.table import (
     Round,
@@ -28,11 +29,11 @@ from games.torg.table import (
 from games.words import count
 
 ROUND_SECONDS = 10
-FATIGUE = Effects(shock=2)
 _YEAR = 525_600
 _DRAMATIC = Flag("dramatic", "A dramatic scene, which favours the villains")
 _MINUTES = (Number("minutes", "Minutes", low=1, high=_YEAR, initial=1),)
 _INTERVAL = (Number("minutes", "Minutes until the next scene", high=_YEAR, initial=30),)
+_ENDING = "Time passes, and every NPC leaves the scene."
 _SIDES = (Option("heroes", "The heroes"), Option("villains", "The villains"))
 _CONDITIONS = (Option("", "None"), *(Option(name, name) for name in CONDITIONS))
 _APPROVED = (Option("", "None"), *(Option(name, name) for name in APPROVED))
@@ -72,7 +73,7 @@ def offers(table: Torg) -> Iterator[Offer]:
         "End the scene",
         partial(_end_scene, table),
         fields=_INTERVAL,
-        hint="Time passes, and hands are refilled." if cards else "",
+        hint=f"{_ENDING} Hands are refilled. {deck.NO_UNDO}" if cards else _ENDING,
         rolls=cards,
         prose="How does it end?",
     )
@@ -90,11 +91,10 @@ def round_fields(table: Torg) -> Layout:
 
 
 def stand_up_offer(table: Torg, who: Someone) -> Offer:
-    risen = who.sheet.damage.but(down=False)
     return status_offer(
         "stand_up",
         f"Stand {who.name} up" if who.npc else "Stand up",
-        lambda values, dice: harm.set_damage(use_action(table, who.id), who.id, risen),
+        lambda values, dice: harm.rise(use_action(table, who.id), who.id, table.party.beat),
         by=who.id,
         hint="This takes an action.",
         blocked=cannot_act(table, who.id) or out_of_actions(table, who.id),
@@ -113,8 +113,10 @@ def _pass_time(table: Torg, seconds: int) -> Torg:
     )
     # An NPC in another party's scene keeps that party's time.
     npcs = (npc for npc in table.npcs if npc.id in party.cast or not npc.sheet.in_a_scene)
+    settings = table.settings
+    time = Time(seconds=seconds, k_minutes=settings.k_minutes, o_minutes=settings.o_minutes)
     for who in (*table.company, *npcs):
-        table = harm.set_damage(table, who.id, who.sheet.damage.after(seconds, table.settings))
+        table = harm.apply(table, who.id, time)
     return table
 
 
@@ -142,13 +144,16 @@ def flip(table: Torg, current: Round, dice: Dice, *, again: bool = True) -> Torg
 
 
 def _begin(table: Torg, line: Initiative, opening: str, *, again: bool = True) -> Torg:
-    """Put a line into force. Unless `again`, whoever was already fatigued is not tired twice."""
-    spared = {who.id for who in in_scene(table) if condition_on(table, who.id) == "fatigued"}
+    """Put a line into force. Unless `again` it replaces this round's, and that line's fatigue."""
+    everyone = (*table.company, *table.npcs)
+    tired = [who.id for who in everyone if not again and condition_on(table, who.id) == "fatigued"]
     table = change_round(table, initiative=line).say(f"{opening} {line}")
+    for number in tired:
+        if condition_on(table, number) != "fatigued":
+            table = harm.untire(table, number)
     for who in in_scene(table):
-        tired = condition_on(table, who.id) == "fatigued" and (again or who.id not in spared)
-        if tired and not cannot_act(table, who.id):
-            table = harm.inflict(table, who.id, FATIGUE)
+        if condition_on(table, who.id) == "fatigued" and who.id not in tired:
+            table = harm.tire(table, who.id)
     return table
 
 
@@ -181,7 +186,8 @@ def _initiative_offer(table: Torg, current: Round) -> Offer:
 def _end_rounds(table: Torg) -> Torg:
     if not table.party.round:
         return table
-    table = change_party(table, round=None).say("The rounds are over, and pools return to hands.")
+    table = change_party(table, round=None, late={})
+    table = table.say("The rounds are over, and pools return to hands.")
     return _gather_pools(table)
 
 
@@ -203,10 +209,10 @@ def _end_scene(table: Torg, values: Values, dice: Dice) -> Torg:
     # Leadership can fill a pool outside rounds.
     table = _pass_time(_gather_pools(table), minutes * MINUTE)
     for who in (*table.company, *table.npcs):
-        if is_known(table, who.id) and not cannot_act(table, who.id):
-            table = harm.set_damage(table, who.id, who.sheet.damage.but(down=False))
+        if is_known(table, who.id):
+            table = harm.rise(table, who.id)
     table = change_party(dismiss(table, *table.party.cast), scene=scene + 1, seconds=0, glory=None)
-    return deal(table, dice) if table.settings.drama_deck else table
+    return deal(earning.forget(table), dice) if table.settings.drama_deck else table
 
 
 def deal(table: Torg, dice: Dice) -> Torg:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from games.core import Frozen, Stored
 from games.fields import fold
 from games.torg.damage import Damage
+from games.torg.damage_record import DamageRecord
+from games.torg.pool_record import PoolRecord
 from games.torg.settings import Settings
-from games.torg.skills import ATTRIBUTE_OF, ATTRIBUTES, AXIOMS
-
-MOST_POSSIBILITIES = 999
+from games.torg.skills import ATTACKS, ATTRIBUTE_OF, ATTRIBUTES, AXIOMS
 
 
 class Skill(Frozen):
@@ -21,6 +21,11 @@ class Weapon(Frozen):
     name: str
     damage: int
     skill: str = ""  # it is the usual weapon for this skill
+
+    def serves(self, skill: str) -> bool:
+        """Any attack can use it, and so can a skill of the table's own. A taunt cannot."""
+        usual = skill in ATTRIBUTE_OF or skill in ATTRIBUTES
+        return skill == self.skill or skill in ATTACKS or not (usual or self.skill)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +51,8 @@ class Sheet(Stored):
     versatile: bool = False  # an NPC who is never unskilled
     friendly: bool = False  # an NPC on the heroes' side
     in_a_scene: bool = False  # an NPC whom some party has before it
+    damage_record: DamageRecord = DamageRecord()  # these two are for voids
+    pool_record: PoolRecord = PoolRecord()
 
     @property
     def toughness(self) -> int:

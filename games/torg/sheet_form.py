@@ -6,13 +6,15 @@ from itertools import count
 from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values, fold
 from games.refusal import Refusal
 from games.torg.damage import MOST, Damage
-from games.torg.sheet import MOST_POSSIBILITIES, Sheet, Skill, Weapon
+from games.torg.pool_record import MOST_POSSIBILITIES
+from games.torg.sheet import Sheet, Skill, Weapon
 from games.torg.skills import ATTACKS, ATTRIBUTE_OF, ATTRIBUTES, AXIOMS, SKILLS
 
 MOST_SKILLS = 60
 MOST_WEAPONS = 20
 _KINDS = (Option("stormer", "Stormer"), Option("ord", "Ord"))
 _ATTRIBUTES = (Option("", "Usual"), *(Option(name, name) for name in ATTRIBUTES))
+_NEW_STORMER = "Left at 0, a new stormer gets the campaign’s allowance."
 _COSMS = (
     "Core Earth",
     "Aysle",
@@ -31,7 +33,11 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
     axioms = [Number(name, name.title(), initial=sheet.axioms[name]) for name in AXIOMS]
     pool = [
         Number(
-            "possibilities", "Possibilities", high=MOST_POSSIBILITIES, initial=sheet.possibilities
+            "possibilities",
+            "Possibilities",
+            high=MOST_POSSIBILITIES,
+            initial=sheet.possibilities,
+            hint="" if sheet.stormer or sheet.possibilities else _NEW_STORMER,
         ),
         Number("armour", "Armour", initial=sheet.armour),
     ]
@@ -114,14 +120,19 @@ def _damage_fields(sheet: Sheet) -> list[Field | Group]:
     return [Group("", numbers, layout="row"), Group("", marks, layout="grid"), spent]
 
 
-def read(sheet: Sheet, values: Values) -> Sheet:
+def read(sheet: Sheet, values: Values, allowance: int) -> Sheet:
+    stormer, pool = values.text("kind") == "stormer", values.number("possibilities")
+    if stormer and not (sheet.stormer or sheet.possibilities or pool):
+        pool = allowance
+    _refuse_nameless(values, "skill", len(sheet.skills), "attribute", "adds")
+    _refuse_nameless(values, "weapon", len(sheet.weapons), "skill", "damage")
     npc_only = {name: values.flag(name) for name in ("versatile", "friendly") if name in values}
     return sheet.but(
         cosm=values.text("cosm"),
-        stormer=values.text("kind") == "stormer",
+        stormer=stormer,
         attributes={name: values.number(name.lower()) for name in ATTRIBUTES},
         skills=tuple(_skill(values, field) for field in _named_rows(values, "skill", "adds")),
-        possibilities=values.number("possibilities"),
+        possibilities=pool,
         spent=values.number("spent"),
         damage=_damage(sheet.damage, values),
         armour=values.number("armour"),
@@ -131,6 +142,17 @@ def read(sheet: Sheet, values: Values) -> Sheet:
         notes=values.text("notes"),
         **npc_only,
     )
+
+
+def _refuse_nameless(values: Values, prefix: str, filled: int, *cells: str) -> None:
+    """Clearing a name removes its row, but a new row with no name is a slip."""
+    for n in count(filled):
+        field = f"{prefix}_{n}"
+        if field not in values:
+            return
+        typed = any(values.values[f"{field}_{cell}"] not in ("", None) for cell in cells)
+        if typed and not values.text(field):
+            raise Refusal(f"Name this {prefix}, or clear the rest of its row.", field)
 
 
 def _named_rows(values: Values, prefix: str, number: str) -> Iterator[str]:

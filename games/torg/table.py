@@ -20,6 +20,7 @@ class Round(Frozen):
     actions: dict[int, int] = {}  # taken by each character
     hastes: dict[int, int] = {}
     pooled: tuple[int, ...] = ()
+    pooled_cards: dict[int, str] = {}  # the tag of the card that each of them moved
 
 
 class Defence(Frozen):
@@ -36,6 +37,8 @@ class Party(Stored):
     cast: dict[int, tuple[int, ...]] = {}  # each NPC in the scene, and who was not there to see
     defences: dict[int, Defence] = {}
     owed: dict[int, int] = {}  # cards earned and not yet drawn
+    earning: dict[int, int] = {}  # the approved actions among those, and who draws for each
+    late: dict[str, tuple[int, ...]] = {}  # by a pooled card's tag: the rolls made before it
     rallied: tuple[int, ...] = ()
     glory: int | None = None  # the action whose die total allows a Glory card
 
@@ -58,7 +61,8 @@ def change_round(table: Torg, **changes: object) -> Torg:
 
 
 def tallied(tally: dict[int, int], who: int, change: int) -> dict[int, int]:
-    return {**tally, who: max(0, tally.get(who, 0) + change)}
+    changed = {**tally, who: tally.get(who, 0) + change}
+    return {each: number for each, number in changed.items() if number > 0}
 
 
 def is_npc(table: Torg, who: int | None) -> bool:

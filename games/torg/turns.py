@@ -109,6 +109,7 @@ def round_offer(table: Torg) -> Offer:
         "Next round" if table.party.round else "Start rounds",
         partial(_next_round, table),
         fields=rounds.round_fields(table),
+        hint="This flips a card, and cannot be undone." if table.settings.drama_deck else "",
         rolls=table.settings.drama_deck,
         prose="How do things stand?",
     )

@@ -206,9 +206,8 @@ def _first_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> N
         "kneels, breathes out, and fires at the place where the thing's boiler meets its neck.",
         until=lambda: _latest(gm).bonus in (5, 6),
     )
-    marit.move("pool", card="Adrenalin")
-    marit.move("card", card="Adrenalin")
     marit.move("stand")
+    marit.move("pool", card="Adrenalin")
     gm.move("take", text="It rings like a dropped saucepan, and sits down among the crates.")
     marit.move("draw")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from games import dice
@@ -22,10 +22,29 @@ class Logged:
     working: str
     lenders: tuple[str, ...]
 
+    @property
+    def shown(self) -> Roll:
+        """The roll for a page that also has the game's verdict on it.
+
+        The log proves a Torg action as it was rolled, and cards and rulings then move its total
+        and its difficulty. Only a roll made by the rules has a `working`.
+        """
+        if self.working and self.roll.working and "bonus" in self.roll.result:
+            return _unjudged(self.roll.notation, tuple(die.face for die in self.roll.dice))
+        return self.roll
+
 
 @lru_cache(maxsize=1024)
 def scored(notation: str, faces: tuple[int, ...]) -> Roll:
     return dice.score_faces(dice.parse(notation), faces)
+
+
+@lru_cache(maxsize=1024)
+def _unjudged(notation: str, faces: tuple[int, ...]) -> Roll:
+    action = dice.parse(notation)
+    if isinstance(action, dice.Action):
+        action = replace(action, difficulty=None)
+    return dice.score_faces(action, faces)
 
 
 def rolls_in(entry: Entry) -> list[Logged]:

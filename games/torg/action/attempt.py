@@ -9,7 +9,9 @@ from games.torg.drama.cards import BOOST, Card
 from games.torg.possibilities import Payment
 from games.torg.table import Torg, is_npc
 
-Step = Literal["difficulty", "defend", "roll", "spend", "counter", "die", "ruling", "failed"]
+Step = Literal[
+    "difficulty", "defend", "roll", "spend", "counter", "die", "defence", "ruling", "failed"
+]
 Outcome = Literal["", "success", "failure", "defence", "foiled", "retried", "cancelled"]
 Use = Literal["die", "counter", "boost", "damage", "foil", "retry"]
 
@@ -45,7 +47,9 @@ class Footing(Frozen):
     flags: tuple[str, ...] = ()
     sealed: bool = False
     defence: int | None = None
+    passive: int | None = None  # what `defence` is without an active one
     actively_defended: bool = False
+    defended_by: int | None = None  # the active defence that it meets, rolled or not
     weapon: str = ""
     damage: int | None = None
     beat: int = 0
@@ -68,7 +72,14 @@ class Attempt(Procedure):
     passed: tuple[int | None, ...] = ()  # who let this die go uncountered; None is the GM
     outcome: Outcome = ""
     earner: int | None = None  # who earned a card by it
+    card_kept: bool = False  # a voided roll of it earned a card that could not be taken back
     blow: int | None = None
+    retry: int | None = None  # the action that a Second Chance opened
+    facing: tuple[int, ...] = ()  # for an active defence, the attacks that were open before it
+    answered_by: tuple[int, ...] = ()  # the active defences that were rolled from its card
+    invited: bool = False  # the GM asked that it wait for the target's defence
+    unruled: bool = False  # a player rolled it on terms that the GM has yet to pass
+    voided: bool = False  # one of its rolls was
 
     @property
     def actor(self) -> int:
@@ -103,6 +114,19 @@ class Attempt(Procedure):
         return None if self.difficulty is None else self.total - self.difficulty
 
     @property
+    def live(self) -> bool:
+        """It has a roll that counts."""
+        return bool(self.rolls) and self.outcome not in ("cancelled", "foiled")
+
+    @property
+    def judged(self) -> bool:
+        return self.outcome in ("success", "failure") or (self.step == "failed" and not self.done)
+
+    @property
+    def first_entry(self) -> int | None:
+        return self.rolls[0].entry if self.rolls else None
+
+    @property
     def possibility_spent(self) -> bool:
         return any(spend.use == "die" and not spend.card for spend in self.spends)
 
@@ -125,7 +149,9 @@ class Attempt(Procedure):
         return self.hides_value(table) or self.hides_difficulty(table)
 
     def spending(self, table: Torg, who: int, use: Use, card: Card | None = None) -> Self:
-        spend = Spend(who=who, session=table.session, card=card, use=use, after=len(self.rolls))
+        spend = Spend(
+            who=who, session=table.session, card=card, recorded=True, use=use, after=len(self.rolls)
+        )
         return self.but(spends=(*self.spends, spend))
 
     def marking_bid(self, **changes: object) -> Self:

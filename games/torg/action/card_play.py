@@ -37,7 +37,9 @@ def fitting(table: Torg, action: Attempt, who: int) -> set[str]:
 
 def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     for who in table.players:
-        if held := deck.playable(table, who.id, fitting(table, action, who.id)):
+        if held := deck.playable(
+            table, who.id, fitting(table, action, who.id), on=action.first_entry
+        ):
             yield Offer(
                 "card",
                 "Play a card",
@@ -64,7 +66,7 @@ def _play(
         retry = action.sequel(table, action.terms).spending(table, who, "retry", card)
         if action.stance.beat == table.party.beat:
             table = use_action(table, who, -1)  # the new roll is the same action
-        return outcome.finish(table, action, "retried").with_procedure(retry)
+        return outcome.finish(table, action.but(retry=retry.id), "retried").with_procedure(retry)
     action = action.spending(
         table, who, "damage" if card.name == "Coup de Grace" else "boost", card
     )

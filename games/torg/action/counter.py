@@ -106,7 +106,7 @@ def _awaited(table: Torg, action: Attempt) -> list[int | None]:
 
 def _counter(table: Torg, action: Attempt, who: int, purpose: str) -> Torg:
     action = action.marking_bid(countered=True).spending(table, who, "counter")
-    table = pay(table, who, purpose).say(
+    table = pay(table, who, action.id, purpose).say(
         f"{table.name(action.actor)} gets no extra die.", about=[action.actor]
     )
     return table.with_procedure(action.but(step="spend"))

@@ -17,10 +17,11 @@ _WHEN = Choice(
     "when",
     "When",
     options=(
-        Option("now", "Roll now, and let the GM rule"),
+        Option("now", "Roll now"),
         Option("later", "Ask the GM for the difficulty first"),
     ),
     radio=True,
+    hint="The GM rules on a roll made now, unless it is a plain one against a target’s defence.",
 )
 _MODIFIER = Group("Modifier", [terms.modifier_field()], folded=True)
 _DEFENCE = (Choice("skill", "Defend with", options=[Option(name, name) for name in DEFENCES]),)
@@ -88,17 +89,43 @@ def _proposed(table: Torg, who: Someone, values: Values) -> Action:
         defence="" if target is None else DEFENDED_BY.get(skill, ""),
         weapon=values.text("weapon"),
     )
-    return Action(id=table.next_id, terms=proposal, step="difficulty")
+    unruled = bool(proposal.modifier) or _unusual_weapon(who, proposal)
+    return Action(id=table.next_id, terms=proposal, step="difficulty", unruled=unruled)
+
+
+def _unusual_weapon(who: Someone, proposal: Terms) -> bool:
+    """A knife that is thrown, or a rifle's damage claimed for a punch."""
+    chosen = (arm for arm in who.sheet.weapons if arm.name == proposal.weapon)
+    return any(
+        arm.serves(proposal.skill) and arm.skill not in ("", proposal.skill) for arm in chosen
+    )
+
+
+def _idle_weapon(who: Someone, proposal: Terms) -> str:
+    for weapon in who.sheet.weapons:
+        if weapon.name == proposal.weapon and proposal.target is None:
+            return "With no target, the weapon deals no damage."
+        if weapon.name == proposal.weapon and not weapon.serves(proposal.skill):
+            return f"The weapon plays no part: it deals no damage with {proposal.skill}."
+    return ""
 
 
 def _preview(table: Torg, who: Someone, values: Values) -> Preview:
-    return rolling.preview_roll(table, _proposed(table, who, values), can_spend=False)
+    action = _proposed(table, who, values)
+    preview = rolling.preview_roll(table, action, can_spend=False)
+    notes = (
+        _idle_weapon(who, action.terms),
+        "The GM rules on these terms before it is judged." if action.unruled else "",
+    )
+    return Preview([*preview.lines, *filter(None, notes)], preview.odds)
 
 
 def _test(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
     action, now = _proposed(table, who, values), values.text("when") == "now"
     opening = f"{who.name} {'tries' if now else 'means to try'} {action.described(table)}."
     table = terms.announce(table, action, opening)
+    if idle := _idle_weapon(who, action.terms):
+        table = table.say(idle)
     return rolling.roll(table, action, dice) if now else table
 
 

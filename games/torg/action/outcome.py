@@ -1,13 +1,13 @@
-"""Judging an action, what follows from it, and taking that back."""
+"""Judging an action, and what follows from it."""
 
 from games.torg.action.attempt import Attempt, Outcome
 from games.torg.action.rolling import record
 from games.torg.blow import Blow
 from games.torg.chart import success_level, term
 from games.torg.damage import from_table
-from games.torg.possibilities import refund
+from games.torg.drama import earning
 from games.torg.skills import ATTACKS
-from games.torg.table import GM_ONLY, Torg, is_npc, owe_card, tell, use_action
+from games.torg.table import GM_ONLY, Torg, is_npc, tell
 
 
 def finish(table: Torg, action: Attempt, outcome: Outcome) -> Torg:
@@ -19,7 +19,7 @@ def verdict(margin: int) -> str:
 
 
 def judge(table: Torg, action: Attempt) -> Torg:
-    """Give the outcome, unless the GM has still to set the difficulty."""
+    """Give the outcome, unless the GM has still to rule."""
     who, margin = action.actor, action.margin
     if action.terms.defending:
         text = f"{table.name(who)} defends actively this round"
@@ -27,7 +27,7 @@ def judge(table: Torg, action: Attempt) -> Torg:
             table = table.say(f"{text}.", about=[who])
         table = tell(table, who, f"{text}: {action.terms.skill} {action.total}.")
         return finish(table, action, "defence")
-    if margin is None:
+    if margin is None or action.unruled:
         return table
     table = _announce(table, action, margin)
     table, action = _reward(table, action, success=margin >= 0)
@@ -56,12 +56,24 @@ def _reward(table: Torg, action: Attempt, *, success: bool) -> tuple[Torg, Attem
         earner = action.actor
     elif not success and approved in ("any", "defend") and action.stance.actively_defended:
         earner = action.terms.target
-    if earner is None or is_npc(table, earner) or action.earner is not None:
+    if is_npc(table, earner):
+        earner = None
+    if earner == action.earner:
         return table, action
-    table = owe_card(table, earner).say(
-        f"The approved action earns {table.name(earner)} a card.", about=[earner]
-    )
-    return table, action.but(earner=earner)
+    table, action = take_back_card(table, action)  # a card or a ruling has turned the outcome
+    if earner is None or action.card_kept:
+        return table, action
+    return earning.earn(table, earner, action.id), action.but(earner=earner)
+
+
+def take_back_card(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
+    who = action.earner
+    if who is None:
+        return table, action
+    if taken := earning.take_back(table, who, action.id):
+        return taken, action.but(earner=None)
+    text = f"{table.name(who)} has had the use of the card that it earned, so it earns no other."
+    return table.say(text, about=[who]), action.but(earner=None, card_kept=True)
 
 
 def _strike(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
@@ -92,55 +104,3 @@ def _strike(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
         entries=tuple(rolled.entry for rolled in action.rolls),
     )
     return table.with_procedure(blow), action.but(blow=blow.id)
-
-
-def _give_action_back(table: Torg, action: Attempt) -> Torg:
-    used = action.rolls and not action.terms.defending and action.stance.beat == table.party.beat
-    return use_action(table, action.actor, -1) if used else table
-
-
-def cancel(table: Torg, action: Attempt, text: str) -> Torg:
-    """`text` must name those whom the action's title does."""
-    table = table.say(text, about=action.named)
-    table = refund(_give_action_back(table, action), action.spends)
-    if action.earner is not None:
-        table = _take_back_card(table, action.earner)
-    if action.rolls:  # or calling it again would be a second try that the log does not count
-        table = table.voiding(action.rolls[0].entry)
-    return finish(table, action.but(spends=(), earner=None), "cancelled")
-
-
-def rewind(table: Torg, action: Attempt, entry: int) -> Torg:
-    """Go back to just before a roll, refunding what bought it and all that came after."""
-    entries = [rolled.entry for rolled in action.rolls]
-    if entry not in entries or action.outcome == "cancelled":
-        return table
-    place = entries.index(entry)
-    cut = next(
-        (n for n, spend in enumerate(action.spends) if spend.entry == entry or spend.after > place),
-        len(action.spends),
-    )
-    table = refund(table, action.spends[cut:])
-    if action.earner is not None:
-        table = _take_back_card(table, action.earner)
-    if action.blow is not None and action.blow not in table.procedures:
-        table = table.say("Damage that has been taken stays until the GM heals it.")
-    rewound = action.but(
-        rolls=action.rolls[:place],
-        spends=action.spends[:cut],
-        footing=action.footing if place else None,
-        step="spend" if place else "roll",
-        earner=None,
-        blow=None,
-    )
-    if action.outcome == "retried":  # its Second Chance has taken its place
-        return record(table, rewound)
-    if not place:
-        table = _give_action_back(table, action)
-    return record(table, rewound.but(done=False, outcome=""))
-
-
-def _take_back_card(table: Torg, who: int) -> Torg:
-    if table.party.owed.get(who):
-        return owe_card(table, who, -1)
-    return table.say(f"{table.name(who)} keeps any card that they have drawn for it.", about=[who])

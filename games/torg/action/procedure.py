@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from games.core import Offer, Onlooker
-from games.torg.action import card_play, counter, outcome, rulings, turn, view
+from games.torg.action import card_play, counter, defence, outcome, rulings, turn, view, voiding
 from games.torg.action.attempt import Attempt
 from games.torg.table import Torg
 
 # For each optional step: what its deadline does, in words and in deed.
-_DEFAULTS = {
+DEFAULTS = {
     "defend": ("the defence is passive", turn.stay_passive),
     "spend": ("the roll stands", turn.stand),
     "counter": ("no counter", counter.close),
@@ -48,6 +48,8 @@ class Action(Attempt):
                 yield from counter.offers(table, self)
             case "die":
                 yield turn.die_offer(table, self)
+            case "defence":
+                yield from defence.offers(table, self)
         if not self.rolls:
             yield from turn.defend_offers(table, self)
 
@@ -55,10 +57,10 @@ class Action(Attempt):
         return view.card(table, self, onlooker)
 
     def default(self, table: Torg) -> str:
-        return _DEFAULTS[self.step][0] if self.step in _DEFAULTS else ""
+        return DEFAULTS[self.step][0] if self.step in DEFAULTS else ""
 
     def lapse(self, table: Torg) -> Torg:
-        return _DEFAULTS[self.step][1](table, self) if self.step in _DEFAULTS else table
+        return DEFAULTS[self.step][1](table, self) if self.step in DEFAULTS else table
 
     def settle(self, table: Torg) -> Torg:
         match self.step:
@@ -68,6 +70,10 @@ class Action(Attempt):
                 return turn.stand(table, self)
             case "counter":
                 return counter.settle(table, self)
+            case "ruling" if not self.unruled and defence.unfinished(table, self):
+                return table.with_procedure(self.but(step="defence"))
+            case "defence" if not defence.unfinished(table, self):
+                return table.with_procedure(self.but(step="ruling"))
             case "ruling":
                 return outcome.judge(table, self)
         return table
@@ -76,5 +82,10 @@ class Action(Attempt):
         cast = (self.terms.who, self.terms.target, *(spend.who for spend in self.spends))
         return frozenset(who for who in cast if who is not None)
 
+    def linked(self) -> frozenset[int]:
+        met = self.footing.defended_by if self.footing else None
+        found = (self.blow, self.retry, met, *self.answered_by, *self.facing)
+        return frozenset(each for each in found if each is not None)
+
     def void(self, table: Torg, entry: int) -> Torg:
-        return outcome.rewind(table, self, entry)
+        return voiding.rewind(table, self, entry)

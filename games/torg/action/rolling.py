@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from games import dice as notation
 from games.core import Dice, Preview
+from games.torg.action import defence
 from games.torg.action.attempt import Attempt, Footing, Terms
 from games.torg.chart import term
 from games.torg.sheet import Sheet, Weapon
@@ -38,7 +39,7 @@ def footed(table: Torg, action: Attempt) -> Attempt:
     terms, who = action.terms, action.actor
     sheet, party = table.sheet(who), table.party
     skill = sheet.value(terms.skill, terms.attribute)
-    defence, active = _defence(table, terms)
+    passive, active = _defence(table, terms)
     weapon = _weapon(sheet, terms)
     limited, condition = table.settings.limited_rerolls, condition_on(table, who)
     flags = {
@@ -56,8 +57,10 @@ def footed(table: Torg, action: Attempt) -> Attempt:
         flags=tuple(flag for flag, raised in flags.items() if raised),
         # Where ords roll differently, any NPC's open roll would show which kind they are.
         sealed=limited and is_npc(table, who),
-        defence=defence,
-        actively_defended=active,
+        defence=max(0, active.total) if active else passive,
+        passive=passive,
+        actively_defended=active is not None,
+        defended_by=active.action if active else defence.to_be_rolled(table, terms),
         weapon=weapon.name if weapon else "",
         damage=weapon.damage if weapon else None,
         beat=party.beat,
@@ -66,19 +69,23 @@ def footed(table: Torg, action: Attempt) -> Attempt:
     return action.but(footing=footing)
 
 
-def _defence(table: Torg, terms: Terms) -> tuple[int | None, bool]:
+def _defence(table: Torg, terms: Terms) -> tuple[int | None, Defence | None]:
+    """The target's passive defence, and any active one."""
     if terms.target is None or not terms.defence or terms.defending:
-        return None, False
+        return None, None
     active = table.party.defences.get(terms.target)
-    if active and active.skill == terms.defence and not cannot_act(table, terms.target):
-        return max(0, active.total), True
-    return table.sheet(terms.target).value(terms.defence).value, False
+    holds = active and active.skill == terms.defence and not cannot_act(table, terms.target)
+    return table.sheet(terms.target).value(terms.defence).value, active if holds else None
 
 
 def _weapon(sheet: Sheet, terms: Terms) -> Weapon | None:
     if terms.target is None or terms.defending:
         return None
-    named = [weapon for weapon in sheet.weapons if weapon.name == terms.weapon]
+    named = [
+        weapon
+        for weapon in sheet.weapons
+        if weapon.name == terms.weapon and weapon.serves(terms.skill)
+    ]
     usual = [weapon for weapon in sheet.weapons if weapon.skill == terms.skill]
     bare = [Weapon(name="Strength", damage=sheet.attributes["Strength"])]
     return next(iter(named + usual + (bare if terms.skill in ATTACKS else [])), None)
@@ -120,7 +127,9 @@ def roll(table: Torg, action: Attempt, dice: Dice) -> Torg:
         working=_logged_working(table, action),
         secret=GM_ONLY if footing.sealed else None,
     )
-    if not action.terms.defending:
+    if action.terms.defending:
+        action = action.but(facing=defence.facing(table, action))
+    else:
         table = use_action(table, action.actor)
     return record(table, action.but(rolls=(rolled,), step="spend"))
 
@@ -140,29 +149,17 @@ def roll_extra_die(table: Torg, action: Attempt, dice: Dice) -> Torg:
 
 def record(table: Torg, action: Attempt) -> Torg:
     """Store an action, keeping what the party knows of it in step with its total."""
-    party, terms = table.party, action.terms
-    live = bool(action.rolls) and action.outcome not in ("cancelled", "foiled")
+    party, terms, live = table.party, action.terms, action.live
     defences = {who: held for who, held in party.defences.items() if held.action != action.id}
     if live and terms.defending and action.stance.beat == party.beat:
         defences[action.actor] = Defence(skill=terms.skill, total=action.total, action=action.id)
-        table = _raise_defence(table, action)
+    for attack in defence.attacks_on(table, action) if live else ():
+        if not (attack.done or attack.judged):  # so what is added to a defence counts
+            table = table.with_procedure(defence.refooted(table, attack, action))
     glory = None if party.glory == action.id else party.glory
     if live and action.die >= GLORIOUS and not action.hides_value(table):
         glory = action.id if party.glory == action.id or action.step == "spend" else glory
     return change_party(table, defences=defences, glory=glory).with_procedure(action)
-
-
-def _raise_defence(table: Torg, defence: Attempt) -> Torg:
-    """What is added to an active defence counts against attacks that are not yet judged."""
-    for attack in table.procedures.values():
-        if not isinstance(attack, Attempt) or attack.done or attack.step == "failed":
-            continue
-        footing, aim = attack.footing, (attack.terms.target, attack.terms.defence)
-        met = footing and footing.actively_defended and footing.beat == defence.stance.beat
-        if footing and met and aim == (defence.actor, defence.terms.skill):
-            raised = footing.but(defence=max(0, defence.total))
-            table = table.with_procedure(attack.but(footing=raised))
-    return table
 
 
 def _chance(action: Attempt, *steps: str) -> float:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from games.core import Dice, Offer
-from games.fields import Group, Text, Values
+from games.fields import Group, Layout, Text, Values, prefilled, read
 from games.refusal import Refusal
-from games.torg.action import outcome, terms
+from games.torg.action import outcome, terms, voiding
 from games.torg.action.attempt import Attempt
 from games.torg.action.rolling import record
 from games.torg.possibilities import refund
 from games.torg.table import Torg
-from games.words import because
+from games.words import because, signed
 
 _TWIST = Text("twist", "The twist, in a line", limit=500)
 
@@ -19,19 +19,15 @@ _TWIST = Text("twist", "The twist, in a line", limit=500)
 def offers(table: Torg, action: Attempt, *, stuck: bool) -> Iterator[Offer]:
     """`stuck` says that no character is able to take the action further."""
     if action.step in ("difficulty", "ruling"):
-        needed = action.step == "ruling" or not action.terms.defence
+        yield _rule_offer(table, action)
+    elif action.step == "defence":
         yield Offer(
-            "rule",
-            "Set the difficulty",
-            partial(_rule, table, action),
-            fields=terms.difficulty_fields(
-                action.terms,
-                required=needed,
-                hint="Usually 10 to 12." if needed else "Left blank, it is the target’s defence.",
-            ),
-            waiting="set the difficulty",
-            primary=True,
-            prose="What happens?" if action.rolls else "What do they face?",
+            "judge",
+            "Judge it now",
+            lambda values, dice: outcome.judge(table, action),
+            hint="Against the defence as it stands, without waiting for the rest.",
+            waiting="judge an attack" if stuck else "",
+            prose="What happens?",
         )
     elif action.step == "failed":
         yield from _failure_offers(table, action)
@@ -43,12 +39,32 @@ def offers(table: Torg, action: Attempt, *, stuck: bool) -> Iterator[Offer]:
     yield _cancel_offer(table, action)
 
 
+def _rule_offer(table: Torg, action: Attempt) -> Offer:
+    proposed = action.terms
+    needed = not proposed.defence
+    hint = "Usually 10 to 12." if needed else "Left blank, it is the target’s defence."
+    fields = terms.difficulty_fields(proposed, required=needed, hint=hint)
+    if proposed.modifier or proposed.target is not None:
+        fields.append(terms.modifier_field(proposed.modifier))
+    return Offer(
+        "rule",
+        "Set the difficulty" if needed else "Rule on it",
+        partial(_rule, table, action),
+        fields=fields,
+        waiting="set the difficulty" if needed else "rule on an action",
+        primary=True,
+        prose="What happens?" if action.rolls else "What do they face?",
+    )
+
+
 def _amend_offer(table: Torg, action: Attempt) -> Offer:
     return Offer(
         "amend",
         "Amend" if action.rolls else "Amend or reassign",
         partial(_amend, table, action),
-        fields=terms.form(table, action.terms, rolled=bool(action.rolls)),
+        fields=terms.form(
+            table, action.terms, rolled=bool(action.rolls), inviting=action.step == "defend"
+        ),
     )
 
 
@@ -57,8 +73,10 @@ def _cancel_offer(table: Torg, action: Attempt, waiting: str = "") -> Offer:
     return Offer(
         "cancel",
         "Cancel",
-        lambda values, dice: outcome.cancel(table, action, text),
-        hint="Any dice are voided, and what was spent is given back.",
+        lambda values, dice: voiding.cancel(table, action, text),
+        hint="Its dice are voided, and what was spent is given back. This cannot be undone."
+        if action.rolls
+        else "Whatever was spent is given back.",
         waiting=waiting,
         prose="Why, if you care to say",
     )
@@ -69,7 +87,7 @@ def _failure_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     yield Offer(
         "twist",
         "Call a twist",
-        partial(_twist, table, action),
+        partial(_twist, table, action, sequel),
         fields=[_TWIST, Group("Call the next action", sequel, folded=True)],
         waiting="say what the failure brings",
         primary=True,
@@ -91,31 +109,43 @@ def _rule(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
     ruled = action.terms.but(
         difficulty=values.maybe_number("difficulty"), hidden=values.flag("hidden")
     )
-    action = action.but(terms=ruled, step="ruling" if action.rolls else "roll")
-    difficulty = terms.details(table, action, gm=False)["Difficulty"]
-    text = f"The GM sets the difficulty for {action.title(table)} ({difficulty})."
+    proposed = action.terms.modifier
+    if "modifier" in values:
+        ruled = ruled.but(modifier=values.number("modifier"))
+    action = action.but(terms=ruled, step="ruling" if action.rolls else "roll", unruled=False)
+    details = terms.details(table, action, gm=False)
+    text = f"The GM sets the difficulty for {action.title(table)} ({details['Difficulty']})."
+    if ruled.modifier != proposed:
+        was = "" if action.hides_value(table) else f" (was {signed(proposed)})"
+        text += f" Modifier: {details.get('Modifier', 'none')}{was}."
     return table.with_procedure(action).say(text, about=action.named)
 
 
 def _amend(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
     amended = action.but(terms=terms.read(table, values, action.terms))
     if not action.rolls:
-        amended = terms.invited(amended.but(step="roll"), values)
+        amended = amended.but(step="roll", invited=action.invited and action.step != "defend")
+        amended = terms.invited(amended, values)
     if amended == action:
         raise Refusal("Nothing was changed.")
     table = terms.announce_change(table, action, amended)
     if amended.terms.who != action.terms.who:
-        table, amended = refund(table, action.spends), amended.but(spends=())
+        table, amended = refund(table, action.id, action.spends), amended.but(spends=())
     if action.step == "failed" and amended.margin != action.margin:
         amended = amended.but(step="ruling")
-    return record(table, amended)
+    return record(table, amended.but(unruled=False))
 
 
-def _twist(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
+def _touched(layout: Layout, values: Values) -> bool:
+    shown = read(layout, prefilled(layout)).values
+    return any(values.values[name] != shown[name] for name in shown)
+
+
+def _twist(table: Torg, action: Attempt, sequel: Layout, values: Values, dice: Dice) -> Torg:
     twist, follows = values.text("twist"), bool(values.text("skill"))
     if not (twist or follows or values.narrated):
         raise Refusal("Say what the twist is.", "twist")
-    if not follows and (values.text("stakes") or values.maybe_number("difficulty") is not None):
+    if not follows and _touched(sequel, values):
         raise Refusal("Name the skill for the next action, or clear its other fields.", "skill")
     table = outcome.finish(table.say(because("A twist", twist)), action, "failure")
     if not follows:

@@ -12,7 +12,6 @@ NOBODY = Option("", "Nobody")
 FORTUNES = {"up": "an extra die", "stymied": "loses one roll-again"}
 _VOLUNTEER = Option("", "Whoever volunteers")
 _DEFENCES = (Option("", "The usual skill"), *(Option(name, name) for name in DEFENCES))
-_INVITE = Flag("invite", "Wait for the target to choose an active defence")
 _USUAL = (*SKILLS, *ATTRIBUTES)
 
 
@@ -31,7 +30,14 @@ def modifier_field(initial: int = 0) -> Number:
     return Number("modifier", "Modifier", low=-99, initial=initial or None, required=False)
 
 
-def form(table: Torg, terms: Terms = BLANK, *, rolled: bool = False, skill: bool = True) -> Layout:
+def form(
+    table: Torg,
+    terms: Terms = BLANK,
+    *,
+    rolled: bool = False,
+    skill: bool = True,
+    inviting: bool = False,
+) -> Layout:
     """Once the die is down, only what the roll did not depend on can change."""
     hint = "Usually 10 to 12. Left blank, it is the target’s defence, or yours to set later."
     basics = [
@@ -43,7 +49,9 @@ def form(table: Torg, terms: Terms = BLANK, *, rolled: bool = False, skill: bool
         "damage", "Damage value, if not the weapon’s", initial=terms.damage, required=False
     )
     if rolled:
-        return [*basics, modifier, damage, _counters(table, terms)]
+        hits = terms.target is not None and not terms.defending
+        asked = basics[-1:] if terms.defending else basics
+        return [*asked, modifier, *([damage] if hits else []), _counters(table, terms)]
     everyone = _everyone(table, terms)
     custom = (known.name for who in table.characters.values() for known in who.sheet.skills)
     usual = terms.defence == DEFENDED_BY.get(terms.skill, "")
@@ -53,7 +61,7 @@ def form(table: Torg, terms: Terms = BLANK, *, rolled: bool = False, skill: bool
             "defence", "Defends with", options=_DEFENCES, initial="" if usual else terms.defence
         ),
         damage,
-        _INVITE,
+        Flag("invite", "Wait for the target to choose an active defence", initial=inviting),
     ]
     adjustments = [
         modifier,
@@ -117,7 +125,7 @@ def read(table: Torg, values: Values, terms: Terms = BLANK) -> Terms:
     if who is not None and who == target:
         raise Refusal("A character cannot be their own target.", "target")
     skill = values.text("skill")
-    return terms.but(
+    terms = terms.but(
         who=who,
         skill=skill,
         attribute=_attribute(table, skill),
@@ -129,6 +137,32 @@ def read(table: Torg, values: Values, terms: Terms = BLANK) -> Terms:
         stymied=values.flag("stymied"),
         defending=values.flag("defending"),
     )
+    _refuse_idle_answers(terms, values)
+    return terms
+
+
+def _refuse_idle_answers(terms: Terms, values: Values) -> None:
+    """An answer that the others leave nothing to do is a slip, and must not pass in silence."""
+    against = {
+        "defence": (bool(values.text("defence")), "A defence"),
+        "damage": (terms.damage is not None, "A damage value"),
+        "invite": (values.flag("invite"), "Waiting for a defence"),
+    }
+    for name, (given, what) in against.items():
+        if given and terms.defending:
+            raise Refusal(f"{what} is for an attack, and this is an active defence.", name)
+        if given and terms.target is None:
+            raise Refusal(f"{what} needs a target. Choose one, or clear it.", name)
+    if terms.defending and terms.difficulty is not None:
+        raise Refusal("An active defence has no difficulty: its total becomes one.", "difficulty")
+    if not values.flag("invite"):
+        return
+    if not terms.defence:
+        raise Refusal(f"Nothing usually defends against {terms.skill}: choose a skill.", "defence")
+    if terms.difficulty is not None:
+        raise Refusal("A set difficulty leaves a defence nothing to change.", "difficulty")
+    if terms.target in terms.unaware:
+        raise Refusal("A target who is unaware cannot defend actively.", "invite")
 
 
 def _attribute(table: Torg, skill: str) -> str:
@@ -192,9 +226,7 @@ def call(table: Torg, action: Attempt, values: Values) -> Torg:
 
 
 def invited(action: Attempt, values: Values) -> Attempt:
-    terms = action.terms
-    waits = values.flag("invite") and terms.defence and not terms.defending
-    return action.but(step="defend") if waits else action
+    return action.but(step="defend", invited=True) if values.flag("invite") else action
 
 
 def announce_change(table: Torg, old: Attempt, new: Attempt) -> Torg:

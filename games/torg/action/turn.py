@@ -6,7 +6,7 @@ from functools import partial
 
 from games.core import Dice, Offer, Preview
 from games.fields import Choice, Field, Option, Values
-from games.torg.action import card_play, counter, outcome, rolling
+from games.torg.action import card_play, counter, rolling, voiding
 from games.torg.action.attempt import Attempt, Terms
 from games.torg.drama import deck
 from games.torg.possibilities import cannot_spend, pay
@@ -14,10 +14,12 @@ from games.torg.rounds import stand_up_offer
 from games.torg.table import Someone, Torg, cannot_act
 
 
-def weapon_fields(who: Someone, initial: str = "") -> list[Field]:
-    if not who.sheet.weapons:
+def weapon_fields(who: Someone, initial: str = "", skill: str | None = None) -> list[Field]:
+    """The weapons that serve for the skill, or all of them if that is still to be chosen."""
+    arms = [arm for arm in who.sheet.weapons if skill is None or arm.serves(skill)]
+    if not arms:
         return []
-    held = [Option(arm.name, f"{arm.name} ({arm.damage})") for arm in who.sheet.weapons]
+    held = [Option(arm.name, f"{arm.name} ({arm.damage})") for arm in arms]
     options = [Option("", "The usual one for the skill"), *held]
     still_held = any(option.value == initial for option in options)
     return [Choice("weapon", "Weapon", options=options, initial=initial if still_held else "")]
@@ -27,7 +29,9 @@ def roll_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     terms = action.terms
     volunteers = [who for who in table.players if who.id != terms.target]
     for who in volunteers if terms.who is None else [table.characters[terms.who]]:
-        blocked = rolling.cannot_roll(table, who.id, defending=terms.defending)
+        blocked = rolling.cannot_roll(table, who.id, defending=terms.defending) or _no_target(
+            table, terms
+        )
         awaited = not blocked and not (terms.who is None and who.away)
         task = f"{'volunteer for' if terms.who is None else 'roll'} {terms.skill}"
         yield Offer(
@@ -35,7 +39,7 @@ def roll_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
             "Volunteer and roll" if terms.who is None else "Roll",
             partial(_roll, table, action, who.id),
             by=who.id,
-            fields=[] if terms.target is None else weapon_fields(who, terms.weapon),
+            fields=[] if terms.target is None else weapon_fields(who, terms.weapon, terms.skill),
             preview=partial(_preview, table, action, who.id),
             blocked=blocked,
             waiting=task if awaited else "",
@@ -46,6 +50,12 @@ def roll_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
         if blocked and who.id == terms.who and who.present and who.sheet.damage.down:
             rise = stand_up_offer(table, who)
             yield replace(rise, waiting="" if rise.blocked else "stand up", primary=True)
+
+
+def _no_target(table: Torg, terms: Terms) -> str:
+    if terms.target is None or terms.defending or table.characters[terms.target].present:
+        return ""
+    return f"{table.name(terms.target)} is no longer in this scene."
 
 
 def _taken_up(action: Attempt, who: int, values: Values) -> Attempt:
@@ -66,7 +76,7 @@ def withdraw_offer(table: Torg, action: Attempt) -> Offer:
     return Offer(
         "cancel",
         "Withdraw",
-        lambda values, dice: outcome.cancel(table, action, text),
+        lambda values, dice: voiding.cancel(table, action, text),
         by=action.actor,
     )
 
@@ -85,11 +95,13 @@ def has_choice(table: Torg, action: Attempt) -> bool:
     if who.away or not who.present or cannot_act(table, who.id):
         return False
     fitting = card_play.fitting(table, action, who.id)
-    return not _cannot_spend_on(table, action) or deck.might_play(table, who.id, fitting)
+    return not _cannot_spend_on(table, action) or deck.might_play(
+        table, who.id, fitting, on=action.first_entry
+    )
 
 
 def stand(table: Torg, action: Attempt) -> Torg:
-    if action.difficulty is None and not action.terms.defending:
+    if action.unruled or (action.difficulty is None and not action.terms.defending):
         total = "the roll" if action.hides_value(table) else f"a total of {action.total}"
         table = table.say(f"{table.name(action.actor)} stands on {total}.", about=[action.actor])
     return table.with_procedure(action.but(step="ruling"))
@@ -102,7 +114,9 @@ def spend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     yield Offer(
         "spend",
         "Spend a possibility",
-        lambda values, dice: counter.bid(pay(table, who, "for another die"), action, dice),
+        lambda values, dice: counter.bid(
+            pay(table, who, action.id, "for another die"), action, dice
+        ),
         by=who,
         preview=lambda values: rolling.preview_spend(table, action),
         blocked=blocked,
@@ -146,16 +160,17 @@ def defence_terms(table: Torg, who: int, skill: str, attacker: int | None = None
 def defend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     """Until the attack is rolled, its target may defend actively."""
     terms, invited = action.terms, action.step == "defend"
-    if terms.target is None or not terms.defence or terms.defending:
+    if terms.target is None or not terms.defence or terms.defending or _no_target(table, terms):
         return
     who = terms.target
     defence = action.sequel(table, defence_terms(table, who, terms.defence, terms.who))
+    answered = action.but(answered_by=(*action.answered_by, defence.id))
     held = table.party.defences.get(who)
     if who not in terms.unaware and not (held and held.skill == terms.defence):
         yield Offer(
             "defend",
             f"Defend actively with {terms.defence}",
-            lambda values, dice: rolling.roll(table, defence, dice),
+            lambda values, dice: rolling.roll(table.with_procedure(answered), defence, dice),
             by=who,
             preview=lambda values: rolling.preview_roll(table, defence, can_spend=False),
             blocked=cannot_defend(table, who),
@@ -175,7 +190,7 @@ def defend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
 
 def may_defend(table: Torg, action: Attempt) -> bool:
     who = action.terms.target
-    if who is None or who in action.terms.unaware:
+    if who is None or who in action.terms.unaware or not table.characters[who].present:
         return False
     return not (table.characters[who].away or cannot_defend(table, who))
 

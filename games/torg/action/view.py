@@ -52,7 +52,7 @@ def card(table: Torg, action: Attempt, onlooker: Onlooker) -> ActionCard:
     )
     if not action.rolls or (action.stance.sealed and not onlooker.gm):
         return shown
-    margin = action.margin
+    margin = None if action.unruled else action.margin
     if margin is not None and sees_value and sees_difficulty and not action.terms.defending:
         standing = f"enough ({success_level(margin)})" if margin >= 0 else f"{-margin} short"
         standing = outcome.verdict(margin) if action.step == "failed" else standing

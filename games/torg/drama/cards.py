@@ -59,6 +59,11 @@ class Card(Frozen):
         return self.name, self.serial
 
     @property
+    def tag(self) -> str:
+        """Its key, where that has to be text."""
+        return f"{self.name} #{self.serial}"
+
+    @property
     def effect(self) -> str:
         return KINDS[self.name].effect if self.name in KINDS else "the GM rules"
 
@@ -78,6 +83,7 @@ class Deck(Stored):
     pools: dict[int, Cards] = {}
     pleas: dict[int, Cards] = {}  # played to the GM, who has yet to rule
     subplots: dict[int, Cards] = {}
+    earned: dict[int, Card] = {}  # what was drawn for each approved action of the scene
     draws: dict[int, int] = {}  # for each entry of the log, the last shuffle that it drew from
     unsealed: int = 0  # the draws of this shuffle and of all before it are public
 

@@ -13,7 +13,12 @@ from games.words import because, listed
 
 MOST_CARDS = 1000  # a draw is one die
 MOST_KINDS = 60
-_RESHUFFLE = Preview(["Discards go back in, and edits take effect. Hands and pools are kept."])
+_RESHUFFLE = Preview(
+    [
+        "Discards go back in, and edits take effect. Hands and pools are kept.",
+        "If this unseals the last shuffle’s draws, it cannot be undone.",
+    ]
+)
 _RECALL = Preview(["Their hand and pool are discarded, face up."])
 _NEW_KIND = Group(
     "Add a kind of card",
@@ -35,6 +40,7 @@ def offers(table: Torg) -> Iterator[Offer]:
             "deal",
             f"Fill hands to {table.settings.hand}",
             lambda values, dice: rounds.deal(table, dice),
+            hint=deck.NO_UNDO,
             blocked="" if deck.can_draw(table.shared) else deck.NONE_LEFT,
             primary=not table.shared.shuffles,
             rolls=True,
@@ -121,7 +127,11 @@ def _edit(table: Torg, values: Values, dice: Dice) -> Torg:
             raise Refusal(f"The deck already has {new}; change its count above.", "new_name")
         if len(old) >= MOST_KINDS:
             raise Refusal(f"A deck can have {MOST_KINDS} kinds of card.", "new_name")
+        if not values.number("new_count"):
+            raise Refusal(f"Say how many copies of {new} the deck has.", "new_count")
         recipe[new] = values.number("new_count")
+    elif values.number("new_count") > 1:
+        raise Refusal("Name the new kind of card, or clear its copies.", "new_name")
     if not 1 <= sum(recipe.values()) <= MOST_CARDS:
         raise Refusal(f"A deck holds from 1 to {MOST_CARDS:,} cards.")
     changes = [f"{name} ×{copies}" for name, copies in recipe.items() if old.get(name) != copies]

@@ -6,25 +6,47 @@ from typing import Literal
 from games.core import Dice, Secret
 from games.refusal import Refusal
 from games.torg.drama.cards import Card, Cards, Deck
-from games.torg.table import Torg
+from games.torg.table import Torg, change_party, change_round, use_action
 from games.words import count, listed
 
 SEALED = Secret(gm=False)  # a draw's face would betray what other hands hold
 NONE_LEFT = "Every card of the Drama Deck is held, so there is none to draw."
+NO_UNDO = "Once a card is drawn, this cannot be undone."
 Zone = Literal["hands", "pools", "pleas", "subplots"]
 
 
-def playable(table: Torg, who: int, names: Container[str] | None = None) -> list[Card]:
-    """In rounds only the pool can be played."""
+def playable(
+    table: Torg, who: int, names: Container[str] | None = None, *, on: int | None = None
+) -> list[Card]:
+    """In rounds only the pool can be played, and `on` a roll only what was there before its die."""
     if not table.settings.drama_deck:
         return []
     cards = table.shared.pool(who) + (() if table.party.round else table.shared.hand(who))
-    return [card for card in cards if names is None or card.name in names]
+    in_time = (card for card in cards if on not in table.party.late.get(card.tag, ()))
+    return [card for card in in_time if names is None or card.name in names]
 
 
-def might_play(table: Torg, who: int, names: Container[str]) -> bool:
+def might_play(table: Torg, who: int, names: Container[str], *, on: int | None = None) -> bool:
     """As far as the table can tell: waiting only for a hand that fits would betray it."""
-    return any(card.name in names or not card.shown for card in playable(table, who))
+    return any(card.name in names or not card.shown for card in playable(table, who, on=on))
+
+
+def give_action_back(table: Torg, who: int) -> Torg:
+    """Someone who has now not acted this round has not pooled a card either."""
+    table = use_action(table, who, -1)
+    current = table.party.round
+    if not current or current.actions.get(who):
+        return table
+    tags = dict(current.pooled_cards)
+    tag = tags.pop(who, None)
+    for card in table.shared.pool(who):
+        if card.tag == tag:
+            pooled = tuple(each for each in current.pooled if each != who)
+            table = change_round(table, pooled=pooled, pooled_cards=tags)
+            late = {each: rolls for each, rolls in table.party.late.items() if each != tag}
+            table = give(change_party(table, late=late), [card], "hands", who)
+            return table.say(f"{card.name} goes back to {table.name(who)}’s hand.", about=[who])
+    return table
 
 
 def give(table: Torg, cards: Sequence[Card], zone: Zone, who: int) -> Torg:

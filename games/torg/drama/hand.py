@@ -8,7 +8,7 @@ from games.core import Dice, Offer, Place
 from games.fields import Choice, Choices, Layout, Option, Text, Values
 from games.refusal import Refusal
 from games.torg import rounds
-from games.torg.drama import cards, deck, surplus, trade
+from games.torg.drama import cards, deck, earning, pooling, surplus, trade
 from games.torg.drama.cards import KINDS, POSSIBILITY_CARDS, Card
 from games.torg.drama.plea import Plea
 from games.torg.table import (
@@ -17,7 +17,6 @@ from games.torg.table import (
     cannot_act,
     change_party,
     change_round,
-    owe_card,
     people,
     tallied,
 )
@@ -44,7 +43,7 @@ _private = partial(Offer, place=Place.STATUS, private=True)
 
 def offers(table: Torg, who: Someone) -> Iterator[Offer]:
     yield from _draws(table, who)
-    yield from _pooling(table, who)
+    yield from pooling.offers(table, who)
     yield from surplus.offers(table, who)
     held = deck.playable(table, who.id)
     for card in {card.name: card for card in held if card.name not in _ON_ACTIONS}.values():
@@ -59,8 +58,9 @@ def _draws(table: Torg, who: Someone) -> Iterator[Offer]:
         yield Offer(
             "draw",
             f"Draw {count(owed, 'card')}",
-            partial(_draw, table, who, owed),
+            lambda values, dice: surplus.ask(earning.draw_owed(table, who.id, dice)),
             by=who.id,
+            hint=deck.NO_UNDO,
             blocked="" if can else deck.NONE_LEFT,
             primary=True,
             rolls=True,
@@ -74,26 +74,8 @@ def _draws(table: Torg, who: Someone) -> Iterator[Offer]:
             partial(_refresh, table, who),
             by=who.id,
             fields=[Choices("cards", "Discard", options=hand)] if hand else [],
+            hint=deck.NO_UNDO,
             rolls=True,
-        )
-
-
-def _draw(table: Torg, who: Someone, owed: int, values: Values, dice: Dice) -> Torg:
-    return surplus.ask(deck.draw(owe_card(table, who.id, -owed), who.id, owed, dice))
-
-
-def _pooling(table: Torg, who: Someone) -> Iterator[Offer]:
-    hand, current = table.shared.hand(who.id), table.party.round
-    if current and hand and who.id not in current.pooled and not cannot_act(table, who.id):
-        acted = current.actions.get(who.id)
-        yield _private(
-            "pool",
-            "Pool a card",
-            partial(_pool, table, who, current.pooled),
-            by=who.id,
-            fields=[Choice("card", "Card for your pool", options=cards.options(hand))],
-            blocked="" if acted else "Only after you have acted.",
-            primary=bool(acted),
         )
 
 
@@ -103,22 +85,17 @@ def _refresh(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
     return deck.refill(deck.shed(table, who.id, chosen), who.id, dice)
 
 
-def _pool(table: Torg, who: Someone, pooled: tuple[int, ...], values: Values, dice: Dice) -> Torg:
-    card = cards.by_value(table.shared.hand(who.id))[values.text("card")]
-    table = deck.give(change_round(table, pooled=(*pooled, who.id)), [card], "pools", who.id)
-    return table.say(f"{who.name} moves {card.name} to their pool.", about=[who.id])
-
-
 def _play_offer(table: Torg, who: Someone, card: Card) -> Offer:
     # A custom card's name could be anything, so its key is made from its place in the deck.
     slug = card.name.lower().replace(" ", "_")
     name = slug if card.name in KINDS else list(table.shared.recipe).index(card.name)
+    draws = f" {deck.NO_UNDO}" if card.name in ("Seize Initiative", "Leadership") else ""
     offer = partial(
         _private,
         f"play_{name}",
         f"Play {card.name}",
         by=who.id,
-        hint=f"{card.effect[0].upper()}{card.effect[1:]}.",
+        hint=f"{card.effect[0].upper()}{card.effect[1:]}.{draws}",
         prose="What does it look like?",
     )
     no_round = "" if table.party.round else "This card is played in rounds."

@@ -44,6 +44,8 @@ class Trade(Procedure):
         taker = table.characters[self.taker]
         if taker.away or not taker.present:
             return self._end(table, f"{taker.name} is away, so there is no trade.", [taker.id])
+        if not (giver := table.characters[self.giver]).present:
+            return self._end(table, f"{giver.name} has left, so there is no trade.", [giver.id])
         if len(self._on_offer(table)) < len(self.offered):
             return self._end(table, "What was offered can no longer be traded.")
         return table

@@ -74,7 +74,8 @@ def copy_npc(act: Act, original: Character) -> None:
     stem = original.name.rstrip("0123456789").rstrip()[:70] or "NPC"
     taken = set(map(fold, act.campaign.characters.values_list("name", flat=True)))
     name = next(f"{stem} {n}" for n in range(2, len(taken) + 3) if fold(f"{stem} {n}") not in taken)
-    _add(act, name, act.campaign.rulebook.sheet_type.model_validate(original.sheet), npc=True)
+    game = act.campaign.rulebook
+    _add(act, name, game.copied(game.sheet_type.model_validate(original.sheet)), npc=True)
 
 
 @ledger.records(Verb.EDIT_SHEET)

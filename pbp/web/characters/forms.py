@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from games import core, fields
 from games.refusal import Refusal
+from pbp.campaigns.models import Campaign
 from pbp.state import stored
 from pbp.web.fields import LineField
 from pbp.web.play.forms import PREFIX, GameForm, answers_in
@@ -38,8 +39,9 @@ class QuickNpcForm(forms.Form):
 class SheetEditor:
     """A sheet's form. It carries the sheet that it began from, to save only its own changes."""
 
-    def __init__(self, game: core.AnyGame, name: str, sheet: core.Stored, *, npc: bool) -> None:
-        self.game, self.name, self.base, self.npc = game, name, sheet, npc
+    def __init__(self, campaign: Campaign, name: str, sheet: core.Stored, *, npc: bool) -> None:
+        self.game, self.name, self.base, self.npc = campaign.rulebook, name, sheet, npc
+        self.settings = self.game.settings_type.model_validate(campaign.rules)
 
     def resume(self, sent: QueryDict) -> None:
         try:
@@ -59,7 +61,7 @@ class SheetEditor:
 
     def read(self, sent: QueryDict) -> tuple[str, core.Stored]:
         values = fields.read(self.layout, answers_in(sent))
-        return values.text("name"), self.game.read_sheet(self.base, values)
+        return values.text("name"), self.game.read_sheet_under(self.settings, self.base, values)
 
     def rebased(self, sent: QueryDict, current: core.Stored) -> QueryDict:
         """Move on to the current sheet, keeping only the answers that the player changed."""

@@ -112,7 +112,11 @@ def make(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     npc = viewer.gm and "npc" in request.GET
     pregen = {str(n): each for n, each in enumerate(game.pregens)}.get(request.GET.get("from", ""))
     name, base = (pregen.name, pregen.sheet) if pregen else ("", game.sheet_type())
-    editor, sent, refusal = (SheetEditor(game, name, base, npc=npc), posted(request), None)
+    editor, sent, refusal = (
+        SheetEditor(viewer.campaign, name, base, npc=npc),
+        posted(request),
+        None,
+    )
     if sent is not None:
         by, taken = submission(request, viewer), pregen and "take" in sent
         try:
@@ -129,7 +133,7 @@ def make(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def edit(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     character, game = _editable(viewer, number), viewer.campaign.rulebook
     current = game.sheet_type.model_validate(character.sheet)
-    editor = SheetEditor(game, character.name, current, npc=character.npc)
+    editor = SheetEditor(viewer.campaign, character.name, current, npc=character.npc)
     sent = posted(request)
     refusal: Refusal | None = None
     if sent is not None:

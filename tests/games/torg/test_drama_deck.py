@@ -164,7 +164,10 @@ def test_in_rounds_one_card_is_pooled_after_acting_and_only_the_pool_is_played(s
     scene.roll(11, difficulty=10)
     assert "card" not in scene.offered(SNIPER)
     scene.move(SNIPER, "pool", card="Action")
-    assert "pool" not in scene.offered(SNIPER)
+    assert not {"pool", "card"} & scene.offered(SNIPER)
+    scene.move(SNIPER, "stand")
+    scene.round()
+    scene.roll(11, difficulty=10)
     assert [option.value for option in scene.offer(SNIPER, "card").fields[0].options] == ["Action"]
     assert scene.status(PRIEST).places[0].pool[0].name == "Action"
 
