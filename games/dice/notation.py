@@ -82,7 +82,8 @@ class Word(NamedTuple):
 def parse(text: str) -> Notation:
     """The notation in `text`, with what follows a `#` as its label."""
     text = " ".join(text.split())
-    _check_length(text)
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"A roll may be at most {MAX_LENGTH} characters long.")
     typed, _, label = text.partition("#")
     notation = _read(" ".join(typed.translate(_TIDY).lower().split()).removesuffix(".").rstrip())
     return replace(notation, label=label.strip()) if label else notation
@@ -99,13 +100,12 @@ def _read(text: str) -> Notation:
         notation = _pool(text)
     else:
         notation = _sum(text)
-    _check_length(notation.canonical)  # so that what the log stores can be read again
+    if len(notation.canonical) > MAX_LENGTH:  # what the log stores must be readable again
+        raise Refusal(
+            f"Written in full ({notation.canonical[:12]}…), this roll passes {MAX_LENGTH} "
+            "characters, which is the most that one may have."
+        )
     return notation
-
-
-def _check_length(text: str) -> None:
-    if len(text) > MAX_LENGTH:
-        raise Refusal(f"A roll may be at most {MAX_LENGTH} characters long.")
 
 
 def _check_dice(count: int) -> None:
@@ -197,7 +197,9 @@ def _sum(text: str) -> Sum:
         match = _TERM.match(text, at)
         if not match:
             raise _unreadable(text[at:], f"A roll looks like {EXAMPLES}. A label goes after a #.")
-        if bool(match["sign"]) != bool(terms):
+        if match["sign"] and not terms:
+            raise _unreadable(text, "A roll cannot start with a sign: signs go between its terms.")
+        if terms and not match["sign"]:
             raise _unreadable(text[at:], "A + or - goes between each two terms, as in 2d6+1.")
         terms.append(_term(match))
         at = match.end()

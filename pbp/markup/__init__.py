@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
+from html import escape
 from types import MappingProxyType
 
 from games.refusal import Refusal
-from pbp.markup import tags
+from pbp.markup import directions, scripts, tags
 from pbp.markup.limits import MAX_LENGTH, check_size, refuse
 from pbp.markup.markdown import SLOT
-from pbp.markup.outline import Outline
+from pbp.markup.outline import Outline, outline, stored_outline
 from pbp.markup.people import Person, Roster
 from pbp.markup.quoting import without_secrets
 from pbp.markup.reader import Place, Post, Reader
@@ -26,7 +27,9 @@ __all__ = [
     "parse",
     "quotable",
     "render",
+    "render_stored",
     "revealed",
+    "rolls_in",
 ]
 
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028]")
@@ -58,10 +61,25 @@ def parse(
     check_size(source)
     source = tags.mended(source)
     roster = Roster(people, pinned)
-    outline = Outline(source, roster)
-    post = Post(roster, images, outline.opened)
-    parts = write(Reader(post, outline.root, Place()).blocks())
-    return Parsed(source, parts, tuple(post.rolls), roster.resolved)
+    found = outline(source, roster)
+    post = Post(roster, images, found.opened)
+    return Parsed(source, _parts(post, found, source), tuple(post.rolls), roster.resolved)
+
+
+def _parts(post: Post, found: Outline, source: str) -> tuple[Part, ...]:
+    blocks = Reader(post, found.root, Place()).blocks()
+    if scripts.has_right_to_left(source):
+        directions.direct(blocks)
+    return write(blocks)
+
+
+def rolls_in(source: str, pinned: Mapping[str, Person]) -> tuple[RollTag, ...]:
+    """The rolls in a post's stored source, even one that `parse` has since come to refuse."""
+    roster = Roster((), pinned)
+    found = stored_outline(tags.mended(normalise(source)), roster)
+    post = Post(roster, "", found.opened, stored=True)
+    Reader(post, found.root, Place()).blocks()
+    return tuple(post.rolls)
 
 
 def quotable(source: str, revealed: Set[int] = frozenset()) -> str:
@@ -70,17 +88,28 @@ def quotable(source: str, revealed: Set[int] = frozenset()) -> str:
     Those in `revealed`, numbered as `Part.secret` is, are kept as ordinary text.
     """
     try:
-        outline = Outline(tags.mended(normalise(source)), Roster((), {}))
+        found = stored_outline(tags.mended(normalise(source)), Roster((), {}))
     except Refusal:
         return ""
-    return without_secrets(outline.root, revealed).replace(SLOT, "").strip()
+    return without_secrets(found.root, revealed).replace(SLOT, "").strip()
 
 
 def render(text: str, *, images: str = "") -> str:
     """HTML for a text that all its readers see whole, such as a pitch or pinned notes."""
-    if Outline(tags.mended(normalise(text)[:MAX_LENGTH]), Roster((), {})).secrets:
+    if outline(tags.mended(normalise(text)[:MAX_LENGTH]), Roster((), {})).secrets:
         raise refuse("Secrets work only in posts: everyone who can read this would see it.")
     parsed = parse(text, images=images)
     if parsed.rolls or any(part.seats is not None for part in parsed.parts):
         raise refuse("Dice can be rolled only in posts. Take the roll tag out of this text.")
     return "".join(part.html for part in parsed.parts)
+
+
+def render_stored(text: str) -> str:
+    """`render`, for a text that was accepted once. No later rule may keep its page from opening."""
+    source, roster = tags.mended(normalise(text)), Roster((), {})
+    try:
+        found = stored_outline(source, roster)
+        parts = _parts(Post(roster, "", found.opened, stored=True), found, source)
+    except Refusal:
+        return f"<p>{escape(quotable(text))}</p>"
+    return "".join(part.html for part in parts if part.seats is None)

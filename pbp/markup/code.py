@@ -9,6 +9,7 @@ from textwrap import dedent
 
 TILDES = r"^[ \t>]*+(?P<tildes>~{3,}+)\w*+[ \t]*+$"
 _ENDS = re.compile(rf"(?P<ticks>`+)|{TILDES}|\[\s*+/\s*+code\s*+\]", re.I | re.M)
+_FENCE_LINE = re.compile(r"^[ \t>]*+(`{3,}+)[ \t]*+$", re.M)
 _FENCED = re.compile(r"[ \t]*+[\w+#.-]*+[ \t]*+\n(.*\n)[ \t]*+", re.S)
 
 
@@ -31,6 +32,18 @@ class Ends:
         for match in _ENDS.finditer(self._source):
             spans[match["ticks"] or match["tildes"] or "[code]"].append(match.span())
         return spans
+
+    @cached_property
+    def _fences(self) -> list[tuple[int, int]]:
+        return [match.span(1) for match in _FENCE_LINE.finditer(self._source)]
+
+    def longer_fence(self, opener: str, position: int) -> tuple[int, int] | None:
+        """The next line of nothing but backticks, if it has more of them than the opener."""
+        index = bisect_left(self._fences, (position, 0))
+        if opener.startswith("```") and index < len(self._fences):
+            start, end = self._fences[index]
+            return (start, end) if end - start > len(opener) else None
+        return None
 
     def after(self, opener: str, position: int) -> tuple[int, int] | None:
         spans = self._spans.get(opener, [])

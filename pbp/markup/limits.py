@@ -9,6 +9,7 @@ MAX_DEPTH = 20
 MAX_ROLLS = 20
 MAX_SECRETS = 5_000
 MAX_ITEMS = 10_000
+MAX_SECTIONS = 6_000  # each is read on its own, which takes time
 MAX_LABEL = 200
 MAX_CELLS = 5_000  # larger tables are shown as typed
 MAX_HTML = 3_000_000  # open tags repeat in each paragraph, so a short post could give a huge page

@@ -5,45 +5,35 @@ from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
-from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from games.fields import fold
-from pbp.markup import tags
+from pbp.markup import emphasis, habits, tags
+from pbp.markup.addresses import ADDRESS, BARE, address, mail_address
 from pbp.markup.limits import MAX_CELLS, MAX_DEPTH
+from pbp.markup.scripts import SPACED_LETTER
 
 SLOT = "\ufffc"  # stands each side of a number, where the outline took something out
 
-_PLAIN = re.compile(r"(?:[^\n\\*_~\[!<|hHwW]++|\B[hHwW]|(?!(?i:https?://|www\.))[hHwW])++")
-_ADDRESS = r"(?:[^\s()<>\[\]\ufffc]|\([^\s()<>\[\]\ufffc]*+\))++"
+_PLAIN = re.compile(
+    rf"(?:[^\n\\*_~\[!<|hHwW]++|(?<={SPACED_LETTER})[hHwW]|(?!(?i:https?://|www\.))[hHwW])++"
+)
 _LINK = re.compile(
     r"(?P<image>!)?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]"
-    rf"(?:\( *+<?(?P<address>{_ADDRESS})>?(?: ++\"(?P<title>[^\"\n\ufffc]*+)\")? *+\)"
+    rf"(?:\( *+<?(?P<address>{ADDRESS})>?(?: ++\"(?P<title>[^\"\n\ufffc]*+)\")? *+\)"
     r"|\[(?P<reference>[^\[\]]*+)\])?"
 )
-_DEFINITION = re.compile(r"^ *+\[([^\[\]\n\ufffc]++)\]: *+(https?://[^\s\ufffc]++) *+$", re.M)
-_BRACKETED = re.compile(r"\[([^\[\]\n]++)\](?!: *+https?://)")
-_BARE = re.compile(rf"<((?:https?://|mailto:){_ADDRESS})>|(?:https?://|www\.){_ADDRESS}", re.I)
-_ENCLOSED = re.compile(r"\s*+([^\s\[\ufffc]++)\s*+\[\s*+/\s*+(url|img)\s*+\]", re.I)
-_ALLOWED = re.compile(r"(?:https?://[^\s/]|mailto:\S|/(?![/\\]))\S*+", re.I)
-_INSIDE_WORD = re.compile(r"(?<=[0-9A-Za-zÀ-ӿ])\*++(?=[0-9A-Za-zÀ-ӿ])")
-_TIMES = re.compile(r"(?<=\d)\*++(?=\d)")
+# A path has two steps or more, so that "[Ulf]: /shrugs/" is left alone.
+_TARGET = r"(?:https?://|www\.|mailto:|/[\w-]++/\w)"
+_DEFINITION = re.compile(rf"^ *+\[([^\[\]\n\ufffc]++)\]: *+({_TARGET}[^\s\ufffc]*+) *+$", re.M)
+_BRACKETED = re.compile(rf"\[([^\[\]\n]++)\](?!: *+{_TARGET})")
+_ENCLOSED = re.compile(r"\s*+([^\s\[\ufffc]++)\s*+\[\s*+/\s*+(url|img|email)\s*+\]", re.I)
+_BEFORE_NO_TEXT = re.compile(r"[^\S\n]|[,;:!?)’”]|\.(?!\.)|'\w{1,2}\b|\Z")
+_TALLY = re.compile(r"(?<!\S)\|{3,}+(?!\S)")
+_SHRUG = re.compile(r"(?<=¯)\\_[^\n\\_\ufffc]{1,20}+_/")
 _TABLE_RULE = re.compile(r"^(?=.*-)[-:|> \t]++$", re.M)
-ONLY_WORDS = re.compile(r"(?!.*www\.)[^\W\d_][^\n\\*_~\[<|:]*+(?<!\s)", re.I)  # no markup at all
-_BLANK_LINE = re.compile(r"^[\s\u200b](?<!\n)(?:[^\S\n]|\u200b)*+$", re.M)
-# Markdown would make an empty list, heading or quote of these, and "42." or ">_<" would be lost.
-_LONE_MARKER = re.compile(
-    r"^([ \t]*+(?:> ++)*+(?:\d{1,9}(?=[.)] *+$))?)"
-    r"(?=(?<=\d)[.)]|(?:[-+*]|#{1,6}) *+$|>[_.]<|>:[()])",
-    re.M,
-)
-
-
-def address(typed: str) -> str | None:
-    """Where a link may lead: the web, a mail address or a page of this site."""
-    if typed[:4].lower() == "www.":
-        typed = "https://" + typed
-    return typed if _ALLOWED.fullmatch(typed) else None
+ONLY_WORDS = re.compile(r"(?!.*www\.|\d++[.)])[^\W_][^\n\\*_~\[<|:]*+(?<!\s)", re.I)  # no markup
 
 
 def _push(state: StateInline, kind: str, content: str = "", **meta: object) -> None:
@@ -78,9 +68,11 @@ def _tag(state: StateInline) -> int | None:
     match = tags.TAG.match(state.src, state.pos, state.posMax)
     if not match or not (tag := tags.Tag.read(match)).known:
         return None
-    if tag.name == "img" or (tag.name == "url" and tag.value is None and not tag.closing):
+    if tag.name == "img" or (
+        tag.name in ("url", "email") and tag.value is None and not tag.closing
+    ):
         inner = _ENCLOSED.match(state.src, match.end(), state.posMax)
-        if inner and (target := address(inner[1])):
+        if inner and (target := (mail_address if tag.name == "email" else address)(inner[1])):
             if tag.name == "img":
                 _push(state, "picture", tag.argument, address=target)
             else:
@@ -88,46 +80,48 @@ def _tag(state: StateInline) -> int | None:
             return inner.end()
     if tag.name not in tags.STYLES and tag.name != "hr":
         return None
-    _push(state, "tag", tag=tag)
+    _push(state, "tag", tag=tag, bare=_stands_like_a_word(state.src, *match.span()))
     return match.end()
 
 
+def _stands_like_a_word(source: str, start: int, end: int) -> bool:
+    ends_a_line = source.startswith("\n", end) and start > 0 and source[start - 1] != "\n"
+    return ends_a_line or bool(_BEFORE_NO_TEXT.match(source, end))
+
+
 def _bare_address(state: StateInline) -> int | None:
-    if not (match := _BARE.match(state.src, state.pos, state.posMax)):
+    if not (match := BARE.match(state.src, state.pos, state.posMax)):
         return None
-    typed = match[1] or match[0].partition("||")[0].rstrip(".,;:!?*_~'\"”’…")
-    if not (target := address(typed)):
+    typed = match["enclosed"] or match[0].rstrip(".,;:!?*_~'\"”’…")
+    if not (target := address(typed) or (match["enclosed"] and mail_address(typed))):
         state.pending += match[0]
         return match.end()
     _push(state, "address", typed, address=target)
-    return match.end() if match[1] else state.pos + len(typed)
+    return match.end() if match["enclosed"] else state.pos + len(typed)
 
 
 def _bars(state: StateInline) -> int | None:
-    if not state.src.startswith("||", state.pos, state.posMax):
+    source, start = state.src, state.pos
+    if not source.startswith("||", start, state.posMax):
         return None
-    _push(state, "bars", "||")
-    return state.pos + 2
+    before, after = source[max(start - 1, 0) : start], source[start + 2 : start + 3]
+    _push(state, "bars", "||", before=bool(before.strip()), after=bool(after.strip()))
+    return start + 2
 
 
-def _asterisks(state: StateInline) -> int | None:
-    """Inside a word they may end emphasis but not start it, which keeps 2*3*4 and d*mn."""
-    if times := _TIMES.match(state.src, state.pos, state.posMax):
-        state.pending += times[0]
-        return times.end()
-    inside, before = _INSIDE_WORD.match(state.src, state.pos), len(state.delimiters)
-    emphasis.tokenize(state, False)
-    if inside:
-        for delimiter in state.delimiters[before:]:
-            delimiter.open = False
-    return state.pos
+def _tally(state: StateInline) -> int | None:
+    if not (match := _TALLY.match(state.src, state.pos, state.posMax)):
+        return None
+    state.pending += match[0]
+    return match.end()
 
 
 _RULES: dict[str, tuple[Callable[[StateInline], int | None], ...]] = {
     "[": (_link, _tag),
     "!": (_link,),
-    "|": (_bars,),
-    "*": (_asterisks,),
+    "|": (_tally, _bars),
+    "*": (emphasis.asterisks,),
+    "~": (emphasis.tildes,),
     **dict.fromkeys("<hHwW", (_bare_address,)),
 }
 
@@ -139,6 +133,10 @@ def _prose(state: StateInline, silent: bool) -> bool:
         state.pos = plain.end()
         return True
     character = state.src[state.pos]
+    if character == "\\" and (shrug := _SHRUG.match(state.src, state.pos, state.posMax)):
+        state.pending += shrug[0]
+        state.pos = shrug.end()
+        return True
     if character not in _RULES:
         return False
     for rule in _RULES[character]:
@@ -200,16 +198,16 @@ def _take_definitions(text: str) -> tuple[str, dict[str, str]]:
 
     def take(match: re.Match[str]) -> str:
         label = fold(match[1])
-        if label not in used or label in links or not address(match[2]):
+        if label not in used or label in links or not (target := address(match[2])):
             return match[0]
-        links[label] = match[2]
+        links[label] = target
         return ""
 
     return _DEFINITION.sub(take, text), links
 
 
 def tokens(text: str) -> list[Token]:
-    text, links = _take_definitions(_LONE_MARKER.sub(r"\1\\", _BLANK_LINE.sub("", text)))
+    text, links = _take_definitions(habits.as_markdown(text))
     if _tables_fit(text) and not _drops_cells(text, found := _WITH_TABLES.parse(text, links)):
         return found
     return _WITHOUT_TABLES.parse(text, links)

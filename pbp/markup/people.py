@@ -7,13 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import islice
 
 from games.fields import fold
 from pbp.markup.limits import refuse, shown
+from pbp.markup.scripts import UNSPACED
 from pbp.markup.tags import unquoted
 
 _THE_GM = {"gm", "gms", "the gm", "dm"}
 _WORD = re.compile(r"\w+|\+")
+_SIGN = re.compile(rf"[^\W{UNSPACED}]+|\w")  # with no spaces, a name may end after any letter
 _COMMA = re.compile("[,;，；、،]")
 _LONGEST_MENTION = 80
 
@@ -113,8 +116,13 @@ class Roster:
     def mention(self, text: str, start: int) -> tuple[Person, int] | None:
         """The longest name that stands at `start`, and where it ends."""
         stop = text.find("@", start, start + _LONGEST_MENTION)
-        words = _WORD.finditer(text, start, stop if stop >= 0 else start + _LONGEST_MENTION)
-        for end in reversed([word.end() for word in words][:8]):
+        stop = stop if stop >= 0 else start + _LONGEST_MENTION
+        ends = {
+            word.end()
+            for pattern in (_WORD, _SIGN)
+            for word in islice(pattern.finditer(text, start, stop), 8)
+        }
+        for end in sorted(ends, reverse=True):
             while end < len(text) and unicodedata.category(text[end])[0] == "M":
                 end += 1  # accents and vowel signs belong to the word
             if person := self._mentioned(text[start:end]):

@@ -10,17 +10,21 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from pbp.markup import elements, markdown, rolls, tree
+from games.refusal import Refusal
+from pbp.markup import doubts, elements, habits, lists, markdown, pairing, rolls, tags, tree
 from pbp.markup.code import Code
 from pbp.markup.limits import check_depth
 from pbp.markup.markdown import SLOT
-from pbp.markup.outline import ASIDE, Roll, Section, unquote_lines
+from pbp.markup.outline import ASIDE, PARTS, Roll, Section, unquote_lines
 from pbp.markup.people import Audience, Person, Roster
+from pbp.markup.scripts import SPACED_LETTER
 from pbp.markup.tags import Tag
 from pbp.markup.tree import BARE, BREAK, PARAGRAPH, SPACE, Block, Box, Element, Leaf, Line, Secret
 
 _NESTS = {"blockquote", "ul", "ol"}
-_AT = re.compile(r"(?<![\w@])@(?=\w)")
+_AT = re.compile(rf"(?<!{SPACED_LETTER})(?<!@)@(?=\w)")
+_ONLY_SLOTS = re.compile(rf"(?:{SLOT}\d++{SLOT})*+")
+_IN_LINE = {"ooc": tree.ASIDE, ASIDE: tree.ASIDE, "ispoiler": tree.SPOILER}
 
 
 @dataclass(slots=True)
@@ -30,6 +34,7 @@ class Post:
     roster: Roster
     images: str
     opened: set[str]
+    stored: bool = False  # it was accepted once, so no later rule may refuse it
     rolls: list[rolls.RollTag] = field(default_factory=list)
     secrets: count[int] = field(default_factory=count)
 
@@ -56,24 +61,28 @@ class Reader:
         self._styles: tree.Styles = ()
         self._items: list[Leaf | Block] = []
         self._gap = ""
-        self._bars = 0
+        self._bars: dict[int, bool] = {}
+        self._bare: set[int] = set()
         self._shown_as_typed = 0
         self._source = "".join(self._slot(piece, section.quoted) for piece in section.pieces)
 
     def _slot(self, piece: str | Code | Roll | Section, quoted: int) -> str:
         if isinstance(piece, str):
-            return unquote_lines(piece, quoted)
+            return habits.breakable(unquote_lines(piece, quoted))
         self._slots.append(piece)
         return f"{SLOT}{len(self._slots) - 1}{SLOT}"
 
     def blocks(self) -> list[Block]:
-        check_depth(self._place.depth)
-        if markdown.ONLY_WORDS.fullmatch(self._source):
+        self._check_depth()
+        if markdown.ONLY_WORDS.fullmatch(self._source) or _ONLY_SLOTS.fullmatch(self._source):
             self._text(self._source)
-            return tree.lines(PARAGRAPH, self._items)
+            return lists.join(tree.lines(PARAGRAPH, self._items))
         tokens = markdown.tokens(self._source)
         inline = [child for token in tokens for child in token.children or ()]
-        self._bars = sum(child.type == "bars" for child in inline) // 2 * 2
+        self._bare = pairing.bare_styles(inline)
+        self._bars, in_doubt = pairing.bars(inline)
+        if in_doubt and not self._post.stored:
+            raise doubts.not_a_spoiler("||")
         blocks: list[Block] = []
         for token in tokens:
             if token.nesting > 0:
@@ -81,7 +90,7 @@ class Reader:
                 blocks = []
                 if token.tag in _NESTS:
                     self._nests.append(token.tag)
-                    check_depth(self._here().depth)
+                    self._check_depth()
             elif token.nesting < 0:
                 opener, outer = self._boxes.pop()
                 outer += self._close(opener, blocks)
@@ -90,7 +99,11 @@ class Reader:
                 blocks.append(Box(Element("<hr>", "")))
             else:
                 blocks += self._inline(token)
-        return tree.join_lists(blocks)
+        return lists.join(blocks)
+
+    def _check_depth(self) -> None:
+        # More marks nest now than did when some posts were stored.
+        check_depth(self._here().depth // (2 if self._post.stored else 1))
 
     def _close(self, opener: Token, blocks: list[Block]) -> list[Block]:
         if opener.type in ("paragraph_open", "heading_open"):
@@ -100,10 +113,12 @@ class Reader:
         if opener.tag in ("td", "th"):
             return [Box(elements.block(opener), tree.tight(blocks))]
         if opener.tag == "tr":
-            cells = [cell for cell in blocks if isinstance(cell, Box)]
-            if not any(tree.has_public(cell.blocks) for cell in cells):
-                blocks = [each for cell in cells for each in tree.boxed(cell.element, cell.blocks)]
-        return tree.boxed(elements.block(opener), tree.join_lists(blocks))
+            return tree.row(blocks)
+        if opener.tag == "li":
+            return lists.item(opener.info or opener.markup, lists.join(blocks))
+        if opener.tag in ("ul", "ol"):
+            return lists.whole(opener.tag, blocks)
+        return tree.boxed(elements.block(opener), lists.join(blocks))
 
     def _here(self) -> Place:
         place = self._place
@@ -127,10 +142,12 @@ class Reader:
             self._text(token.content)
         elif token.type in ("softbreak", "hardbreak"):
             self._gap = BREAK
+        elif id(token) in self._bare:
+            self._words(token.meta["tag"].typed)
         elif token.type == "tag":
             self._tag(token.meta["tag"])
         elif token.type == "bars":
-            self._spoiler_bars()
+            self._spoiler_bars(token)
         elif token.type == "picture":
             self._picture(token.meta["address"], token.content)
         elif token.type == "address":
@@ -147,7 +164,7 @@ class Reader:
             style = BARE
         self._switches.append((name, style))
         self._restyle()
-        check_depth(self._here().depth)
+        self._check_depth()
 
     def _off(self, name: str) -> bool:
         for index in reversed(range(len(self._switches))):
@@ -173,13 +190,13 @@ class Reader:
         ):
             self._words(tag.typed)
 
-    def _spoiler_bars(self) -> None:
-        if not self._bars:
+    def _spoiler_bars(self, token: Token) -> None:
+        if id(token) not in self._bars:
             self._words("||")
-            return
-        self._bars -= 1
-        if not self._off("||"):
+        elif self._bars[id(token)]:
             self._on("||", tree.SPOILER)
+        else:
+            self._off("||")
 
     def _add(self, item: Leaf | Block) -> None:
         item.styles = self._styles + item.styles
@@ -242,44 +259,57 @@ class Reader:
         return Audience.of(next(self._post.secrets), people, self._place.audience)
 
     def _roll(self, roll: Roll) -> None:
-        sealed = roll.body is not None and rolls.is_sealed(roll.tag)
+        sealed = roll.body is not None and roll.tag.is_sealed
         audience = self._audience([]) if sealed else self._place.audience
-        if self._here().quoted:
+        if self._here().quoted or not (tag := self._roll_tag(roll, audience)):
             leaf = Leaf(escape(roll.typed), roll.typed)
         else:
-            tag = rolls.read(roll, audience.seats if audience else None)
             self._post.rolls.append(tag)
-            rolls.check(self._post.rolls)
+            if not self._post.stored:
+                rolls.check(self._post.rolls)
             text = f"{tag.label}: {tag.notation}" if tag.label else tag.notation
             leaf = Leaf(f'<span class="roll-tag">{escape(text)}</span>', text)
         self._add(Secret(audience, [Line(PARAGRAPH, [leaf])]) if sealed and audience else leaf)
+
+    def _roll_tag(self, roll: Roll, audience: Audience | None) -> rolls.RollTag | None:
+        try:
+            return rolls.read(roll, audience.seats if audience else None)
+        except Refusal:
+            if self._post.stored:  # it stood in what was then a quote, such as a line with >!
+                return None
+            raise
 
     def _section(self, section: Section) -> None:
         here, tag = self._here(), section.tag
         audience = here.audience
         if section.secret and tag:
             audience = self._audience(self._post.roster.recipients(tag.value or "", tag.typed))
-        depth = here.depth + (section.name != "*")
+        depth = here.depth + (section.name not in PARTS)
         place = Place(depth, here.quoted or section.name == "quote", here.linked, audience)
         blocks = Reader(self._post, section, place).blocks()
         if section.secret and audience:
             blocks = [Secret(audience, blocks)] if tree.has_public(blocks) else blocks
-        elif section.name in ("ooc", ASIDE) and tree.is_one_paragraph(blocks):
-            self._aside(blocks, section)
+        elif section.name in _IN_LINE and tree.is_one_paragraph(blocks):
+            self._in_line(blocks, section)
             return
+        elif section.name == "tr":
+            blocks = tree.row(blocks)
+        elif section.name == "td" and tag:  # it keeps its column even if empty
+            blocks = [Box(Element.of(tag.name), tree.tight(blocks))]
         else:
-            argument = tag.argument if tag else ""
-            title = argument if section.name in ("quote", "spoiler") else ""
+            argument = elements.argument(tag)
+            title = argument if section.name == "quote" or section.name in tags.SPOILERS else ""
             blocks = tree.boxed(elements.container(section.name, argument), blocks, title)
         for block in blocks:
             self._add(block)
 
-    def _aside(self, blocks: list[Block], section: Section) -> None:
+    def _in_line(self, blocks: list[Block], section: Section) -> None:
+        style = _IN_LINE[section.name]
         first, last = section.pieces[0], section.pieces[-1]
         if isinstance(first, str) and first[0].isspace():
             self._gap = self._gap or SPACE
         for block in blocks:
-            styles = (tree.ASIDE, *block.styles) if isinstance(block, Line) else (tree.ASIDE,)
+            styles = (style, *block.styles) if isinstance(block, Line) else (style,)
             for item in block.items if isinstance(block, Line) else [block]:
                 item.styles = styles + item.styles
                 self._add(item)

@@ -1,16 +1,11 @@
 """Roll tags, read but never rolled: the site draws the dice when the post is sent."""
 
-import re
 from dataclasses import dataclass
 
 from games import dice
-from games.fields import tidy
 from games.refusal import Refusal
 from pbp.markup.limits import MAX_LABEL, MAX_ROLLS, refuse, shown
 from pbp.markup.outline import Roll
-from pbp.markup.tags import Tag, unquoted
-
-_SECRET_LAST = re.compile(r"(?:^|(?<=[\"'”’])\s++)secret$", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,15 +13,6 @@ class RollTag:
     notation: str
     label: str
     seats: frozenset[int] | None  # None is public
-
-
-def is_sealed(tag: Tag) -> bool:
-    """`[roll secret]`, `[roll secret=Label]`, `[roll="Label" secret]` or `[roll=secret]`."""
-    return bool(tag.words or _SECRET_LAST.search(tag.value or ""))
-
-
-def typed_label(tag: Tag) -> str:
-    return tidy(unquoted(_SECRET_LAST.sub("", tag.value or "")))
 
 
 def read(roll: Roll, seats: frozenset[int] | None) -> RollTag:
@@ -39,7 +25,7 @@ def read(roll: Roll, seats: frozenset[int] | None) -> RollTag:
         notation = dice.parse(roll.body.strip())
     except Refusal as refusal:
         raise refuse(f"{shown(roll.typed)} cannot be rolled. {refusal.message}") from refusal
-    label = typed_label(roll.tag) or notation.label
+    label = roll.tag.label or notation.label
     if len(label) > MAX_LABEL:
         raise refuse(f"A roll’s label can be {MAX_LABEL} characters; this is {len(label):,}.")
     return RollTag(notation.canonical, label, seats)

@@ -3,18 +3,24 @@
 import re
 from dataclasses import dataclass
 
-from games.fields import fold
+from games.fields import fold, tidy
 
 SECRETS = frozenset({"private", "note", "whisper", "secret", "gm"})
 ROLLS = frozenset({"roll", "dice"})
 ALIGNMENTS = frozenset({"left", "center", "right"})
-CONTAINERS = ALIGNMENTS | {"quote", "spoiler", "ooc", "list", "align"}
-STYLES = frozenset({"b", "i", "u", "s", "sub", "sup", "color", "size", "font", "url"})
-KNOWN = SECRETS | ROLLS | CONTAINERS | STYLES | {"code", "img", "hr", "*"}
+SPOILERS = frozenset({"spoiler", "ispoiler"})
+CONTAINERS = ALIGNMENTS | SPOILERS | {"quote", "ooc", "list", "ul", "ol", "table", "align"}
+TABLE_PARTS = frozenset({"tr", "th", "td"})
+STYLES = frozenset({"b", "i", "u", "s", "sub", "sup", "color", "size", "font", "url", "email"})
+KNOWN = SECRETS | ROLLS | CONTAINERS | STYLES | TABLE_PARTS | {"code", "img", "hr", "*", "li"}
 WITH_VALUE = KNOWN - ALIGNMENTS - {"b", "i", "u", "s", "sub", "sup", "ooc", "hr", "*"}
+WITH_VALUE -= {"ispoiler", "ul", "li"}
+# The tags that the first release showed as typed.
+ADDED = TABLE_PARTS | {"ispoiler", "ul", "ol", "li", "table", "email"}
 
 _ALIASES = {"colour": "color", "centre": "center", "strike": "s"}
 _EASILY_MISSPELT = ("private", "whisper", "secret")
+_SECRET_LAST = re.compile(r"(?:^|(?<=[\"'”’])\s++)secret$", re.I)
 _QUOTES = "\"'“”‘’„«»"
 
 # No part of a tag can hold "[", so a search for tags reads each character once.
@@ -23,6 +29,12 @@ PATTERN = (
     r"(?P<rest>[^\[\]［］\n\ufffc]*+)[\]］]"
 )
 TAG = re.compile(PATTERN)
+# A title or a label may hold brackets of its own, in pairs.
+TITLED = re.compile(
+    r"\[\s*+(?P<closing>)(?P<name>quote|spoiler|roll|dice)"
+    r"(?P<rest>(?: ++secret)?\s*+=(?:[^\[\]\n]|\[[^\[\]=/\n]*+\])*+)\]",
+    re.I,
+)
 _HEAD = re.compile(r"[\[［][^\[\]［］\n=＝]{1,40}+[\]］=＝]")
 
 
@@ -36,11 +48,10 @@ class Tag:
 
     @classmethod
     def read(cls, match: re.Match[str]) -> "Tag":
-        name = match["name"].casefold()
         words, equals, value = match["rest"].removesuffix("\\").partition("=")
         return cls(
             match[0],
-            _ALIASES.get(name, name),
+            proper_name(match["name"]),
             bool(match["closing"]),
             words.strip(),
             value.strip() if equals else None,
@@ -51,11 +62,26 @@ class Tag:
         """One of ours, in a form that it takes: `[i think]` is only words in brackets."""
         if self.value is None:
             return self.name in KNOWN and not self.words
-        return self.name in WITH_VALUE and (not self.words or self.name == "quote")
+        takes_attributes = self.name in TABLE_PARTS or self.name in ("quote", "table")
+        return self.name in WITH_VALUE and (not self.words or takes_attributes)
 
     @property
     def argument(self) -> str:
         return unquoted(self.value or "")
+
+    @property
+    def is_sealed(self) -> bool:
+        """`[roll secret]`, `[roll secret=Label]`, `[roll="Label" secret]` or `[roll=secret]`."""
+        return bool(self.words or _SECRET_LAST.search(self.value or ""))
+
+    @property
+    def label(self) -> str:
+        """A roll's."""
+        return tidy(unquoted(_SECRET_LAST.sub("", self.value or "")))
+
+
+def proper_name(typed: str) -> str:
+    return _ALIASES.get(typed.casefold(), typed.casefold())
 
 
 def mended(text: str) -> str:
@@ -66,7 +92,7 @@ def mended(text: str) -> str:
             return head[0]
         folded = fold(head[0])
         name = folded.strip("[/ =]")
-        return folded if name in KNOWN or misspelt_secret(name) else head[0]
+        return folded if name in KNOWN or name == "language" or misspelt_secret(name) else head[0]
 
     return _HEAD.sub(plain, text)
 
@@ -80,10 +106,10 @@ def unquoted(text: str) -> str:
 
 def misspelt_secret(name: str) -> str | None:
     """The secret tag that `name` is one edit from; swapping two letters is one edit."""
-    return next((word for word in _EASILY_MISSPELT if _one_edit(name, word)), None)
+    return next((word for word in _EASILY_MISSPELT if one_edit(name, word)), None)
 
 
-def _one_edit(typed: str, word: str) -> bool:
+def one_edit(typed: str, word: str) -> bool:
     if abs(len(typed) - len(word)) > 1:
         return False
     while typed and word and typed[0] == word[0]:

@@ -17,6 +17,7 @@ SPACE, BREAK = " ", "<br>"
 class Element(NamedTuple):
     start: str
     end: str
+    serial: int = 0  # tells apart two links to one address, which would otherwise run together
 
     @classmethod
     def of(cls, name: str, attributes: str = "") -> Element:
@@ -27,9 +28,17 @@ Styles = tuple[Element, ...]
 PARAGRAPH = Element.of("p")
 BARE = Element("", "")
 ITEM = Element.of("li")
+CELL = Element.of("td")
 SPOILER = Element.of("span", 'class="spoiler" tabindex="0"')
 ASIDE = Element.of("span", 'class="ooc"')
 ASIDE_BOX = Element.of("div", 'class="ooc"')
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Marker:
+    """A list item's number or bullet. The secrets that make up one item share one."""
+
+    typed: str
 
 
 @dataclass(slots=True)
@@ -49,6 +58,7 @@ class Secret:
     styles: Styles = ()
     gap: str = ""
     wrappers: Styles = ()  # boxes that hold nothing public, and so belong to the secret
+    marker: Marker | None = None
 
     @property
     def fits_in_line(self) -> bool:
@@ -70,6 +80,7 @@ class Box:
     blocks: list[Block] = field(default_factory=list)
     styles: Styles = ()
     text: str = ""  # words in the element itself, such as a title
+    marker: Marker | None = None
 
 
 Block = Line | Box | Secret
@@ -119,11 +130,22 @@ def _line(element: Element, items: list[Leaf | Secret]) -> list[Block]:
 def boxed(element: Element, blocks: list[Block], text: str = "") -> list[Block]:
     """A box round the blocks; but if all are secret, a copy of the box inside each secret."""
     if has_public(blocks):
-        return [Box(element, tight(blocks) if element == ITEM else blocks, text=text)]
+        return [Box(element, tight(blocks) if element in (ITEM, CELL) else blocks, text=text)]
     for block in blocks:
         if isinstance(block, Secret):
             block.wrappers = (element, *block.wrappers)
     return blocks
+
+
+def row(blocks: list[Block]) -> list[Block]:
+    """A table's row. If its cells hold only secrets, it belongs to them."""
+    if not any(isinstance(cell, Box) and has_public(cell.blocks) for cell in blocks):
+        blocks = [
+            each
+            for cell in blocks
+            for each in (boxed(cell.element, cell.blocks) if isinstance(cell, Box) else [cell])
+        ]
+    return boxed(Element.of("tr"), blocks)
 
 
 def tight(blocks: list[Block]) -> list[Block]:
@@ -132,26 +154,3 @@ def tight(blocks: list[Block]) -> list[Block]:
     if len(found) == 1 and found[0].element == PARAGRAPH:
         found[0].element = BARE
     return blocks
-
-
-def join_lists(blocks: list[Block]) -> list[Block]:
-    """Two lists with only secrets between them are one list, as they would be with none."""
-    if len(blocks) < 3:
-        return blocks
-    joined: list[Block] = []
-    between: list[Block] = []
-    for block in blocks:
-        if isinstance(block, Secret):
-            between.append(block)
-            continue
-        last = joined[-1] if joined else None
-        if between and isinstance(last, Box) and isinstance(block, Box) and _same_list(last, block):
-            last.blocks += boxed(Element.of("li", 'class="unmarked"'), between) + block.blocks
-        else:
-            joined += [*between, block]
-        between = []
-    return joined + between
-
-
-def _same_list(first: Box, second: Box) -> bool:
-    return first.element.end == second.element.end and first.element.end in ("</ul>", "</ol>")

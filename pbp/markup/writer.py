@@ -3,12 +3,13 @@
 A secret's HTML ends with the same elements open as when it began, so any secret can be left out.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from html import escape
 
 import nh3
 
+from pbp.markup.elements import container
 from pbp.markup.limits import MAX_HTML, refuse
 from pbp.markup.people import Audience
 from pbp.markup.tree import (
@@ -35,10 +36,11 @@ TAGS = {
     *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
 }
 ATTRIBUTES = {
-    "*": {"class", "tabindex"},
+    "*": {"class", "dir", "tabindex"},
     "a": {"href", "title"},
     "img": {"src", "alt", "loading"},
     "ol": {"start", "type"},
+    "li": {"value"},
 }
 # All text is escaped as it is written; this is a second guard.
 CLEANER = nh3.Cleaner(
@@ -126,7 +128,7 @@ class _Writer:
         self._audience: Audience | None = None
         self._open: Styles = ()  # the paragraph being written, and the styles open in it
         self._folded = 0
-        self._boxes: list[Element] = []
+        self._voice = _Voice.OWN
         self._size = 0
 
     def _write(self, html: str, text: str = "") -> None:
@@ -145,13 +147,19 @@ class _Writer:
 
     def _said(self, styles: Styles) -> None:
         """Note whose words were just written."""
-        if any(box.end == "</blockquote>" for box in self._boxes):
-            voice = _Voice.QUOTED
-        else:
-            voice = _Voice.ASIDE if ASIDE in styles or ASIDE_BOX in self._boxes else _Voice.OWN
-        if voice is _Voice.QUOTED and ASIDE_BOX in self._boxes[:1]:
-            voice = _Voice.ASIDE
-        self.stretches[-1].voices.add(voice)
+        aside = self._voice is _Voice.OWN and ASIDE in styles
+        self.stretches[-1].voices.add(_Voice.ASIDE if aside else self._voice)
+
+    def _inside(self, boxes: Styles, blocks: list[Block], styles: Styles) -> None:
+        """The outermost quote or aside decides whose words they are."""
+        outer = self._voice
+        for box in boxes:
+            if self._voice is _Voice.OWN and box.end == "</blockquote>":
+                self._voice = _Voice.QUOTED
+            elif self._voice is _Voice.OWN and box == ASIDE_BOX:
+                self._voice = _Voice.ASIDE
+        self.blocks(blocks, styles)
+        self._voice = outer
 
     def _reach(self, styles: Styles) -> None:
         if styles == self._open:
@@ -174,15 +182,16 @@ class _Writer:
                 self._secret(block, styles, in_line=False)
 
     def _box(self, box: Box, styles: Styles) -> None:
+        if SPOILER in styles and box.text:  # a style cannot cover code or a title
+            styles = tuple(style for style in styles if style != SPOILER)
+            box = Box(container("spoiler", ""), [replace(box, styles=())])
         hidden = SPOILER in styles
         self._folded += hidden
         self._write(box.element.start, f" {box.text} ")
         self._folded += _folds(box.element)
         if box.element.end in ("", "</code></pre>"):  # a rule and code hold no blocks
             self._said(styles)
-        self._boxes.append(box.element)
-        self.blocks(box.blocks, styles)
-        self._boxes.pop()
+        self._inside((box.element,), box.blocks, styles)
         self._folded -= _folds(box.element) + hidden
         self._write(box.element.end, " ")
 
@@ -259,9 +268,8 @@ class _Writer:
         self._write("".join(wrapper.start for wrapper in secret.wrappers))
         self._write(f'<div class="secret">{_label(secret.audience)}')
         self._folded += folds
-        outside, self._boxes = self._boxes, [*self._boxes, *secret.wrappers]
-        self.blocks(secret.blocks, tuple(style for style in styles if style != _IN_LINE))
-        self._boxes = outside
+        styles = tuple(style for style in styles if style != _IN_LINE)
+        self._inside(secret.wrappers, secret.blocks, styles)
         self._folded -= folds
         self._write("</div>" + "".join(wrapper.end for wrapper in reversed(secret.wrappers)))
 

@@ -155,6 +155,7 @@ def test_a_post_past_the_length_limit_is_refused():
 
 def test_a_post_with_too_many_secrets_or_list_items_is_refused():
     assert "5,000 secrets" in refusal("[gm]a[/gm]" * 5001)
+    assert "6,000 quotes" in refusal("[table]" + "[td]" * 6000)
     assert "10,000 list items" in refusal("- > 1. a\n" * 5001)
 
 
@@ -182,7 +183,7 @@ def luminance(colour):
 def test_each_colour_is_readable_in_both_themes(name):
     assert f'class="colour-{name}"' in html(f"[color={name}]a")
     styles = (Path(__file__).parents[2] / "static/css/prose.css").read_text()
-    light, dark = re.search(rf"colour-{name} .*light-dark\(#(\w+), #(\w+)\)", styles).groups()
+    light, dark = re.findall(rf"colour-{name} {{ color: #(\w+)", styles)
     assert luminance("faf6ee") / luminance(light) >= 4.5
     assert luminance(dark) / luminance("221f1b") >= 4.5
 

@@ -36,6 +36,7 @@ def lines_run(text):
     [
         *("[", "[a](", "![", "*a ", "a_ ", "**a*", "~~a ", "||", "((", "`a ", "[code]", "@Ulf "),
         *("[b]a[/b]", "[gm]a[/gm] b ", "[gm]a[/gm]\n\n", "- a\n", "> a\n", "a|b\n-|-\n", "http://"),
+        *("+ a\n- b\n", "7. a\n\n[gm]a[/gm]\n\n", ">!a!< ", "[I] ", "[left] ", "- חבל\n", "a*b "),
     ],
 )
 def test_four_times_the_text_is_no_more_than_five_times_the_work(piece):

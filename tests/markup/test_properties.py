@@ -13,10 +13,12 @@ FORMATTING = [
     *("[b]", "[/b]", "[i]", "[/i]", "[quote]", "[/quote]", "[spoiler=T]", "[/spoiler]", "[hr]"),
     *("[ooc]", "[/ooc]", "[list]", "[*]", "[/list]", "[color=red]", "[center]", "@bob"),
     *("[url=https://a.test]", "[/url]", "](https://a.test)", "https://a.test/", "[img]", "[/img]"),
+    *("[table]", "[tr]", "[td]", "[/td]", "[/table]", "[ul]", "[li]", "[/ul]", "[left] ", "[I] "),
+    *("\n+ ", "\n7. ", "\n>>> ", "\n-# ", " >!a!< ", "[ispoiler]", "חבל", "。"),
     *("<script>", '" onclick="x', "[url=javascript:x]", "](javascript:x)", "<!---->", "\ufffc0"),
 ]
 ANYTHING = [*FORMATTING, "`", "```", "[code]", "[/code]", "[gm]", "[/gm]", "[roll]2d6[/roll]"]
-SAFE_ATTRIBUTES = {"class", "href", "rel", "title", "tabindex", "start", "type"}
+SAFE_ATTRIBUTES = {"class", "href", "rel", "title", "tabindex", "start", "type", "value", "dir"}
 
 
 def typing(pieces, size):

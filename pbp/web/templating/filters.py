@@ -34,7 +34,7 @@ def percent(chance: float) -> str:
 
 def prose(text: str) -> SafeString:
     """Markdown that was checked for secrets and rolls when it was saved."""
-    return SafeString(markup.render(text))
+    return SafeString(markup.render_stored(text))
 
 
 def querystring(request: HttpRequest, **changes: object) -> str:
