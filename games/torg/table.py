@@ -27,6 +27,7 @@ class Defence(Frozen):
     skill: str
     total: int
     action: int
+    replaced: "Defence | None" = None  # an earlier one of this round, which a void brings back
 
 
 class Party(Stored):

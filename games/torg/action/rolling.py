@@ -150,9 +150,12 @@ def roll_extra_die(table: Torg, action: Attempt, dice: Dice) -> Torg:
 def record(table: Torg, action: Attempt) -> Torg:
     """Store an action, keeping what the party knows of it in step with its total."""
     party, terms, live = table.party, action.terms, action.live
-    defences = {who: held for who, held in party.defences.items() if held.action != action.id}
-    if live and terms.defending and action.stance.beat == party.beat:
-        defences[action.actor] = Defence(skill=terms.skill, total=action.total, action=action.id)
+    defences = party.defences
+    if terms.defending and terms.who is not None:
+        stands = live and action.stance.beat == party.beat
+        own = Defence(skill=terms.skill, total=action.total, action=action.id) if stands else None
+        held = _in_place(defences.get(terms.who), action.id, own)
+        defences = {who: each for who, each in {**defences, terms.who: held}.items() if each}
     for attack in defence.attacks_on(table, action) if live else ():
         if not (attack.done or attack.judged):  # so what is added to a defence counts
             table = table.with_procedure(defence.refooted(table, attack, action))
@@ -160,6 +163,17 @@ def record(table: Torg, action: Attempt) -> Torg:
     if live and action.die >= GLORIOUS and not action.hides_value(table):
         glory = action.id if party.glory == action.id or action.step == "spend" else glory
     return change_party(table, defences=defences, glory=glory).with_procedure(action)
+
+
+def _in_place(held: Defence | None, action: int, own: Defence | None) -> Defence | None:
+    """A character's defences of this round, with that action's added, changed or taken out."""
+    if held is None:
+        return own
+    if held.action == action:
+        return own.but(replaced=held.replaced) if own else held.replaced
+    if own and held.action < action:
+        return own.but(replaced=held)
+    return held.but(replaced=_in_place(held.replaced, action, own))
 
 
 def _chance(action: Attempt, *steps: str) -> float:

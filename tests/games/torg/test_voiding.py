@@ -308,3 +308,13 @@ def test_an_attack_that_missed_only_the_voided_defence_is_judged_again(scene, re
     scene.void(0)
     assert "Total 17, difficulty 12: succeeds" in scene.seen_by(gm=True)
     assert ("take" in scene.offered(PRIEST), scene.table.party.owed) == (True, {})
+
+
+@pytest.mark.parametrize(("voided", "left"), [(0, "melee weapons"), (1, "dodge")])
+def test_of_two_active_defences_the_one_that_is_not_voided_stands(scene, voided, left):
+    for skill in ("dodge", "melee weapons"):
+        scene.act(15, who=PRIEST, skill=skill, defending=True)
+    scene.void(voided)
+    assert scene.table.party.defences[PRIEST].skill == left
+    scene.void(1 - voided)
+    assert not scene.table.party.defences
