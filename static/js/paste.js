@@ -1,27 +1,93 @@
-// Rich text as markup: paragraphs, bold and italics are kept, and the rest is dropped.
+// Rich text as markup. What carries meaning is kept, and fonts and colours are dropped.
+import { parse } from "./pasted.js";
 
-const PARAGRAPHS = /^(P|H[1-6]|BLOCKQUOTE|UL|OL|TABLE|PRE)$/;
-const LINES = /^(DIV|LI|TR|DT|DD)$/;
+const PARAGRAPHS = /^(P|H[1-6]|PRE|TABLE)$/;
+const LINES = /^(DIV|LI|TR|DT|DD|CAPTION|SUMMARY|SECTION|ARTICLE|FIGCAPTION)$/;
 const UNSEEN = /^(SCRIPT|TITLE|TEMPLATE|NOSCRIPT)$/;
+const EMOJI = /\p{Extended_Pictographic}|\p{Regional_Indicator}|\u20e3|^:\w+:$/u;
+
+const css = (element, name) =>
+  [...(element.dataset?.style ?? "").matchAll(new RegExp(`(?:^|;)\\s*${name}\\s*:\\s*([^;]+)`, "gi"))]
+    .at(-1)?.[1]
+    .toLowerCase() ?? "";
+
+function linkOf(element) {
+  const href = (element.nodeName === "A" && element.getAttribute("href")?.trim()) || "";
+  const speaksForItself = /^http/.test(href) && href.replace(/\/$/, "") === element.textContent.trim().replace(/\/$/, "");
+  if (!/^(https?:\/\/|mailto:)/i.test(href) || speaksForItself) return "";
+  return href.replace(/[\s"[\]]/g, encodeURIComponent);
+}
 
 function styleOf(element, outer) {
-  const css = element.dataset?.style ?? "";
-  const value = (name) => css.match(new RegExp(`(?:^|;)\\s*${name}\\s*:\\s*([\\w-]+)`, "i"))?.[1];
-  const [weight, slant, spacing] = ["font-weight", "font-style", "white-space"].map(value);
+  const names = ["font-weight", "font-style", "white-space", "vertical-align"];
+  const [weight, slant, spacing, height] = names.map((name) => css(element, name));
+  const struck = css(element, "text-(?:decoration|decoration-line)").includes("line-through");
   const tag = element.nodeName;
   return {
-    b: weight ? /^bold/i.test(weight) || weight >= 600 : outer.b || /^(B|STRONG|H\d)$/.test(tag),
-    i: slant ? /^(italic|oblique)/i.test(slant) : outer.i || /^(I|EM)$/.test(tag),
+    url: linkOf(element) || outer.url,
+    b: weight ? /^bold/.test(weight) || parseInt(weight, 10) >= 600 : outer.b || /^(B|STRONG|H\d)$/.test(tag),
+    i: slant ? /^(italic|oblique)/.test(slant) : outer.i || /^(I|EM)$/.test(tag),
+    s: outer.s || struck || /^(S|STRIKE|DEL)$/.test(tag),
+    sup: outer.sup || tag === "SUP" || height.startsWith("super"),
+    sub: outer.sub || tag === "SUB" || height.startsWith("sub"),
     pre: spacing ? spacing.startsWith("pre") : outer.pre || tag === "PRE",
-    item: outer.item || tag === "LI",
+    tight: outer.tight || /^(LI|TD|TH)$/.test(tag),
   };
 }
 
-export function markupFrom(html) {
-  // The page's security policy forbids styles even in a document that is never shown.
-  const inert = html
-    .replace(/<style[^]*?<\/style\s*>/gi, "")
-    .replace(/<[a-z][^<>]*>/gi, (tag) => tag.replace(/\sstyle\s*=/gi, " data-style="));
+const tagsOf = (style) => [
+  ...(style.url ? [`url=${style.url}`] : []),
+  ...["b", "i", "s", "sup", "sub"].filter((tag) => style[tag]),
+];
+
+function list(element, style) {
+  const items = [];
+  for (const child of element.childNodes) {
+    const text = write([child], { ...style, tight: true });
+    // Some editors put a list beside the item that it belongs to.
+    if (child.nodeName === "LI" || (text && !items.length)) items.push(text);
+    else if (text) items.push(`${items.pop()}\n${text}`);
+  }
+  if (!items.some(Boolean)) return "";
+  const letters = element.type?.match(/^[ai]$/i)?.[0];
+  const kind = element.nodeName === "OL" ? `=${letters ?? Math.max(element.start, 0)}` : "";
+  return [`[list${kind}]`, ...items.map((item) => `[*]${item}`), "[/list]"].join("\n");
+}
+
+// A merged cell leaves empty ones, so that the rest stay under their headings.
+function table(element, style) {
+  const rows = [...element.rows];
+  const grid = rows.map(() => []);
+  rows.forEach((row, y) => {
+    let x = 0;
+    for (const cell of row.cells) {
+      while (grid[y][x]) x += 1;
+      for (const covered of grid.slice(y, y + (cell.rowSpan || 1))) {
+        for (let n = 0; n < Math.min(cell.colSpan, 20); n += 1) covered[x + n] = "[td][/td]";
+      }
+      const tag = cell.nodeName.toLowerCase();
+      grid[y][x] = `[${tag}]${write([cell], styleOf(row, style))}[/${tag}]`;
+    }
+  });
+  const lines = grid.map((row) => `[tr]${Array.from(row, (cell) => cell ?? "[td][/td]").join("")}[/tr]`);
+  const caption = element.caption ? write([element.caption], style) : "";
+  return [caption, "[table]", ...lines, "[/table]"].join("\n").trim();
+}
+
+// The markup of an element that stands apart from the text around it, or null for any other.
+function block(element, style) {
+  const tag = element.nodeName;
+  if (tag === "UL" || tag === "OL") return list(element, style);
+  // One cell, or a table that holds another, is only a layout.
+  if (tag === "TABLE" && element.querySelectorAll("td, th").length > 1 && !element.querySelector("table")) {
+    return table(element, style);
+  }
+  if (tag !== "BLOCKQUOTE") return null;
+  const quoted = write(element.childNodes, style);
+  return quoted && `[quote]\n${quoted}\n[/quote]`;
+}
+
+function write(nodes, outermost) {
   let text = "";
   let gap = ""; // the spacing owed before the next word
   let open = [];
@@ -29,40 +95,51 @@ export function markupFrom(html) {
   const widen = (to) => {
     if (to.length > gap.length || gap === " ") gap = to;
   };
-  const restyle = (wanted) => {
-    const same = String(wanted) === String(open) && gap.length < 2;
-    if (!same) text += open.reverse().map((tag) => `[/${tag}]`).join("");
+  const add = (piece, wanted) => {
+    const inLink = open[0]?.startsWith("url") && open[0] === wanted[0];
+    // How many tags stay open: all, or a link that goes on in another style.
+    const same = gap.length > 1 ? 0 : String(open) === String(wanted) ? open.length : inLink ? 1 : 0;
+    text += open.slice(same).reverse().map((tag) => `[/${tag.split("=")[0]}]`).join("");
     if (text) text += gap;
-    if (!same) text += wanted.map((tag) => `[${tag}]`).join("");
+    text += wanted.slice(same).map((tag) => `[${tag}]`).join("") + piece;
     [open, gap] = [wanted, ""];
   };
   const lineBreak = () => widen(gap.includes("\n") ? "\n\n" : "\n");
 
-  function read(node, style) {
-    if (node.nodeType === Node.TEXT_NODE) {
-      for (const [piece] of node.data.matchAll(/\S+|\s/g)) {
-        if (piece === "\n" && style.pre) lineBreak();
-        else if (!piece.trim()) gap ||= " ";
-        else {
-          restyle(["b", "i"].filter((tag) => style[tag]));
-          text += piece;
-        }
-      }
-    } else if (node.nodeName === "BR") {
-      lineBreak();
-    } else if (node.nodeType === Node.ELEMENT_NODE && !UNSEEN.test(node.nodeName)) {
-      const paragraph = PARAGRAPHS.test(node.nodeName) && !style.item;
-      const edge = paragraph ? "\n\n" : LINES.test(node.nodeName) ? "\n" : "";
-      const inner = styleOf(node, style);
-      if (edge) widen(edge);
-      for (const child of node.childNodes) read(child, inner);
-      if (edge) widen(edge);
-      else if (/^T[DH]$/.test(node.nodeName)) gap ||= " ";
+  function words(data, style) {
+    for (const [piece] of data.matchAll(/\S+|\s/g)) {
+      if (piece === "\n" && style.pre) lineBreak();
+      else if (!piece.trim()) gap ||= " ";
+      else add(piece, tagsOf(style));
     }
   }
 
-  read(new DOMParser().parseFromString(inert, "text/html").body, {});
+  function read(node, style) {
+    const tag = node.nodeName;
+    if (node.nodeType === Node.TEXT_NODE) return words(node.data, style);
+    if (node.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(tag) || css(node, "display").startsWith("none")) return;
+    if (tag === "BR") return lineBreak();
+    if (tag === "IMG") return words(EMOJI.test(node.alt) ? node.alt : ` ${node.alt} `, style);
+    const inner = styleOf(node, style);
+    const whole = block(node, inner);
+    const apart = whole !== null || PARAGRAPHS.test(tag);
+    const edge = apart && !style.tight ? "\n\n" : apart || LINES.test(tag) ? "\n" : "";
+    if (edge) widen(edge);
+    if (whole) add(whole, []);
+    else if (whole === null) for (const child of node.childNodes) read(child, inner);
+    if (edge) widen(edge);
+    else if (/^T[DH]$/.test(tag)) gap ||= " ";
+  }
+
+  for (const node of nodes) read(node, outermost);
   gap = "";
-  restyle([]);
+  add("", []);
   return text;
+}
+
+// Nothing for a lone picture, whose file comes with it and is uploaded.
+export function markupFrom(html) {
+  const body = parse(html);
+  const hasWords = body.textContent.trim() || [...body.querySelectorAll("img")].some(({ alt }) => EMOJI.test(alt));
+  return hasWords ? write([body], {}) : "";
 }
