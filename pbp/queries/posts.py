@@ -110,6 +110,11 @@ def ids_after(viewer: Viewer, thread: Thread, post_id: int, most: int) -> list[i
     return list(newer.values_list("id", flat=True)[:most])
 
 
+def id_before_page(viewer: Viewer, thread: Thread, number: int) -> int:
+    earlier = access.posts(viewer, thread).filter(seq__lte=(number - 1) * PAGE).order_by("id")
+    return earlier.values_list("id", flat=True).last() or 0
+
+
 def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list[Shown]:
     portraits = {character.pk: character.portrait for character in cast.characters.values()}
     posts: dict[int, Shown] = {}
@@ -163,7 +168,7 @@ def with_first_unread(viewer: Viewer, *, placed: bool = False) -> QuerySet[Any]:
         return threads.annotate(first_unread=Value(0))
     read = Bookmark.objects.filter(seat=viewer.seat, thread=OuterRef(OuterRef("pk"))).values("read")
     unread = (
-        Post.objects.filter(viewer.admitted(), thread=OuterRef("pk"))
+        Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
         .filter(id__gt=Coalesce(Subquery(read), 0))
         .exclude(seat=viewer.seat)
         .order_by("id")

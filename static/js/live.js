@@ -36,6 +36,8 @@ async function ask(force, from) {
   const last = lastPost();
   if (document.querySelector("#posts[data-at-end]")) {
     url.searchParams.set("after", last?.id.slice("p-".length) ?? "");
+    const { page } = document.getElementById("posts").dataset;
+    if (!last && page > 1) url.searchParams.set("page", page);
   }
   const shown = [...document.querySelectorAll("#posts > article")].slice(-50);
   const editions = shown.map((post) => `${post.id.slice("p-".length)}.${post.dataset.edition}`);
@@ -83,10 +85,10 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 // All of it but its buttons and forms: moving a field, even back to its place, closes the keyboard.
 function redrawCardInUse(html) {
-  const card = document.activeElement.closest(".card[id]");
+  const card = document.activeElement.closest("section.card[id]");
   const fresh = card && new DOMParser().parseFromString(html, "text/html").getElementById(card.id);
   if (!fresh) return;
-  const facts = (each) => [...each.children].filter((part) => !part.matches(".offers, :has(.offers, form)"));
+  const facts = (each) => [...each.children].filter((part) => !part.matches("form, .offers, :has(form, .offers)"));
   for (const part of facts(card)) part.remove();
   card.prepend(...facts(fresh));
 }

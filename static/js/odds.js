@@ -19,6 +19,22 @@ function choices(root) {
   return JSON.stringify(controls.map((each) => [each.name, each.disabled, words(each)]));
 }
 
+// An untouched number or text follows the game when it is sent, so it must show the game's value.
+function followGame(form, now) {
+  const { shown } = form.elements;
+  if (!shown) return;
+  const [before, after] = [shown.value, now.dataset.shown].map((each) => JSON.parse(each));
+  for (const field of form.querySelectorAll(':is(textarea, input:not([type]), [type=number])[name^="f-"]')) {
+    const name = field.name.slice("f-".length);
+    const [was, is] = [before, after].map((answers) => answers[name]?.[0] ?? "");
+    if (field.value !== was || was === is) continue;
+    field.defaultValue = is;
+    if (field.value !== is) field.value = is;
+    before[name] = after[name];
+  }
+  shown.defaultValue = JSON.stringify(before);
+}
+
 const look = watchScreen(() => {
   for (const [preview, wait] of waiting) {
     if (!preview.isConnected) waiting.delete(preview);
@@ -32,7 +48,8 @@ function glanced(preview, wait) {
 }
 
 function accept(preview) {
-  preview.closest("form").elements.stamp.value = waiting.get(preview).stamp;
+  // Firefox would carry a `value` over a reload, into a newer form.
+  preview.closest("form").elements.stamp.defaultValue = waiting.get(preview).stamp;
   waiting.delete(preview);
   unseen.delete(preview);
   preview.classList.remove("changed");
@@ -42,12 +59,14 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const preview = detail.target;
   if (!preview.matches(".preview[hx-post]") || !detail.shouldSwap) return;
   const answer = new DOMParser().parseFromString(`<body>${detail.serverResponse}`, "text/html").body;
-  const now = answer.querySelector("template[data-stamp]");
+  const now = answer.querySelector("template[data-shown]");
   const form = preview.closest("form");
   const changed = answer.textContent.trim() !== preview.textContent.trim();
   detail.shouldSwap = changed; // or a screen reader would speak them at every poll
   waiting.delete(preview);
-  if (!now || !form.elements.stamp || form.elements.stamp.value === now.dataset.stamp) return;
+  if (!now) return;
+  followGame(form, now);
+  if (!form.elements.stamp || form.elements.stamp.value === now.dataset.stamp) return;
   if (changed) unseen.add(preview);
   // With other things to choose from, the refusal draws the form again.
   if (choices(now.content) !== choices(form)) return;

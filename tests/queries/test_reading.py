@@ -2,8 +2,10 @@ import re
 
 import pytest
 
+from pbp.actions.posts import images
 from pbp.threads.models import Bookmark
 from tests.actions.turns import ask
+from tests.web.routes import png
 
 
 @pytest.fixture
@@ -98,6 +100,19 @@ def test_a_full_thread_page_keeps_to_its_queries(long, django_assert_max_num_que
     for _ in range(4):
         with django_assert_max_num_queries(12):
             long.player1.read("t/1/")
+
+
+def test_a_browsers_page_keeps_to_them_with_pictures_and_edits(
+    table, django_assert_max_num_queries, settings, tmp_path
+):
+    settings.MEDIA_ROOT = tmp_path
+    table.gm.move("call")
+    for post in [table.gm.write("Soon.") for _ in range(2)]:
+        address = table.url(f"i/{images.upload(table.gm.by, png()).key}/")
+        table.gm.form("editor", f"p/{post.key}/edit/").send(body=f"![Map]({address})")
+    table.player1.client.cookies["reports_reading"] = "1"
+    with django_assert_max_num_queries(12):
+        assert table.player1.read("t/1/").count('width="8"') == 2
 
 
 def test_pinned_notes_reach_an_open_page_and_can_be_taken_down(table):

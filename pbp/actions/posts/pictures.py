@@ -76,7 +76,7 @@ def _why_unreadable(data: bytes) -> str:
 def _upright(picture: Image.Image) -> Image.Image:
     """Pillow's `exif_transpose` also writes the other tags back, and fails on an odd one."""
     turn = None
-    with suppress(*_MALFORMED):
+    with suppress(OverflowError, *_MALFORMED):
         turn = _TURNS.get(int(picture.getexif().get(ExifTags.Base.Orientation, 1)))
     return picture if turn is None else picture.transpose(turn)
 

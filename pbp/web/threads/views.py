@@ -16,7 +16,7 @@ from pbp.access import Viewer
 from pbp.actions.threads import bookmarks, starting
 from pbp.campaigns.models import Event
 from pbp.queries import asks
-from pbp.queries.posts import Shown, ids_after, on_page, readers, shown
+from pbp.queries.posts import Shown, id_before_page, ids_after, on_page, readers, shown
 from pbp.queries.scene import Scene
 from pbp.queries.threads import numbered_with_unread, place_of_post
 from pbp.threads.models import Post, page_of
@@ -121,6 +121,8 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         # Only a place to go on from: since the page showed it, it may have moved or become secret.
         key, anywhere = request.GET["after"], Post.objects.filter(thread__campaign=viewer.campaign)
         after = get_object_or_404(anywhere, key=key).pk if key.isalnum() else 0
+        if not after and "page" in request.GET:  # a later page, with nothing on it for this reader
+            after = id_before_page(viewer, thread, _page_asked(request, display))
         ids = ids_after(viewer, thread, after, MOST_POLLED)
     posts = shown(viewer, thread, display.scene.cast, Q(post__in=ids))
     # With more to come, the page must not think itself up to date.
