@@ -28,7 +28,7 @@ def read_edit(viewer: Viewer, post: Post, text: str) -> markup.Parsed:
     prose = posting.read_prose(viewer, text, pinned(post))
     if not prose.parts:
         raise Refusal("An edit cannot leave nothing. Delete the post instead.", "body")
-    if prose.rolls != markup.parse(post.source, pinned=pinned(post)).rolls:
+    if prose.rolls != markup.rolls_in(post.source, pinned(post)):
         raise Refusal(
             "An edit cannot add, change or remove a roll, or change who sees one. "
             "Put the roll tags back as they were; a new roll needs a new post.",

@@ -60,7 +60,7 @@ def _strike_tags(post: Post) -> None:
 
 def _still_rolls(post: Post) -> bool:
     try:
-        return bool(markup.parse(post.source, pinned=pinned(post)).rolls)
+        return bool(markup.rolls_in(post.source, pinned(post)))
     except Refusal:
         return True
 
