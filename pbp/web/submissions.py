@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -20,7 +22,17 @@ from pbp.ledger import Submission
 from pbp.web import errors
 from pbp.web.responses import changed, done, is_htmx
 
-_NOT_CONTENT = {"csrfmiddlewaretoken", "nonce", "commitment", "stamp", "draft", "shown"}
+_NOT_CONTENT = {
+    "csrfmiddlewaretoken",
+    "nonce",
+    "commitment",
+    "stamp",
+    "draft",
+    "draft_key",
+    "shown",
+}
+# The draft's version. A script adds its page's name, and how many saves that page has made.
+_DRAFT = re.compile(r"([0-9]{1,9})(?::([\w-]{1,32})(?::([0-9]{1,9}))?)?", re.ASCII)
 
 
 def submission(request: HttpRequest, viewer: Viewer) -> Submission:
@@ -40,6 +52,24 @@ def submission(request: HttpRequest, viewer: Viewer) -> Submission:
         commitment=request.POST.get("commitment", ""),
         form=request.POST.get("once", ""),
     )
+
+
+def sent_draft(request: HttpRequest) -> drafts.Save:
+    found = _DRAFT.fullmatch(request.POST.get("draft", ""))
+    version, writer, count = found.groups("") if found else ("-1", "", "")
+    body = markup.normalise(request.POST.get("body", ""))
+    key = request.POST.get("draft_key", "")
+    return drafts.Save(body, int(version), writer, int(count or 0), key)
+
+
+def draft_submission(request: HttpRequest, viewer: Viewer) -> Submission:
+    """Any sending of a draft is recorded. Only our script is stopped from sending it reworded."""
+    by, draft = submission(request, viewer), sent_draft(request)
+    if not (by.seat and by.once and draft.key):
+        return by
+    name = drafts.name_in_ledger(by.seat, draft.key)
+    scripted = draft.count and is_htmx(request)
+    return replace(by, once=name + by.once[len(name) :], draft=name if scripted else "")
 
 
 def posted(request: HttpRequest) -> Any:
@@ -89,11 +119,11 @@ def act_on_buttons(
     return act_on_button(request, act, back)
 
 
+def draft_place(request: HttpRequest, viewer: Viewer) -> str:
+    return request.path.removeprefix(viewer.campaign.url)
+
+
 def clear_draft(request: HttpRequest, viewer: Viewer, place: str = "") -> None:
     """Once a form's text has been posted. Its draft's place is its address, unless one is given."""
-    if "body" not in request.POST or viewer.seat is None:
-        return
-    place = place or request.path.removeprefix(viewer.campaign.url)
-    version, _, writer = request.POST.get("draft", "").partition(":")
-    text = markup.normalise(request.POST.get("body", ""))
-    drafts.clear_sent(viewer.seat, place, text, version, writer)
+    if "body" in request.POST and viewer.seat:
+        drafts.clear_sent(viewer.seat, place or draft_place(request, viewer), sent_draft(request))

@@ -1,4 +1,7 @@
 // Requests that scripts make on their own, and the token that every request needs.
+import { complain } from "./say.js";
+
+const DROPPED = "The connection dropped. Your text is safe: try again.";
 
 // Signing in again changes the token, so the cookie is right when an open page is not.
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
@@ -9,6 +12,20 @@ export function ask(url, body, options = {}) {
   return fetch(url, { method: body ? "POST" : "GET", body, headers, signal, ...options });
 }
 
+// The answer's text, or null after a complaint beside the element that `near` then gives.
+export async function textFrom(url, near, body) {
+  try {
+    const response = await ask(url, body);
+    if (response.ok) return await response.text();
+    const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
+    const message = plain ? await response.text() : DROPPED;
+    complain(near(), message, { signIn: response.status === 401 });
+  } catch {
+    complain(near(), DROPPED);
+  }
+  return null;
+}
+
 // Give a form's hidden field its value at the moment of sending, with htmx or without.
 export function onSending(name, value) {
   document.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -17,6 +34,16 @@ export function onSending(name, value) {
   });
   document.addEventListener("submit", ({ target }) => {
     const now = target.elements[name] && value(target);
-    if (now) target.elements[name].value = now;
+    if (now) target.elements[name].defaultValue = now; // Firefox would keep a `value` over a reload
+  });
+}
+
+// Whether a request sends its form for good, and does not just ask to have it drawn again.
+export const isSending = ({ elt, requestConfig: { verb, formData } }) =>
+  verb === "post" && elt.matches("form") && !["attach", "preview", "show_preview"].some((name) => formData.has(name));
+
+export function onAccepted(listener) {
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    if (detail.xhr.status === 200 && isSending(detail)) listener(detail.elt);
   });
 }

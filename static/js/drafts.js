@@ -1,19 +1,22 @@
 // Saves what is typed to the server, and to this browser until the server has it.
-import { ask, onSending } from "./ask.js";
-import { append, campaign, writer } from "./typing.js";
+import { ask, isSending, onAccepted, onSending } from "./ask.js";
+import { shelf } from "./storage.js";
+import { append, campaign } from "./typing.js";
 
 const PAUSE = 700;
 const MAX_LENGTH = 100_000;
+const POSTED = "This text has been posted";
 const URL = `${campaign}draft/`;
-const PREFIX = `draft:${writer.content}:`;
-const page = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+const random = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+const page = random();
+const copies = shelf("draft");
 const drafts = new Map();
 let saves = 0;
 
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 async function put(fields) {
-  const body = new URLSearchParams({ writer: page, count: ++saves, ...fields });
+  const body = new URLSearchParams({ writer: page, count: ++saves, key: random(), ...fields });
   try {
     // A request can outlive its page only if it is small.
     const response = await ask(URL, body, { keepalive: body.toString().length < 30_000 });
@@ -23,15 +26,35 @@ async function put(fields) {
   }
 }
 
+// The server's draft, and whether the text with this key has been sent. Null if it cannot say.
+export async function fetchDraft(place, key) {
+  try {
+    return await (await ask(`${URL}?${new URLSearchParams({ place, key })}`)).json();
+  } catch {
+    return null;
+  }
+}
+
+// Whether one change left so little at either end of a text that it is now another text.
+function isReplaced(old, text) {
+  const most = Math.min(old.length, text.length, 20);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === text[head]) head += 1;
+  while (tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail += 1;
+  return head + tail < Math.min(old.length / 4, 20);
+}
+
+// `key` names the text on every device, so that the server takes it only once, however reworded.
 class Draft {
   constructor(box, place, earlier) {
     const { version, untouched } = box.dataset;
-    Object.assign(this, { box, place, key: PREFIX + place });
+    Object.assign(this, { box, place, last: box.value });
     this.version = version ? Number(version) : (earlier?.version ?? this.sentVersion());
+    this.key = box.form.elements.draft_key?.value || (box.value && earlier?.key) || random();
     this.blank = untouched === undefined ? "" : box.defaultValue;
     this.saved = version ? box.defaultValue : this.blank; // what needs no saving
-    this.state = box.parentElement.querySelector(".draft-state");
-    if (!this.state) box.after((this.state = make("p", { className: "hint draft-state" })));
+    box.autocomplete = "off"; // or going back would refill it
+    this.say("");
     clearTimeout(earlier?.timer);
     if (this.dirty) this.typed();
     else if (this.local) this.recover(this.local);
@@ -46,40 +69,41 @@ class Draft {
     return this.box.value !== this.saved;
   }
 
+  // An edit that changes nothing is no draft.
+  get fields() {
+    const { value } = this.box;
+    return { body: value === this.blank ? "" : value, base: this.version, key: this.key };
+  }
+
   get local() {
-    try {
-      return JSON.parse(localStorage.getItem(this.key));
-    } catch {
-      return null;
-    }
+    return copies.get(this.place);
   }
 
   set local(copy) {
-    try {
-      if (copy) localStorage.setItem(this.key, JSON.stringify(copy));
-      else localStorage.removeItem(this.key);
-      this.stored = true;
-    } catch {
-      this.stored = false;
-    }
+    this.stored = copies.set(this.place, copy);
   }
 
   say(words) {
     const length = this.box.value.length;
     const near = length > 0.9 * MAX_LENGTH;
     const count = near ? ` · ${length.toLocaleString("en")} of 100,000 characters` : "";
-    this.state.textContent = length ? words + count : "";
+    let state = this.box.parentElement?.querySelector(".draft-state");
+    if (!state) this.box.after((state = make("p", { className: "hint draft-state" })));
+    state.textContent = length ? words + count : "";
   }
 
   show(text) {
     if (text === this.box.value) return;
-    this.box.value = text;
+    this.last = this.box.value = text;
     this.box.form.dataset.kept = "";
     this.say("Draft restored");
   }
 
   typed() {
-    this.local = { body: this.box.value, base: this.version, writer: page, count: ++saves };
+    // After a send with no answer, only the server can say whether this is a new post.
+    if (!this.unanswered && isReplaced(this.last, this.box.value)) this.key = random();
+    this.last = this.box.value;
+    this.local = { ...this.fields, writer: page, count: ++saves };
     this.say("");
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.save(), PAUSE);
@@ -88,61 +112,74 @@ class Draft {
   async save() {
     clearTimeout(this.timer);
     if (this.choice) return;
-    const body = this.box.value;
-    const answer = await put({ place: this.place, body, base: this.version });
-    if (drafts.get(this.place) === this) this.heard(answer, body);
+    const { key, box } = this;
+    const body = box.value;
+    const answer = await put({ place: this.place, ...this.fields });
+    if (drafts.get(this.place) === this && key === this.key) this.heard(answer, body);
+  }
+
+  // The text needs no more saving.
+  settle() {
+    clearTimeout(this.timer);
+    Object.assign(this, { saved: this.box.value, local: null, unanswered: false });
+  }
+
+  discard() {
+    this.choice?.remove();
+    this.choice = null;
+    this.show(this.blank);
+    this.typed(); // leaves a copy, for the next page to send if this save fails
+    this.save();
   }
 
   // Text that never reached the server: perhaps it was sent, or another device has moved on.
   async recover(copy) {
     const before = this.box.value;
+    copy.key ??= random();
     const answer = await put({ place: this.place, ...copy });
-    if (answer?.sent) {
-      if (this.local?.body === copy.body) this.local = null;
-      return this.pull();
+    if (answer?.sent || answer?.late || (answer && !copy.body)) {
+      if (this.local?.count === copy.count) this.local = null;
+      return this.pull({ again: true });
     }
-    if (this.box.value !== before) return this.offer(copy.body, answer?.version ?? this.version);
-    this.version = copy.base;
-    this.show(copy.body);
-    this.heard(answer, copy.body);
+    if (this.box.value !== before) return this.offer({ ...copy, version: answer?.version ?? this.version });
+    Object.assign(this, { version: copy.base, key: copy.key });
+    this.show(copy.body || this.blank);
+    this.heard(answer, this.box.value);
   }
 
   heard(answer, body) {
     if (!answer) {
       this.say(this.stored === false ? "Not saved" : "Saved on this device only");
-    } else if (answer.ok) {
+    } else if (answer.late) {
+      // Overtaken by a later save or by the post, which gets its own answer.
+    } else if (answer.ok && !answer.sent) {
       if (answer.version < this.version) return;
-      this.version = answer.version;
-      this.saved = body;
+      Object.assign(this, { version: answer.version, saved: body });
+      if (!this.unanswered) this.key = answer.key || this.key;
       if (this.dirty) return;
       this.local = null;
       this.say("Draft saved");
     } else if (body !== this.box.value) {
-      // Overtaken by a later save, which gets its own answer.
+      // A later save is coming.
     } else if (answer.sent) {
-      this.version = answer.version;
-      this.saved = body;
-      this.local = null;
-      this.say("This text has been posted");
-    } else if (answer.body) {
-      this.offer(answer.body, answer.version);
+      Object.assign(this, { saved: body, local: null });
+      this.say(POSTED);
     } else {
-      this.version = answer.version;
-      this.saved = body; // saved again only if more is typed
-      this.say("Saved on this device only");
+      this.offer(answer);
     }
   }
 
-  offer(other, version) {
-    const settle = (text) => () => {
+  offer({ body: other, version, key }) {
+    const choose = (text) => () => {
       this.choice.remove();
       Object.assign(this, { choice: null, version });
-      this.box.value = text();
+      this.last = this.box.value = text();
+      if (this.last.startsWith(other)) this.key = key;
       this.box.focus();
       this.typed();
     };
     const button = (textContent, text) =>
-      make("button", { type: "button", className: "small", textContent, onclick: settle(text) });
+      make("button", { type: "button", className: "small", textContent, onclick: choose(text) });
     const row = make("div", { className: "row" });
     row.append(
       button("Keep both", () => `${other}\n\n${this.box.value}`),
@@ -161,21 +198,19 @@ class Draft {
 
   // `again` fetches even the version that this page knows, for a box that may not show it.
   async pull({ again = false } = {}) {
-    try {
-      const response = await ask(`${URL}?${new URLSearchParams({ place: this.place })}`);
-      const { version, body } = await response.json();
-      if (this.dirty || this.local || version < this.version) return;
-      if (version === this.version && !again) return;
-      this.version = version;
-      this.saved = body || this.blank;
-      this.show(this.saved);
-    } catch {
-      // Offline or signed out: the box stays as it is.
-    }
+    const answer = await fetchDraft(this.place, this.key);
+    if (!answer || this.dirty || this.local || answer.version < this.version) return;
+    if (answer.version === this.version && !again) return;
+    // The text stays, since its writer may be about to correct it.
+    if (this.unanswered && answer.sent) return this.say(POSTED);
+    if (answer.body || this.box.value !== this.blank) this.key = answer.key || random();
+    this.version = answer.version;
+    this.saved = answer.body || this.blank;
+    this.show(this.saved);
   }
 }
 
-function placeOf(form) {
+export function placeOf(form) {
   const path = form.getAttribute("action")?.split("?")[0].slice(campaign.length);
   return form.dataset.draft ?? (path?.includes("/move/") ? path : null);
 }
@@ -185,11 +220,15 @@ function draftOf(form) {
   return draft?.box.form === form ? draft : null;
 }
 
-function watch() {
+// A move with no box is sent only once too.
+export const keyOf = (form) => draftOf(form)?.key ?? (form.dataset.key ??= random());
+
+export function watch() {
   for (const box of document.querySelectorAll("form textarea.writing")) {
     const place = placeOf(box.form);
     const earlier = drafts.get(place);
     if (place && earlier?.box !== box) drafts.set(place, new Draft(box, place, earlier));
+    else if (earlier?.choice?.isConnected === false) box.after(earlier.choice);
   }
   for (const stray of document.querySelectorAll(".stray")) {
     stray.hidden = Boolean(drafts.get(stray.dataset.place)?.box.isConnected);
@@ -211,11 +250,21 @@ async function resume(draft) {
 
 // Text typed offline, into a form that is not on this page and may never be again.
 async function sendLeftovers() {
-  for (const [key, copy] of Object.entries(localStorage)) {
-    const place = key.slice(PREFIX.length);
-    if (!key.startsWith(PREFIX) || drafts.has(place)) continue;
-    const answer = await put({ place, ...JSON.parse(copy) });
-    if ((answer?.ok || answer?.sent) && localStorage[key] === copy) localStorage.removeItem(key);
+  for (const place of copies.places()) {
+    const copy = copies.get(place);
+    if (!copy || drafts.has(place)) continue;
+    const answer = await put({ place, ...copy });
+    const done = answer && (answer.ok || !copy.body);
+    if (done && copies.get(place)?.count === copy.count) copies.set(place, null);
+  }
+}
+
+// A browser refills forms on a reload or Back, Firefox even with text that has since been posted.
+// What was really left unsent comes from the drafts, and from answers.js.
+function undoRefilling() {
+  if (!/reload|back/.test(performance.getEntriesByType("navigation")[0]?.type)) return;
+  for (const form of document.forms) {
+    if (placeOf(form) && document.activeElement?.form !== form) form.reset();
   }
 }
 
@@ -232,10 +281,43 @@ document.addEventListener("click", ({ target }) => {
   stray.remove();
 });
 
-onSending("draft", (form) => draftOf(form) && `${draftOf(form).version}:${page}`);
+document.addEventListener("click", ({ target }) => {
+  // All of the page's drafts: a refused edit may have moved on to a newer revision.
+  if (target.closest("[data-discard]")) drafts.forEach((draft) => draft.discard());
+});
+
+// "Send it as a new post", when it had gone through before.
+document.addEventListener(
+  "submit",
+  ({ target, submitter }) => {
+    if (submitter?.matches("[name=resent][value=new]")) draftOf(target).key = random();
+  },
+  true,
+);
+
+// Sending takes the place of the next save, unless it fails.
+document.addEventListener("htmx:beforeSend", ({ detail }) => {
+  const draft = isSending(detail) && draftOf(detail.elt);
+  if (!draft) return;
+  draft.unanswered = true;
+  clearTimeout(draft.timer);
+  detail.xhr.addEventListener("loadend", () => drafts.get(draft.place) === draft && draft.dirty && draft.save());
+});
+
+// The news that it had gone through replaces whatever the form said before.
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+  if (xhr.getResponseHeader("HX-Reswap") !== "afterbegin") return;
+  for (const old of elt.querySelectorAll(":scope > .notice")) old.remove();
+  elt.dataset.kept = "";
+});
+
+onAccepted((form) => draftOf(form)?.settle());
+onSending("draft", (form) => form && placeOf(form) && `${draftOf(form)?.version ?? 0}:${page}:${++saves}`);
+onSending("draft_key", (form) => form && placeOf(form) && keyOf(form));
 document.addEventListener("htmx:afterSettle", watch);
 document.addEventListener("visibilitychange", catchUp);
 document.addEventListener("returned", () => drafts.forEach(resume));
 addEventListener("online", catchUp);
+undoRefilling();
 watch();
-sendLeftovers().catch(() => {}); // storage may be turned off
+sendLeftovers();

@@ -4,7 +4,7 @@ export function announce(text) {
   document.getElementById("announcer").textContent = text;
 }
 
-export function complain(near, message, { signIn = false } = {}) {
+export function complain(near, message, { signIn = false, focus = true } = {}) {
   const form = near.closest("form");
   (form ?? near.parentElement).querySelector(":scope > [role=alert]")?.remove();
   const alert = Object.assign(document.createElement("p"), {
@@ -23,5 +23,5 @@ export function complain(near, message, { signIn = false } = {}) {
   } else {
     near.after(alert);
   }
-  alert.focus();
+  if (focus) alert.focus();
 }

@@ -11,7 +11,23 @@ export function insert(box, text) {
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// Markup that anything put inside would break: a picture, a roll, or a tag itself.
+const WHOLE = /!\[[^[\]\n]*\]\([^()\s]*\)|\[roll\b[^[\]\n]*\][^[\]\n]*\[\/roll\]|\[\/?(?:b|i|spoiler|ooc|gm|private|quote)(?:=[^[\]\n]*)?\]/gi;
+
+// Move the cursor past any such markup that it is in, or widen the selection to hold all of it.
+export function stepOut(box) {
+  let { selectionStart: start, selectionEnd: end } = box;
+  const collapsed = start === end;
+  for (const { index, 0: found } of box.value.matchAll(WHOLE)) {
+    const after = index + found.length;
+    if (index < start && start < after) start = collapsed ? after : index;
+    if (index < end && end < after) end = after;
+  }
+  box.setSelectionRange(start, end);
+}
+
 export function wrap(box, opening, closing) {
+  stepOut(box);
   const { selectionStart: start, selectionEnd: end } = box;
   insert(box, opening + box.value.slice(start, end) + closing);
   box.setSelectionRange(start + opening.length, end + opening.length);

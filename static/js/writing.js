@@ -1,49 +1,18 @@
 // The reply box's toolbar, keys, pasting and quoting.
-import { ask } from "./ask.js";
-import "./drafts.js";
+import "./answers.js";
+import { textFrom } from "./ask.js";
 import { markupFrom } from "./paste.js";
-import { announce, complain } from "./say.js";
-import { append, campaign, insert, wrap } from "./typing.js";
+import { append, campaign, insert, stepOut, wrap } from "./typing.js";
+import { upload } from "./uploads.js";
 
-const DROPPED = "The connection dropped. Your text is safe: try again.";
-const MAX_IMAGE = 10 * 1024 * 1024;
 const byId = (id) => document.getElementById(id);
 const boxOf = (element) => element.closest("form").elements.body;
-
-async function upload(box, file) {
-  if (file.size > MAX_IMAGE) return complain(box, "An image can be 10 MB. Make this one smaller.");
-  const state = box.parentElement.querySelector(".draft-state") ?? {};
-  const body = new FormData();
-  body.set("image", file);
-  state.textContent = "Uploading…";
-  const address = await textFrom(`${campaign}i/new/`, box, body);
-  state.textContent = "";
-  if (!address) return;
-  box = byId(box.id) ?? box; // its form may have been drawn again meanwhile
-  box.selectionStart = box.selectionEnd;
-  const start = box.selectionStart + "![".length;
-  insert(box, `![Image](${address})`);
-  box.setSelectionRange(start, start + "Image".length);
-  announce("The image is added. Type a description of it.");
-}
-
-async function textFrom(url, near, body) {
-  try {
-    const response = await ask(url, body);
-    if (response.ok) return await response.text();
-    const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
-    complain(near, plain ? await response.text() : DROPPED, { signIn: response.status === 401 });
-  } catch {
-    complain(near, DROPPED);
-  }
-  return null;
-}
 
 // Gives the notation as the site spells it, if it can be rolled.
 async function describeRoll() {
   const [field, words] = [byId("roll-notation"), byId("roll-words")];
   const notation = field.value;
-  const html = await textFrom(`${campaign}roll-words/?${new URLSearchParams({ notation })}`, field);
+  const html = await textFrom(`${campaign}roll-words/?${new URLSearchParams({ notation })}`, () => field);
   if (!html || notation !== field.value) return null;
   words.innerHTML = html;
   return words.querySelector("[data-notation]")?.dataset.notation;
@@ -69,6 +38,7 @@ const adders = {
     const plain = (id) => byId(id).value.replace(/[[\]]/g, "").trim();
     const label = plain("roll-label") && `="${plain("roll-label")}"`;
     const secret = byId("roll-secret").checked ? " secret" : "";
+    stepOut(box);
     const space = /\S/.test(box.value[box.selectionEnd - 1] ?? "") ? " " : "";
     showPanel(null);
     box.selectionStart = box.selectionEnd;
@@ -87,14 +57,14 @@ document.addEventListener("click", async (event) => {
   if (quote !== undefined && byId("composer")) {
     event.preventDefault();
     control.closest("details").open = false;
-    const text = await textFrom(control.href, byId("body"));
+    const text = await textFrom(control.href, () => byId("body"));
     if (text) append(byId("body"), text);
   }
 });
 
 document.addEventListener("change", ({ target }) => {
   if (!target.matches(".toolbar [type=file]") || !target.files[0]) return;
-  upload(boxOf(target), target.files[0]);
+  upload(boxOf(target), [...target.files]);
   target.value = "";
 });
 
@@ -129,11 +99,12 @@ function receive(event, data) {
   // Some browsers copy an address as a link whose text is the page's title.
   const address = /^https?:\/\/\S+$/.test(data.getData("text/plain").trim());
   const text = event.type === "paste" && !address && markupFrom(data.getData("text/html"));
-  const picture = [...data.files].find((file) => file.type.startsWith("image/"));
-  if (!text && !picture) return;
+  // Windows gives a HEIC file no type.
+  const pictures = [...data.files].filter(({ type, name }) => type.startsWith("image/") || /\.hei[cf]$/i.test(name));
+  if (!text && !pictures.length) return;
   event.preventDefault();
   if (text) insert(box, text);
-  else upload(box, picture);
+  else upload(box, pictures);
 }
 
 document.addEventListener("paste", (event) => receive(event, event.clipboardData));

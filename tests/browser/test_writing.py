@@ -58,8 +58,6 @@ def test_the_toolbar_writes_a_post_with_a_secret_a_roll_and_a_map(
             {"name": "a", "mimeType": "image/png", "buffer": picture.getvalue()}
         )
     page.wait_for_function("() => document.getElementById('body').value.includes('![')")
-    page.keyboard.type("The gate")
-    box.press("Control+End")
 
     press(page, "Secret")
     page.locator("#secret-panel").get_by_label("Brisa").check()
@@ -75,7 +73,7 @@ def test_the_toolbar_writes_a_post_with_a_secret_a_roll_and_a_map(
     box.press("Control+Enter")
     sent = page.locator("article").last
     expect(sent.locator("header")).to_contain_text("A sentry")
-    expect(sent.get_by_alt_text("The gate")).to_have_js_property("naturalWidth", 30)
+    expect(sent.get_by_alt_text("Image")).to_have_js_property("naturalWidth", 30)
     assert table.rolls()[0]["rolls"][0]["label"] == "Spot"
     assert "He knows you" in table.player1.read() and "He knows you" not in table.player2.read()
 

@@ -1,11 +1,13 @@
 """Unsent text, kept on the server so that it follows its writer between devices.
 
 A save names the version that it grew from, and is turned away if the draft has moved on since.
+A text keeps one key through all its wordings and on every device, by which it is sent only once.
 """
 
 import hashlib
 from dataclasses import dataclass
 from datetime import timedelta
+from enum import Enum, auto
 
 from django.db import transaction
 from django.db.models import Q
@@ -13,7 +15,9 @@ from django.utils import timezone
 
 from games.refusal import Refusal
 from pbp import markup
-from pbp.campaigns.models import Seat
+from pbp.campaigns.models import Event, Seat
+from pbp.queries.ledger_rows import events_of_draft
+from pbp.threads.models import Post
 from pbp.writing.models import Draft
 
 MAX_LENGTH = 2 * markup.MAX_LENGTH  # room for a post that is over the limit and must be cut
@@ -27,33 +31,84 @@ class Save:
     base: int
     writer: str
     count: int
+    key: str = ""
+
+
+class Outcome(Enum):
+    SAVED = auto()
+    LATE = auto()  # the same page has since saved or sent newer text
+    SENT = auto()  # this very text has been posted
+    CONFLICT = auto()
 
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def key_of(draft: Draft) -> str:
+    """Text that was saved with no key still gets the same one on every device."""
+    if not draft.body:
+        return ""
+    return draft.key or _digest(f"{draft.place}:{draft.version}:{draft.body}")[:32]
+
+
+def name_in_ledger(seat: Seat, key: str) -> str:
+    return _digest(f"{seat.pk}:{key}")[:32]
+
+
+def sending_of(seat: Seat, key: str) -> Event | None:
+    events = events_of_draft(seat.campaign, name_in_ledger(seat, key)) if key else []
+    return events[0] if events else None
+
+
 def was_sent(draft: Draft, text: str) -> bool:
     return draft.sent == _digest(text)
 
 
+def went_as(event: Event, place: str, text: str) -> bool:
+    """Whether this text is what the event sent, or what its post has been edited to."""
+    posts = Post.objects.filter(thread__campaign=event.campaign_id, key=event.result)
+    if text.strip() == (posts.values_list("source", flat=True).first() or "").strip():
+        return True
+    return Draft.objects.filter(seat=event.seat_id, place=place, sent=_digest(text)).exists()
+
+
+def _judge(seat: Seat, draft: Draft, new: Save) -> Outcome:
+    same_page = new.writer == draft.writer
+    if same_page and new.count <= draft.count:
+        return Outcome.LATE
+    if new.key and new.key == draft.key and was_sent(draft, new.body):
+        return Outcome.SENT
+    if new.body and (event := sending_of(seat, new.key)) and went_as(event, draft.place, new.body):
+        return Outcome.SENT
+    if same_page or new.base == draft.version:
+        return Outcome.SAVED
+    if was_sent(draft, new.body):
+        return Outcome.SENT
+    # An empty draft has nothing to lose. With no key, this could be a sent text's late save.
+    return Outcome.SAVED if new.key and not draft.body else Outcome.CONFLICT
+
+
 @transaction.atomic
-def save(seat: Seat, place: str, new: Save) -> tuple[Draft, bool]:
-    """The draft as it now stands, and whether it holds the new text."""
+def save(seat: Seat, place: str, new: Save) -> tuple[Draft, Outcome]:
+    """The draft as it now stands, and what became of the new text."""
     if len(new.body) > MAX_LENGTH:
         raise Refusal(f"A draft can be {MAX_LENGTH:,} characters.")
     draft, _ = Draft.objects.select_for_update().get_or_create(seat=seat, place=place)
     if draft.body == new.body:
-        return draft, True
-    follows = new.count > draft.count if new.writer == draft.writer else new.base == draft.version
-    if not follows:
-        return draft, False
+        # Counted even so: an earlier save may still be on its way.
+        if new.count > draft.count if new.writer == draft.writer else not draft.body:
+            draft.writer, draft.count, draft.key = new.writer, new.count, new.key
+            draft.save()
+        return draft, Outcome.SAVED
+    if (outcome := _judge(seat, draft, new)) != Outcome.SAVED:
+        return draft, outcome
     if not draft.body and Draft.objects.filter(seat=seat).exclude(body="").count() >= MAX_DRAFTS:
         raise Refusal(f"You can keep {MAX_DRAFTS} drafts in one campaign.")
-    draft.body, draft.writer, draft.count = new.body, new.writer, new.count
+    draft.body, draft.writer, draft.count, draft.key = new.body, new.writer, new.count, new.key
     draft.version += 1
     draft.save()
-    return draft, True
+    return draft, outcome
 
 
 def discard(seat: Seat, place: str, version: int) -> None:
@@ -62,17 +117,21 @@ def discard(seat: Seat, place: str, version: int) -> None:
     drafts.update(body="", writer="", version=version + 1)
 
 
-def clear_sent(seat: Seat, place: str, text: str, version: str, writer: str) -> None:
-    """Empty the draft that a sent text grew from. Other text, saved from another device, stays."""
+def clear_sent(seat: Seat, place: str, sent: Save) -> None:
+    """Empty the draft that a sent text grew from. Text saved since, or elsewhere, stays."""
     mine = Draft.objects.filter(seat=seat)
     with transaction.atomic():
-        if writer:  # a save may still be on its way, and must find the draft gone
+        if sent.writer:  # a save may still be on its way, and must find the draft gone
             Draft.objects.get_or_create(seat=seat, place=place)
-        same = Q(place=place) | Q(body=text) if text else Q(place=place)
+        same = Q(place=place) | Q(body=sent.body) if sent.body else Q(place=place)
         for draft in mine.select_for_update().filter(same):
-            grew_from = version == str(draft.version) or (writer and writer == draft.writer)
-            if grew_from or draft.body in ("", text):
-                draft.body, draft.writer, draft.version = "", "", draft.version + 1
-            draft.sent = _digest(text)
+            same_page = sent.writer and sent.writer == draft.writer
+            typed_since = same_page and 0 < sent.count < draft.count
+            grew_from = sent.base == draft.version or (same_page and not typed_since)
+            if grew_from or draft.body in ("", sent.body):
+                draft.body, draft.version = "", draft.version + 1
+                draft.writer, draft.count = sent.writer if sent.count else "", sent.count
+                draft.key = sent.key[:32] if sent.key.isalnum() else ""
+            draft.sent = _digest(sent.body)
             draft.save()
         mine.filter(body="", saved__lt=timezone.now() - _FORGET_SENT).delete()

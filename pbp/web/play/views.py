@@ -16,7 +16,8 @@ from pbp.web import guards, responses
 from pbp.web.lookups import thread_or_404
 from pbp.web.play.display import SceneDisplay
 from pbp.web.play.forms import MoveForm, answers_in
-from pbp.web.submissions import clear_draft, posted, submission
+from pbp.web.posts import resending
+from pbp.web.submissions import posted
 
 
 def _check_whose(viewer: Viewer, token: str) -> None:
@@ -30,16 +31,11 @@ def _check_whose(viewer: Viewer, token: str) -> None:
 
 def send(request: HttpRequest, viewer: Viewer, thread: Thread, token: str) -> Event:
     _check_whose(viewer, token)
-    event = moves.make_move(
-        submission(request, viewer),
-        thread,
-        token,
-        answers_in(request.POST),
-        posting.read_prose(viewer, request.POST.get("body", "")),
-        request.POST.get("stamp", ""),
+    answers, stamp = answers_in(request.POST), request.POST.get("stamp", "")
+    prose = posting.read_prose(viewer, request.POST.get("body", ""))
+    return resending.send_once(
+        request, viewer, lambda by: moves.make_move(by, thread, token, answers, prose, stamp)
     )
-    clear_draft(request, viewer)
-    return event
 
 
 @guards.for_players
@@ -54,6 +50,8 @@ def move(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpR
         try:
             send(request, viewer, thread, token)
             return responses.done(request, back)
+        except resending.WentThrough as repeat:
+            return resending.went_through(request, viewer, repeat)
         except Refusal as refused:
             refusal, viewer, thread = (
                 refused,

@@ -8,33 +8,41 @@ from games.refusal import Refusal
 from pbp import access
 from pbp.access import Viewer
 from pbp.actions.posts import drafts
+from pbp.actions.posts.drafts import Outcome
 from pbp.web import guards, responses
 from pbp.web.posts import examples, preview
-from pbp.web.posts.forms import DiscardForm, PlaceForm, SaveForm
+from pbp.web.posts.forms import DiscardForm, KeyForm, SaveForm
 from pbp.web.submissions import posted
 from pbp.writing.models import Draft
+
+
+def _state(found: Draft) -> dict[str, object]:
+    return {"version": found.version, "body": found.body, "key": drafts.key_of(found)}
 
 
 @guards.for_players
 def draft(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if viewer.seat is None or viewer.borrowed:
         raise Http404
-    form = SaveForm(request.POST) if request.method == "POST" else PlaceForm(request.GET)
+    form = SaveForm(request.POST) if request.method == "POST" else KeyForm(request.GET)
     if not form.is_valid():
         return JsonResponse({"errors": form.errors}, status=400)
     place = form.cleaned_data.pop("place")
     if request.method != "POST":
         found = Draft.objects.filter(seat=viewer.seat, place=place).first() or Draft()
-        return JsonResponse({"version": found.version, "body": found.body})
+        sent = drafts.sending_of(viewer.seat, form.cleaned_data["key"]) is not None
+        return JsonResponse({**_state(found), "sent": sent})
     new = drafts.Save(**form.cleaned_data)
     try:
-        found, saved = drafts.save(viewer.seat, place, new)
+        found, outcome = drafts.save(viewer.seat, place, new)
     except Refusal as refusal:
         return JsonResponse({"errors": {"body": [refusal.message]}}, status=400)
-    if saved:
-        return JsonResponse({"version": found.version})
-    state = {"version": found.version, "body": found.body, "sent": drafts.was_sent(found, new.body)}
-    return JsonResponse(state, status=409)
+    if outcome == Outcome.SAVED:
+        return JsonResponse({"version": found.version, "key": drafts.key_of(found)})
+    state = {**_state(found), "sent": outcome == Outcome.SENT, "late": outcome == Outcome.LATE}
+    # A save that its own post overtook is no error. A script from before keys takes 200 as saved.
+    harmless = new.key and outcome != Outcome.CONFLICT
+    return JsonResponse(state, status=200 if harmless else 409)
 
 
 @guards.for_seats

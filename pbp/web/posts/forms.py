@@ -3,10 +3,11 @@ from typing import Any
 from django import forms
 
 from pbp import markup
+from pbp.actions.posts import pictures
 from pbp.web.fields import LineField, ProseField
 
 LARGEST = 2**31 - 1
-PICTURES = "image/jpeg,image/png,image/webp,image/avif,image/gif"
+PICTURES = pictures.TYPES
 
 
 class BodyField(forms.CharField):
@@ -42,7 +43,7 @@ class GrantForm(forms.Form):
 class ImageForm(forms.Form):
     image = forms.FileField(
         widget=forms.FileInput(attrs={"accept": PICTURES}),
-        help_text="Up to 10 MB and 50 megapixels. Where and when it was taken are removed.",
+        help_text="Up to 10 MB and 64 megapixels. Where and when it was taken are removed.",
         error_messages={"required": "Choose an image.", "empty": "That file is empty."},
     )
 
@@ -55,7 +56,11 @@ class DiscardForm(PlaceForm):
     version = forms.IntegerField(min_value=0, max_value=LARGEST)
 
 
-class SaveForm(PlaceForm):
+class KeyForm(PlaceForm):
+    key = forms.SlugField(max_length=32, required=False)
+
+
+class SaveForm(KeyForm):
     body = BodyField(required=False)
     base = forms.IntegerField(min_value=0, max_value=LARGEST)
     writer = forms.SlugField(max_length=32)

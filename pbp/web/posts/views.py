@@ -74,7 +74,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return editing.edit_post(by, post, prose, form.cleaned_data["revision"])
 
     if "show_preview" in request.POST:
-        context["preview"] = preview.of(lambda: editing.read_edit(viewer, post, body))
+        context["preview"] = preview.of(lambda: editing.preview_edit(viewer, post, body))
         context["revision"] = request.POST.get("revision")
         return responses.show(request, "posts/edit.jinja", context, partial="posts/_preview.jinja")
     if act_on_form(form, save):

@@ -9,6 +9,7 @@ from django.http import QueryDict
 from games.core import Place
 from games.refusal import Refusal
 from pbp import access
+from pbp.actions.posts.drafts import key_of
 from pbp.characters.models import Character
 from pbp.queries import drafts, quotes
 from pbp.threads.models import Thread
@@ -30,7 +31,9 @@ class Composer:
     attached: MoveForm | None = None
     asking: AskForm | None = None
     refusal: Refusal | None = None
+    notice: str = ""
     draft: str = "0"  # the version of the draft that the text grew from
+    draft_key: str = ""
     as_saved: bool = True
     strays: list[Draft] = field(default_factory=list)  # text left in the forms of moves
 
@@ -83,6 +86,7 @@ def opened(display: SceneDisplay, quote: str = "") -> Composer:
     for draft in drafts.drafts_in_thread(display.viewer, thread.number):
         if draft.place == drafts.reply_box(thread.number):
             composer.body, composer.draft = draft.body, str(draft.version)
+            composer.draft_key = key_of(draft)
         else:
             composer.strays.append(draft)
     if quote.isalnum() and (post := access.posts(display.viewer, thread).filter(key=quote).first()):
@@ -96,7 +100,7 @@ def refilled(display: SceneDisplay, sent: QueryDict, refusal: Refusal | None = N
     """As it was sent, with the move that was attached, or the one that was just chosen."""
     composer = _blank(display, sent)
     composer.refusal, composer.as_saved = refusal, False
-    for name in ("speaker", "name", "body", "nonce", "draft"):
+    for name in ("speaker", "name", "body", "nonce", "draft", "draft_key"):
         setattr(composer, name, sent.get(name, getattr(composer, name)))
     choosing = "attach" in sent
     move = display.scene.find(display.viewer, str(sent.get("attach" if choosing else "move", "")))

@@ -1,7 +1,7 @@
 """Sending the reply box."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.views.decorators.http import require_POST
 
 from games.refusal import Refusal
 from pbp import links
@@ -12,35 +12,33 @@ from pbp.threads.models import Thread
 from pbp.web import guards, responses
 from pbp.web.lookups import thread_or_404
 from pbp.web.play import views as play
-from pbp.web.posts import preview
-from pbp.web.submissions import clear_draft, submission
+from pbp.web.posts import preview, resending
+from pbp.web.submissions import clear_draft
 from pbp.web.threads import composer
-from pbp.web.threads.asks import ask_with
+from pbp.web.threads.asks import ask_with, check_ask
 from pbp.web.threads.forms import VoiceForm
 from pbp.web.threads.views import display_for, page_context, place_of
 
 
 def _send(request: HttpRequest, viewer: Viewer, thread: Thread) -> Event:
+    check_ask(request, viewer, thread)
     if token := request.POST.get("move"):
         return play.send(request, viewer, thread, token)
     voice = VoiceForm(request.POST)
     for name, errors in voice.errors.items():
         raise Refusal(f"{voice[name].label}: {errors[0]}", name)
-    event = writing.write_post(
-        submission(request, viewer),
-        thread,
-        posting.read_prose(viewer, request.POST.get("body", "")),
-        voice.cleaned_data["speaker"],
-        voice.cleaned_data["name"],
+    speaker, one_off = voice.cleaned_data["speaker"], voice.cleaned_data["name"]
+    prose = posting.read_prose(viewer, request.POST.get("body", ""))
+    return resending.send_once(
+        request, viewer, lambda by: writing.write_post(by, thread, prose, speaker, one_off)
     )
-    clear_draft(request, viewer)
-    return event
 
 
 @guards.for_players
-@require_POST
 def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     thread = thread_or_404(viewer, number)
+    if request.method != "POST":  # with no script, a refusal leaves the browser at this address
+        return responses.go(request, links.thread_end(viewer.campaign.slug, number))
     if "show_preview" in request.POST:
         shown = preview.of(lambda: posting.read_prose(viewer, request.POST.get("body", "")))
         if responses.is_htmx(request):
@@ -52,17 +50,33 @@ def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         return _again(request, number, None)
     try:
         event = _send(request, viewer, thread)
+    except resending.WentThrough as repeat:
+        if repeat.reworded:
+            return resending.went_through(request, viewer, repeat)
+        clear_draft(request, viewer)
+        return _sent(request, viewer, thread, repeat.event, resending.AS_FIRST_SENT)
     except Refusal as refusal:
         return responses.changed(_again(request, number, refusal))
-    ask_with(request, viewer, event.result)
+    if request.POST.get("resent") in ("edit", "drop"):
+        return _sent(request, viewer, thread, event)
+    return _sent(request, viewer, thread, event, ask_with(request, viewer, event.result))
+
+
+def _sent(
+    request: HttpRequest, viewer: Viewer, thread: Thread, event: Event, notice: str = ""
+) -> HttpResponse:
+    """The way to the post, or an empty box if the post will appear on the page."""
+    number = thread.number
     if not (responses.is_htmx(request) and request.POST.get("at_end")):
+        if notice:
+            messages.info(request, notice)
         try:
             return responses.go(request, place_of(viewer, event.result))
         except Http404:  # a move can be secret even from whoever made it
             return responses.go(request, links.thread_end(viewer.campaign.slug, number))
     display = display_for(guards.reload_viewer(request), number)
     fresh = composer.opened(display)
-    fresh.speaker = request.POST.get("speaker", fresh.speaker)
+    fresh.speaker, fresh.notice = request.POST.get("speaker", fresh.speaker), notice
     context = {
         "thread": thread,
         "display": display,

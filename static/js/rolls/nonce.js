@@ -28,9 +28,13 @@ function fill() {
   const follow = answered && current && current !== answered;
   if (follow) answered = null;
   for (const field of document.querySelectorAll("form [name=commitment]")) {
-    if (follow) field.value = current;
-    if (field.value) field.form.elements.nonce.value = nonceFor(field.value);
+    if (follow) field.defaultValue = current; // Firefox would keep a `value` over a reload
+    fillNonce(field.form);
   }
+}
+
+function fillNonce({ elements: { commitment, nonce } }) {
+  if (commitment.value) nonce.value = nonceFor(commitment.value);
 }
 
 // A host who learnt the nonce early would know the next dice, so it goes only where they may fall.
@@ -43,6 +47,7 @@ document.addEventListener(
   "submit",
   ({ target: form, submitter }) => {
     if (!mayRoll(form, submitter)) return;
+    fillNonce(form); // going back, WebKit empties it after the page is shown
     const { once, commitment, nonce } = form.elements;
     const sent = { form: once.value, commitment: commitment.value, nonce: nonce.value };
     remember("sent", [...recall("sent", []), sent].slice(-MOST_SENT));

@@ -1,0 +1,138 @@
+// Keeps, in this browser, the answers that a player has changed in a move's form or the reply box.
+// An answer left as it was drawn is not kept, so it never covers a newer one.
+import { ask, onAccepted } from "./ask.js";
+import { fetchDraft, keyOf, placeOf, watch } from "./drafts.js";
+import { complain } from "./say.js";
+import { shelf } from "./storage.js";
+
+const WEEK = 7 * 24 * 3600 * 1000;
+const kept = shelf("answers");
+const seen = new WeakSet();
+
+const isAnswer = ({ name, type }) => type !== "hidden" && /^(f-|ask-|speaker$|name$)/.test(name);
+const idOf = ({ name, type, value }) => (type === "checkbox" ? `${name}=${value}` : name);
+const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
+const placeIn = (form) => (placeOf(form)?.startsWith("t/") ? placeOf(form) : null);
+
+function asDrawn(control) {
+  const { type, name, form, options } = control;
+  if (type === "checkbox") return control.defaultChecked;
+  if (type === "radio") return [...form.elements].find((each) => each.name === name && each.defaultChecked)?.value;
+  if (!options) return control.defaultValue;
+  return ([...options].find((each) => each.defaultSelected) ?? [...options].find((each) => !each.disabled))?.value;
+}
+
+// A post leaves its speaker chosen, which a reload would not.
+const voices = document.querySelector("#composer select[name=speaker]");
+const usualSpeaker = voices && asDrawn(voices);
+
+function update(form, change = () => {}) {
+  const record = kept.get(placeIn(form)) ?? { answers: {} };
+  change(record);
+  const any = record.move || Object.keys(record.answers).length;
+  kept.set(placeIn(form), any && { ...record, key: keyOf(form), at: Date.now() });
+}
+
+function note({ target }) {
+  const { form } = target;
+  if (!form || !placeIn(form)) return;
+  update(form, ({ answers }) => {
+    const speaker = voices && form.elements.speaker;
+    if (speaker && speaker.value !== usualSpeaker) answers.speaker ??= { was: usualSpeaker, now: speaker.value };
+    if (!isAnswer(target)) return;
+    // A refused form is drawn again with its answers, so the first value is remembered.
+    const [id, now] = [idOf(target), valueOf(target)];
+    const { was } = answers[id] ?? { was: asDrawn(target) };
+    if (now === was) delete answers[id];
+    else answers[id] = { was, now };
+  });
+}
+
+function fill(form) {
+  const record = kept.get(placeIn(form));
+  let changed = false;
+  for (const control of [...form.elements].filter(isAnswer)) {
+    const answer = record?.answers[idOf(control)];
+    if (!answer || control.disabled) continue;
+    const { now } = answer;
+    if (control.options && ![...control.options].some((each) => each.value === now && !each.disabled)) continue;
+    if (control.type === "radio" && control.value !== now) continue;
+    if (asDrawn(control) === now) continue;
+    answer.was = asDrawn(control);
+    if (control.type === "checkbox") control.checked = now;
+    else if (control.type === "radio") control.checked = true;
+    else control.value = now;
+    for (let fold = control; (fold = fold.parentElement.closest("form details")); ) fold.open = true;
+    changed = true;
+  }
+  if (!changed) return;
+  kept.set(placeIn(form), record);
+  form.dataset.kept = "";
+  htmx.process(form);
+  form.dispatchEvent(new Event("change")); // for its odds
+}
+
+function noteMove(form) {
+  const move = form.elements.move?.value;
+  update(form, (record) => {
+    if (record.move === move) return;
+    record.move = move;
+    for (const id of Object.keys(record.answers)) if (id.startsWith("f-")) delete record.answers[id];
+  });
+}
+
+// Not through htmx, whose swap would take the focus and scroll past unread posts.
+async function attach(form, move) {
+  const body = new FormData(form);
+  body.delete("nonce");
+  body.set("attach", move);
+  const response = await ask(form.getAttribute("action"), body);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").forms.composer;
+  if (!fresh || !form.matches("body form:not(.htmx-request)")) return;
+  if (!fresh.elements.move) {
+    noteMove(form);
+    return complain(form, "The move that you had attached is no longer open.", { focus: false });
+  }
+  const box = form.elements.body;
+  const typing = document.activeElement === box;
+  seen.add(fresh);
+  fresh.elements.body.replaceWith(box);
+  form.replaceWith(fresh);
+  htmx.process(fresh);
+  watch();
+  fill(fresh);
+  if (typing) box.focus({ preventScroll: true });
+}
+
+async function restore(form) {
+  const place = placeIn(form);
+  const record = kept.get(place);
+  if (!record) return;
+  // They may have been sent from another device, or with an answer that never came.
+  if ((await fetchDraft(place, record.key))?.sent) return kept.set(place, null);
+  if (!form.isConnected) return;
+  fill(form);
+  if (record.move && !form.elements.move) await attach(form, record.move);
+}
+
+function look(swapped) {
+  for (const form of document.forms) {
+    if (seen.has(form) || !placeIn(form)) continue;
+    seen.add(form);
+    if (swapped && form.id === "composer") noteMove(form);
+    else restore(form).catch(console.warn);
+  }
+}
+
+const forget = (form) => form && placeIn(form) && kept.set(placeIn(form), null);
+
+for (const place of kept.places()) if (!(kept.get(place)?.at > Date.now() - WEEK)) kept.set(place, null);
+document.addEventListener("input", note);
+document.addEventListener("change", note);
+document.addEventListener("submit", ({ target }) => placeIn(target) && update(target));
+document.addEventListener("click", ({ target }) => forget(target.closest("[data-close]")?.closest("form")));
+document.addEventListener("htmx:afterSettle", () => look(true));
+// Going back, WebKit empties the fields that have no autocomplete.
+addEventListener("pageshow", ({ persisted }) => persisted && setTimeout(() => [...document.forms].filter(placeIn).forEach(fill)));
+onAccepted(forget);
+look(false);
