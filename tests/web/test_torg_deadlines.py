@@ -130,6 +130,20 @@ def test_a_default_is_applied_once_and_spends_draws_and_rolls_nothing(
         play.send(torg_table.gm.state())
 
 
+def test_an_attack_that_awaits_a_defence_is_judged_when_that_defence_lapses(
+    torg_table, loaded_dice
+):
+    torg_table.gm.move("call", who=DUKE, skill="fire combat", target=BRISA, invite=True)
+    loaded_dice(19, 11)
+    torg_table.player1.move("defend")
+    torg_table.gm.move("roll")
+    torg_table.gm.move("stand", actor=DUKE)
+    assert "to finish the defence" in torg_table.player1.read()
+    assert sweep.once(later(25)) == []
+    assert not torg_table.open_tests() and not Wait.objects.exists()
+    assert "Total 12, difficulty 19: fails by 7" in torg_table.gm.read()
+
+
 def test_a_step_with_no_default_waits_for_the_gm(torg_table):
     torg_table.gm.move("introduce", about=DUKE)
     torg_table.player1.move("test", target=DUKE, modifier=9)

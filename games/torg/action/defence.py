@@ -73,5 +73,11 @@ def offers(table: Torg, attack: Attempt) -> Iterator[Offer]:
     defence = unfinished(table, attack)
     for offer in defence.offers(table) if defence else ():
         if offer.waiting:
-            label = f"The defence: {offer.label}"
-            yield replace(offer, key=f"defence_{offer.key}", label=label, primary=False)
+            defender = offer.by == attack.terms.target
+            yield replace(
+                offer,
+                key=f"defence_{offer.key}",
+                label=f"The defence: {offer.label}",
+                waiting="finish the defence" if defender else f"{offer.waiting} (the defence)",
+                primary=False,
+            )
