@@ -1,6 +1,7 @@
 """Marks, rises, and the tax on Nature."""
 
 from games.torchbearer.conditions import Condition
+from games.torchbearer.deeds import recorded
 from games.torchbearer.outcome import Outcome
 from games.torchbearer.sheet import Rating
 from games.torchbearer.skills import BASES, NATURE, highest
@@ -13,9 +14,18 @@ def needed(value: int) -> tuple[int, int]:
 
 
 def mark(table: Table, character: int, name: str, *, passed: bool, base: str = "") -> Table:
+    return table if table.characters[character].npc else _mark(table, character, name, passed, base)
+
+
+def _mark_reads(table: Table, character: int, name: str, *_: object) -> list[str]:
+    return [f"{character}.conditions", *(f"{character}.rating.{each}" for each in (name, NATURE))]
+
+
+@recorded("mark", _mark_reads)
+def _mark(table: Table, character: int, name: str, passed: bool, base: str) -> Table:
     who = table.characters[character]
     rating = who.sheet.rating(name)
-    if who.npc or who.sheet.has(Condition.SICK) or rating.value >= highest(name):
+    if who.sheet.has(Condition.SICK) or rating.value >= highest(name):
         return table
     if not who.sheet.knows(name):
         return _learn(table, character, name, base)
@@ -47,8 +57,11 @@ def tax_due(outcome: Outcome, *, channelled: bool, in_place: bool, within: bool)
 
 
 def tax(table: Table, character: int, amount: int) -> Table:
-    if not amount:
-        return table
+    return _tax(table, character, amount) if amount else table
+
+
+@recorded("tax", lambda table, who, amount: [f"{who}.rating.{NATURE}", f"{who}.taxed"])
+def _tax(table: Table, character: int, amount: int) -> Table:
     sheet, name = table.sheet(character), table.name(character)
     if amount < sheet.nature:
         table = table.with_sheet(character, sheet.but(taxed=sheet.taxed + amount))

@@ -110,10 +110,12 @@ class Attempt(Frozen):
     help_lapsed: bool = False
     barred: tuple[str, ...] = ()  # traits that the GM has disallowed
     refused: tuple[Help, ...] = ()  # help that the GM has disallowed
+    meant: Picks = Picks()  # what was chosen on leaving the test open, to be offered again
     picks: Picks = Picks()
     pool: Pool | None = None  # set when it is locked
     paid: Receipt | None = None
     rolled: Rolled | None = None
+    lights_lit: int | None = None  # the party's count when the dice fell
     sealed: bool = False
     gifted: bool = False  # the opponent's trait has given its +2D
     gift: Rolled | None = None  # those two dice, if they came after the roll

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Flag, Number, Option, Values
+from games.refusal import Refusal
+from games.torchbearer import checks
+from games.torchbearer.afflictions import afflict, relieve
 from games.torchbearer.conditions import HARDSHIPS, Condition
-from games.torchbearer.state import Character, Table, afflict, relieve
+from games.torchbearer.state import Character, Table
 from games.words import count
 
 
@@ -23,10 +26,18 @@ def _conditions(table: Table, who: Character) -> Iterator[Offer]:
     lacking = [Option(each, each) for each in (*HARDSHIPS, Condition.DEAD) if each not in held]
     if not held:
         lacking.append(Option(Condition.FRESH, Condition.FRESH))
+    if [option.value for option in lacking] == [Condition.DEAD]:
+        lacking.insert(0, Option("", "Choose…"))  # nobody dies by default
+
+    def give(values: Values, _: Dice) -> Table:
+        if not values.text("condition"):
+            raise Refusal("Choose a condition.", "condition")
+        return afflict(table, who.id, values.text("condition"))
+
     yield Offer(
         "award-condition",
         "Give a condition",
-        lambda values, _: afflict(table, who.id, Condition(values.text("condition"))),
+        give,
         about=who.id,
         fields=[Choice("condition", "Condition", lacking)],
         blocked="" if lacking else f"{who.name} has every condition already.",
@@ -49,10 +60,10 @@ def _checks(table: Table, who: Character, key: str, label: str, sign: int) -> Of
 
     def run(values: Values, _: Dice) -> Table:
         number = values.number("checks")
-        sheet = who.sheet.but(checks=who.sheet.checks + sign * number)
+        after = checks.change(table, who.id, sign * number)
         change = f"{'gains' if sign > 0 else 'loses'} {count(number, 'check')}"
-        return table.with_sheet(who.id, sheet).say(
-            f"{who.name} {change}, and has {sheet.checks}.", about=[who.id]
+        return after.say(
+            f"{who.name} {change}, and has {after.sheet(who.id).checks}.", about=[who.id]
         )
 
     return Offer(

@@ -79,6 +79,11 @@ class Bout(Frozen):
         return [entry for attempt in self.attempts for entry in attempt.entries]
 
     @property
+    def lights_lit(self) -> int | None:
+        """The party's count when the last side rolled."""
+        return max((a.lights_lit for a in self.attempts if a.lights_lit is not None), default=None)
+
+    @property
     def stage(self) -> str:
         spenders = [str(index) for index in range(len(self.attempts)) if self.may_spend(index)]
         if spenders:

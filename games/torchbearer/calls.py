@@ -64,6 +64,10 @@ def fields(table: Table, *, who: int | None = None, optional: bool = False) -> L
 
 
 def _read_terms(table: Table, terms: Terms, values: Values) -> Terms:
+    custom = {values.text("skill"), values.text("their_skill")} - {"", *forms.STANDARD}
+    if values.text("base") and not custom and forms.answered([forms.custom_field(terms)], values):
+        reason = f"{values.text('skill')} is not a new skill, so what it falls back on is fixed."
+        raise Refusal(reason, "base")
     return forms.read_modifiers(table, terms, values).but(
         skill=forms.read_skill(table, values),
         base=values.text("base") or terms.base,
@@ -74,15 +78,25 @@ def _read_terms(table: Table, terms: Terms, values: Values) -> Terms:
     )
 
 
-def _read_theirs(table: Table, ours: Terms, values: Values) -> Terms:
+def _read_theirs(table: Table, who: int, ours: Terms, values: Values) -> Terms:
     skill = forms.read_skill(table, values, "their_skill") or ours.skill
     theirs = Terms(skill=skill, base=ours.base, free=True)
+    forms.check_can_be_helped(table, who, values, "their_")
     return forms.read_modifiers(table, theirs, values, "their_")
 
 
 def _check_rivals(who: int | None, against: int | None) -> None:
     if who is not None and who == against:
         raise Refusal("A character cannot be on both sides of a test.", "who")
+
+
+def _check_all_apply(table: Table, values: Values, against: int | None) -> None:
+    """Refuse an answer that this kind of test has no use for."""
+    if against is None:
+        if stray := forms.answered(_their_fields(table, _BLANK), values):
+            raise Refusal(f"Name an opponent under “Versus”, or clear “{stray.label}”.", "against")
+    elif values.flag("hidden"):
+        raise Refusal("A versus test has no Ob to hide.", "hidden")
 
 
 def read(table: Table, values: Values) -> list[Bout]:
@@ -94,6 +108,7 @@ def read(table: Table, values: Values) -> list[Bout]:
         raise Refusal("Give an Ob, or name an opponent for a versus test.", "ob")
     if against is not None and terms.ob is not None:
         raise Refusal("A versus test has no Ob. Clear the Ob or the opponent.", "ob")
+    _check_all_apply(table, values, against)
     if len(rollers) > 1:
         terms = terms.but(allies=tuple(who.id for who in living(table) if who.id not in rollers))
     bouts = []
@@ -103,7 +118,7 @@ def read(table: Table, values: Values) -> list[Bout]:
             bouts.append(Bout(attempts=(Attempt(who=who, terms=terms),)))
             continue
         ours = Attempt(who=who, terms=terms.but(hidden=False))
-        theirs = Attempt(who=against, terms=_read_theirs(table, terms, values))
+        theirs = Attempt(who=against, terms=_read_theirs(table, against, terms, values))
         bouts.append(Bout(attempts=(ours, theirs), versus=True))
     return bouts
 
@@ -178,7 +193,7 @@ def _reassigned(table: Table, bout: Bout, values: Values) -> Bout:
     _check_rivals(who, theirs.who)
     if theirs.pool:
         return bout
-    return bout.with_attempt(1, theirs.but(terms=_read_theirs(table, terms, values)))
+    return bout.with_attempt(1, theirs.but(terms=_read_theirs(table, theirs.roller, terms, values)))
 
 
 def _with_ob(table: Table, test: Trial, values: Values) -> tuple[Table, Trial]:

@@ -1,14 +1,18 @@
 """Phases, and what is done in camp and town: giving checks, eating and recovering."""
 
+import re
 from collections.abc import Iterator
 
 from games.core import Dice, Offer, Place
-from games.fields import Choice, Number, Option, Values
-from games.torchbearer import ordinary, picks, recovery, rolling
+from games.fields import Choice, Number, Option, Values, fold
+from games.refusal import Refusal
+from games.torchbearer import checks, ordinary, picks, recovery, rolling
+from games.torchbearer.afflictions import afflict, relieve
 from games.torchbearer.attempt import Terms
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import RECOVERY, Condition
-from games.torchbearer.state import Character, Phase, Table, afflict, living, named, relieve
+from games.torchbearer.deeds import recorded
+from games.torchbearer.state import Character, Phase, Table, living, named
 from games.words import count
 
 _PHASES = {
@@ -17,11 +21,22 @@ _PHASES = {
     Phase.TOWN: ("Enter town", "The party enters town."),
 }
 _FOUND, _NOTHING = "found", "nothing"
+_EDIBLE = re.compile(r"\b(rations?|food|(water|wine)(skins?)?)\b")
 
 
 def enter(table: Table, phase: Phase) -> Table:
-    table = ordinary.accept_results(table)
-    party = table.party
+    return _enter_phase(ordinary.accept_results(table), phase)
+
+
+def _phase_reads(table: Table, phase: str) -> list[str]:
+    fields = ("conditions", "checks", "tried")
+    sheets = (f"{who.id}.{field}" for who in table.company for field in fields)
+    return ["phase", "stint", "turn", "lights", *sheets]
+
+
+@recorded("phase", _phase_reads)
+def _enter_phase(table: Table, name: str) -> Table:
+    party, phase = table.party, Phase(name)
     table = table.say(_PHASES[phase][1])
     for who in table.company:
         sheet = who.sheet.but(tried=())
@@ -62,26 +77,35 @@ def _enter(table: Table, phase: Phase) -> Offer:
     )
 
 
-def _eat(table: Table, who: Character) -> Offer:
-    sheet = who.sheet
+def _meal_reads(table: Table, character: int, item: str) -> list[str]:
+    return [f"{character}.conditions", *([f"{character}.stock.{item}"] if item else [])]
 
+
+@recorded("eat", _meal_reads)
+def _meal(table: Table, character: int, item: str) -> Table:
+    sheet, name = table.sheet(character), table.name(character)
+    if not sheet.has(Condition.HUNGRY):
+        return table
+    line = f"{name} eats or drinks: {item}." if item else f"{name} eats or drinks what is to hand."
+    table = table.with_sheet(character, sheet.stocked(item, -1)).say(line, about=[character])
+    return relieve(table, character, Condition.HUNGRY)
+
+
+def _eat(table: Table, who: Character) -> Offer:
     def run(values: Values, _: Dice) -> Table:
         food = values.text("food")
+        if not food:
+            raise Refusal(f"Choose what {who.name} eats or drinks.", "food")
         if food == _NOTHING:
             after = recovery.attempt(table, who.id, Condition.HUNGRY)
             return after.say(f"{who.name} goes without food and drink.", about=[who.id])
-        if food == _FOUND:
-            after = table.say(f"{who.name} eats or drinks what is to hand.", about=[who.id])
-        else:
-            item = food.removeprefix("item:")
-            after = table.with_sheet(who.id, sheet.stocked(item, -1))
-            after = after.say(f"{who.name} eats or drinks: {item}.", about=[who.id])
-        return relieve(after, who.id, Condition.HUNGRY)
+        return _meal(table, who.id, "" if food == _FOUND else food.removeprefix("item:"))
 
-    edible = ("ration", "water", "wine", "food")
-    carried = sorted(sheet.carried, key=lambda name: not any(w in name.lower() for w in edible))
+    edible = [name for name in who.sheet.carried if _EDIBLE.search(fold(name))]
+    others = [name for name in who.sheet.carried if name not in edible]
     options = [
-        *(Option(f"item:{name}", name) for name in carried),
+        *([] if edible else [Option("", "Choose…")]),
+        *(Option(f"item:{name}", name) for name in (*edible, *others)),
         Option(_FOUND, "Something found, or shared by a companion"),
         Option(
             _NOTHING,
@@ -135,11 +159,9 @@ def _give(table: Table, who: Character) -> Offer:
     allies = named(each for each in living(table) if each.id != who.id)
 
     def run(values: Values, _: Dice) -> Table:
-        ally, checks = table.characters[values.number("to")], values.number("checks")
-        after = table.with_sheet(who.id, who.sheet.but(checks=who.sheet.checks - checks))
-        after = after.with_sheet(ally.id, ally.sheet.but(checks=ally.sheet.checks + checks))
-        return after.say(
-            f"{who.name} gives {count(checks, 'check')} to {ally.name}.", about=[who.id, ally.id]
+        ally, number = table.characters[values.number("to")], values.number("checks")
+        return checks.give(table, who.id, ally.id, number).say(
+            f"{who.name} gives {count(number, 'check')} to {ally.name}.", about=[who.id, ally.id]
         )
 
     return Offer(

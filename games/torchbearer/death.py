@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from games.core import Offer, Onlooker, Procedure
+from games.torchbearer.afflictions import afflict
 from games.torchbearer.conditions import Condition
-from games.torchbearer.state import Table, afflict
+from games.torchbearer.deeds import recorded
+from games.torchbearer.state import Table
 
 
 def threaten(table: Table, character: int) -> Table:
@@ -18,7 +20,27 @@ def threaten(table: Table, character: int) -> Table:
     )
 
 
+def ask_again(before: Table, after: Table) -> Table:
+    """Put it to the GM for whoever a void has brought back to death's door."""
+    for character in after.party.dying:
+        if character not in before.party.dying:
+            after = threaten(_without(after, character), character)
+    return after
+
+
+@recorded("lift", lambda table, character: ["dying"])
 def lift(table: Table, character: int) -> Table:
+    return _without(table, character)
+
+
+@recorded("die", lambda table, character: ["dying", f"{character}.conditions"])
+def _die(table: Table, character: int) -> Table:
+    if character not in table.party.dying:
+        return table
+    return afflict(_without(table, character), character, Condition.DEAD)
+
+
+def _without(table: Table, character: int) -> Table:
     dying = tuple(each for each in table.party.dying if each != character)
     return table.with_party(table.party.but(dying=dying))
 
@@ -40,16 +62,18 @@ class Death(Procedure):
         return frozenset({self.who})
 
     def settle(self, table: Table) -> Table:
-        if self.who in table.party.dying and not table.sheet(self.who).has(Condition.DEAD):
-            return table
-        return lift(table, self.who).with_procedure(self.but(done=True))
+        if self.who in table.party.dying:
+            if not table.sheet(self.who).has(Condition.DEAD):
+                return table
+            table = lift(table, self.who)
+        return table.with_procedure(self.but(done=True))
 
     def offers(self, table: Table) -> Iterator[Offer]:
         name = table.name(self.who)
         yield Offer(
             "confirm-death",
             f"Confirm {name}’s death",
-            lambda *_: afflict(table, self.who, Condition.DEAD),
+            lambda *_: _die(table, self.who),
             about=self.who,
             waiting=f"decide whether {name} dies",
             prose="How does it end?",

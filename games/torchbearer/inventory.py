@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import NonNegativeInt, PositiveInt
 
 from games.core import Frozen
+from games.refusal import Refusal
 
 TORSO, PACK = "Torso", "Pack"
 BODY = {
@@ -19,6 +20,7 @@ BODY = {
 }
 SLOTS = (*BODY, PACK)
 PACKS = {"": (0, 0), "Satchel": (3, 1), "Backpack": (6, 2)}  # what it holds, and takes of the torso
+_STOWING = (PACK, "Belt", TORSO, "Hands, carried", "Pocket")  # the rest are for what is worn
 
 
 class Item(Frozen):
@@ -48,11 +50,29 @@ def filled(slot: str, items: Sequence[Item]) -> int:
     return sum(item.size for item in items if item.slot == slot and item.count)
 
 
+def stowed(items: Sequence[Item], pack: str) -> tuple[Item, ...]:
+    """With each that has no slot put in the first that has room for it."""
+    placed = list(items)
+    for place, item in enumerate(items):
+        if item.slot:
+            continue
+        held = [*worn(pack), *placed]
+        slot = next((s for s in _STOWING if filled(s, held) + item.size <= room(s, pack)), None)
+        if slot is None:
+            raise Refusal(
+                f"There is no room for {item.name}. Say where it goes, or drop something."
+            )
+        placed[place] = item.but(slot=slot)
+    return tuple(placed)
+
+
 def overfull(items: Sequence[Item], pack: str) -> str:
     """Why these items do not fit, if they do not."""
     items = [*worn(pack), *items]
     for slot in SLOTS:
         if filled(slot, items) > room(slot, pack):
+            if slot == PACK and not pack:
+                return "Pack has room for 0: choose a satchel or a backpack, or another place."
             counting = f", counting the {pack.lower()}" if pack and slot == TORSO else ""
             takes = f"this takes {filled(slot, items)}{counting}"
             return f"{slot} has room for {room(slot, pack)}, and {takes}."

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values, fold
+from games.torchbearer.deeds import recorded
 from games.torchbearer.state import Character, Light, Phase, Table, living, named
 from games.words import count
 
@@ -32,11 +33,14 @@ def _bearer(light: Light) -> list[int]:
     return [light.bearer] if light.bearer else []
 
 
-def burn(table: Table) -> Table:
+def burn(table: Table, lit: int | None = None) -> Table:
+    """`lit` is how many the party had lit when the turn's dice fell. Later ones missed it."""
+    lights = []
     for light in table.party.lights:
-        if light.left == 1:
+        burns = lit is None or light.number <= lit
+        if burns and light.left == 1:
             table = table.say(f"{describe(table, light)} goes out.", about=_bearer(light))
-    lights = (each.but(left=each.left - 1) for each in table.party.lights)
+        lights.append(light.but(left=light.left - burns))
     return _with_lights(table, *(each for each in lights if each.left > -_REMEMBERED))
 
 
@@ -52,8 +56,11 @@ def _with_lights(table: Table, *lights: Light) -> Table:
     return table.with_party(table.party.but(lights=lights))
 
 
+@recorded("light", lambda *_: ["lights", "lights_lit"])
 def _lit(table: Table, kind: str, bearer: int | None) -> Table:
-    light = Light(kind=kind, bearer=bearer, left=SOURCES[kind].turns)
+    number = table.party.lights_lit + 1
+    light = Light(kind=kind, bearer=bearer, left=SOURCES[kind].turns, number=number)
+    table = table.with_party(table.party.but(lights_lit=number))
     table = _with_lights(table, *table.party.lights, light)
     return table.say(
         f"{describe(table, light)} is lit, for {light.left} turns.", about=_bearer(light)
@@ -109,14 +116,24 @@ def _light_own(table: Table, who: Character) -> Iterator[Offer]:
     )
 
 
+@recorded("trim", lambda *_: ["lights"])
+def _trimmed(table: Table, place: int, number: int, left: int) -> Table:
+    lights = list(table.party.lights)
+    # Lights from before they were numbered are all 0, and only their place tells them apart.
+    places = [n for n, each in enumerate(lights) if each.number == number and each.left > 0]
+    if places:
+        place = place if place in places else places[0]
+        lights[place : place + 1] = [lights[place].but(left=left, ruled=left)] if left else []
+    return _with_lights(table, *lights)
+
+
 def _trim(table: Table) -> Offer:
     lights = table.party.lights
 
     def run(values: Values, _: Dice) -> Table:
         place, left = values.number("light"), values.number("left")
-        kept = [lights[place].but(left=left, ruled=left)] if left else []
         change = f"has {count(left, 'turn')} left" if left else "goes out"
-        after = _with_lights(table, *lights[:place], *kept, *lights[place + 1 :])
+        after = _trimmed(table, place, lights[place].number, left)
         return after.say(
             f"{describe(table, lights[place])} {change}, by the GM’s ruling.",
             about=_bearer(lights[place]),

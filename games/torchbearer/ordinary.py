@@ -1,15 +1,18 @@
 """The test as the table meets it: called by the GM or made by a player, then played out."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from games.core import Dice, Offer, Onlooker, Preview
 from games.fields import Choice, Group, Later, Layout, Option, Values
-from games.torchbearer import calls, picks, referee, rolling, ruling
+from games.refusal import Refusal
+from games.torchbearer import calls, checks, picks, pool, referee, rolling, ruling
 from games.torchbearer.attempt import Attempt, Terms
 from games.torchbearer.bout import Bout, Side
 from games.torchbearer.cards import TrialCard, side_card
+from games.torchbearer.defaults import Default
 from games.torchbearer.skills import ABILITIES, SKILLS
-from games.torchbearer.state import Character, Table, cannot_act, living, named
+from games.torchbearer.state import Character, Phase, Table, cannot_act, living, named
 from games.torchbearer.trial import Trial
 
 
@@ -33,23 +36,39 @@ class OpenTest(Trial):
         found = [
             *referee.offers(table, self),
             *self._rulings(table),
+            *self._withdrawal(table),
             calls.amend(table, self),
             *referee.overrides(table, self),
             Offer(
                 "cancel",
                 "Cancel the test",
-                lambda *_: self.cancel(table),
+                lambda *_: self.cancel(table.say("The GM cancels the test.")),
                 hint="Any dice are voided, and what was spent is refunded.",
                 prose="Anything to add?",
             ),
         ]
         return referee.unstuck(found, "amend", "reassign or cancel the test")
 
+    def _withdrawal(self, table: Table) -> Iterator[Offer]:
+        # Only a player's own test ever lacks an Ob, which tells those stored with no `opened_by`.
+        unset = self.lead.terms.ob is None and not self.bout.versus
+        who = self.lead.who if unset else self.opened_by
+        if who is None or who != self.lead.who or self.bout.entries:
+            return
+        line = f"{table.name(who)} withdraws the test."
+        yield Offer(
+            "withdraw",
+            "Withdraw the test",
+            lambda *_: self.cancel(table.say(line, about=[who])),
+            by=who,
+            hint="Anything that either side has spent on it is refunded.",
+        )
+
     def _rulings(self, table: Table) -> Iterator[Offer]:
         failed = self.failed(table)
         if failed:
             next_fields = Later(lambda: calls.fields(table, who=failed.who.id, optional=True))
-            yield from ruling.offers(self, failed, next_fields, call)
+            yield from ruling.offers(self, failed, next_fields, partial(call, follows=self.id))
         # Between two of the party, losing may be trouble enough.
         rivals = self.bout.versus and not any(side.npc for side in self.sides(table))
         task = "accept the result" + (", or disallow the trait" if self._used_trait else "")
@@ -75,10 +94,10 @@ class OpenTest(Trial):
         sides = [side_card(side, onlooker) for side in self.sides(table)]
         return TrialCard(self.stakes, self.bout.versus, sides)
 
-    def default(self, table: Table) -> str:
+    def default(self, table: Table) -> Default:
         if self.under_review(table):
-            return "the result stands"
-        return "" if self.stage() in ("ob", "ruling") else referee.default(self)
+            return Default.RESULT_STANDS
+        return Default.NONE if self.stage() in ("ob", "ruling") else referee.default(self)
 
     def lapse(self, table: Table) -> Table:
         if self.under_review(table):
@@ -103,7 +122,7 @@ def accept_results(table: Table) -> Table:
     return table
 
 
-def call(table: Table, values: Values) -> Table:
+def call(table: Table, values: Values, follows: int | None = None) -> Table:
     bouts = calls.read(table, values)
     table = accept_results(table)
     group = table.next_id if len(bouts) > 1 else None
@@ -114,6 +133,7 @@ def call(table: Table, values: Values) -> Table:
             stakes=values.text("stakes"),
             group=group,
             holds_turn=place == 0,
+            follows=follows,
         )
         table = calls.announce(table.with_procedure(test), test, "The GM calls for")
     return table
@@ -121,7 +141,7 @@ def call(table: Table, values: Values) -> Table:
 
 def begin(table: Table, character: int, terms: Terms) -> Side:
     bout = Bout(attempts=(Attempt(who=character, terms=terms),))
-    return Side(table, OpenTest(id=table.next_id, bout=bout))
+    return Side(table, OpenTest(id=table.next_id, bout=bout, opened_by=character))
 
 
 def offers(table: Table) -> Iterator[Offer]:
@@ -160,6 +180,9 @@ def _skill_options(who: Character) -> list[Option]:
 
 
 def _own_test(table: Table, who: Character) -> Offer:
+    no_check = table.party.phase is Phase.CAMP and not who.sheet.checks
+    barred = checks.lacking(who.name) if no_check and not who.sheet.has_free_instinct else ""
+
     def side(values: Values) -> Side:
         skill = values.text("skill")
         terms = Terms(skill=skill, base=who.sheet.base(skill))
@@ -173,16 +196,26 @@ def _own_test(table: Table, who: Character) -> Offer:
     def waits(values: Values) -> bool:
         return values.text("when") == "open" or bool(values.text("against"))
 
+    def left_open(values: Values) -> OpenTest:
+        meant = picks.read(values)
+        if no_check and not meant.instinct:
+            raise Refusal(checks.lacking(who.name))
+        opened = side(values).but(meant=meant)
+        pool.check(opened, meant)
+        test = opened.owner
+        assert isinstance(test, OpenTest)
+        return test
+
     def run(values: Values, dice: Dice) -> Table:
         if not waits(values):
             return rolling.roll(side(values), values, dice)
-        test = side(values).owner
-        assert isinstance(test, OpenTest)
+        test = left_open(values)
         return calls.announce(table.with_procedure(test), test, "A test is opened:")
 
     def preview(values: Values) -> Preview:
         if waits(values):
-            return Preview(["Nothing is rolled or spent yet: you choose those when you roll."])
+            left_open(values)
+            return Preview(["Nothing is rolled or spent yet. Your choices are kept for the roll."])
         return rolling.preview(side(values), values)
 
     def fields() -> Layout:
@@ -202,7 +235,7 @@ def _own_test(table: Table, who: Character) -> Offer:
         by=who.id,
         fields=Later(fields),
         preview=preview,
-        blocked=cannot_act(who),
+        blocked=cannot_act(who) or barred,
         rolls=True,
         prose="What do you do?",
     )

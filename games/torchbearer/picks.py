@@ -2,7 +2,7 @@
 
 from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
-from games.torchbearer import recovery, traits
+from games.torchbearer import checks, recovery, traits
 from games.torchbearer.attempt import Picks, Use
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
@@ -11,54 +11,62 @@ from games.torchbearer.state import Phase, Table
 from games.words import signed
 
 MOST_PERSONA = 3
-_NONE = Option("", "None")
-_OTHER = Group(
-    "Other modifiers",
-    [
-        Group(
-            "",
-            [
-                Number("own_dice", "±D", low=-10, high=10, required=False),
-                Number("own_successes", "±s", low=-10, high=10, required=False),
-            ],
-            layout="row",
-        ),
-        Text("reason", "From what", limit=40),
-    ],
-    folded=True,
-    hint="For a weapon, a spell or the like. The table sees it.",
-)
-_PRESS = Flag("press", "Even if I pass, let me spend for a bigger margin")
 
 
 def fields(side: Side) -> Layout:
     """With no skill named yet, it asks all that any skill might need."""
     if side.npc:
         return ()
-    sheet, terms = side.who.sheet, side.attempt.terms
+    sheet, terms, meant = side.who.sheet, side.attempt.terms, side.attempt.meant
     uses = [Use.FOR, Use.AGAINST, *([Use.OPPONENT] if side.bout.versus else [])]
     options = [traits.option(side, trait, use) for use in uses for trait in sheet.traits]
-    shown: list[Field] = [Choice("trait", "Trait", [_NONE, *options])] if options else []
+    shown: list[Field] = (
+        [_choice("trait", "Trait", options, f"{meant.use}:{meant.trait}")] if options else []
+    )
     nature = _nature(side)
     if not sheet.knows(terms.skill):
         needed = bool(terms.skill) and sheet.has(Condition.AFRAID)
         label = f"Roll Nature {sheet.nature} in place of {terms.skill or 'a skill that I lack'}"
-        in_place = Flag("nature", label, initial=needed)
+        in_place = Flag("nature", label, initial=needed or meant.nature)
         (shown if terms.skill else nature).append(in_place)
     more = _carried(side)
     if not (terms.in_conflict or terms.recovers):
         lacking = "" if sheet.instinct else f"{side.name} has no instinct written down."
-        instinct = Flag("instinct", "This is my instinct", hint=sheet.instinct, blocked=lacking)
-        more += [instinct, _PRESS]
+        ticked = meant.instinct and not lacking
+        more += [
+            Flag("instinct", "This is my instinct", ticked, lacking, hint=sheet.instinct),
+            Flag("press", "Even if I pass, let me spend for a bigger margin", meant.press),
+        ]
+    # What was chosen earlier is shown, since sending the form spends it.
+    folded = meant == Picks(trait=meant.trait, use=meant.use)
     return [
         *shown,
-        Group("Persona and Nature", nature, folded=True),
-        Group("Gear, supplies and more", [*more, _OTHER], folded=True),
+        Group("Persona and Nature", nature, folded=folded),
+        Group("Gear, supplies and more", [*more, _other(meant)], folded=folded),
     ]
 
 
+def _choice(name: str, label: str, options: list[Option], meant: str, none: str = "") -> Choice:
+    """Optional, and set to what was meant if that can still be chosen."""
+    still = any(option.value == meant and not option.blocked for option in options)
+    return Choice(name, label, [Option(none, "None"), *options], meant if still else None)
+
+
+def _other(meant: Picks) -> Group:
+    numbers = [
+        Number("own_dice", "±D", -10, 10, meant.dice or None, required=False),
+        Number("own_successes", "±s", -10, 10, meant.successes or None, required=False),
+    ]
+    return Group(
+        "Other modifiers",
+        [Group("", numbers, layout="row"), Text("reason", "From what", meant.reason, limit=40)],
+        folded=not meant.reason,
+        hint="For a weapon, a spell or the like. The table sees it.",
+    )
+
+
 def _nature(side: Side) -> list[Field]:
-    sheet = side.who.sheet
+    sheet, meant = side.who.sheet, side.attempt.meant
     short = f"{side.name} has {sheet.persona} persona."
     amounts = [
         Option(str(n), f"{n} persona: +{n}D", short if n > sheet.persona else "")
@@ -68,25 +76,28 @@ def _nature(side: Side) -> list[Field]:
     if side.attempt.terms.skill in TOWN_ABILITIES:
         blocked = "Nature cannot be channelled into Resources or Circles."
     return [
-        Choice("persona", "Persona", [Option("0", "None"), *amounts]),
+        _choice("persona", "Persona", amounts, str(meant.persona), none="0"),
         Flag(
             "channel",
             f"Channel Nature: +{sheet.nature}D for 1 persona",
+            initial=meant.channel and not blocked,
             hint="Nature is taxed by the margin of a failure, and by 1 on a pass outside it.",
             blocked=blocked,
         ),
-        Flag("within", "This is within my Nature", hint=sheet.descriptors),
+        Flag("within", "This is within my Nature", meant.within, hint=sheet.descriptors),
     ]
 
 
 def _carried(side: Side) -> list[Field]:
-    names = side.who.sheet.carried
+    names, meant = side.who.sheet.carried, side.attempt.meant
     if not names:
         return []
     blocked = f"{side.name} has been disarmed." if side.attempt.terms.disarmed else ""
     return [
-        Choice("gear", "Gear: +1D", [_NONE, *(Option(name, name, blocked) for name in names)]),
-        Choice("supplies", "Supplies: +1D, used up", [_NONE, *(Option(n, n) for n in names)]),
+        _choice("gear", "Gear: +1D", [Option(n, n, blocked) for n in names], meant.gear),
+        _choice(
+            "supplies", "Supplies: +1D, used up", [Option(n, n) for n in names], meant.supplies
+        ),
     ]
 
 
@@ -109,6 +120,11 @@ def read(values: Values) -> Picks:
     )
     if (picks.dice or picks.successes) and not picks.reason:
         raise Refusal("Say where the modifier comes from.", "reason")
+    if picks.reason and not (picks.dice or picks.successes):
+        raise Refusal(f"Give the ±D or ±s for {picks.reason}, or clear it.", "own_dice")
+    if picks.within and not (picks.nature or picks.channel):
+        reason = "“Within my Nature” counts only if you roll Nature for a skill, or channel it."
+        raise Refusal(reason, "within")
     if picks.gear and picks.gear == picks.supplies:
         raise Refusal("One item cannot be both gear and supplies.", "supplies")
     return picks
@@ -119,7 +135,7 @@ def pay(side: Side) -> Table:
     if picks.instinct:
         table = table.say(f"{who.name} acts on instinct.", about=[who.id])
     if table.party.phase is Phase.CAMP and not side.attempt.free:
-        table = spend_check(table, who.id)
+        table = checks.spend(table, who.id)
     if condition := side.attempt.terms.recovers:
         table = recovery.attempt(table, who.id, condition)
     if picks.use:
@@ -142,13 +158,3 @@ def pay(side: Side) -> Table:
             f"{who.name} takes {signed(picks.successes)}s for {picks.reason}.", about=[who.id]
         )
     return table
-
-
-def spend_check(table: Table, character: int) -> Table:
-    sheet, name = table.sheet(character), table.name(character)
-    if not sheet.checks:
-        raise Refusal(
-            f"In camp this costs a check. With none, {name} can only help or use an instinct."
-        )
-    table = table.with_sheet(character, sheet.but(checks=sheet.checks - 1))
-    return table.say(f"{name} spends a check.", about=[character])

@@ -51,12 +51,19 @@ def with_gift(pool: Pool) -> Pool:
     return pool.but(dice=pool.dice + GIFT, parts=(*pool.parts, *words))
 
 
+def check(side: Side, picks: Picks) -> None:
+    """Refuse a use of Nature that this skill rules out."""
+    skill = side.attempt.terms.skill
+    if picks.nature and side.who.sheet.knows(skill):
+        raise Refusal("Nature stands in only for a skill that you have not learned.", "nature")
+    if picks.channel and skill in TOWN_ABILITIES:
+        raise Refusal("Nature cannot be channelled into Resources or Circles.", "channel")
+
+
 def _start(side: Side, picks: Picks) -> tuple[str, bool]:
     """What is rolled, and whether it is halved."""
     sheet, terms = side.who.sheet, side.attempt.terms
     if side.npc or sheet.knows(terms.skill):
-        if picks.nature:
-            raise Refusal("Nature stands in only for a skill that you have not learned.", "nature")
         return terms.skill, False
     if picks.nature:
         return NATURE, False
@@ -68,8 +75,6 @@ def _start(side: Side, picks: Picks) -> tuple[str, bool]:
 def _late_parts(side: Side, picks: Picks) -> list[Part]:
     """The dice that Beginner's Luck does not halve."""
     sheet, terms = side.who.sheet, side.attempt.terms
-    if picks.channel and terms.skill in TOWN_ABILITIES:
-        raise Refusal("Nature cannot be channelled into Resources or Circles.", "channel")
     helpful = picks.use is Use.FOR and sheet.trait(picks.trait).level < 3
     return [
         (picks.trait, helpful - (picks.use is Use.AGAINST)),
@@ -84,6 +89,7 @@ def _late_parts(side: Side, picks: Picks) -> list[Part]:
 
 def build(side: Side, picks: Picks) -> Pool:
     sheet, terms = side.who.sheet, side.attempt.terms
+    check(side, picks)
     name, halved = _start(side, picks)
     helps = helping.counted(side)
     early = [(f"help from {side.table.name(given.helper)}", 1) for given in helps]

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from games.core import Frozen
+from games.torchbearer import death, deeds
 from games.torchbearer.conditions import Condition
 from games.torchbearer.sheet import Rating, Sheet
 from games.torchbearer.skills import NATURE
@@ -30,6 +31,7 @@ class Receipt(Frozen):
     session: int = 0
     stint: int = 0
     changes: tuple[Change, ...] = ()
+    deeds: tuple[str, ...] = ()  # their keys among the party's
 
 
 def receipt(before: Table, after: Table) -> Receipt:
@@ -38,7 +40,8 @@ def receipt(before: Table, after: Table) -> Receipt:
         for number, who in after.characters.items()
         if who.sheet is not before.sheet(number)
     )
-    return Receipt(session=before.session, stint=before.party.stint, changes=changes)
+    done = tuple(key for key in deeds.in_order(after) if key not in before.party.deeds)
+    return Receipt(session=before.session, stint=before.party.stint, changes=changes, deeds=done)
 
 
 def _stock(sheet: Sheet) -> Counter[str]:
@@ -67,14 +70,35 @@ def _change(character: int, old: Sheet, new: Sheet) -> Change:
     )
 
 
-def refund(table: Table, paid: Receipt | None) -> Table:
-    if paid is None:
-        return table
+def refund(table: Table, *receipts: Receipt | None) -> Table:
+    """Newest first. Deeds that the party still remembers are struck, and the rest subtracted."""
+    given = [paid for paid in receipts if paid]
+    recent = [paid for paid in given if paid.deeds and set(paid.deeds) <= table.party.deeds.keys()]
+    table = death.ask_again(table, deeds.strike(table, [k for paid in recent for k in paid.deeds]))
+    for paid in given:
+        table = _give_back(table if paid in recent else _subtract(table, paid), paid)
+    return table
+
+
+def _subtract(table: Table, paid: Receipt) -> Table:
     same_phase = paid.stint == table.party.stint
     for change in paid.changes:
         for name, (before, after) in change.ratings.items():
             table = _unmark(table, change.character, name, before, after)
         sheet = _repaid(table.sheet(change.character), change, same_phase=same_phase)
+        table = table.with_sheet(change.character, sheet)
+    return table
+
+
+def _give_back(table: Table, paid: Receipt) -> Table:
+    """What adds up the same in any order, and so is no deed."""
+    for change in paid.changes:
+        sheet = table.sheet(change.character)
+        for name in change.used_up:
+            sheet = sheet.stocked(name, 1)
+        sheet = sheet.but(
+            fate=max(0, sheet.fate - change.fate), persona=max(0, sheet.persona - change.persona)
+        )
         # A use counts in its own session: once that has closed, there is nothing to give back.
         if paid.session >= table.session:  # later, if a close was undone
             sheet = _unused(sheet, change)
@@ -83,13 +107,9 @@ def refund(table: Table, paid: Receipt | None) -> Table:
 
 
 def _repaid(sheet: Sheet, change: Change, *, same_phase: bool) -> Sheet:
-    for name in change.used_up:
-        sheet = sheet.stocked(name, 1)
     # A check spent in a camp that has ended would have been lost with it.
     checks = change.checks if same_phase else max(0, change.checks)
     return sheet.with_conditions({*sheet.conditions, *change.lost} - {*change.gained}).but(
-        fate=max(0, sheet.fate - change.fate),
-        persona=max(0, sheet.persona - change.persona),
         checks=max(0, sheet.checks - checks),
         taxed=max(0, min(sheet.taxed - change.taxed, sheet.rating(NATURE).value - 1)),
         tried=tuple(each for each in sheet.tried if not (same_phase and each in change.tried)),

@@ -2,6 +2,7 @@
 
 from games.refusal import Refusal
 from games.torchbearer.conditions import HARDSHIPS, Condition
+from games.torchbearer.deeds import recorded
 from games.torchbearer.state import Phase, Table
 
 
@@ -23,5 +24,12 @@ def forbidden(table: Table, character: int, condition: Condition) -> str:
 def attempt(table: Table, character: int, condition: Condition) -> Table:
     if reason := forbidden(table, character, condition):
         raise Refusal(reason)
-    sheet = table.sheet(character)
+    return _tried(table, character, condition)
+
+
+@recorded("try", lambda table, who, _: ["phase", f"{who}.conditions", f"{who}.tried"])
+def _tried(table: Table, character: int, name: str) -> Table:
+    sheet, condition = table.sheet(character), Condition(name)
+    if forbidden(table, character, condition):
+        return table
     return table.with_sheet(character, sheet.but(tried=(*sheet.tried, condition)))

@@ -6,7 +6,9 @@ from dataclasses import replace
 from games.core import Dice, Offer, Secret
 from games.fields import Choice, Number, Option, Values
 from games.torchbearer import advancement, helping, rewind, rolling, spends, ties
+from games.torchbearer.attempt import hits
 from games.torchbearer.bout import Rolling, Side
+from games.torchbearer.defaults import Default
 from games.torchbearer.outcome import Outcome, judge_versus
 from games.torchbearer.skills import NATURE
 from games.torchbearer.state import Table
@@ -130,17 +132,21 @@ def _settle_side(side: Side) -> Side:
     side = helping.settle(side)
     attempt = side.attempt
     if attempt.sealed and attempt.rolled and side.opponent and side.opponent.attempt.pool:
-        side = side.but(side.table.unsealing([attempt.rolled.entry]), sealed=False)
+        faces = ", ".join(map(str, attempt.rolled.faces)) or "no dice"
+        line = f"{side.name}’s sealed roll was {faces}: {successes(hits(attempt.rolled))}."
+        table = side.table.unsealing([attempt.rolled.entry]).say(line, about=[side.who.id])
+        side = side.but(table, sealed=False)
     if side.bout.may_spend(side.index) and not spends.worth_asking(side):
         side = side.but(stood=True)
     return side
 
 
-def default(owner: Rolling) -> str:
+def default(owner: Rolling) -> Default:
     bout = owner.bout
     if bout.tied:
-        return "the tie stands" if bout.attempts[0].terms.in_conflict else ""
-    return {"spend": "no spend", "help": "no help"}.get(bout.stage.split()[0], "")
+        return Default.TIE_STANDS if bout.attempts[0].terms.in_conflict else Default.NONE
+    by_stage = {"spend": Default.NO_SPEND, "help": Default.NO_HELP}
+    return by_stage.get(bout.stage.split()[0], Default.NONE)
 
 
 def lapse(table: Table, owner: Rolling) -> Table:

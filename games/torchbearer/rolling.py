@@ -8,7 +8,6 @@ from games.fields import Values
 from games.torchbearer import helping, picks, pool, recovery, traits
 from games.torchbearer.attempt import Pool
 from games.torchbearer.bout import Rolling, Side
-from games.torchbearer.conditions import Condition
 from games.torchbearer.receipts import receipt
 from games.torchbearer.state import Phase, Table, cannot_act, living
 from games.words import successes
@@ -77,7 +76,11 @@ def _throw(side: Side, dice: Dice) -> Side:
         lenders=side.lenders,
         secret=Secret() if sealed or attempt.terms.secret else None,
     )
-    return side.but(rolled=rolled, sealed=sealed)
+    table = side.table
+    if sealed:  # a post that players cannot see would never show them the dice
+        line = f"{side.name} has rolled, and the dice stay sealed until the other side does."
+        table = table.say(line, about=[side.who.id])
+    return side.but(table, rolled=rolled, sealed=sealed, lights_lit=table.party.lights_lit)
 
 
 def unattended(table: Table, owner: Rolling) -> Side | None:
@@ -113,6 +116,8 @@ def _offer(side: Side, *, volunteer: bool = False) -> Offer:
     other = side.opponent
     early = other is not None and not (other.attempt.pool or other.npc or side.npc)
     blocked = cannot_act(side.who) or _cannot_pay(side)
+    if other and other.attempt.who is not None and not (blocked or other.attempt.rolled):
+        blocked = cannot_act(other.who)
     if attempt.terms.recovers and not blocked:
         blocked = recovery.forbidden(side.table, side.who.id, attempt.terms.recovers)
     if early and attempt.pool:
@@ -154,8 +159,7 @@ def _costs_check(side: Side) -> bool:
 
 def _cannot_pay(side: Side) -> str:
     sheet = side.who.sheet
-    free_instinct = sheet.instinct and not sheet.has(Condition.EXHAUSTED)
-    if not _costs_check(side) or sheet.checks or free_instinct:
+    if not _costs_check(side) or sheet.checks or sheet.has_free_instinct:
         return ""
     return f"In camp this costs a check, and {side.name} has none. An ally can give one."
 
@@ -179,7 +183,8 @@ def _gift(side: Side) -> Offer:
         f"Roll the {pool.GIFT}D from the opponent’s trait",
         lambda _, dice: _roll_gift(side, dice),
         by=side.who.id,
-        waiting=f"roll {pool.GIFT} more dice",
+        blocked=cannot_act(side.who),
+        waiting="" if cannot_act(side.who) else f"roll {pool.GIFT} more dice",
         primary=True,
         rolls=True,
     )

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from games.core import Dice, Offer
 from games.fields import Choice, Field, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
-from games.torchbearer import advancement, referee
+from games.torchbearer import advancement, referee, terms
+from games.torchbearer.afflictions import afflict
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import HARDSHIPS, Condition
 from games.torchbearer.receipts import receipt
-from games.torchbearer.state import Table, afflict
+from games.torchbearer.state import Table
 from games.torchbearer.trial import Trial
 from games.words import listed
 
@@ -44,8 +45,9 @@ def _twist(test: Trial, side: Side, next_fields: Layout, call: Call, blocked: st
         table = _finish(test, side, side.table.say(line, about=sharing), values)
         if values.text("skill"):
             return call(table, values)
-        if values.maybe_number("ob") is not None:
-            raise Refusal("Name the next test’s skill, or clear its Ob.", "skill")
+        if stray := terms.answered(next_fields, values):
+            what = "its Ob" if stray.name == "ob" else f"“{stray.label}”"
+            raise Refusal(f"Name the next test’s skill, or clear {what}.", "skill")
         return table
 
     return Offer(

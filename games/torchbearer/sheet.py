@@ -79,6 +79,10 @@ class Sheet(Stored):
     def carried(self) -> list[str]:
         return list(dict.fromkeys(item.name for item in self.items if item.count))
 
+    @property
+    def has_free_instinct(self) -> bool:
+        return bool(self.instinct) and not self.has(Condition.EXHAUSTED)
+
     def knows(self, name: str) -> bool:
         return name in ABILITIES or self.rating(name).value > 0
 

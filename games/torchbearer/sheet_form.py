@@ -18,6 +18,7 @@ _WORDS = {"belief": "Belief", "goal": "Goal", "instinct": "Instinct"}
 _POINTS = {"fate": "Fate", "persona": "Persona", "checks": "Checks"}
 _MARKS = ("passes", "fails", "attempts")
 _SLOTS = [Option(slot, slot) for slot in inventory.SLOTS]
+_ANY_SLOT = [Option("", "Wherever it fits"), *_SLOTS]
 _PACKS = [Option(pack, pack or "None") for pack in inventory.PACKS]
 _LEVELS = [Option(str(level), str(level)) for level in (1, 2, 3)]
 
@@ -26,9 +27,12 @@ def _key(name: str) -> str:
     return name.lower().replace(" ", "_")
 
 
-def _number(name: str, label: str, value: int | None, high: int, low: int = 0) -> Number:
+def _number(
+    name: str, label: str, value: int | None, high: int, low: int = 0, *, required: bool = False
+) -> Number:
     """A number that play has taken past the usual limit can stay as it is."""
-    return Number(name, label, low=low, high=max(high, value or 0), initial=value, required=False)
+    high = max(high, value or 0)
+    return Number(name, label, low=low, high=high, initial=value, required=required)
 
 
 def _row(*fields: Field) -> Group:
@@ -38,7 +42,9 @@ def _row(*fields: Field) -> Group:
 def _rating(sheet: Sheet, name: str, *, npc: bool) -> Number:
     value = sheet.rating(name).value
     shown = value if name in ABILITIES and name in sheet.ratings else value or None
-    return _number(_key(name), name, shown, HIGHEST_NPC if npc else highest(name))
+    # An NPC rolls Nature for what it lacks, and a skill can be dropped.
+    needed = shown is not None and (name == NATURE if npc else name in ABILITIES)
+    return _number(_key(name), name, shown, HIGHEST_NPC if npc else highest(name), required=needed)
 
 
 def _custom(sheet: Sheet) -> list[str]:
@@ -57,7 +63,7 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
         [
             *(_rating(sheet, name, npc=npc) for name in ABILITIES),
             _number("taxed", "Nature’s tax", sheet.taxed, HIGHEST_NPC),
-            _number("might", "Might", sheet.might, 10),
+            _number("might", "Might", sheet.might, 10, required=True),
         ],
         layout="grid",
         hint="An NPC rolls Nature for anything left empty." if npc else "",
@@ -69,12 +75,15 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
     if npc:
         held = Group("Conditions", [conditions], folded=True)
         return [abilities, descriptors, _skills(sheet, npc=True), held, notes]
-    points = [_number(name, label, getattr(sheet, name), 99) for name, label in _POINTS.items()]
+    points = [
+        _number(name, label, getattr(sheet, name), 99, required=True)
+        for name, label in _POINTS.items()
+    ]
     return [
         _row(
             Text("stock", "Stock", initial=sheet.stock, limit=40),
             Text("calling", "Class", initial=sheet.calling, limit=40),
-            _number("level", "Level", sheet.level, 10, low=1),
+            _number("level", "Level", sheet.level, 10, low=1, required=True),
         ),
         *(
             Text(key, label, initial=getattr(sheet, key), limit=300, lines=True)
@@ -141,13 +150,15 @@ def _wises(sheet: Sheet) -> Group:
 
 
 def _inventory(sheet: Sheet) -> Group:
-    spare = [Item(name="")] * max(_SPARE_ROWS + 1, 8 - len(sheet.items))
+    spare = [Item(name="", slot="")] * max(_SPARE_ROWS + 1, 8 - len(sheet.items))
     rows = [
         Group(
             f"{item.slot}: {item.described}" if item.name else "Add an item",
             [
                 Text(f"item_{place}", "Item", initial=item.name, limit=60),
-                Choice(f"item_{place}_slot", "Where", _SLOTS, item.slot),
+                Choice(
+                    f"item_{place}_slot", "Where", _SLOTS if item.name else _ANY_SLOT, item.slot
+                ),
                 _number(f"item_{place}_size", "Slots", item.size, 6, low=1),
                 _number(f"item_{place}_count", "How many", item.count, 99),
             ],
@@ -180,6 +191,24 @@ def _rows(values: Values, prefix: str) -> list[str]:
     """The rows of that kind that have a name in them."""
     keys = takewhile(values.__contains__, (f"{prefix}_{place}" for place in count()))
     return [key for key in keys if values.text(key)]
+
+
+def _check_spare_rows(sheet: Sheet, values: Values) -> None:
+    """A new row that was filled in but for its name would be dropped."""
+    spare: dict[str, tuple[int, str, dict[str, tuple[object, ...]]]] = {
+        "custom": (len(_custom(sheet)), "skill", {"value": (None, 0), "base": (WILL,)}),
+        "trait": (len(sheet.traits), "trait", {"level": ("1",)}),
+        "item": (
+            len(sheet.items),
+            "item",
+            {"slot": ("", inventory.PACK), "size": (None, 1), "count": (None, 1)},
+        ),
+    }
+    for prefix, (first, noun, untouched) in spare.items():
+        for key in takewhile(values.__contains__, (f"{prefix}_{n}" for n in count(first))):
+            filled = any(values.values[f"{key}_{end}"] not in untouched[end] for end in untouched)
+            if filled and not values.text(key):
+                raise Refusal(f"Give the new {noun} a name, or clear its row.", key)
 
 
 def _once_each(values: Values, keys: list[str], taken: Iterable[str] = ()) -> list[str]:
@@ -216,24 +245,38 @@ def _read_ratings(sheet: Sheet, values: Values) -> Sheet:
     return after.but(taxed=taxed)
 
 
+def _item_number(values: Values, key: str, end: str, shown: int) -> int:
+    """Left empty it is 1, unless that would quietly replace another number."""
+    number = values.maybe_number(f"{key}_{end}")
+    if number is None and shown != 1:
+        raise Refusal(f"Give a number for {values.text(key)}.", f"{key}_{end}")
+    return 1 if number is None else number
+
+
 def _read_inventory(sheet: Sheet, values: Values) -> Sheet:
-    keys, pack = _rows(values, "item"), values.text("pack")
+    old = {f"item_{place}": item for place, item in enumerate(sheet.items)}
+    pack, blank = values.text("pack"), Item(name="")
     items = tuple(
         Item(
             name=values.text(key),
             slot=values.text(f"{key}_slot"),
-            size=values.number(f"{key}_size") or 1,
-            count=1 if (many := values.maybe_number(f"{key}_count")) is None else many,
+            size=_item_number(values, key, "size", old.get(key, blank).size),
+            count=_item_number(values, key, "count", old.get(key, blank).count),
         )
-        for key in keys
+        for key in _rows(values, "item")
     )
+    items = inventory.stowed(items, pack)
     if (items, pack) != (sheet.items, sheet.pack) and (reason := inventory.overfull(items, pack)):
         raise Refusal(reason, "pack")
     return sheet.but(items=items, pack=pack)
 
 
 def read(sheet: Sheet, values: Values) -> Sheet:
-    sheet = _read_ratings(sheet, values).with_conditions(map(Condition, values.many("conditions")))
+    _check_spare_rows(sheet, values)
+    conditions = [Condition(each) for each in values.many("conditions")]
+    if Condition.FRESH in conditions and len(conditions) > 1 and not sheet.has(Condition.FRESH):
+        raise Refusal("Nobody is Fresh while they have another condition.", "conditions")
+    sheet = _read_ratings(sheet, values).with_conditions(conditions)
     sheet = sheet.but(
         might=values.number("might"),
         descriptors=values.text("descriptors"),
@@ -253,7 +296,7 @@ def read(sheet: Sheet, values: Values) -> Sheet:
     return _read_inventory(sheet, values).but(
         **{name: values.text(name) for name in ("stock", "calling", *_WORDS)},
         **{name: values.number(name) for name in _POINTS},
-        level=values.number("level") or 1,
+        level=values.number("level"),
         traits=traits,
         wises=tuple(values.text(key) for key in _once_each(values, _rows(values, "wise"))),
     )

@@ -56,9 +56,11 @@ def worth_asking(side: Side) -> bool:
         return False
     if SIXES in legal and attempt.terms.free_sixes:
         return True
+    if attempt.picks.press:
+        return True
     if NEVER_SPEND in who.orders:
         return False
-    if attempt.terms.hidden or attempt.terms.in_conflict or attempt.picks.press:
+    if attempt.terms.hidden or attempt.terms.in_conflict:
         return True
     outcome = side.bout.outcome(side.index)
     return outcome is None or not outcome.passed

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Any
 
 from pydantic import PositiveInt
 
@@ -29,6 +30,7 @@ class Light(Frozen):
     bearer: int | None = None
     left: int  # turns, this one included; it runs below 0, so that a turn can be taken back
     ruled: int = 0  # the turns that the GM last gave it
+    number: int = 0  # its place among all that the party has lit
 
 
 class Toll(Frozen):
@@ -40,6 +42,14 @@ class Toll(Frozen):
     was_fresh: bool = False
 
 
+class Deed(Frozen):
+    """One call of a rule, and what it found. See deeds.py."""
+
+    kind: str
+    args: tuple[Any, ...]
+    saw: dict[str, Any]
+
+
 class Party(Stored):
     phase: Phase = Phase.ADVENTURE
     stint: int = 0  # counts changes of phase, so that a late refund can tell that one has ended
@@ -47,6 +57,8 @@ class Party(Stored):
     lights: tuple[Light, ...] = ()
     tolls: tuple[Toll, ...] = ()
     dying: tuple[int, ...] = ()
+    lights_lit: int = 0
+    deeds: dict[str, Deed] = {}
 
 
 class Shared(Stored):
@@ -76,19 +88,10 @@ def cannot_act(who: Character) -> str:
     return "" if who.present else f"{who.name} is not in this scene."
 
 
+def has_left(who: Character) -> bool:
+    """Retired, or gone to another party."""
+    return not (who.present or who.aside)
+
+
 def named(characters: Iterable[Character]) -> list[Option]:
     return [Option(str(who.id), who.name) for who in characters]
-
-
-def afflict(table: Table, character: int, condition: Condition) -> Table:
-    sheet = table.sheet(character)
-    if sheet.has(condition):
-        return table
-    also = ", and no longer Fresh" if sheet.has(Condition.FRESH) else ""
-    table = table.with_sheet(character, sheet.gaining(condition))
-    return table.say(f"{table.name(character)} is {condition}{also}.", about=[character])
-
-
-def relieve(table: Table, character: int, condition: Condition) -> Table:
-    table = table.with_sheet(character, table.sheet(character).losing(condition))
-    return table.say(f"{table.name(character)} is no longer {condition}.", about=[character])

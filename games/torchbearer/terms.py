@@ -1,6 +1,18 @@
 """The GM's side of a test as form fields: the skill, the Ob and the modifiers."""
 
-from games.fields import Choice, Field, Flag, Group, Number, Option, Text, Values, fold
+from games.fields import (
+    Choice,
+    Field,
+    Flag,
+    Group,
+    Layout,
+    Number,
+    Option,
+    Text,
+    Values,
+    flatten,
+    fold,
+)
 from games.refusal import Refusal
 from games.torchbearer.attempt import Terms
 from games.torchbearer.skills import ABILITIES, HEALTH, SKILLS, WILL
@@ -68,6 +80,20 @@ def custom_field(terms: Terms) -> Choice:
     options = [Option("", "It is not a new skill"), *BASE_OPTIONS]
     initial = "" if terms.skill in STANDARD or not terms.skill else terms.base
     return Choice("base", "A new custom skill falls back on", options, initial=initial)
+
+
+def answered(layout: Layout, values: Values) -> Field | None:
+    """The first of these fields that was not left as shown."""
+    for field in flatten(layout):
+        if values.values[field.name] != field.read(field.prefilled()):
+            return field
+    return None
+
+
+def check_can_be_helped(table: Table, who: int, values: Values, prefix: str = "") -> None:
+    if table.characters[who].npc and values.text(prefix + "related"):
+        reason = "Nobody helps an NPC with a skill. Give it +D instead."
+        raise Refusal(reason, prefix + "related")
 
 
 def read_skill(table: Table, values: Values, name: str = "skill") -> str:

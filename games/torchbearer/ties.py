@@ -10,7 +10,7 @@ from games.torchbearer.bout import Side
 from games.torchbearer.receipts import receipt
 from games.torchbearer.rolling import odds
 from games.torchbearer.skills import ABILITIES, NATURE
-from games.torchbearer.state import Table
+from games.torchbearer.state import Table, cannot_act
 
 
 def tiebreaker(side: Side, round_: int) -> str:
@@ -22,13 +22,13 @@ def tiebreaker(side: Side, round_: int) -> str:
 
 
 def can_concede(side: Side) -> bool:
-    if side.npc or side.attempt.tiebreakers:
+    if side.npc or side.attempt.tiebreakers or cannot_act(side.who):
         return False
     return any(not traits.forbidden(side, trait, Use.TIE) for trait in side.who.sheet.traits)
 
 
 def offers(side: Side) -> Iterator[Offer]:
-    if not side.bout.tied or side.opponent is None:
+    if not side.bout.tied or side.opponent is None or cannot_act(side.who):
         return
     attempt = side.attempt
     if attempt.terms.in_conflict:

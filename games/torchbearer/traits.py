@@ -2,6 +2,7 @@
 
 from games.fields import Option, Values
 from games.refusal import Refusal
+from games.torchbearer import checks
 from games.torchbearer.attempt import Use
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
@@ -66,8 +67,8 @@ def spend(table: Table, character: int, name: str, use: Use) -> Table:
             f"{who} uses the trait {name}.", about=[character]
         )
     earned = checks_earned(table, use)
-    sheet = sheet.with_trait(trait.but(used_against=1)).but(checks=sheet.checks + earned)
-    return table.with_sheet(character, sheet).say(
+    table = table.with_sheet(character, sheet.with_trait(trait.but(used_against=1)))
+    return checks.change(table, character, earned).say(
         f"{name} works against {who} ({_AGAINST[use]}), which earns {count(earned, 'check')}.",
         about=[character],
     )

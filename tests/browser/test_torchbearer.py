@@ -159,3 +159,31 @@ def a_check_is_given_and_spent_in_camp(gm, brisa, zoe, loaded_dice):
     brisa.visit().press("Give a check", says=f"gives 1 check to {ZOE}")
     loaded_dice(4, 4, 1)
     zoe.visit().press("Recover", says="no longer Angry")
+
+
+SPILLS = """root => [...root.querySelectorAll("*")].filter(each => {
+    const box = each.getBoundingClientRect();
+    const limit = (each.closest(".tb-team") || root).getBoundingClientRect();
+    return box.width > 1 && !each.closest("option") && box.right > limit.right + 1;
+}).map(each => each.outerHTML.slice(0, 80))"""
+
+
+@pytest.mark.parametrize("name", ["W" * 79, ("Aldous the Very Long " * 4)[:79]], ids=["solid", "spaced"])
+def test_long_names_keep_to_their_side_of_a_conflict(window, new_table, loaded_dice, name):
+    table = new_table("torchbearer")
+    for end in "34":
+        characters.make_npc(table.gm.by, name + end, table.campaign.rulebook.quick_npc(3))
+    for number in (1, 2):
+        table.campaign.characters.filter(number=number).update(name=f"{name}{number}")
+    table.gm.move("conflict", foes=[3, 4], captain=1, disposition=9)
+    loaded_dice(4, 4, 4)
+    table.player1.move("roll")
+    for person in (table.gm, table.player1):
+        page = window(person, "t/1/?page=last", phone=True)
+        for scripted in (False, True):
+            if scripted:
+                person.move("script")
+                page.reload()
+            expect(page.locator(".tb-teams")).to_be_visible()
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390
+            assert page.locator("#live").evaluate(SPILLS) == []

@@ -100,14 +100,19 @@ class Recording:
     def step_of(self, entry):
         return next(step for step in self.steps if step.rolls and step.entry == entry)
 
-    def without(self, entry):
-        """The same game, but for the move that rolled this entry. Entries keep their numbers."""
+    def without(self, entry, also=(), anywhere=()):
+        """The same game, but for the move that rolled this entry and any steps that fall with it.
+
+        Entries keep their numbers. A move whose key is in `anywhere` is made in whichever
+        procedure offers it, though another step may have opened that.
+        """
         replay = Replay(twin(self.start), self.step_of(entry) if entry is not None else None)
         replay.ids = {n: n for n in range(self.start.table.next_id)}
         for step in self.steps:
             bench = replay.bench
             first_id, entries = bench.table.next_id, list(bench.entries)
-            if step is not replay.left_out and not _again(replay, step):
+            omitted = any(step is each for each in (replay.left_out, *also))
+            if not omitted and not _again(replay, step, anywhere):
                 replay.dropped.append(step)
             if step.rolls and len(bench.entries) == len(entries):
                 bench.entries.append(LoadedDice(step.entry))
@@ -122,13 +127,16 @@ class Recording:
         return replay
 
 
-def _again(replay, step):
+def _again(replay, step, anywhere):
     """Take the step, if it is still legal."""
     bench = replay.bench
     if step.kind == "change":
         step.change(bench)
         return True
     procedure = bench.table.procedures.get(replay.ids.get(step.procedure))
+    if step.kind == "move" and step.key in anywhere:
+        offering = (p for p in bench.table.procedures.values() if _offer(bench, step, p))
+        procedure = next(offering, None)
     if step.procedure is not None and procedure is None:
         return False
     try:
@@ -149,11 +157,15 @@ def _again(replay, step):
     return True
 
 
-def _move_again(replay, step, procedure):
-    bench = replay.bench
+def _offer(bench, step, procedure):
     offers = procedure.offers(bench.table) if procedure else bench.game.offers(bench.table)
     wanted = (step.key, step.by, step.about)
-    offer = next((each for each in offers if (each.key, each.by, each.about) == wanted), None)
+    return next((each for each in offers if (each.key, each.by, each.about) == wanted), None)
+
+
+def _move_again(replay, step, procedure):
+    bench = replay.bench
+    offer = _offer(bench, step, procedure)
     if offer is None:
         return False
     dice = SameDice(step, len(bench.entries))

@@ -38,7 +38,7 @@ def test_what_followed_from_the_missing_roll_is_dropped_and_the_rest_is_played(g
     game.do(lambda t: t.edit(ADA, fate=2))
     other = game.without(0)
     assert [step.key for step in other.dropped] == ["condition"]
-    assert differences(game.bench, other.bench) == {
+    assert differences(game.bench, other.bench, torchbearer.in_play) == {
         "Ada.conditions": (["Injured"], []),
         "Ada.ratings.Scout.fails": (1, 0),
         "party.turn": (3, 2),

@@ -1,8 +1,11 @@
 import pytest
 
 from games.torchbearer.conditions import HARDSHIPS
+from pbp.actions.campaigns import parties
 from pbp.actions.characters import sheets as characters
+from pbp.actions.characters import standing
 from pbp.actions.play import moves as actions
+from pbp.actions.play import undoing
 from pbp.rolls.models import Entry
 
 LAST = "t/1/?page=last"
@@ -125,3 +128,63 @@ def test_the_log_says_whose_move_it_was_when_only_dice_fell(delve, loaded_dice):
     loaded_dice(*[1] * 12)
     delve.player1.move("test")
     assert "<p>Brisa: Make a test</p>" in delve.gm.read("gm/log/")
+
+
+def test_dice_that_an_npc_rolled_ahead_reach_the_players_thread(delve, loaded_dice):
+    characters.make_npc(delve.gm.by, "Eel", delve.campaign.rulebook.quick_npc(3))
+    delve.gm.move("call", who=1, skill="Scout", against=3)
+    loaded_dice(5, 4, 2)
+    delve.gm.move("roll", actor=3)
+    assert 'data-face="5"' not in delve.player2.read()
+    loaded_dice(1, 1, 1, 1)
+    delve.player1.move("roll")
+    page = delve.player2.read()
+    assert 'data-face="5"' in page.partition('id="live"')[0]
+    assert "Eel’s sealed roll was 5, 4, 2: 2 successes." in page
+
+
+def test_a_retired_npc_and_a_moved_character_leave_their_conflict(delve, loaded_dice):
+    for name in ("Eel", "Pike"):
+        characters.make_npc(delve.gm.by, name, delve.campaign.rulebook.quick_npc(3))
+    delve.gm.move("conflict", foes=[3, 4], captain=1, disposition=6)
+    loaded_dice(4, 4, 4)
+    delve.player1.move("roll")
+    standing.set_standing(delve.gm.by, delve.campaign.characters.get(number=3), "retired")
+    parties.regroup(delve.gm.by, [2], [], None, "Rearguard")
+    (conflict,) = delve.gm.state().procedures.values()
+    assert [team.staying for team in conflict.teams] == [[1], [4]]
+    assert "Conflict with Pike" in delve.player1.read()
+
+
+def test_a_player_withdraws_their_own_test_by_its_button(delve):
+    tabs(delve.player1, "test")[0].send({"f-when": "open"})
+    assert "Withdraw the test" not in delve.player2.read()
+    assert "Withdraw the test" in delve.player1.read()
+    tabs(delve.player1, "withdraw")[0].send()
+    assert (delve.open_tests(), delve.gm.state().party.turn) == ([], 1)
+
+
+def test_a_void_counts_what_was_done_since_in_a_thread_that_it_does_not_load(delve, loaded_dice):
+    delve.gm.form(None, "t/new/").send(
+        title="Aside", private="on", seats=[delve.player1.seat.number]
+    )
+    delve.gm.move("call", who=1, skill="Scout", ob=1)
+    loaded_dice(*[4] * 8)
+    delve.player1.move("roll")
+    delve.player2.move("light")
+    delve.gm.move("call", thread=3, who=1, skill="Scout", ob=1)
+    delve.player1.move("roll", thread=3)
+    actions.void(delve.gm.by, Entry.objects.filter(kind="roll").earliest("n"), "A slip.")
+    party = delve.gm.state().party
+    assert (party.turn, party.lights[0].left) == (2, 1)
+
+
+def test_an_award_is_undone_after_other_deeds_and_a_void_does_not_bring_it_back(delve, loaded_dice):
+    delve.gm.move("call", who=1, skill="Scout", ob=1)
+    loaded_dice(*[4] * 4)
+    delve.player1.move("roll")
+    award = delve.gm.move("award-condition", about=2, condition="Angry")
+    delve.gm.move("award-checks", about=2)
+    undoing.undo(delve.gm.by, award)
+    actions.void(delve.gm.by, Entry.objects.get(kind="roll"), "A slip.")
+    assert (sheet(delve.player2).conditions, sheet(delve.player2).checks) == (("Fresh",), 1)

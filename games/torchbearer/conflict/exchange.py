@@ -6,10 +6,10 @@ from games.torchbearer.bout import Bout, Side
 from games.torchbearer.conditions import Condition
 from games.torchbearer.conflict.actions import NO_ROLL, VERSUS, Action, compromise, meeting
 from games.torchbearer.conflict.struggle import Played, Step, Struggle
-from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY
+from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Team
 from games.torchbearer.outcome import Outcome
 from games.torchbearer.receipts import receipt
-from games.torchbearer.state import Table
+from games.torchbearer.state import Table, has_left
 from games.words import listed
 
 
@@ -45,7 +45,7 @@ def without_the_fallen(table: Table, conflict: Struggle) -> Table:
         able = tuple(team.able(table))
         if attempt.pool or not able or able == team.members:
             continue
-        conflict = conflict.with_team(index, team.but(members=able))
+        conflict = conflict.with_team(index, team.but(members=able, gone=()))
         fresh = _terms(table, conflict, able[0], attempt.terms.skill)
         terms = attempt.terms.but(allies=fresh.allies, extras=fresh.extras)
         bout = conflict.bout.with_attempt(place, attempt.but(who=able[0], terms=terms))
@@ -58,6 +58,49 @@ def without_the_fallen(table: Table, conflict: Struggle) -> Table:
             f"The conflict goes on without {out}.{leads}", about=about
         )
     return table
+
+
+def follow_departures(table: Table, conflict: Struggle) -> Table:
+    """Whoever is retired or leaves the party drops out. Brought back, they are out of points."""
+    for index, old in enumerate(conflict.teams):
+        gone = tuple(member for member in old.members if has_left(table.characters[member]))
+        if gone == old.gone:
+            continue
+        team = old.without(gone)
+        conflict = _with_fresh_terms(table, _handed_on(table, conflict, index, team))
+        table = table.with_procedure(conflict)
+        if left := [member for member in gone if member not in old.gone]:
+            line = f"The conflict goes on without {listed(map(table.name, left))}."
+            if len(gone) == len(team.members):
+                line = f"With {listed(map(table.name, left))} gone, nobody is left on that side."
+            table = table.say(line, about=left)
+        if back := [member for member in old.gone if member not in gone]:
+            line = f"The conflict takes in {listed(map(table.name, back))} again."
+            table = table.say(line, about=back)
+    return table
+
+
+def _handed_on(table: Table, conflict: Struggle, index: int, team: Team) -> Struggle:
+    """With the actions still to come of those who have gone given to the first who is standing."""
+    able, position = team.able(table), conflict.position
+    begun = position.action + 1 if conflict.bout.attempts or position.step is Step.MANEUVER else 0
+    script = tuple(
+        each.but(actor=able[0]) if able and place >= begun and each.actor in team.gone else each
+        for place, each in enumerate(team.script)
+    )
+    return conflict.with_team(index, team.but(script=script))
+
+
+def _with_fresh_terms(table: Table, conflict: Struggle) -> Struggle:
+    """Help and Might, for the action's dice that have yet to fall."""
+    for place, attempt in enumerate(conflict.bout.attempts):
+        if conflict.position.step is Step.ACTION and not attempt.pool:
+            fresh = _action_terms(table, conflict, conflict.team_of(attempt.roller))
+            terms = attempt.terms.but(allies=fresh.allies, extras=fresh.extras, might=fresh.might)
+            conflict = conflict.but(
+                bout=conflict.bout.with_attempt(place, attempt.but(terms=terms))
+            )
+    return conflict
 
 
 def _action_terms(table: Table, conflict: Struggle, index: int) -> Terms:
@@ -159,7 +202,7 @@ def _set_disposition(
     weary = [
         condition
         for condition in (Condition.HUNGRY, Condition.EXHAUSTED)
-        if any(table.sheet(member).has(condition) for member in team.members)
+        if any(table.sheet(member).has(condition) for member in team.staying)
     ]
     total = max(1, outcome.successes + pool.rating(side.who, base) - len(weary))
     working = f" ({outcome.successes} rolled + {base} {pool.rating(side.who, base)}"

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from games.core import Dice, Offer, Onlooker
 from games.fields import Choice, Choices, Flag, Group, Number, Option, Text, Values
 from games.refusal import Refusal
-from games.torchbearer import ordinary, picks, referee, rolling
+from games.torchbearer import checks, ordinary, referee, rolling
 from games.torchbearer.conflict import exchange, maneuvers, rulings, scripts
 from games.torchbearer.conflict.actions import KINDS
 from games.torchbearer.conflict.struggle import Position, Step, Struggle
 from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Team
 from games.torchbearer.conflict.tracker import Tracker, tracker
+from games.torchbearer.defaults import Default
 from games.torchbearer.receipts import receipt
-from games.torchbearer.state import Phase, Table, living, named
+from games.torchbearer.state import Phase, Table, cannot_act, living, named
 
 _KINDS = [Option(key, kind.label) for key, kind in KINDS.items()]
 
@@ -32,9 +33,14 @@ class Conflict(Struggle):
         shown = self.position.action + 1 if all(team.script for team in self.teams) else 0
         return (self.position.exchange - 1) * ACTIONS + shown
 
+    @property
+    def _deserted(self) -> bool:
+        """One side has nobody left, so all waits for the GM to end it."""
+        return any(len(team.gone) == len(team.members) for team in self.teams)
+
     def offers(self, table: Table) -> list[Offer]:
         found: list[Offer] = []
-        step = self.position.step
+        step = None if self._deserted else self.position.step
         if step in (Step.DISPOSITION, Step.ACTION):
             found += [*referee.offers(table, self), *self._lone_roll(table)]
             found += referee.overrides(table, self)
@@ -68,20 +74,31 @@ class Conflict(Struggle):
     def card(self, table: Table, onlooker: Onlooker) -> Tracker:
         return tracker(table, self, onlooker)
 
-    def default(self, table: Table) -> str:
+    def default(self, table: Table) -> Default:
+        if self._deserted or self.position.step is Step.COMPROMISE:
+            return Default.NONE
         if self.position.step is Step.MANEUVER:
-            return "the Maneuver does all that its margin allows"
-        return "" if self.position.step is Step.COMPROMISE else referee.default(self)
+            return Default.FULL_MANEUVER
+        return referee.default(self)
 
     def lapse(self, table: Table) -> Table:
+        if not self.default(table):
+            return table
         if self.position.step is not Step.MANEUVER:
-            return referee.lapse(table, self) if self.default(table) else table
+            return referee.lapse(table, self)
         for index, margin in enumerate(self.position.margins):
             if margin:
                 table = maneuvers.spend(table, self.now(table), index)
         return table
 
     def settle(self, table: Table) -> Table:
+        if self.position.step is Step.DISPOSITION:
+            table = exchange.without_the_fallen(table, self)
+        table = exchange.follow_departures(table, self.now(table))
+        conflict = self.now(table)
+        return table if conflict._deserted else conflict._advance(table)
+
+    def _advance(self, table: Table) -> Table:
         step, over = self.position.step, any(team.beaten for team in self.teams)
         if step is Step.COMPROMISE:
             return table if over else self._resume(table)
@@ -96,11 +113,9 @@ class Conflict(Struggle):
             return self._settle_maneuvers(table)
         if self.bout.decided:
             return exchange.resolve(table, self)
-        if step is Step.DISPOSITION:
-            table = exchange.without_the_fallen(table, self)
-        elif self._actor_is_out(table):
+        if step is Step.ACTION and self._actor_is_out(table):
             return exchange.reveal(table, self)
-        return referee.settle(table, self.now(table))
+        return referee.settle(table, self)
 
     def _actor_is_out(self, table: Table) -> bool:
         rolled = {self.team_of(attempt.roller) for attempt in self.bout.attempts if attempt.pool}
@@ -112,7 +127,8 @@ class Conflict(Struggle):
 
     def _settle_maneuvers(self, table: Table) -> Table:
         for index, margin in enumerate(self.position.margins):
-            away = table.characters[maneuvers.actor(self, index)].away
+            actor = table.characters[maneuvers.actor(self, index)]
+            away = actor.away or cannot_act(actor)
             if margin == 1 or (margin and (away or self.teams[index].unattended)):
                 return maneuvers.spend(table, self, index)
         return table if any(self.position.margins) else exchange.go_on(table, self)
@@ -129,6 +145,9 @@ class Conflict(Struggle):
 
 def _start(table: Table, values: Values) -> Table:
     captain = values.number("captain")
+    if str(captain) not in values.many("party"):
+        reason = f"{table.name(captain)} is not taking part. Tick them, or choose another captain."
+        raise Refusal(reason, "captain")
     party = Team(members=tuple(dict.fromkeys([captain, *map(int, values.many("party"))])))
     foes = Team(members=tuple(map(int, values.many("foes"))))
     if not foes.members:
@@ -137,7 +156,7 @@ def _start(table: Table, values: Values) -> Table:
         foes = foes.starting_at(disposition)
     table = before = ordinary.accept_results(table)
     if table.party.phase is Phase.CAMP and not values.flag("free"):
-        table = picks.spend_check(table, captain)
+        table = checks.spend(table, captain)
     conflict = Conflict(
         id=table.next_id,
         type=values.text("type"),

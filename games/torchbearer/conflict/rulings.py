@@ -6,13 +6,14 @@ from games.core import Dice, Offer
 from games.fields import Choice, Choices, Group, Number, Option, Text, Values
 from games.refusal import Refusal
 from games.torchbearer import terms
+from games.torchbearer.afflictions import afflict
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import HARDSHIPS, Condition
 from games.torchbearer.conflict import scripts
 from games.torchbearer.conflict.struggle import Step, Struggle
 from games.torchbearer.conflict.team import PARTY
 from games.torchbearer.receipts import receipt
-from games.torchbearer.state import Table, afflict, named
+from games.torchbearer.state import Table, named
 
 
 def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
@@ -33,6 +34,7 @@ def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
 
 def _modify(side: Side) -> Offer:
     def run(values: Values, _: Dice) -> Table:
+        terms.check_can_be_helped(side.table, side.who.id, values)
         changed = terms.read_modifiers(side.table, side.attempt.terms, values)
         words = ", ".join(terms.modifiers(changed)) or "no modifiers"
         table = side.table.say(f"The GM gives {side.name} {words}.", about=[side.who.id])
@@ -62,7 +64,7 @@ def _points(table: Table, conflict: Struggle) -> Offer:
                 after = after.say(
                     f"The GM sets {conflict.side_name(table, index)} to {team.disposition} of "
                     f"{team.start}: {scripts.points_in_words(table, team)}.",
-                    about=team.members,
+                    about=team.staying,
                 )
         if changed is conflict:
             raise Refusal("No number was changed.")
@@ -84,7 +86,7 @@ def _points(table: Table, conflict: Struggle) -> Offer:
 
 def _compromise(table: Table, conflict: Struggle) -> Offer:
     over = conflict.position.step is Step.COMPROMISE
-    members = named(table.characters[member] for member in conflict.teams[PARTY].members)
+    members = named(table.characters[member] for member in conflict.teams[PARTY].staying)
     conditions = [Option("", "None"), *(Option(c, c) for c in (*HARDSHIPS, Condition.DEAD))]
 
     def run(values: Values, _: Dice) -> Table:

@@ -56,7 +56,7 @@ def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
     here = [member for member in able if not table.characters[member].away]
     for member in able:
         yield _script(table, conflict, PARTY, member, waits=member == (here or able)[0])
-    if conflict.position.exchange == 1 and len(party.members) > 1:
+    if conflict.position.exchange == 1 and len(party.staying) > 1:
         yield _share(table, conflict, (here or able)[0])
     line = f"The GM scripts for {conflict.side_name(table, PARTY)}, in its absence."
     yield Offer(
@@ -87,6 +87,7 @@ def point_fields(table: Table, team: Team) -> list[Number]:
     return [
         Number(f"points_{member}", table.name(member), initial=left)
         for member, left in zip(team.members, team.points, strict=True)
+        if member in team.staying
     ]
 
 
@@ -96,7 +97,9 @@ def read_points(team: Team, values: Values) -> Team:
 
 def points_in_words(table: Table, team: Team) -> str:
     pairs = zip(team.members, team.points, strict=True)
-    return ", ".join(f"{table.name(member)} {left}" for member, left in pairs)
+    return ", ".join(
+        f"{table.name(member)} {left}" for member, left in pairs if member in team.staying
+    )
 
 
 def _share(table: Table, conflict: Struggle, by: int) -> Offer:
@@ -108,7 +111,7 @@ def _share(table: Table, conflict: Struggle, by: int) -> Offer:
             raise Refusal(f"Share out {team.disposition} points; these make {shared.disposition}.")
         after = table.with_procedure(conflict.with_team(PARTY, shared))
         return after.say(
-            f"Hit points are shared out: {points_in_words(table, shared)}.", about=shared.members
+            f"Hit points are shared out: {points_in_words(table, shared)}.", about=shared.staying
         )
 
     fields = [Group(f"{team.disposition} in all", point_fields(table, team), layout="grid")]

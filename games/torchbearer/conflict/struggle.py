@@ -76,7 +76,7 @@ class Struggle(Rolling, ABC):
         return int(character not in self.teams[PARTY].members)
 
     def team_name(self, table: Table, index: int) -> str:
-        return listed(map(table.name, self.teams[index].members))
+        return listed(map(table.name, self.teams[index].staying))
 
     def side_name(self, table: Table, index: int) -> str:
         return f"{table.name(self.teams[index].captain)}’s side"
@@ -88,7 +88,11 @@ class Struggle(Rolling, ABC):
         return self.but(position=self.position.with_team(index, team))
 
     def finish(self, table: Table, ruled: Receipt | None = None) -> Table:
-        table, taken = grind.end_turn(table, None if self.free else self.paid.stint)
+        # One that is ended early was still being fought, by every light.
+        over = self.past and self.position.step is Step.COMPROMISE
+        lit = self.past[-1].bout.lights_lit if over else None
+        stint = None if self.free else self.paid.stint
+        table, taken = grind.end_turn(table, stint, self.id, [self.id], lit)
         return table.with_procedure(self.but(done=True, ruled=ruled, turn_taken=taken))
 
     def _step_back(self, table: Table) -> tuple[Table, Self]:
@@ -108,7 +112,7 @@ class Struggle(Rolling, ABC):
         """Every later action followed from that roll, so they are voided with it."""
         if not any(entry in bout.entries for bout in (self.bout, *(p.bout for p in self.past))):
             return table
-        table = refund(grind.undo_turn(table, self.turn_taken), self.ruled)
+        table = grind.undo_turn(table, self.id, self.turn_taken, self.ruled)
         conflict = self.but(done=False, ruled=None, turn_taken=None)
         while entry not in conflict.bout.entries:
             table, conflict = conflict._step_back(table)

@@ -26,10 +26,16 @@ class Team(Frozen):
     positioned: bool = False  # +2D to its next action
     disarmed: tuple[int, ...] = ()
     unattended: bool = False  # the GM has left this script to play itself out
+    gone: tuple[int, ...] = ()  # members who have since been retired, or left the party
+
+    @property
+    def staying(self) -> list[int]:
+        """The members to name. A side that has lost them all is still known by them."""
+        return [member for member in self.members if member not in self.gone] or list(self.members)
 
     @property
     def captain(self) -> int:
-        return self.members[0]
+        return self.staying[0]
 
     @property
     def disposition(self) -> int:
@@ -49,9 +55,18 @@ class Team(Frozen):
 
     def starting_at(self, disposition: int) -> Self:
         """Shared out evenly, with any odd points going to the captain first."""
-        each, odd = divmod(disposition, len(self.members))
-        points = tuple(each + (place < odd) for place in range(len(self.members)))
-        return self.but(start=disposition, points=points)
+        nothing = self.but(start=disposition, points=(0,) * len(self.members))
+        return nothing.restored(disposition)
+
+    def without(self, gone: tuple[int, ...]) -> Self:
+        """Disposition is the side's, so their hit points go to whoever is still standing."""
+        team = self.but(gone=gone)
+        points = dict(zip(self.members, self.points, strict=False))
+        kept = {who: left if who in team.staying else 0 for who, left in points.items()}
+        heirs = [who for who, left in kept.items() if left] or team.staying
+        for _ in range(self.disposition - sum(kept.values())):
+            kept[min(heirs, key=kept.__getitem__)] += 1
+        return team.but(points=tuple(kept.values()))
 
     def hurt(self, actor: int, amount: int) -> Self:
         """The one who acted takes it; what is over falls on whoever has most."""
@@ -63,6 +78,7 @@ class Team(Frozen):
     def restored(self, amount: int) -> Self:
         """Each point goes to whoever has least, so it brings back those who are out."""
         points = list(self.points)
+        places = [self.members.index(member) for member in self.staying]
         for _ in range(min(amount, self.start - self.disposition)):
-            points[points.index(min(points))] += 1
+            points[min(places, key=points.__getitem__)] += 1
         return self.but(points=tuple(points))

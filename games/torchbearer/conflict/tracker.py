@@ -82,6 +82,7 @@ def _team(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) -> T
                 table.name(each), points.get(each), each == team.captain, each in team.disarmed
             )
             for each in team.members
+            if each not in team.gone
         ],
         script=_script(table, conflict, index, onlooker),
     )

@@ -11,6 +11,7 @@ from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
+from pbp.naming import naming
 from pbp.play.models import Wait
 from pbp.queries.scene import main_thread
 
@@ -52,7 +53,7 @@ def hand_character(act: Act, character: Character, to: Seat | None) -> None:
     if to == character.seat:
         raise Refusal(f"{character.name} is already played by {player}.", "to")
     act.set(character, seat=to, orders=[])
-    notice = f"{character.name} is now played by {player}."
+    notice = naming("{} is now played by {}.", character.name, to or "the GM")
     posting.announce(act, main_thread(act.campaign, character.party), notice)
     record.refresh(act)
     if to and to != act.seat:

@@ -1,6 +1,8 @@
 """Random legal moves, lapses, voids and closes never break the game."""
 
 import random
+from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
@@ -9,12 +11,15 @@ from games.core import Onlooker
 from games.refusal import Refusal
 from games.torchbearer import GAME
 from games.torchbearer.bout import Rolling
-from games.torchbearer.conditions import Condition
+from games.torchbearer.conditions import HARDSHIPS, Condition
 from games.torchbearer.conflict.actions import KINDS
+from games.torchbearer.defaults import Default
 from games.torchbearer.skills import highest
 from tests.games.harness import Bench, LoadedDice, random_answers
+from tests.games.replay import Recording, differences, state, twin
 
 RARE = {"award-condition": 0.1, "cancel": 0.3, "compromise": 0.1, "points": 0.3, "add-turn": 0.3}
+ON_DEATH = ("confirm-death", "spare")
 OPENERS = {"call": 12, "conflict": 4, "test": 1, "recover": 2}
 
 
@@ -45,11 +50,21 @@ def sensible(offer, rng):
     answers, plain = random_answers(offer.fields, rng), fields.prefilled(offer.fields)
     answers |= {name: plain[name] for name in answers if rng.random() < 0.4 and name != "skill"}
     if "reason" in answers:
-        answers["reason"] = ["luck"]
-    if offer.key == "call":
+        given = {*answers["own_dice"], *answers["own_successes"]} - {"0"}
+        answers["reason"] = ["luck" if given else ""]
+        answers["within"] = answers["within"] if answers["channel"] else []
+    if "captain" in answers:
+        answers["party"] = [*answers["party"], *answers["captain"]]
+    if offer.key == "twist" and not answers["skill"][0]:
+        answers = plain
+    if "against" in answers and "ob" in answers:
+        answers |= {name: plain[name] for name in ("base", "their_related")}
+    if offer.key in ("call", "twist") and answers["skill"][0]:
         versus = rng.random() < 0.4
         answers["ob"] = [] if versus else [str(rng.randint(0, 4))]
         answers["against"] = [str(rng.randint(1, 5)) if versus else ""]
+        unused = [n for n in answers if (n == "hidden" if versus else n.startswith("their_"))]
+        answers |= {name: plain[name] for name in unused}
     return answers
 
 
@@ -62,6 +77,9 @@ def step(bench, rng, offers=None, weigh=None):
     if chance < 0.05:
         bench.close_session()
         return "close"
+    if chance < 0.06:
+        come_or_go(bench, rng)
+        return "come or go"
     if chance < 0.1 and bench.table.procedures:
         before = purses(bench)
         bench.lapse()
@@ -80,8 +98,22 @@ def step(bench, rng, offers=None, weigh=None):
     return offer.key
 
 
+def come_or_go(bench, rng):
+    """Someone is retired or moved, or whoever was is brought back."""
+    absent = [who for who in bench.table.characters.values() if not who.present]
+    number = (absent or [rng.choice(list(bench.table.characters.values()))])[0].id
+
+    def change(bench):
+        cast = bench.table.characters
+        who = replace(cast[number], present=bool(absent))
+        bench.keep(moves.settle(replace(bench.table, characters={**cast, number: who})))
+
+    bench.recording.do(change) if bench.recording else change(bench)
+
+
 def purses(bench):
-    return [(who.sheet.fate, who.sheet.persona, who.sheet.traits) for who in bench.table.players]
+    sheets = [who.sheet for who in bench.table.characters.values() if not who.npc]
+    return [(sheet.fate, sheet.persona, sheet.traits) for sheet in sheets]
 
 
 def check_sheet(sheet):
@@ -103,11 +135,14 @@ def check(bench):
     assert moves.settle(table) == table
     for procedure in table.procedures.values():
         assert procedure.title(table)
+        assert procedure.default(table) in list(Default), "the deadline tests play only these"
         procedure.card(table, Onlooker())
         entries = procedure.bout.entries if isinstance(procedure, Rolling) else ()
         assert not set(entries) & set(bench.voided), "a voided roll still counts"
         for team in getattr(procedure, "teams", ()):
             assert 0 <= team.disposition <= team.start
+            assert all(table.characters[member].present for member in team.able(table))
+            assert set(team.gone) == {m for m in team.members if not table.characters[m].present}
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -130,7 +165,7 @@ def test_a_conflict_played_at_random_comes_to_an_end(seed):
     bench = seated(rng)
     bench.move(None, "conflict", type=rng.choice(list(KINDS)), foes=[4, 5])
     for _ in range(600):
-        offers = [offer for offer in bench.procedure.offers(bench.table) if not offer.blocked]
+        offers = [offer for offer in bench.offers_of(bench.procedure) if not offer.blocked]
         if any(offer.key == "compromise" and offer.waiting for offer in offers):
             break
         step(bench, rng, offers, in_the_conflict)
@@ -151,3 +186,94 @@ def test_voiding_every_roll_gives_back_every_point(seed):
     while bench.table.procedures:
         bench.move(None, "cancel")
     assert [(fate, persona) for fate, persona, _ in purses(bench)] == start
+
+
+def worn(bench, rng):
+    """On the edge of a rise, a lost point of Nature and the Grind, where order matters most."""
+    for who in bench.table.players:
+        ratings = {
+            name: each.but(passes=max(0, each.value - 1), fails=max(0, each.value - 2))
+            for name, each in who.sheet.ratings.items()
+        }
+        sheet = who.sheet.but(ratings=ratings, taxed=rng.randrange(who.sheet.nature), checks=1)
+        if rng.random() < 0.3:
+            sheet = sheet.with_conditions(rng.sample(HARDSHIPS, rng.randint(1, len(HARDSHIPS))))
+        bench.table = bench.table.with_sheet(who.id, sheet)
+    return bench
+
+
+def briskly(bench, rng):
+    """A step of a game that finishes its tests, in few skills, so that they bear on each other."""
+    if bench.table.procedures or rng.random() < 0.5:
+        usual = weight(bench)
+        step(bench, rng, weigh=lambda offer: usual(offer) * (8 if offer.waiting else 1))
+        return
+    who, *others = rng.sample([1, 2, 3], 1 if rng.random() < 0.8 else 2)
+    skill = rng.choice(["Will", "Nature", "Scout"])
+    with suppress(Refusal):
+        bench.move(None, "call", who=who, also=others, skill=skill, ob=rng.randint(1, 4))
+
+
+def in_play(bench):
+    """All but what is kept only so that it can be taken back."""
+    kept = {path: value for path, value in state(bench).items() if ".deeds." not in path}
+    return kept | {"party.lights": [each for each in kept["party.lights"] if each["left"] > 0]}
+
+
+def stages(bench, but):
+    tests = [each for each in bench.table.procedures.values() if isinstance(each, Rolling)]
+    return [each.stage() for each in tests if each.id != but]
+
+
+def home(made):
+    return made.procedure or next(iter(made.opened), None)
+
+
+def void_and_compare(game, entry):
+    """How a void differs from the game without that roll, or None if they cannot be compared.
+
+    The roll's own test goes back to before it. Other tests' dice and rulings stand, so there is
+    no comparing when, without the roll, one of those would have gone differently.
+    """
+    voided, test = twin(game.bench), home(game.step_of(entry))
+    voided.void(entry)
+    fell = set(voided.voided) - set(game.bench.voided)
+    first = min(n for n, made in enumerate(game.steps) if made.rolls and made.entry in fell)
+    unlocked = test in voided.table.procedures and not voided.table.procedures[test].bout.begun
+    taken_back = [
+        made
+        for n, made in enumerate(game.steps)
+        if home(made) == test
+        if (made.entry in voided.voided if made.rolls else made.procedure)
+        if n >= first or (unlocked and made.key == "lock")
+    ]
+    other = game.without(entry, taken_back, anywhere=ON_DEATH)
+    for made in other.dropped + other.reshaped:
+        if made.rolls and made.entry not in voided.voided:
+            return None
+        if made.procedure in other.ids and made.key not in ON_DEATH:
+            return None
+    if stages(voided, test) != stages(other.bench, other.ids.get(test)):
+        return None
+    check(voided)
+    return differences(voided, other.bench, in_play)
+
+
+def voids_in_a_random_game(seed, steps=60, voids=4):
+    rng = random.Random(seed)
+    game = Recording(worn(seated(rng), rng))
+    for _ in range(steps):
+        briskly(game.bench, rng)
+    live = [each.entry for each in game.bench.entries if each.entry not in game.bench.voided]
+    return {n: void_and_compare(game, n) for n in rng.sample(live, min(voids, len(live)))}
+
+
+def test_a_void_leaves_the_sheets_and_the_party_as_if_the_roll_had_never_been_made():
+    found = {
+        (seed, entry): unlike
+        for seed in range(7)
+        for entry, unlike in voids_in_a_random_game(seed).items()
+        if unlike is not None
+    }
+    assert len(found) >= 10
+    assert {case: unlike for case, unlike in found.items() if unlike} == {}
