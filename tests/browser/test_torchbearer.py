@@ -168,7 +168,9 @@ SPILLS = """root => [...root.querySelectorAll("*")].filter(each => {
 }).map(each => each.outerHTML.slice(0, 80))"""
 
 
-@pytest.mark.parametrize("name", ["W" * 79, ("Aldous the Very Long " * 4)[:79]], ids=["solid", "spaced"])
+@pytest.mark.parametrize(
+    "name", ["W" * 79, ("Aldous the Very Long " * 4)[:79]], ids=["solid", "spaced"]
+)
 def test_long_names_keep_to_their_side_of_a_conflict(window, new_table, loaded_dice, name):
     table = new_table("torchbearer")
     for end in "34":
