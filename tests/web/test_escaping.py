@@ -122,8 +122,12 @@ def hunt(marked):
     for person in (marked.gm, marked.player):
         for address in ("search/", "roll-words/"):
             pages.append((address, markup_of(person.get(address, data=sent))))
-        for more in [{"show_preview": 1}, *({"attach": move.token} for move in person.moves())]:
+        attached = ({"attach": move.token} for move in person.moves())
+        for more in [{}, {"show_preview": 1}, *attached]:
             pages.append(("the reply box", markup_of(person.send("t/1/reply/", sent | more))))
+    for body in ("Sent", sent["body"]):
+        again = {"body": body, "once": "a", "draft": "0:page:1", "draft_key": "a"}
+        pages.append(("a resend", markup_of(marked.gm.send("t/1/reply/", again, headers=HTMX))))
     if table.campaign.game == "torg":  # last, since a round ends the open trade
         marked.move(marked.gm, "round")
         pages.append(("a round", marked.gm.read()))
