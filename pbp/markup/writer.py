@@ -3,9 +3,11 @@
 A secret's HTML ends with the same elements open as when it began, so any secret can be left out.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from html import escape
+from itertools import accumulate
 
 import nh3
 
@@ -118,6 +120,11 @@ def _shared(first: Styles, second: Styles) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
+def _carried(gaps: Iterable[str]) -> list[str]:
+    """A secret that touches another needs a space of its own, for those who see only it."""
+    return list(accumulate(gaps, lambda earlier, gap: gap or (earlier and SPACE)))
+
+
 def _folds(element: Element) -> bool:
     return element.end == "</details>"
 
@@ -216,8 +223,8 @@ class _Writer:
             secrets, first = [], False
         if secrets:
             self._reach(base)
-        for secret in secrets:
-            self._secret(secret, base, before=secret.gap)
+            for secret, gap in zip(secrets, _carried(each.gap for each in secrets), strict=True):
+                self._secret(secret, base, before=gap)
 
     def _between(self, secrets: list[Secret], leaf: Leaf, base: Styles, *, first: bool) -> None:
         """Of the gaps round these secrets the public keeps one; the rest go with the secrets."""
@@ -227,13 +234,14 @@ class _Writer:
             kept = -1
         elif gaps[kept] == SPACE and not leaf.gap and leaf.text.startswith(_CLOSING_PUNCTUATION):
             kept = len(secrets)
+        before, after = _carried(gaps), _carried(reversed(gaps))[::-1]
         for index, secret in enumerate(secrets):
             if index == kept:
                 self._write(gaps[index], " ")
             if index < kept:
-                self._secret(secret, base, before=gaps[index])
+                self._secret(secret, base, before=before[index])
             else:
-                self._secret(secret, base, after=gaps[index + 1])
+                self._secret(secret, base, after=after[index + 1])
         if kept == len(secrets):
             self._write(leaf.gap, " ")
 

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from games.fields import normalized
-from pbp.search.words import WORD, Term, words_of
+from pbp.search.words import Term, word_in, words_of
 
 BEFORE, LENGTH = 80, 260
 _EMPTY = {"br", "hr", "img"}
@@ -51,7 +51,7 @@ def _hits(text: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
     """Where each term stands, in order of its end."""
     starts: list[int] = []
     words: list[str] = []
-    for match in WORD.finditer(text):
+    for match in word_in(text).finditer(text):
         starts.append(match.start())
         words.append("".join(words_of(match[0])))
         for term in terms:

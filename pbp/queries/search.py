@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
+from games.fields import fold
 from pbp import access
 from pbp.access import Viewer
 from pbp.queries.excerpts import Piece, excerpt
-from pbp.search import index
+from pbp.search import index, passages
 from pbp.search.words import Term
-from pbp.threads.models import Part
+from pbp.threads.models import Part, Post
 
 MOST_TERMS = 12
 FEW = 500
@@ -36,18 +38,53 @@ def searchable(viewer: Viewer) -> QuerySet[Part]:
 def matches(parts: QuerySet[Part], terms: Sequence[Term]) -> list[int]:
     """The ids of the posts that hold every term, newest first.
 
-    Terms may stand in different parts of a post: a miss would betray the secret between them.
+    A post with secrets is read as these parts would be if the others had never been typed.
     """
     # Given a join, either database may walk the campaign's posts and not start from the index.
-    among_parts = Subquery(parts.filter(pk=OuterRef("pk")).values("pk"))
+    readable = Part.objects.filter(pk=Subquery(parts.filter(pk=OuterRef("pk")).values("pk")))
+    is_split = Exists(Part.objects.filter(post=OuterRef("post"), current=True).exclude(secret=None))
     posts: set[int] | None = None
     for term in terms[:MOST_TERMS]:
-        found = Part.objects.filter(index.holding(term), pk=among_parts)
-        if posts is not None and len(posts) <= FEW:
-            found = found.filter(post__in=posts)
-        ids = set(found.values_list("post_id", flat=True))
-        posts = ids if posts is None else posts & ids
+        among = readable if posts is None or len(posts) > FEW else readable.filter(post__in=posts)
+        found, doubtful = set(), set()
+        hits = among.filter(index.holding(term)).annotate(split=is_split)
+        for post, kind, split in hits.values_list("post_id", "kind", "split"):
+            (doubtful if split and kind == Part.Kind.PROSE else found).add(post)
+        if marks := passages.cut_marks(term):
+            # As a filter, `is_split` would have PostgreSQL start from a scan for secrets.
+            cut = among.filter(index.holding_any(marks)).annotate(split=is_split)
+            doubtful.update(post for post, split in cut.values_list("post_id", "split") if split)
+        doubtful = doubtful if posts is None else doubtful & posts
+        found.update(_holding(readable, sorted(doubtful - found), term))
+        posts = found if posts is None else posts & found
     return sorted(posts or (), reverse=True)
+
+
+def _holding(parts: QuerySet[Part], posts: list[int], term: Term) -> Iterator[int]:
+    for start in range(0, len(posts), FEW):
+        prose = parts.filter(post__in=posts[start : start + FEW], kind=Part.Kind.PROSE)
+        rows = prose.order_by("post_id", "id").values_list("post_id", *passages.Piece._fields)
+        for post, group in groupby(rows, lambda row: row[0]):
+            if term.spaced in passages.passage(passages.Piece(*row[1:]) for row in group):
+                yield post
+
+
+def every_post(parts: QuerySet[Part]) -> list[int]:
+    """What a filter with no words finds: the ids of these parts' posts, newest first."""
+    return list(parts.order_by("-post_id").values_list("post_id", flat=True).distinct())
+
+
+def other_names(viewer: Viewer) -> list[list[str]]:
+    """The names on posts that the viewer can read, but on no sheet that they can.
+
+    Those are one-off names, and to a player NPCs too. Each comes with all its spellings.
+    """
+    named = access.posts(viewer).filter(speaker__gt="", state=Post.State.LIVE)
+    sheetless = named.filter(Q(character=None) | ~Q(character__in=access.characters(viewer)))
+    spellings = defaultdict(list)
+    for name in sorted(sheetless.values_list("speaker", flat=True).distinct()):
+        spellings[fold(name)].append(name)
+    return [spellings[key] for key in sorted(spellings)]
 
 
 def results(viewer: Viewer, posts: Sequence[int], terms: Sequence[Term]) -> list[Result]:

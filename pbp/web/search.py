@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NamedTuple
 
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from games.fields import tidy
+from games.fields import fold, tidy
 from pbp import access
 from pbp.access import Viewer
-from pbp.queries.search import MOST_TERMS, matches, results, searchable
+from pbp.queries.search import MOST_TERMS, every_post, matches, other_names, results, searchable
 from pbp.search.words import terms_of
 from pbp.web import guards, responses
 
@@ -19,34 +20,54 @@ PAGE = 20
 LONGEST_QUERY = 300
 
 
-def _chosen(request: HttpRequest, name: str, choices: list[Any]) -> int | None:
-    """The id of what a filter names. One that the viewer cannot see matches nothing."""
-    asked = request.GET.get(name, "").strip()
-    return next((pk for pk, number, _ in choices if str(number) == asked), 0) if asked else None
+class Choice(NamedTuple):
+    value: str
+    label: str
+    parts: Q
+
+
+_NOTHING = Choice("", "", Q(post__thread=0))
+
+
+def _threads(viewer: Viewer) -> list[Choice]:
+    threads = access.threads(viewer).order_by("number").values_list("pk", "number", "title")
+    return [Choice(str(number), title, Q(post__thread=pk)) for pk, number, title in threads]
+
+
+def _speakers(viewer: Viewer) -> list[Choice]:
+    sheets = access.characters(viewer).order_by("name").values_list("pk", "number", "name")
+    return [
+        *(Choice(str(number), name, Q(post__character=pk)) for pk, number, name in sheets),
+        *(
+            Choice(f"name:{spellings[0]}", spellings[0], Q(post__speaker__in=spellings))
+            for spellings in other_names(viewer)
+        ),
+    ]
+
+
+def _chosen(asked: str, choices: list[Choice]) -> Choice | None:
+    """What the viewer cannot see matches nothing, just as what does not exist."""
+    if not (asked := fold(asked)):
+        return None
+    return next((choice for choice in choices if fold(choice.value) == asked), _NOTHING)
 
 
 @guards.for_readers
 @require_safe
 def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     query = tidy(request.GET.get("q", ""))
-    threads = list(access.threads(viewer).order_by("number").values_list("pk", "number", "title"))
-    people = list(access.characters(viewer).order_by("name").values_list("pk", "number", "name"))
-    thread, character = _chosen(request, "thread", threads), _chosen(request, "character", people)
-    context: dict[str, object] = {
-        "query": query,
-        "refusal": "",
-        "page": None,
-        "filters": [("thread", threads, thread), ("character", people, character)],
-    }
+    filters = [
+        (name, choices, _chosen(request.GET.get(name, ""), choices))
+        for name, choices in (("thread", _threads(viewer)), ("character", _speakers(viewer)))
+    ]
+    narrowed = [chosen.parts for _, _, chosen in filters if chosen]
+    context: dict[str, object] = {"query": query, "refusal": "", "page": None, "filters": filters}
     if len(query) > LONGEST_QUERY:
         context["refusal"] = f"A search can be {LONGEST_QUERY} characters; this is {len(query):,}."
-    elif terms := terms_of(query):
-        parts = searchable(viewer)
-        if thread is not None:
-            parts = parts.filter(post__thread=thread)
-        if character is not None:
-            parts = parts.filter(post__character=character)
-        page = Paginator(matches(parts, terms), PAGE).get_page(request.GET.get("page"))
+    elif (terms := terms_of(query)) or (narrowed and not query):
+        parts = searchable(viewer).filter(*narrowed)
+        posts = matches(parts, terms) if terms else every_post(parts)
+        page = Paginator(posts, PAGE).get_page(request.GET.get("page"))
         context |= {
             "page": page,
             "results": results(viewer, list(page), terms),

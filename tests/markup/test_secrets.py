@@ -118,6 +118,12 @@ def test_a_secret_keeps_its_place_and_the_style_round_it():
     )
 
 
+@pytest.mark.parametrize("typed", ["a §¶ b", "a ¶§ b", "a §¶", "§¶ b", "¶§ b"])
+def test_a_secret_that_touches_a_hidden_one_keeps_the_spaces_round_both(typed):
+    typed = typed.replace("¶", "[note=bob]x[/note]")
+    assert html(typed.replace("§", "[gm]y[/gm]"), BOB) == html(typed.replace("§", ""), BOB)
+
+
 def test_a_secret_can_run_over_several_lines_of_a_quote():
     assert "x<br>y" in html("> a [gm]x\n> y[/gm]", GM)
 
