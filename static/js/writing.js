@@ -84,7 +84,7 @@ document.addEventListener("keydown", (event) => {
   } else if (!command || !target.matches("textarea.writing")) {
     return;
   } else if (key === "Enter") {
-    target.form.querySelector("button.primary")?.click();
+    target.form.querySelector("button.primary:not([name=resent])")?.click();
   } else if (key === "b" || key === "i") {
     wrap(target, `[${key}]`, `[/${key}]`);
   } else {

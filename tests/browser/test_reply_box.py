@@ -98,6 +98,10 @@ def test_a_typo_fixed_after_a_lost_answer_becomes_an_edit(window, table, reload)
         page.reload()
     press(page, "Post")
     expect(page.get_by_role("alert")).to_contain_text("It went through")
+    with page.expect_response("**/reply/") as again:
+        page.locator("#body").press("Control+Enter")
+    assert again.value.status == 422
+    expect(page.locator("#body")).to_be_editable()
     press(page, "Save it as an edit")
     expect(page.locator("#body")).to_have_value("")
     expect(page.locator("article")).to_contain_text("I attack")

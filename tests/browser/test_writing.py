@@ -17,7 +17,7 @@ PASTES = {
     "three</i></b><o:p></o:p></p><p>&nbsp;</p><p><u>Four</u><script>x</script></p>": (
         "One [b]two[/b] [b][i]three[/i][/b]\n\nFour"
     ),
-    "<ul><li><p>a &lt;b&gt;</p></li><li><p>c</p></li></ul>": "a <b>\nc",
+    "<ul><li><p>a &lt;b&gt;</p></li><li><p>c</p></li></ul>": "[list]\n[*]a <b>\n[*]c\n[/list]",
 }
 
 
