@@ -232,7 +232,7 @@ class Blow(Procedure):
 
     def _paid(self, table: Torg, who: int, card: Card | None = None) -> Blow:
         payment = Payment(who=who, session=table.session, card=card, recorded=True)
-        return self.but(payments=(*self.payments, payment))
+        return self.but(payments=(*self.payments, payment.but(beat=table.party.beat)))
 
     def _resist(self, table: Torg, values: Values, dice: Dice) -> Torg:
         chosen = self._chosen(table, values)

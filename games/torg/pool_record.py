@@ -1,4 +1,4 @@
-"""How a pool of possibilities came to its size, so that it can be worked out without one spend."""
+"""How a pool of possibilities came to its size, so that it can be worked out without one step."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ class PoolStep(Frozen):
     at_least: int = 0  # a close's refill
     exactly: int | None = None  # the GM's number, or an edit of the sheet
     spent_on: tuple[int, int] | None = None  # a procedure, and the session
+    plea: int | None = None  # the Glory card that awarded it
 
     def applied(self, pool: int) -> int:
         if self.exactly is not None:
@@ -21,7 +22,7 @@ class PoolStep(Frozen):
 
 
 class PoolRecord(Frozen):
-    """Empty unless giving back some spend would make a difference."""
+    """Empty unless taking back some spend or award would make a difference."""
 
     start: int = 0
     steps: dict[int, PoolStep] = {}
@@ -51,9 +52,14 @@ class PoolRecord(Frozen):
         found = (key for key, step in self.steps.items() if step.spent_on == (procedure, session))
         return max(found, default=None)
 
+    def award(self, plea: int) -> int | None:
+        return next((key for key, step in self.steps.items() if step.plea == plea), None)
+
     def without(self, key: int) -> PoolRecord:
         return self.but(steps={n: step for n, step in self.steps.items() if n != key})
 
     def to_keep(self) -> PoolRecord:
         unspent = self.but(steps={n: step for n, step in self.steps.items() if not step.spent_on})
-        return PoolRecord() if unspent.replayed() == self.replayed() else self
+        unearned = self.but(steps={n: step for n, step in self.steps.items() if step.plea is None})
+        # These are the most and the least that any voids could leave.
+        return PoolRecord() if unspent.replayed() == unearned.replayed() else self

@@ -19,6 +19,7 @@ class Payment(Frozen):
     who: int
     session: int
     card: Card | None = None
+    beat: int | None = None  # when it was made
     recorded: bool = False  # it went into their pool's record, which older releases did not keep
 
 
@@ -55,14 +56,26 @@ def pay(table: Torg, who: int, procedure: int, purpose: str) -> Torg:
     return table.say(f"{table.name(who)} spends a possibility {purpose}{left}.", about=[who])
 
 
-def gain(table: Torg, who: int, number: int) -> Torg:
-    return _change_pool(table, who, PoolStep(change=number))
+def gain(table: Torg, who: int, number: int, *, plea: int | None = None) -> Torg:
+    return _change_pool(table, who, PoolStep(change=number, plea=plea))
+
+
+def take_back_award(table: Torg, who: int, number: int, plea: int) -> Torg:
+    held, name, record = table.sheet(who).possibilities, table.name(who), _record(table, who)
+    if (key := record.award(plea)) is not None:
+        table = _replay(table, who, record.without(key))
+    elif record.cut_short:  # so it came before anything in the record
+        table = _replay(table, who, record.but(start=max(0, record.start - number)))
+    left = table.sheet(who).possibilities
+    if left == held:
+        return tell(table, who, f"{name}’s pool has been spent, refilled or set since that award.")
+    return tell(table, who, f"{name} loses {words.possibilities(held - left)} (now {left}).")
 
 
 def refund(table: Torg, procedure: int, payments: Iterable[Payment]) -> Torg:
     for payment in payments:
         if payment.card:
-            table = _return_card(table, payment.who, payment.card)
+            table = return_card(table, payment.who, payment.card, payment.beat)
         else:
             table = _return_possibility(table, procedure, payment)
     return table
@@ -94,11 +107,11 @@ def _return_possibility(table: Torg, procedure: int, payment: Payment) -> Torg:
     )
 
 
-def _return_card(table: Torg, who: int, played: Card) -> Torg:
+def return_card(table: Torg, who: int, played: Card, beat: int | None) -> Torg:
     name = table.name(who)
     for card in table.shared.discards:
         if card.key == played.key:
-            table = surplus.ask(deck.give_to_play(table, [card], who))
+            table = surplus.ask(deck.give_back(table, card, who, beat))
             return table.say(f"{name} gets {card.name} back.", about=[who])
     return owe_card(table, who).say(
         f"{played.name} has left the discards, so {name} may draw a card in its place.", about=[who]

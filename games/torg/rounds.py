@@ -8,7 +8,7 @@ from games.fields import Choice, Choices, Flag, Group, Layout, Number, Option, V
 from games.torg import harm
 from games.torg.damage import MINUTE
 from games.torg.damage_record import Time
-from games.torg.drama import deck, earning, surplus
+from games.torg.drama import deck, earning, glory, surplus
 from games.torg.drama.initiative import APPROVED, CONDITIONS, Initiative, printed_on
 from games.torg.table import (
     Round,
@@ -126,6 +126,7 @@ def next_round(table: Torg, values: Values, dice: Dice) -> Torg:
     last = table.party.round
     if last:
         fresh = Round(number=last.number + 1, dramatic=last.dramatic, initiative=last.initiative)
+        fresh = fresh.but(earlier=deck.poolings(table, last))
     else:
         fresh = Round(dramatic=values.flag("dramatic"))
     table = change_party(_pass_time(table, ROUND_SECONDS if last else 0), round=fresh)
@@ -211,7 +212,7 @@ def _end_scene(table: Torg, values: Values, dice: Dice) -> Torg:
     for who in (*table.company, *table.npcs):
         if is_known(table, who.id):
             table = harm.rise(table, who.id)
-    table = change_party(dismiss(table, *table.party.cast), scene=scene + 1, seconds=0, glory=None)
+    table = change_party(dismiss(glory.lapse(table), *table.party.cast), scene=scene + 1, seconds=0)
     return deal(earning.forget(table), dice) if table.settings.drama_deck else table
 
 

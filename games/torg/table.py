@@ -12,6 +12,15 @@ from games.torg.sheet import Sheet
 GM_ONLY = Secret()
 
 
+class Pooling(Frozen):
+    """A card pooled in an earlier round, which rests on that round's actions."""
+
+    who: int
+    beat: int
+    tag: str
+    actions: int
+
+
 class Round(Frozen):
     number: int = 1
     dramatic: bool = False
@@ -21,6 +30,7 @@ class Round(Frozen):
     hastes: dict[int, int] = {}
     pooled: tuple[int, ...] = ()
     pooled_cards: dict[int, str] = {}  # the tag of the card that each of them moved
+    earlier: tuple[Pooling, ...] = ()
 
 
 class Defence(Frozen):
@@ -42,6 +52,7 @@ class Party(Stored):
     late: dict[str, tuple[int, ...]] = {}  # by a pooled card's tag: the rolls made before it
     rallied: tuple[int, ...] = ()
     glory: int | None = None  # the action whose die total allows a Glory card
+    earlier_glory: tuple[int, ...] = ()  # others that allow it, should that one be voided
 
 
 Torg = Table[Sheet, Party, Deck, Settings]

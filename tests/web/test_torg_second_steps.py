@@ -113,3 +113,89 @@ def test_a_quick_npc_made_a_stormer_has_the_campaigns_allowance(table):
 
 def test_the_form_that_ends_a_scene_warns_that_it_cannot_be_undone(table):
     assert "cannot be undone" in table.gm.read(f"t/1/move/{table.gm.token('end_scene')}/")
+
+
+def void_by_form(table, nth):
+    entry = Entry.objects.filter(kind="roll").order_by("n")[nth]
+    assert table.gm.send(f"rolls/{entry.n}/void/", {"reason": "A slip"}).status_code == 302
+    entry.refresh_from_db()
+    assert entry.voided
+
+
+def edit(table, changes):
+    assert table.gm.form("sheet", "characters/1/edit/").send(changes).status_code == 302
+
+
+def spend(table, dice):
+    table.gm.move("call", who=BRISA, skill="fire combat", difficulty=5)
+    dice(6, 12)
+    table.player1.move("roll")
+    table.player1.move("spend")
+
+
+def pool(table, who=BRISA):
+    return table.gm.state().sheet(who).possibilities
+
+
+def test_what_the_gm_typed_on_the_sheet_stands_and_the_rest_is_taken_back(table, loaded_dice):
+    hit(table, loaded_dice)
+    spend(table, loaded_dice)
+    edit(table, {"f-shock": "1", "f-possibilities": "4"})
+    hit(table, loaded_dice)
+    spend(table, loaded_dice)
+    for nth in (0, 1):
+        void_by_form(table, nth)
+    assert (damage(table), pool(table)) == (Damage(wounds=1, shock=4, k_age=0), 3)
+    for nth in (3, 5):
+        void_by_form(table, nth)
+    assert (damage(table), pool(table)) == (Damage(shock=1), 4)
+    assert table.gm.state().sheet(BRISA).spent == 0
+
+
+def test_a_void_after_the_gm_cleared_the_damage_by_hand_takes_off_no_more(table, loaded_dice):
+    hit(table, loaded_dice)
+    edit(table, {"f-wounds": "0", "f-shock": "0", "f-k": []})
+    hit(table, loaded_dice)
+    void_by_form(table, 0)
+    assert damage(table) == Damage(wounds=1, shock=3, k_age=0)
+
+
+@pytest.mark.parametrize("later", ["award", "minutes", "edit", "close"])
+def test_a_void_after_an_undo_knows_nothing_of_the_undone_move(table, loaded_dice, later):
+    table.gm.move("damage", about=BRISA, shock=2)
+    table.player1.move("take")
+    before = table.gm.state().sheet(BRISA)
+    hit(table, loaded_dice)
+    spend(table, loaded_dice)
+    {
+        "award": lambda: table.gm.move("award", about=BRISA, number=5),
+        "minutes": lambda: table.gm.move("minutes", minutes=60),
+        "edit": lambda: edit(table, {"f-wounds": "3", "f-possibilities": "1"}),
+        "close": lambda: play.close_session(table.gm.by, 1, {}),
+    }[later]()
+    undo(table.gm.by, table.campaign.events.latest("pk"))
+    for nth in (0, 1):
+        void_by_form(table, nth)
+    assert table.gm.state().sheet(BRISA) == before
+
+
+@pytest.mark.parametrize("ruling", ["awaited", "granted", "undone"])
+def test_a_void_takes_back_glory_from_beyond_the_procedures_near_it(table, loaded_dice, ruling):
+    recipe = table.gm.state().shared.recipe
+    counts = {f"count_{n}": 20 * (name == "Glory") for n, name in enumerate(recipe)}
+    table.gm.move("edit_deck", **counts)
+    table.gm.move("deal")
+    table.gm.move("call", who=BRISA, skill="fire combat", difficulty=5)
+    loaded_dice(20, 20, 20, 1)
+    table.player1.move("roll")
+    table.player1.move("stand")
+    table.player2.move("play_glory")
+    if ruling != "awaited":
+        granted = table.gm.move("grant")
+        assert (pool(table), pool(table, ZOE)) == (13, 13)
+    if ruling == "undone":
+        undo(table.gm.by, granted)
+    void_by_form(table, 1)
+    assert (pool(table), pool(table, ZOE), len(table.gm.state().shared.hand(ZOE))) == (10, 10, 4)
+    assert [row.kind for row in table.open_tests()] == ["action"]
+    assert "gets Glory back" in table.player2.read()

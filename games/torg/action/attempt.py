@@ -152,7 +152,7 @@ class Attempt(Procedure):
         spend = Spend(
             who=who, session=table.session, card=card, recorded=True, use=use, after=len(self.rolls)
         )
-        return self.but(spends=(*self.spends, spend))
+        return self.but(spends=(*self.spends, spend.but(beat=table.party.beat)))
 
     def marking_bid(self, **changes: object) -> Self:
         spends = list(self.spends)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from games import dice as notation
-from games.core import Dice, Preview
+from games.core import Dice, Preview, Rolled
 from games.torg.action import defence
 from games.torg.action.attempt import Attempt, Footing, Terms
 from games.torg.chart import term
+from games.torg.drama import glory
 from games.torg.sheet import Sheet, Weapon
 from games.torg.skills import ATTACKS
 from games.torg.table import (
@@ -20,7 +21,6 @@ from games.torg.table import (
     use_action,
 )
 
-GLORIOUS = 60
 USUAL_DIFFICULTIES = (10, 12, 15)
 
 
@@ -131,7 +131,7 @@ def roll(table: Torg, action: Attempt, dice: Dice) -> Torg:
         action = action.but(facing=defence.facing(table, action))
     else:
         table = use_action(table, action.actor)
-    return record(table, action.but(rolls=(rolled,), step="spend"))
+    return _add_roll(table, action, rolled)
 
 
 def roll_extra_die(table: Torg, action: Attempt, dice: Dice) -> Torg:
@@ -143,8 +143,18 @@ def roll_extra_die(table: Torg, action: Attempt, dice: Dice) -> Torg:
         continues=parent,
         secret=GM_ONLY if action.stance.sealed else None,
     )
-    action = action.marking_bid(entry=rolled.entry)
-    return record(table, action.but(rolls=(*action.rolls, rolled), step="spend"))
+    return _add_roll(table, action.marking_bid(entry=rolled.entry), rolled)
+
+
+def _add_roll(table: Torg, before: Attempt, rolled: Rolled) -> Torg:
+    action = before.but(rolls=(*before.rolls, rolled), step="spend")
+    if _glorious(action) and not _glorious(before) and not action.hides_value(table):
+        table = glory.allow(table, action.id)
+    return record(table, action)
+
+
+def _glorious(action: Attempt) -> bool:
+    return action.live and action.die >= glory.GLORIOUS
 
 
 def record(table: Torg, action: Attempt) -> Torg:
@@ -159,10 +169,8 @@ def record(table: Torg, action: Attempt) -> Torg:
     for attack in defence.attacks_on(table, action) if live else ():
         if not (attack.done or attack.judged):  # so what is added to a defence counts
             table = table.with_procedure(defence.refooted(table, attack, action))
-    glory = None if party.glory == action.id else party.glory
-    if live and action.die >= GLORIOUS and not action.hides_value(table):
-        glory = action.id if party.glory == action.id or action.step == "spend" else glory
-    return change_party(table, defences=defences, glory=glory).with_procedure(action)
+    table = change_party(table, defences=defences).with_procedure(action)
+    return table if _glorious(action) else glory.withdraw(table, action.id)
 
 
 def _in_place(held: Defence | None, action: int, own: Defence | None) -> Defence | None:

@@ -52,8 +52,11 @@ def rewind(table: Torg, action: Attempt, entry: int) -> Torg:
 
 
 def _give_action_back(table: Torg, action: Attempt) -> Torg:
-    used = action.rolls and not action.terms.defending and action.stance.beat == table.party.beat
-    return deck.give_action_back(table, action.actor) if used else table
+    if not action.rolls or action.terms.defending:
+        return table
+    if action.stance.beat == table.party.beat:
+        return deck.give_action_back(table, action.actor)
+    return deck.forget_earlier_action(table, action.actor, action.stance.beat)
 
 
 def _second_try(table: Torg, action: Attempt) -> Attempt | None:

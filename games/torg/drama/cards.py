@@ -71,6 +71,17 @@ class Card(Frozen):
 Cards = tuple[Card, ...]
 
 
+class Glory(Frozen):
+    """A Glory card that has been played."""
+
+    who: int
+    card: Card
+    beat: int
+    actions: tuple[int, ...]  # those whose die totals allowed it, of which one is enough
+    award: int | None = None  # until the GM grants it
+    gainers: tuple[int, ...] = ()
+
+
 class Deck(Stored):
     """Hands are secret even from the GM, so no page may show this whole."""
 
@@ -84,6 +95,7 @@ class Deck(Stored):
     pleas: dict[int, Cards] = {}  # played to the GM, who has yet to rule
     subplots: dict[int, Cards] = {}
     earned: dict[int, Card] = {}  # what was drawn for each approved action of the scene
+    glories: dict[int, Glory] = {}  # by the procedure that each was played in
     draws: dict[int, int] = {}  # for each entry of the log, the last shuffle that it drew from
     unsealed: int = 0  # the draws of this shuffle and of all before it are public
 

@@ -6,7 +6,7 @@ from typing import Literal
 from games.core import Dice, Secret
 from games.refusal import Refusal
 from games.torg.drama.cards import Card, Cards, Deck
-from games.torg.table import Torg, change_party, change_round, use_action
+from games.torg.table import Pooling, Round, Torg, change_party, change_round, use_action
 from games.words import count, listed
 
 SEALED = Secret(gm=False)  # a draw's face would betray what other hands hold
@@ -31,6 +31,14 @@ def might_play(table: Torg, who: int, names: Container[str], *, on: int | None =
     return any(card.name in names or not card.shown for card in playable(table, who, on=on))
 
 
+def poolings(table: Torg, ending: Round) -> tuple[Pooling, ...]:
+    latest = (
+        Pooling(who=who, beat=table.party.beat, tag=tag, actions=ending.actions.get(who, 0))
+        for who, tag in sorted(ending.pooled_cards.items())
+    )
+    return (*ending.earlier, *latest)
+
+
 def give_action_back(table: Torg, who: int) -> Torg:
     """Someone who has now not acted this round has not pooled a card either."""
     table = use_action(table, who, -1)
@@ -38,15 +46,32 @@ def give_action_back(table: Torg, who: int) -> Torg:
     if not current or current.actions.get(who):
         return table
     tags = dict(current.pooled_cards)
-    tag = tags.pop(who, None)
-    for card in table.shared.pool(who):
-        if card.tag == tag:
-            pooled = tuple(each for each in current.pooled if each != who)
-            table = change_round(table, pooled=pooled, pooled_cards=tags)
-            late = {each: rolls for each, rolls in table.party.late.items() if each != tag}
-            table = give(change_party(table, late=late), [card], "hands", who)
-            return table.say(f"{card.name} goes back to {table.name(who)}’s hand.", about=[who])
+    if card := _pooled(table, who, tags.pop(who, None)):
+        pooled = tuple(each for each in current.pooled if each != who)
+        return _unpool(change_round(table, pooled=pooled, pooled_cards=tags), who, card)
     return table
+
+
+def forget_earlier_action(table: Torg, who: int, beat: int) -> Torg:
+    """Its round is over, so only the card that was pooled after it can come back."""
+    earlier = list(table.party.round.earlier if table.party.round else ())
+    for place, pooling in enumerate(earlier):
+        if (pooling.who, pooling.beat) == (who, beat):
+            earlier[place] = pooling.but(actions=pooling.actions - 1)
+            table = change_round(table, earlier=tuple(earlier))
+            if pooling.actions == 1 and (card := _pooled(table, who, pooling.tag)):
+                return _unpool(table, who, card)
+    return table
+
+
+def _pooled(table: Torg, who: int, tag: str | None) -> Card | None:
+    return next((card for card in table.shared.pool(who) if card.tag == tag), None)
+
+
+def _unpool(table: Torg, who: int, card: Card) -> Torg:
+    late = {tag: rolls for tag, rolls in table.party.late.items() if tag != card.tag}
+    table = give(change_party(table, late=late), [card], "hands", who)
+    return table.say(f"{card.name} goes back to {table.name(who)}’s hand.", about=[who])
 
 
 def give(table: Torg, cards: Sequence[Card], zone: Zone, who: int) -> Torg:
@@ -59,6 +84,14 @@ def give(table: Torg, cards: Sequence[Card], zone: Zone, who: int) -> Torg:
 
 def give_to_play(table: Torg, cards: Sequence[Card], who: int) -> Torg:
     return give(table, cards, "pools" if table.party.round else "hands", who)
+
+
+def give_back(table: Torg, card: Card, who: int, played_at: int | None) -> Torg:
+    """A card that was played before these rounds began would be in the hand by now."""
+    current = table.party.round
+    if current and played_at is not None and played_at <= table.party.beat - current.number:
+        return give(table, [card], "hands", who)
+    return give_to_play(table, [card], who)
 
 
 def discard(table: Torg, cards: Sequence[Card]) -> Torg:

@@ -8,7 +8,7 @@ from games.core import Dice, Offer, Place
 from games.fields import Choice, Choices, Layout, Option, Text, Values
 from games.refusal import Refusal
 from games.torg import rounds
-from games.torg.drama import cards, deck, earning, pooling, surplus, trade
+from games.torg.drama import cards, deck, earning, glory, pooling, surplus, trade
 from games.torg.drama.cards import KINDS, POSSIBILITY_CARDS, Card
 from games.torg.drama.plea import Plea
 from games.torg.table import (
@@ -183,7 +183,7 @@ def _lead(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> 
 
 def _plead(table: Torg, who: Someone, card: Card, values: Values, dice: Dice) -> Torg:
     plea = Plea(id=table.next_id, who=who.id, played=card, wish=values.text("wish"))
-    table = deck.give(table, [card], "pleas", who.id).with_procedure(plea)
     if card.name == "Glory":
-        table = change_party(table, glory=None)
+        table, plea = glory.play(table, plea.id, who.id, card), plea.but(recorded=True)
+    table = deck.give(table, [card], "pleas", who.id).with_procedure(plea)
     return table.say(because(f"{who.name} plays {card.name} to the GM", plea.wish), about=[who.id])

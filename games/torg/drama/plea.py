@@ -8,9 +8,8 @@ from typing import ClassVar
 from games import words
 from games.core import Dice, Offer, Onlooker, Procedure
 from games.fields import Field, Number, Text, Values
-from games.torg.drama import deck, surplus
+from games.torg.drama import deck, glory, surplus
 from games.torg.drama.cards import Card
-from games.torg.possibilities import gain
 from games.torg.table import Torg
 
 _RULING = Text("ruling", "Your ruling, in a line", limit=500)
@@ -29,6 +28,7 @@ class Plea(Procedure):
     who: int
     played: Card
     wish: str = ""
+    recorded: bool = False  # it is among the deck's glories, which older releases did not keep
 
     def title(self, table: Torg) -> str:
         return f"{table.name(self.who)}’s {self.played.name} card"
@@ -41,6 +41,10 @@ class Plea(Procedure):
 
     def involved(self) -> frozenset[int]:
         return frozenset({self.who})
+
+    def settle(self, table: Torg) -> Torg:
+        taken_back = self.recorded and self.id not in table.shared.glories
+        return table.with_procedure(self.but(done=True)) if taken_back else table
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         fields: list[Field] = [_RULING]
@@ -69,15 +73,13 @@ class Plea(Procedure):
 
     def _grant(self, table: Torg, values: Values, dice: Dice) -> Torg:
         table = self._ruled(table, "grants", values)
-        if award := values.number("award"):
-            for who in table.players:
-                table = gain(table, who.id, award) if who.sheet.stormer else table
-            table = table.say(f"Each stormer in the party gains {words.possibilities(award)}.")
+        if self.played.name == "Glory":
+            table = glory.award(table, self.id, values.number("award"))
         if self.played.name == "Subplot":
             subplot = self.played.but(story=values.text("story"))
             return deck.give(table, [subplot], "subplots", self.who)
         return deck.discard(table, [self.played])
 
     def _decline(self, table: Torg, values: Values, dice: Dice) -> Torg:
-        table = self._ruled(table, "gives back", values)
+        table = self._ruled(glory.forget(table, self.id), "gives back", values)
         return surplus.ask(deck.give_to_play(table, [self.played.but(shown=True)], self.who))

@@ -39,6 +39,7 @@ def as_released(scene):
     for who in scene.table.characters:
         scene.edit(who, damage_record=DamageRecord(), pool_record=PoolRecord())
     new = {"recorded", "retry", "facing", "passive", "defended_by", "earning", "earned"}
+    new |= {"glories", "earlier_glory", "earlier"}
 
     def without_new(data):
         if isinstance(data, dict):
