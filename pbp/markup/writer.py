@@ -122,7 +122,8 @@ def _shared(first: Styles, second: Styles) -> int:
 
 def _carried(gaps: Iterable[str]) -> list[str]:
     """A secret that touches another needs a space of its own, for those who see only it."""
-    return list(accumulate(gaps, lambda earlier, gap: gap or (earlier and SPACE)))
+    carried = accumulate(gaps, lambda earlier, gap: gap or (earlier and SPACE))
+    return list(carried)
 
 
 def _folds(element: Element) -> bool:

@@ -46,7 +46,8 @@ def matches(parts: QuerySet[Part], terms: Sequence[Term]) -> list[int]:
     posts: set[int] | None = None
     for term in terms[:MOST_TERMS]:
         among = readable if posts is None or len(posts) > FEW else readable.filter(post__in=posts)
-        found, doubtful = set(), set()
+        found: set[int] = set()
+        doubtful: set[int] = set()
         hits = among.filter(index.holding(term)).annotate(split=is_split)
         for post, kind, split in hits.values_list("post_id", "kind", "split"):
             (doubtful if split and kind == Part.Kind.PROSE else found).add(post)

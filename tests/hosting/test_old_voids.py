@@ -47,4 +47,3 @@ def test_every_roll_of_the_old_demo_can_be_voided(prepared, new_site):
     assert pool(MARIT) == (9, 1)
     for page in ("rolls/", "characters/1/", "characters/5/history/"):
         gm.read(f"/c/torg/{page}")
-    print(site.sql("select source from threads_post order by id desc limit 6"), site.sql("select * from threads_part order by id desc limit 14"))

@@ -7,8 +7,6 @@ import copy
 import random
 from collections import Counter
 
-import pytest
-
 from games import fields
 from games.torg.drama import deck
 from games.torg.drama.cards import Card
@@ -179,9 +177,15 @@ def compare_voids(seed):
             continue
         later = game.steps[game.steps.index(replay.left_out) :]
         seen = with_cards(refilled=any(step.key == "end_scene" for step in later))
-        assert not (d := differences(voided, replay.bench, seen)), f"voiding {action.id} {d} {[s.key for s in replay.dropped]} {[l.text for l in voided.lines[len(scene.lines):]]}"
+        assert not differences(voided, replay.bench, seen), f"voiding {action}"
         blows = [scene.finished[each.blow] for each in chain if each.blow]
         paid = [p for each in chain for p in each.spends] + [p for b in blows for p in b.payments]
         compared.update(["voids", *(each.card.name for each in paid if each.card)])
         compared.update({step.key for step in replay.dropped} & {"pool", "draw", "grant"})
     return compared
+
+
+def test_a_void_comes_to_the_game_played_without_that_roll_with_its_cards():
+    compared = sum(map(compare_voids, (0, 5, 7, 14)), Counter())
+    assert compared["voids"] >= 25
+    assert {*HELD, "pool", "draw", "grant"} - {"Glory"} <= compared.keys()
