@@ -122,8 +122,11 @@ def _shared(first: Styles, second: Styles) -> int:
 
 def _carried(gaps: Iterable[str]) -> list[str]:
     """A secret that touches another needs a space of its own, for those who see only it."""
-    carried = accumulate(gaps, lambda earlier, gap: gap or (earlier and SPACE))
-    return list(carried)
+
+    def carry(earlier: str, gap: str) -> str:
+        return gap or (earlier and SPACE)
+
+    return list(accumulate(gaps, carry))
 
 
 def _folds(element: Element) -> bool:

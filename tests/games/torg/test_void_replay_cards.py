@@ -91,9 +91,9 @@ def step(scene, rng):
         scene.close_with({}, LoadedDice(len(scene.entries)))
     finish(scene, rng)
     for offer in [(o.by, o.key) for o in scene.offers() if not o.blocked]:
-        if offer[1] in ("pool", "draw", "play_glory", "grant") and rng.random() < 0.7:
-            if not (fresh := scene.offer(*offer)).blocked:
-                choose(scene, rng, fresh)
+        wanted = offer[1] in ("pool", "draw", "play_glory", "grant") and rng.random() < 0.7
+        if wanted and not (fresh := scene.offer(*offer)).blocked:
+            choose(scene, rng, fresh)
 
 
 def tries(scene, action):
