@@ -63,6 +63,9 @@ def rebuild(database: BaseDatabaseWrapper) -> None:
             fresh = [(indexed(text, html), pk) for pk, text, html in rows]
             cursor.executemany("UPDATE threads_part SET words = %s WHERE id = %s", fresh)
             cursor.execute(read, [rows[-1][0]])
+    if database.vendor == "postgresql":
+        # A restore migrates in one transaction, where pending checks would block the new index.
+        database.check_constraints()
     create(database)
 
 

@@ -151,10 +151,9 @@ class Marked:
         self.move(self.table.player2, "help")
         self.move(player, "roll", trait=f"for:{trait}", own_successes=1, faces=[1] * 6)
         self.move(player, "stand")
-        self.move(gm, "twist")
-        self.move(gm, "call", who=HERO, skill=custom, ob=9)
+        self.move(gm, "twist", skill=custom, ob=9)
         self.move(self.table.player2, "help")
-        self.move(player, "roll", faces=[1] * 6)
+        self.move(player, "roll", own_successes=1, faces=[1] * 6)
         ally = self.table.player2.character
         doomed = gm.state().sheet(ALLY).with_conditions(HARDSHIPS)
         characters.edit_sheet(gm.by, ally, ally.name, ally.sheet, doomed)
