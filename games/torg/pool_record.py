@@ -61,5 +61,7 @@ class PoolRecord(Frozen):
     def to_keep(self) -> PoolRecord:
         unspent = self.but(steps={n: step for n, step in self.steps.items() if not step.spent_on})
         unearned = self.but(steps={n: step for n, step in self.steps.items() if step.plea is None})
+        if self.cut_short:  # a step in `start` may be taken back too
+            unspent, unearned = unspent.but(start=MOST_POSSIBILITIES), unearned.but(start=0)
         # These are the most and the least that any voids could leave.
         return PoolRecord() if unspent.replayed() == unearned.replayed() else self

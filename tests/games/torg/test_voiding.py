@@ -224,6 +224,15 @@ def test_a_spend_older_than_the_record_of_a_pool_that_carries_over_comes_back():
     assert scene.pools(SNIPER) == [10]
 
 
+def test_a_spend_comes_back_when_only_awards_are_left_in_the_record():
+    scene = Scene(carry_over=True)
+    entry = spend(scene)
+    for _ in range(MOST_STEPS):
+        scene.move(GM, "award", about=SNIPER)
+    scene.void(entry)
+    assert scene.pools(SNIPER) == [10 + MOST_STEPS]
+
+
 @pytest.mark.parametrize("drawn", [False, True])
 def test_an_approved_actions_card_goes_with_it_and_a_new_roll_earns_just_one(scene, drawn):
     scene.hold(SNIPER, "Hero")
