@@ -44,12 +44,9 @@ const look = watchScreen(() => {
 
 function glanced(preview, wait) {
   wait.timer = null;
-  if (waiting.get(preview) === wait && !document.hidden && isOnScreen(preview)) accept(preview);
-}
-
-function accept(preview) {
+  if (waiting.get(preview) !== wait || document.hidden || !isOnScreen(preview)) return;
   // Firefox would carry a `value` over a reload, into a newer form.
-  preview.closest("form").elements.stamp.defaultValue = waiting.get(preview).stamp;
+  preview.closest("form").elements.stamp.defaultValue = wait.stamp;
   waiting.delete(preview);
   unseen.delete(preview);
   preview.classList.remove("changed");
@@ -68,10 +65,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   followGame(form, now);
   if (!form.elements.stamp || form.elements.stamp.value === now.dataset.stamp) return;
   if (changed) unseen.add(preview);
-  // With other things to choose from, the refusal draws the form again.
-  if (choices(now.content) !== choices(form)) return;
+  // A change that the odds don't show, or other things to choose from, is left to the refusal.
+  if (!unseen.has(preview) || choices(now.content) !== choices(form)) return;
   waiting.set(preview, { stamp: now.dataset.stamp });
-  if (!unseen.has(preview)) return accept(preview);
   preview.classList.add("changed");
   look();
 });
