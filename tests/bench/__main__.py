@@ -56,7 +56,7 @@ def asset_kilobytes(client):
     waiting, seen = re.findall(r'"(/static/[^"]+\.(?:css|js))"', page), {}
     while waiting:
         if (path := waiting.pop()) not in seen:
-            seen[path] = len(client.fetch(path, **{"Accept-Encoding": "gzip"}))
+            seen[path] = len(client.fetch(path, **{"Accept-Encoding": "gzip, br"}))
             imported = re.findall(r'(?:from|import)\s*\(?"(\.[^"]+)"', client.fetch(path).decode())
             waiting += [urljoin(path, each) for each in imported]
     return sum(seen.values()) / 1000

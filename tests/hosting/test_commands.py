@@ -31,7 +31,8 @@ def test_a_new_site_offers_its_first_admin_once_and_stops_cleanly(new_site):
     assert Visitor(server).get(link).status_code == 404
 
     stylesheet = re.search(r'href="(/static/css/site\.\w+\.css)"', host.read("/"))[1]
-    assert "immutable" in host.get(stylesheet).headers["Cache-Control"]
+    sent = host.get(stylesheet, headers={"Accept-Encoding": "gzip, br"}).headers
+    assert "immutable" in sent["Cache-Control"] and sent["Content-Encoding"] == "br"
     for private in (site.folder, *site.folder.iterdir()):
         assert not private.stat().st_mode & 0o077, private
     port = server.url.rpartition(":")[2]
