@@ -1,16 +1,20 @@
-// Uploading pictures into a box, while its writer carries on.
+// Uploading pictures into a box, while its writer carries on. Each one's markup goes in at once, with
+// a stand-in for its address, so that it moves with the words and stays in any secret round it.
 import { textFrom } from "./ask.js";
 import { announce, complain } from "./say.js";
 import { campaign, insert, stepOut } from "./typing.js";
 
 const MAX_IMAGE = 10 * 1024 * 1024;
-const pending = new Set(); // each upload's box, and the text on either side of its place
+const ANY_STAND_IN = "uploading-\\d{6}";
+const pending = new Set(); // each upload's box and stand-in
 let queue = Promise.resolve();
 let waiting = null; // the button of a form that is to be sent once its pictures are in
+let leaving = false;
 
 // Its form may have been drawn again meanwhile.
 const boxOf = ({ box }) => document.getElementById(box.id) ?? box;
 const isBusy = (form) => [...pending].some((job) => boxOf(job).form === form);
+const markupOf = (address) => new RegExp(`!\\[[^[\\]\\n]*\\]\\(${address}\\)`, "g");
 
 function tell(box) {
   box.form.querySelector(".uploading")?.remove();
@@ -20,35 +24,37 @@ function tell(box) {
   announce(textContent);
 }
 
-function place(job, markup) {
-  const box = boxOf(job);
-  const { value, selectionStart: start, selectionEnd: end } = box;
-  let at = end;
-  if (value.startsWith(job.before)) at = job.before.length;
-  else if (value.endsWith(job.after)) at = value.length - job.after.length;
-  for (const later of pending) if (later !== job && later.before === job.before) later.before += markup;
-  // The cursor stays with the words that it was in, and is never left inside the markup.
-  const moved = (position) => (position < at ? position : position + markup.length);
-  const elsewhere = document.activeElement !== box && document.activeElement.matches("input, select, textarea");
-  if (elsewhere) {
-    box.setRangeText(markup, at, at);
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-  } else {
-    box.setSelectionRange(at, at);
-    insert(box, markup);
+// The cursor stays with the words that it was in. Gives whether there was anything to replace.
+function replace(box, pattern, text) {
+  const found = [...box.value.matchAll(pattern)];
+  for (const { index, 0: old } of found.reverse()) {
+    const moved = (at) => (at <= index ? at : Math.max(at - old.length, index) + text.length);
+    const [start, end] = [box.selectionStart, box.selectionEnd].map(moved);
+    if (text && document.activeElement === box) {
+      box.setSelectionRange(index, index + old.length);
+      insert(box, text);
+    } else {
+      box.setRangeText(text, index, index + old.length);
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    box.setSelectionRange(start, end);
   }
-  box.setSelectionRange(moved(start), start < end && end === at ? end : moved(end));
+  return found.length > 0;
 }
 
 async function send(job, file) {
   const body = new FormData();
   body.set("image", file);
   const address = await textFrom(`${campaign}i/new/`, () => boxOf(job), body);
-  if (address) place(job, `![Image](${address})`);
   pending.delete(job);
   const box = boxOf(job);
   tell(box);
-  if (address) announce("The image is added. To describe it, replace the word Image.");
+  // Leaving cuts an upload off. Its stand-in then stays in the draft, so that it is missed.
+  if (!address && leaving) return void (waiting = null);
+  if (!address) replace(box, markupOf(job.standIn), "");
+  else if (replace(box, new RegExp(job.standIn, "g"), address)) {
+    announce("The image is added. To describe it, replace the word Image.");
+  }
   if (waiting?.form !== box.form || (address && isBusy(box.form))) return;
   const button = waiting;
   waiting = null;
@@ -59,26 +65,37 @@ export function upload(box, files) {
   if (files.some((file) => file.size > MAX_IMAGE)) {
     return complain(box, "An image can be 10 MB. Make this one smaller.");
   }
+  leaving = false;
   stepOut(box);
+  box.selectionStart = box.selectionEnd;
   box.form.dataset.kept = "";
   for (const file of files) {
-    const job = { box, before: box.value.slice(0, box.selectionEnd), after: box.value.slice(box.selectionEnd) };
+    const job = { box, standIn: `uploading-${Math.floor(100_000 + Math.random() * 900_000)}` };
+    insert(box, `![Image](${job.standIn})`);
     pending.add(job);
     queue = queue.then(() => send(job, file)).catch(console.warn);
   }
   tell(box);
 }
 
+for (const name of ["beforeunload", "pagehide"]) addEventListener(name, () => (leaving = true));
+
 // On the window, to come before every other script.
 addEventListener(
   "submit",
   (event) => {
     const form = event.target;
-    if (!isBusy(form)) return;
+    const box = form.querySelector("textarea.writing");
+    if (isBusy(form)) {
+      waiting = event.submitter ?? form.querySelector("[type=submit]");
+      tell(box);
+    } else if (box && replace(box, markupOf(ANY_STAND_IN), "")) {
+      complain(box, "A picture never finished uploading, so nothing was sent. Add it again, or go on without it.");
+    } else {
+      return;
+    }
     event.preventDefault();
     event.stopPropagation();
-    waiting = event.submitter ?? form.querySelector("[type=submit]");
-    tell(form.elements.body);
   },
   true,
 );

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from pbp.actions.characters import sheets as characters
 from pbp.writing.models import Draft
 
-PICTURE = r"!\[Image\]\(\S+?\)"
+PICTURE = r"!\[Image\]\(/\S+?\)"
 
 
 def press(page, name):
@@ -87,6 +87,47 @@ def test_post_waits_for_an_upload_and_not_for_one_that_failed(window, table, cho
     assert re.fullmatch(f"Look: here {PICTURE}here ", source)
 
 
+def test_slow_pictures_keep_their_places_and_their_secrets(window, table, choose_picture):
+    page = window(table.player1, "t/1/")
+    box = page.locator("#body")
+    uploads = hold(page, "**/i/new/")
+    box.fill("A ")
+    page.get_by_role("button", name="Image").focus()
+    with page.expect_request("**/i/new/"):
+        choose_picture(page)
+    page.keyboard.type(" door. ")
+    press(page, "Secret")
+    press(page, "Add the secret")
+    choose_picture(page)
+    for key, words in (("Control+End", " I wait."), ("Control+Home", "So. ")):
+        box.press(key)
+        page.keyboard.type(words)
+    with page.expect_request("**/i/new/"):
+        uploads.pop().continue_()
+    page.keyboard.type("Well. ")
+    press(page, "Post")
+    uploads.pop().continue_()
+    expect(page.locator("article .prose img")).to_have_count(2)
+    [source] = sources(table)
+    assert re.fullmatch(rf"So. Well. A {PICTURE} door. \[gm\]{PICTURE}\[/gm\] I wait.", source)
+    assert table.player2.read().count('alt="Image"') == 1
+
+
+def test_a_picture_that_a_reload_cut_off_is_missed_before_posting(window, table, choose_picture):
+    page = window(table.player1, "t/1/")
+    page.locator("#body").fill("Look:")
+    hold(page, "**/i/new/")
+    choose_picture(page)
+    saved(page)
+    page.reload()
+    press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text("A picture never finished uploading")
+    assert sources(table) == []
+    press(page, "Post")
+    expect(page.locator("article")).to_contain_text("Look:")
+    assert sources(table) == ["Look:"]
+
+
 @pytest.mark.parametrize("reload", [False, True])
 def test_a_typo_fixed_after_a_lost_answer_becomes_an_edit(window, table, reload):
     page = window(table.player1, "t/1/", phone=True)
@@ -117,6 +158,7 @@ def test_other_words_after_a_lost_answer_can_still_be_a_new_post(window, table):
     page.locator("#body").fill("And for damage [roll]d8[/roll]")
     press(page, "Post")
     expect(page.get_by_role("alert")).to_contain_text("An edit cannot add, change or remove a roll")
+    expect(page.locator(".roll-proof")).to_have_text("✓ Proven fair")  # the one that went through
     press(page, "Send it as a new post")
     expect(page.locator(".roll-proof")).to_have_text(["✓ Proven fair"] * 2)
 
