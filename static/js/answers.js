@@ -115,6 +115,16 @@ async function restore(form) {
   if (record.move && !form.elements.move) await attach(form, record.move);
 }
 
+// On a slow connection a form can be answered before the scripts arrive.
+function noteEarly(form) {
+  for (const control of [...form.elements].filter(isAnswer)) {
+    if ((control.type === "radio" && !control.checked) || valueOf(control) === (asDrawn(control) ?? "")) continue;
+    htmx.process(form);
+    control.dispatchEvent(new Event("input", { bubbles: true }));
+    control.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+}
+
 function look(swapped) {
   for (const form of document.forms) {
     if (seen.has(form) || !placeIn(form)) continue;
@@ -135,4 +145,5 @@ document.addEventListener("htmx:afterSettle", () => look(true));
 // Going back, WebKit empties the fields that have no autocomplete.
 addEventListener("pageshow", ({ persisted }) => persisted && setTimeout(() => [...document.forms].filter(placeIn).forEach(fill)));
 onAccepted(forget);
+document.addEventListener("DOMContentLoaded", () => [...document.forms].filter(placeIn).forEach(noteEarly));
 look(false);

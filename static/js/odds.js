@@ -33,6 +33,10 @@ function followGame(form, now) {
     before[name] = after[name];
   }
   shown.defaultValue = JSON.stringify(before);
+  for (const { id, textContent } of now.content.querySelectorAll(".hint[id]")) {
+    const hint = document.getElementById(id);
+    if (hint?.matches(".hint") && hint.textContent !== textContent) hint.textContent = textContent;
+  }
 }
 
 const look = watchScreen(() => {

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_live import held_back, poll
+from tests.browser.test_reply_box import hold
 
 
 @pytest.fixture
@@ -83,6 +84,20 @@ def test_a_form_that_lacks_a_new_choice_is_drawn_again_before_it_rolls(table, wi
     expect(page.get_by_label("Spend luck")).to_be_disabled()
 
 
+def test_a_tick_made_before_the_scripts_arrive_reaches_the_odds_and_is_kept(table, window):
+    table.gm.move("call")
+    page = window(table.player1)
+    scripts = hold(page, "**/js/answers.js")
+    with page.expect_request("**/js/answers.js"):
+        page.goto(table.url("t/1/"), wait_until="commit")
+    page.get_by_label("Spend luck").check()
+    scripts.pop().continue_()
+    expect(page.locator(".preview")).to_contain_text("1d6 + 4")
+    page.unroute("**/js/answers.js")
+    page.reload()
+    expect(page.get_by_label("Spend luck")).to_be_checked()
+
+
 def test_an_untouched_number_follows_the_game_and_a_typed_one_stays(torg_table, window, settings):
     settings.POLL_SECONDS = 3600
     page = window(torg_table.gm, "gm/")
@@ -99,3 +114,4 @@ def test_an_untouched_number_follows_the_game_and_a_typed_one_stays(torg_table, 
     poll(page)
     expect(untouched).to_have_value("13")
     expect(typed).to_have_value("4")
+    expect(typed).to_have_accessible_description("Now 13")

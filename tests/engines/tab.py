@@ -19,7 +19,8 @@ class Tab:
         return self.driver.execute_script(script, *arguments)
 
     def open(self, path):
-        self.driver.get(self.campaign_url + path)
+        self.driver.get(self.campaign_url + path)  # WebKit's returns before the scripts have run
+        self.until(lambda: self.run("return document.readyState") == "complete", path)
 
     def reload(self):
         """As the reader's own button does: driver.refresh() would not refill the forms."""
