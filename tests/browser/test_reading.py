@@ -69,6 +69,18 @@ def test_reloading_marks_only_what_was_on_the_screen(window, table):
     assert 25 < first_unread(page, table.player1) < 30
 
 
+def test_reloading_scrolls_past_nothing_unread(window, table):
+    write(table, 1)
+    table.player1.read()
+    write(table, 20, paragraphs=9)
+    page = opened(window, table.player1, "t/1/#unread")
+    for _ in range(4):
+        first_unread(page, table.player1)
+        page.reload()
+        page.evaluate(FRAMES)
+        assert page.locator("#unread").bounding_box()["y"] > -1
+
+
 def test_going_back_to_a_first_visit_takes_nothing_back(window, table):
     write(table, 6)
     page = opened(window, table.player1)
