@@ -18,3 +18,6 @@ def line_with_link(text: str, address: str, label: str) -> str:
 def stub(words: str) -> str:
     """Stands for prose that is gone."""
     return f'<p class="stub">{escape(words)}</p>'
+
+
+WITHDRAWN = stub("This text was withdrawn.")  # where an edit left nothing public

@@ -15,6 +15,7 @@ from pbp import access, audience, markup
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Seat
 from pbp.characters.models import Character
+from pbp.markup import stored
 from pbp.play.models import Wait
 from pbp.prepared import prepared
 from pbp.queries.cast import Cast
@@ -60,11 +61,19 @@ def open_asks(viewer: Viewer, thread: Thread) -> list[Ask]:
     return found
 
 
+def _readers(post: Post) -> str:
+    """Everyone sees the stub of a post that was edited into a secret, but not what it asks."""
+    if not post.edits:
+        return post.audience
+    parts = post.parts.filter(current=True).exclude(html=stored.WITHDRAWN)
+    return audience.any_of(parts.values_list("audience", flat=True))
+
+
 def askable(campaign: Campaign, cast: Cast, thread: Thread, post: Post | None = None) -> list[Seat]:
     """The players who are here to answer, and can read what they would be answering."""
     if thread.archived or thread.locked or (post and post.state != Post.State.LIVE):
         return []
-    readers = [thread.audience, post.audience if post else audience.EVERYONE]
+    readers = [thread.audience, _readers(post) if post else audience.EVERYONE]
     return [
         seat
         for seat in cast.seats.values()

@@ -213,6 +213,14 @@ def test_correcting_an_older_post_answers_nothing(table):
     assert awaited(table.gm) == ["Brisa"]
 
 
+def test_editing_a_post_into_a_secret_ends_the_ask_of_whoever_cannot_read_it(table):
+    post = table.gm.write("Well?")
+    asking.ask(table.gm.by, post, [table.player1.seat.number, table.player2.seat.number], 24)
+    prose = editing.read_edit(table.gm.viewer, post, "[private=Brisa]Well?[/private]")
+    editing.edit_post(table.gm.by, post, prose, 0)
+    assert awaited(table.gm) == ["Brisa"]
+
+
 def test_the_reply_box_refuses_an_ask_that_would_not_reach_someone(table):
     form = table.gm.form()
     ticks = {"ask-seats": [table.player1.seat.number, table.player2.seat.number]}

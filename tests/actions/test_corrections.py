@@ -30,6 +30,7 @@ def revealed(table):
         ("Rnu!", "Run!"),
         ("He hid it under mat by the door", "He hid it under the mat by the door."),
         ("The key is here. So is the map.", "The key is here."),
+        ("Run nwo", "Run now!"),
         ("钥匙在门口的垫了下面。", "钥匙在门口的垫子下面。"),
     ],
 )

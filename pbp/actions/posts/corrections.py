@@ -28,6 +28,12 @@ def _letters(text: str) -> int:
     return sum(map(str.isalnum, text))
 
 
+def _jumbled(was: str, now: str) -> bool:
+    """One word with the same letters, as “nwo” and “now”: too short to be alike by any ratio."""
+    letters = [sorted(filter(str.isalpha, word.casefold())) for word in (was, now)]
+    return " " not in now and letters[0] == letters[1] and len(letters[1]) == _letters(now)
+
+
 def _addresses(parts: list[Part]) -> set[str]:
     return {address for part in parts for address in _ADDRESS.findall(part.html)}
 
@@ -58,7 +64,8 @@ def _distance(old: list[Part], new: list[Part]) -> float | None:
         if step == "equal":
             continue
         alike = SequenceMatcher(None, was, now).ratio() if len(was + now) < MOST_WORDS else 0
-        added = max(0, _letters(now) - (_letters(was) if alike >= ALIKE else 0))
+        mended = alike >= ALIKE or _jumbled(was, now)
+        added = max(0, _letters(now) - _letters(was) * mended)
         if added > FEW:
             return None
         changed, fresh = changed + (1 - alike) * len(was + now), fresh + added

@@ -21,8 +21,6 @@ from pbp.queries.asks import is_aside
 from pbp.queries.people import pinned
 from pbp.threads.models import Part, Post
 
-_WITHDRAWN = stored.stub("This text was withdrawn.")
-
 
 def read_edit(viewer: Viewer, post: Post, text: str) -> markup.Parsed:
     prose = posting.read_prose(viewer, text, pinned(post))
@@ -70,7 +68,7 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
     old, typed = _versions(post, post.seat, prose)
     new = typed
     if _has_public(old) and not _has_public(new):  # the post keeps its place in the thread
-        new = [Part(html=_WITHDRAWN), *typed]
+        new = [Part(html=stored.WITHDRAWN), *typed]
     who = _who_sees_a_change(old, new)
     editor = "" if is_author(act.viewer, post) else act.seat.name
     if who != audience.NOBODY:
@@ -83,6 +81,7 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
     post.source = prose.source
     post.names |= {name: asdict(person) for name, person in prose.names.items()}
     post.save(update_fields=["source", "names", "edits"])
+    asks.tidy(act)
     act.done(naming("Edited a post by {}", post.seat) if editor else "", post.key)
 
 
@@ -96,7 +95,6 @@ def _replace(act: Act, post: Post, parts: list[Part]) -> None:
         part.post, part.revision = post, len(post.edits)
     place(act.campaign, Part.objects.bulk_create(parts))
     secrets.update_audience(post)
-    asks.tidy(act)
 
 
 def _who_sees_a_change(old: list[Part], new: list[Part]) -> str:
