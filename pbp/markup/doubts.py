@@ -10,6 +10,7 @@ from pbp.markup.tags import Tag
 
 AS_TEXT = "To show a tag as text, put it between `backticks`."
 _HIDES_ELSEWHERE = {"dm", "pm", "to", "hide", "hidden", "notes", "gms", "gmonly", "gmnote"}
+_SPOILERS_ELSEWHERE = {"sp", "spoil", "spoilertag"}
 _FILLER = re.compile(r"^[-_:, ]*+(?:(?:to|for) |only$)?", re.I)  # [whisper to Bob], [GM only]
 
 
@@ -53,6 +54,8 @@ def about(tag: Tag) -> Refusal | None:
     if tag.name == "lang" and whole:
         return no_languages(tag.typed)
     if tag.name in tags.SPOILERS and not tag.words.startswith(":"):  # not [Spoiler: it ends]
+        return not_a_spoiler(tag.typed)
+    if tag.closing and tag.name in _SPOILERS_ELSEWHERE:
         return not_a_spoiler(tag.typed)
     misspelt = tags.one_edit(tag.name, "spoiler") or tags.one_edit(tag.name, "ispoiler")
     if misspelt and (whole or not (tag.words or tag.name == "spoiled")):

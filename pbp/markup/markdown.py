@@ -86,7 +86,8 @@ def _tag(state: StateInline) -> int | None:
 
 def _stands_like_a_word(source: str, start: int, end: int) -> bool:
     ends_a_line = source.startswith("\n", end) and start > 0 and source[start - 1] != "\n"
-    return ends_a_line or bool(_BEFORE_NO_TEXT.match(source, end))
+    initial = end - start == 3 and source[start + 1].isupper() and source[end : end + 1].islower()
+    return ends_a_line or initial or bool(_BEFORE_NO_TEXT.match(source, end))
 
 
 def _bare_address(state: StateInline) -> int | None:

@@ -31,6 +31,7 @@ from pbp.markup.tree import (
 _CUT = "<!---->"
 _LABEL = '<span class="secret-to">Secret'
 _IN_LINE = Element.of("span", 'class="secret"')
+_STRUCK = Element.of("s")
 _CLOSING_PUNCTUATION = tuple(".,;:!?)…”")
 TAGS = {
     *("p", "br", "hr", "div", "span", "blockquote", "cite", "details", "summary", "pre"),
@@ -177,9 +178,9 @@ class _Writer:
             return
         keep = _shared(self._open, styles)
         ends = [element.end for element in reversed(self._open[keep:])]
-        self._write(
-            "".join(ends + [element.start for element in styles[keep:]]), "" if keep else " "
-        )
+        # What is struck out is no part of the word beside it: ~~5~~3 is not 53.
+        apart = not keep or (_STRUCK in styles) != (_STRUCK in self._open)
+        self._write("".join(ends + [element.start for element in styles[keep:]]), " " * apart)
         self._open = styles
 
     def blocks(self, blocks: list[Block], styles: Styles) -> None:
@@ -214,6 +215,7 @@ class _Writer:
                 secrets.append(item)
                 continue
             styles = base + item.styles
+            ends_an_aside = ASIDE in self._open and not item.gap and item.text in (".", ",")
             self._reach(base if first else styles[: _shared(self._open, styles)])
             if secrets:
                 self._between(secrets, item, base, first=first)
@@ -221,7 +223,7 @@ class _Writer:
                 self._write(item.gap, " ")
             self._reach(styles)
             self._write(item.html, item.text)
-            self._said(styles)
+            self._said((ASIDE,) if ends_an_aside else styles)
             if item.image or item.mention is not None:
                 self.stretches[-1].leaves.append(item)
             secrets, first = [], False

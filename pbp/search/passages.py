@@ -13,7 +13,7 @@ _LAST = "¬"  # before a copy of a part's last word
 _OPEN = "¦"  # before that word's first letter, if the word may go on in a later part
 
 _PICTURE = re.compile(r'<img [^>]*?alt="([^"]*)"[^>]*>')
-_STYLE = re.compile(r'</?(?:a|code|em|s|strong|sub|sup|u|span(?! class="secret))\b[^>]*>')
+_STYLE = re.compile(r'</?(?:a|code|em|strong|sub|sup|u|span(?! class="secret))\b[^>]*>')
 
 
 class Piece(NamedTuple):

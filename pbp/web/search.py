@@ -36,13 +36,15 @@ def _threads(viewer: Viewer) -> list[Choice]:
 
 def _speakers(viewer: Viewer) -> list[Choice]:
     sheets = access.characters(viewer).order_by("name").values_list("pk", "number", "name")
-    return [
-        *(Choice(str(number), name, Q(post__character=pk)) for pk, number, name in sheets),
-        *(
-            Choice(f"name:{spellings[0]}", spellings[0], Q(post__speaker__in=spellings))
-            for spellings in other_names(viewer)
-        ),
-    ]
+    choices = [Choice(str(number), name, Q(post__character=pk)) for pk, number, name in sheets]
+    taken = {fold(name) for _, _, name in sheets}
+    for spellings in other_names(viewer):
+        name, posts = spellings[0], Q(post__speaker__in=spellings)
+        if fold(name) in taken:
+            choices.append(Choice(f"name:{name}", f"{name} (by name only)", posts))
+        else:
+            choices.append(Choice(f"name:{name}", name, posts))
+    return choices
 
 
 def _chosen(asked: str, choices: list[Choice]) -> Choice | None:

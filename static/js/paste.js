@@ -40,6 +40,17 @@ const tagsOf = (style) => [
   ...["b", "i", "s", "sup", "sub"].filter((tag) => style[tag]),
 ];
 
+function numbered(element, items) {
+  const rows = [...element.children].filter((child) => child.nodeName === "LI");
+  const step = element.reversed ? -1 : 1;
+  let number = (element.reversed && !element.hasAttribute("start") ? rows.length : element.start) - step;
+  const line = (item, n) => {
+    number = rows[n]?.hasAttribute("value") ? rows[n].value : number + step;
+    return `${number}. ${item.replaceAll("\n", `\n${" ".repeat(`${number}. `.length)}`)}`;
+  };
+  return items.map(line).join("\n");
+}
+
 function list(element, style) {
   const items = [];
   for (const child of element.childNodes) {
@@ -49,6 +60,8 @@ function list(element, style) {
     else if (text) items.push(`${items.pop()}\n${text}`);
   }
   if (!items.some(Boolean)) return "";
+  // An order of its own, such as initiative's, is written with the numbers that it shows.
+  if (element.matches("ol[reversed], ol:has(> li[value])")) return numbered(element, items);
   const letters = element.type?.match(/^[ai]$/i)?.[0];
   const kind = element.nodeName === "OL" ? `=${letters ?? Math.max(element.start, 0)}` : "";
   return [`[list${kind}]`, ...items.map((item) => `[*]${item}`), "[/list]"].join("\n");

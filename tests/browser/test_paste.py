@@ -65,6 +65,12 @@ MORE = {
         "<table><tr><th>Kit</th><td></td><th>Cost</th></tr><tr><td>Ada</td><td>a|b</td><td>1</td>"
         "</tr><tr><td></td><td>c<br>d</td><td>2</td></tr></table>"
     ),
+    "<ol><li value=18>Wren<li value=12>Eel<li>Rat</ol>": (
+        '<ol start="18"><li value="18">Wren</li><li value="12">Eel</li><li value="13">Rat</li></ol>'
+    ),
+    "<ol reversed><li>Two<li>One</ol>": (
+        '<ol start="2"><li value="2">Two</li><li value="1">One</li></ol>'
+    ),
     "<table><tr><td>One cell</td></tr></table>": "One cell",
     '<a href="https://a.example/x?a[]=1 2">the <i>old</i> map</a>': (
         '<a href="https://a.example/x?a%5B%5D=1%202">the <em>old</em> map</a>'

@@ -81,6 +81,7 @@ def test_blocks(typed, shown):
         *("2*3*4", "2**3**4", "d*mn and bl*st", "snake_case_name", "((1+2)*(3+4))", "((sigh"),
         *("42.", "-", "#", ">_<", "it`s Bob`s", "[Note: back on Monday]", "[dice clatter]"),
         *("[Ulf]: hello", "[1]: https://a.test", "[*] a", "[code]a", "bob@a.test", "@nobody"),
+        *("[S]he went home.", "[I]t was dark."),
         *("👩‍👩‍👧 שלום مرحبا 你好", "a" * 300),
     ],
 )
@@ -195,6 +196,8 @@ def test_each_colour_is_readable_in_both_themes(name):
         ("> I run.", [None]),
         ("`run`", [None]),
         ("((Back on Monday.))", []),
+        ("((Back on Monday)).", []),
+        ("((Sorry)) ...", [None]),
         ("**((a))**\n\n- ((b))", []),
         ("[ooc]a\n\n```\nb\n```[/ooc]", []),
         ("[quote=GM]Well?[/quote]\n((Tomorrow.))", []),

@@ -201,7 +201,7 @@ def test_a_spoiler_is_folded_wherever_it_stands(typed):
             "<spoiler>x</spoiler>",
         ),
         *("[quote][spoiler]a[/quote]x[/spoiler]", "[ispoiler=T]x", ">!x", "a >! x", "||x", "|x||"),
-        *("||a [ooc]x|| b[/ooc]", "[gm]a[/gm] x[/spoiler]"),
+        *("||a [ooc]x|| b[/ooc]", "[gm]a[/gm] x[/spoiler]", "[spoil]x[/spoil]", "[sp]x[/sp]"),
     ],
 )
 def test_a_spoiler_that_cannot_be_read_refuses_the_post(typed):

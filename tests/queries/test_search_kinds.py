@@ -27,6 +27,8 @@ MORE = [
     ("Мой ёж", "МОЙ еж", True),
     ("שָׁלוֹם עליכם", "שלום", True),
     ("فتحَ البـــاب", '"فتح الباب"', True),
+    ("Price ~~777~~555 gp", "555", True),
+    ("Price ~~777~~555 gp", "777555", False),
     ("rope " * 17_000 + "salt door", '"salt door"', True),
     ("rope " * 17_000 + "salt door", '"door salt"', False),
 ]
@@ -105,6 +107,12 @@ def test_posts_are_filtered_or_listed_by_a_one_off_name(table):
     assert "old tom" not in offered(table.reader)
     assert found(table.reader, "rope", character=tom) == [first]
     assert found(table.reader, "", character=tom) == [second, first]
+
+
+def test_a_one_off_name_is_told_apart_from_a_character_of_that_name(table):
+    post = table.gm.write("I am not her.", name="Brisa")
+    voice = offered(table.reader)["Brisa (by name only)"]
+    assert found(table.reader, "", character=voice) == [post.key]
 
 
 def test_a_name_is_offered_only_to_those_who_can_read_a_post_with_it(table):
