@@ -100,6 +100,7 @@ class Character(Generic[SheetT]):
     away: bool = False  # its player is away, so nothing optional waits for them
     orders: frozenset[str] = frozenset()
     aside: bool = False  # in this party, but unable to read this scene
+    unplayed: bool = False  # it has no player, so it counts as away and the GM makes its choices
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,12 +42,17 @@ class OpenTest(Trial):
             Offer(
                 "cancel",
                 "Cancel the test",
-                lambda *_: self.cancel(table.say("The GM cancels the test.")),
+                lambda *_: self._called_off(table),
                 hint="Any dice are voided, and what was spent is refunded.",
                 prose="Anything to add?",
             ),
         ]
         return referee.unstuck(found, "amend", "reassign or cancel the test")
+
+    def _called_off(self, table: Table) -> Table:
+        line = f"The GM cancels the test ({self.title(table)})."
+        about = [each.who for each in self.bout.attempts if each.who is not None]
+        return self.cancel(table.say(line, about=about))
 
     def _withdrawal(self, table: Table) -> Iterator[Offer]:
         # Only a player's own test ever lacks an Ob, which tells those stored with no `opened_by`.
@@ -55,7 +60,7 @@ class OpenTest(Trial):
         who = self.lead.who if unset else self.opened_by
         if who is None or who != self.lead.who or self.bout.entries:
             return
-        line = f"{table.name(who)} withdraws the test."
+        line = f"{table.name(who)} withdraws the test ({self.lead.terms.skill})."
         yield Offer(
             "withdraw",
             "Withdraw the test",
@@ -210,7 +215,8 @@ def _own_test(table: Table, who: Character) -> Offer:
         if not waits(values):
             return rolling.roll(side(values), values, dice)
         test = left_open(values)
-        return calls.announce(table.with_procedure(test), test, "A test is opened:")
+        opening = "A test is opened" + (", on instinct:" if values.flag("instinct") else ":")
+        return calls.announce(table.with_procedure(test), test, opening)
 
     def preview(values: Values) -> Preview:
         if waits(values):

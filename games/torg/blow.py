@@ -66,7 +66,7 @@ class Blow(Procedure):
                 table, victim.id, (*POSSIBILITY_CARDS, "Opponent Fails"), on=self.first_entry
             )
         )
-        waits = victim.npc or (has_choice and not victim.away)
+        waits = victim.npc or (has_choice and (victim.unplayed or not victim.away))
         return table if waits and self.effects else self._land(table)
 
     def involved(self) -> frozenset[int]:

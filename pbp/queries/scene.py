@@ -135,6 +135,7 @@ class Scene:
             present=here and reads,
             aside=here and not reads,
             away=self.cast.is_away(player) if player else not who.npc,
+            unplayed=not (player or who.npc),
             orders=self.cast.orders_of(who),
         )
 

@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 
 from games.core import AnyGame
 
-LONGEST = 60
+LONGEST = 160
 
 
 def differences(game: AnyGame, before: Any, after: Any) -> list[str]:

@@ -7,6 +7,7 @@ from games.torg.damage import Damage
 from pbp.actions.characters import sheets
 from pbp.actions.play import moves as play
 from pbp.actions.play.undoing import undo
+from pbp.actions.seats import membership
 from pbp.rolls.models import Entry
 
 BRISA, ZOE, DUKE = 1, 2, 3
@@ -35,6 +36,14 @@ def hit(table, dice):
 
 def damage(table, who=BRISA):
     return table.gm.state().sheet(who).damage
+
+
+def test_a_removed_players_pending_blow_passes_to_the_gm(table):
+    table.gm.move("damage", about=BRISA, wounds=1)
+    membership.remove(table.gm.by, table.player1.seat)
+    assert damage(table) == Damage()
+    table.gm.move("take")
+    assert damage(table).wounds == 1
 
 
 def test_a_void_works_the_damage_out_again_through_time_an_undo_and_an_edit(table, loaded_dice):

@@ -70,6 +70,7 @@ class UserAdmin(ReadOnly):
             "suspend",
             "Suspend",
             "They are signed out at once, cannot sign in and get no mail. Nothing is deleted. "
+            "Their games go on as if they were away. "
             "To give a campaign of theirs a new GM, open another member’s seat in it.",
             lambda request, user: _set(request, user, "is suspended", is_active=False),
             lambda user: user.is_active,

@@ -27,6 +27,14 @@ def test_an_instinct_can_be_left_open_in_camp_unless_exhaustion_gives_it_a_price
         t.move(ADA, "test", skill="Scout", when="open", instinct=True)
 
 
+def test_the_lines_that_open_and_cancel_a_test_say_which_it_is(t):
+    t.edit(ADA, instinct="Always look back.")
+    t.move(ADA, "test", skill="Scout", when="open", instinct=True)
+    assert "A test is opened, on instinct: Scout by Ada." in t.said()
+    t.move(GM, "cancel")
+    assert "The GM cancels the test (Ada: Scout)." in t.said()
+
+
 def test_withdrawing_refunds_the_pool_that_either_side_locked(t):
     t.edit(BO, persona=1)
     t.move(ADA, "test", skill="Scout", against=BO)
@@ -34,6 +42,7 @@ def test_withdrawing_refunds_the_pool_that_either_side_locked(t):
     with refused("not offered"):
         t.move(BO, "withdraw")
     t.move(ADA, "withdraw")
+    assert "Ada withdraws the test (Scout)." in t.said()
     assert (t.idle, t.turn, t.sheet(BO).persona) == (True, 1, 1)
 
 
