@@ -20,6 +20,7 @@ from pbp.ledger import Submission
 from pbp.moderation.models import JoinRequest
 from pbp.naming import Stranger, listing, naming, renamed
 from pbp.notices.models import Notice
+from pbp.queries.quotes import quoted
 from pbp.threads.models import Part, Post
 from tests.actions.test_erasing import holding
 from tests.actions.turns import ask
@@ -121,6 +122,25 @@ def test_erasing_will_leaves_every_will_test_and_every_other_will(new_table, old
     events[joined] = events[joined].replace("Will", "Former member 6")
     now = stored()
     assert [now[0][: len(events)], *now[1:]] == [events, parts, posts]
+
+
+@pytest.mark.parametrize(
+    ("written", "cut"),
+    [
+        ("With dice [roll=Luck]2d6[/roll]", "§"),
+        ("[roll]2d6[/roll]", "§"),
+        ("Hello [gm]and beware[/gm] all", "§"),
+        ("It is **bold** and [spoiler=End]dead[/spoiler]", "§"),
+        ("I go first. Then a long aside. Then home.", "Then a long aside."),
+    ],
+)
+def test_a_quotes_heading_is_renamed_however_the_quote_differs_from_its_post(table, written, cut):
+    will = table.seat("Will")
+    quote = table.player1.write(quoted(will.write(written)).replace(cut, "[...]"))
+    again = table.player2.write(quoted(quote))
+    erase(will, old=False)
+    assert "Former member" in Post.objects.get(pk=again.pk).source
+    assert "Will" not in str(stored()[1:])
 
 
 @RELEASES

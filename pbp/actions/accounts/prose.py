@@ -7,6 +7,7 @@ The rest stays as people wrote it.
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from functools import cached_property
 from html import escape, unescape
 
@@ -28,14 +29,41 @@ def _letters(text: str) -> str:
     return re.sub(r"\W", "", fold(text))
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", fold(text)))
+
+
 class _Renaming:
     def __init__(self, seat: Seat, old: str, new: str) -> None:
         self.seat, self.old, self.new, self.key = seat, old, new, fold(old)
 
     @cached_property
-    def _their_words(self) -> str:
+    def _their_posts(self) -> list[str]:
+        """What they wrote under their own name, in every version."""
         own = Part.objects.filter(post__seat=self.seat, post__speaker="", kind=Part.Kind.PROSE)
-        return " ".join(map(_letters, own.values_list("text", flat=True)))
+        texts: dict[int, str] = defaultdict(str)
+        for post, text in own.order_by("id").values_list("post", "text"):
+            texts[post] += f" {text}"
+        return list(texts.values())
+
+    @cached_property
+    def _their_letters(self) -> str:
+        return " ".join(map(_letters, self._their_posts))
+
+    @cached_property
+    def _their_words(self) -> list[set[str]]:
+        return list(map(_words, self._their_posts))
+
+    def _is_theirs(self, quote: str) -> bool:
+        """It starts or ends as they wrote it, or most of its words are in one of their posts.
+
+        A quote may be trimmed, leaves out secrets, and words a roll differently.
+        """
+        letters, words = _letters(quote), _words(quote) - {"roll"}
+        ends = (letters[:_ENOUGH], letters[-_ENOUGH:])
+        if letters and any(end in self._their_letters for end in ends):
+            return True
+        return any(2 * len(words & theirs) > len(words) for theirs in self._their_words)
 
     @cached_property
     def _also_a_character(self) -> bool:
@@ -84,12 +112,7 @@ class _Renaming:
             for name, words in _QUOTE.findall(html)
             if unescape(name) == self.old
         ]
-        ends = [
-            end
-            for words in filter(None, map(_letters, quoted))
-            for end in (words[:_ENOUGH], words[-_ENOUGH:])
-        ]
-        if not any(end in self._their_words for end in ends):
+        if not any(map(self._is_theirs, quoted)):
             return
         heading = _QUOTE_TAG.format(re.escape(self.old))
         post.source = re.sub(heading, lambda tag: tag[1] + self.new, post.source, flags=re.I)
