@@ -1,5 +1,6 @@
 """My games, the welcome page and the health check."""
 
+from allauth.account.adapter import get_adapter
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,7 +13,8 @@ from pbp.queries import agenda
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
-        return render(request, "welcome.jinja")
+        welcoming = get_adapter().is_open_for_signup(request)
+        return render(request, "welcome.jinja", {"welcoming": welcoming})
     now = timezone.now()
     games, turns = agenda.games_of(request.user.pk)
     context = {"games": games, "turns": turns, "now": now, "away": request.user.is_away(now)}

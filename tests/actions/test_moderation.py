@@ -12,6 +12,7 @@ from pbp import audience, sweep
 from pbp.actions.campaigns import configuring as campaigns
 from pbp.actions.characters import sheets as characters
 from pbp.actions.posts import moving as threads
+from pbp.actions.posts import removing, reports
 from pbp.actions.seats import invitations
 from pbp.actions.seats import membership as seats
 from pbp.actions.seats.membership import change_role
@@ -120,6 +121,16 @@ def test_a_report_that_concerns_a_gm_leaves_no_trace_for_any_gm(table, author, t
     assert (table.campaign.events.count(), table.gm.viewer.revision) == before
     assert "Too far" not in table.gm.read("gm/queue/")
     assert table.gm.send(f"gm/reports/{report.key}/", {"do": "close"}).status_code == 404
+
+
+def test_a_gm_cannot_wait_out_a_report_by_deleting_the_post(table):
+    post = table.gm.write("Rude.")
+    for reason in ("Once", "Again"):
+        reports.send(table.player1.by, post, reason)
+        Report.objects.update(open=False, outcome="It is gone.")
+    removing.delete_post(table.gm.by, post)
+    removing.restore_post(table.gm.by, post)
+    assert Report.objects.get(open=True, for_host=True).reason == "Again"
 
 
 def test_a_whisper_cannot_be_reported_by_someone_who_cannot_see_it(table):
@@ -255,6 +266,16 @@ def test_a_seat_without_an_account_is_claimed_once_by_its_link(table):
     table.outsider.send(link)
     assert table.outsider.character.name == "Brisa"
     assert Person(table, "latecomer").send(link).status_code == 404
+
+
+def test_a_seat_that_was_removed_before_it_was_claimed_comes_with_its_character(table):
+    page, seat = seat_page(table.player1), table.player1.seat
+    table.player1.user.delete()
+    seat.refresh_from_db()
+    seats.remove(table.gm.by, seat)
+    press(table.gm, page, "invite")
+    table.outsider.send(Invite.objects.get(seat=seat).url)
+    assert table.outsider.character.name == "Brisa"
 
 
 def test_viewing_as_a_player_shows_their_secrets_only_and_changes_nothing(table):

@@ -84,6 +84,7 @@ def test_recruiting_on_a_closed_site_says_who_can_ask_and_how(table):
         text = Client().get(path).text
         assert "by invitation only" in text and f"/accounts/login/?next={path}" in text
         assert "/accounts/signup/" not in text
+    assert "/accounts/signup/" not in Client().get("/").text
     assert "only those with an account" in table.gm.read("gm/settings/")
     table.outsider.form("join", "/recruiting/barrow/").send(body="I post daily.")
     assert "I post daily." in table.gm.read("gm/queue/")

@@ -3,6 +3,7 @@
 from games.refusal import Refusal
 from pbp import audience, ledger
 from pbp.access import is_author, may_restore_post
+from pbp.actions.posts import reports
 from pbp.actions.waits import asks
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
@@ -55,4 +56,6 @@ def restore_post(act: Act, post: Post) -> None:
     post.parts.filter(kind=Part.Kind.STUB).update(current=False)
     post.parts.filter(kind=Part.Kind.PROSE, revision=len(post.edits)).update(current=True)
     _set_state(act, post, Post.State.LIVE)
+    if act.viewer.seat:
+        reports.reopen_for_host(post)
     act.done(naming("Restored {}", _whose(post)) if hidden else "", post.key)

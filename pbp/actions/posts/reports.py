@@ -49,6 +49,14 @@ def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
         report.save(update_fields=["reason"])
 
 
+def reopen_for_host(post: Post) -> None:
+    """The host could not hide a post that was already down, so its return needs another look."""
+    filed = Report.objects.filter(post=post, for_host=True)
+    settled = filed.exclude(reporter__in=filed.filter(open=True).values("reporter"))
+    latest = dict(settled.order_by("id").values_list("reporter", "id"))
+    filed.filter(pk__in=latest.values()).update(open=True, outcome="")
+
+
 @ledger.records(Verb.REPORT_POST, anytime=True)
 def report_post(act: Act, post: Post, reason: str) -> None:
     _file(act.viewer, post, reason, for_host=False)

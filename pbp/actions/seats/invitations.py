@@ -85,6 +85,8 @@ def _claim(act: Act, seat: Seat, user: User) -> Seat:
     if act.campaign.seats.filter(user=user).exists():
         raise Refusal("You already have a seat in this campaign.")
     first_gm = seat.gm and Cast(act.campaign, act.now).is_unclaimed(None)
+    for character in [] if seat.active else left_by(seat):
+        act.set(character, seat=seat)
     seat.user, seat.away = user, False
     seat.save(update_fields=["user", "away"])
     act.set(seat, name=user.username, status=Seat.Status.ACTIVE)
