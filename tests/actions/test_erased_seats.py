@@ -2,6 +2,7 @@
 
 import json
 from importlib import import_module
+from unittest.mock import patch
 
 import pytest
 from django.db import connection
@@ -40,9 +41,10 @@ def succeed(table, person):
 
 
 def hand_on_as_released(table):
-    """With no mark on the seat, its link gives the seat itself."""
+    """With no mark on the seat, its link gave the seat itself, and no character."""
     Seat.objects.update(erased=False)
-    succeed(table, table.outsider)
+    with patch.object(invitations, "left_by", return_value=[]):
+        succeed(table, table.outsider)
     assert table.outsider.seat.number == table.number
     hand_character(table.gm.by, table.campaign.characters.get(number=1), table.outsider.seat)
     table.outsider.write("New words. [gm]MINE[/gm]")
