@@ -14,7 +14,8 @@ from pbp import access, audience, links
 from pbp.access import Viewer
 from pbp.accounts.models import is_away
 from pbp.campaigns.models import Campaign, Seat
-from pbp.notices.models import Notice
+from pbp.notices.models import Fresh, Notice
+from pbp.prepared import prepared
 from pbp.threads.models import Bookmark, Part, Post
 
 EXCERPT = 280
@@ -75,6 +76,15 @@ def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:
     for part in parts.order_by("post", "id"):
         found.setdefault(part.post_id, Glimpse(part.post)).parts.append(part)
     return found
+
+
+@prepared
+def still_to_be_seen(seat: Seat, post_ids: list[int]) -> QuerySet[Post, tuple[int, bool]]:
+    """Those of these posts whose notice is unseen or still to come, and whether it is given."""
+    given = Notice.objects.filter(seat=seat, post=OuterRef("pk"))
+    to_come = Exists(Fresh.objects.filter(post=OuterRef("pk"))) & ~Exists(given) & ~Q(seat=seat)
+    posts = Post.objects.filter(Exists(given.filter(seen=False)) | to_come, pk__in=post_ids)
+    return posts.annotate(given=Exists(given)).values_list("pk", "given")
 
 
 def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:

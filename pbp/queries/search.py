@@ -81,9 +81,12 @@ def other_names(viewer: Viewer) -> list[list[str]]:
     Those are one-off names, and to a player NPCs too. Each comes with all its spellings.
     """
     named = access.posts(viewer).filter(speaker__gt="", state=Post.State.LIVE)
-    sheetless = named.filter(Q(character=None) | ~Q(character__in=access.characters(viewer)))
+    unread = viewer.campaign.characters.exclude(pk__in=access.characters(viewer))
+    # Apart, each starts from an index. Together they would walk every post of the campaign.
+    kinds = (Q(character=None), Q(character__in=list(unread.values_list("pk", flat=True))))
+    found = (named.filter(kind).values_list("speaker", flat=True).distinct() for kind in kinds)
     spellings = defaultdict(list)
-    for name in sorted(sheetless.values_list("speaker", flat=True).distinct()):
+    for name in sorted({name for names in found for name in names}):
         spellings[fold(name)].append(name)
     return [spellings[key] for key in sorted(spellings)]
 

@@ -78,7 +78,9 @@ class Post(models.Model):
             models.Index(fields=["thread", "seq"]),
             models.Index(fields=["thread", "id"]),
             models.Index(fields=["seat", "created"]),
-            models.Index(fields=["thread", "speaker"]),  # the names that search offers
+            models.Index(  # the one-off names that search offers
+                fields=["thread", "speaker"], condition=models.Q(character=None), name="post_names"
+            ),
         ]
 
     def __str__(self) -> str:

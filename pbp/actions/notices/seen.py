@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from pbp.access import Viewer
-from pbp.notices.models import Fresh, Notice
-from pbp.threads.models import Post
+from pbp.notices.models import Notice
+from pbp.queries.notices import still_to_be_seen
 
 
 def mark(viewer: Viewer, post_ids: Collection[int]) -> None:
@@ -17,10 +16,7 @@ def mark(viewer: Viewer, post_ids: Collection[int]) -> None:
     seat = viewer.seat
     if seat is None or viewer.borrowed or not post_ids:
         return
-    given = Notice.objects.filter(seat=seat, post=OuterRef("pk"))
-    to_come = Exists(Fresh.objects.filter(post=OuterRef("pk"))) & ~Exists(given) & ~Q(seat=seat)
-    posts = Post.objects.filter(Exists(given.filter(seen=False)) | to_come, pk__in=post_ids)
-    found = dict(posts.annotate(given=Exists(given)).values_list("pk", "given"))
+    found = dict(still_to_be_seen(seat, sorted(set(post_ids))))
     if not found:
         return
     Notice.objects.filter(seat=seat, post__in=found).update(seen=True, to_mail=False)

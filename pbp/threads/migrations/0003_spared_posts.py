@@ -17,6 +17,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='post',
-            index=models.Index(fields=['thread', 'speaker'], name='threads_pos_thread__23cc03_idx'),
+            index=models.Index(condition=models.Q(('character', None)), fields=['thread', 'speaker'], name='post_names'),
         ),
     ]
