@@ -86,10 +86,13 @@ addEventListener(
   (event) => {
     const form = event.target;
     const box = form.querySelector("textarea.writing");
+    const lost = box?.value.search(markupOf(ANY_STAND_IN)) ?? -1;
     if (isBusy(form)) {
       waiting = event.submitter ?? form.querySelector("[type=submit]");
       tell(box);
-    } else if (box && replace(box, markupOf(ANY_STAND_IN), "")) {
+    } else if (lost >= 0) {
+      replace(box, markupOf(ANY_STAND_IN), "");
+      box.setSelectionRange(lost, lost); // added again, it goes back inside any secret
       complain(box, "A picture never finished uploading, so nothing was sent. Add it again, or go on without it.");
     } else {
       return;

@@ -115,7 +115,9 @@ def test_slow_pictures_keep_their_places_and_their_secrets(window, table, choose
 
 def test_a_picture_that_a_reload_cut_off_is_missed_before_posting(window, table, choose_picture):
     page = window(table.player1, "t/1/")
-    page.locator("#body").fill("Look:")
+    page.locator("#body").fill("Look: ")
+    press(page, "Secret")
+    press(page, "Add the secret")
     hold(page, "**/i/new/")
     choose_picture(page)
     saved(page)
@@ -123,9 +125,10 @@ def test_a_picture_that_a_reload_cut_off_is_missed_before_posting(window, table,
     press(page, "Post")
     expect(page.get_by_role("alert")).to_contain_text("A picture never finished uploading")
     assert sources(table) == []
+    page.unroute("**/i/new/")
+    choose_picture(page)
     press(page, "Post")
-    expect(page.locator("article")).to_contain_text("Look:")
-    assert sources(table) == ["Look:"]
+    expect(page.locator("article .secret img")).to_have_count(1)
 
 
 @pytest.mark.parametrize("reload", [False, True])
