@@ -65,6 +65,7 @@ def test_nothing_added_after_a_picture_lands_inside_it(window, table, choose_pic
         box.evaluate("(box) => box.setSelectionRange(4, 4)")  # as if to describe the first
         press(page, opening)
         press(page, adding)
+        expect(box).to_be_focused()  # dice go in only once the site has read them
     added = r"\[gm\]\[/gm\] \[roll\]1d6\[/roll\]"
     expect(box).to_have_value(re.compile(f"^{PICTURE}{added}{PICTURE} Look$"))
 
