@@ -7,7 +7,7 @@ function anchors() {
   return [
     ...(focus?.matches("input, textarea, select, button") ? [focus] : []),
     ...all("#live form[data-kept]"), // a tap gives a tick box no focus in Safari
-    ...all("#posts > article, #live > [id], #composer"),
+    ...all("#posts > [id]:not(#unread), #live > [id], #composer"),
   ].filter(isOnScreen);
 }
 

@@ -1,11 +1,10 @@
 // Keeps a page's #live part, and a thread's posts, up to date without touching what is being typed.
 import "./anchoring.js";
 import { refreshOdds } from "./odds.js";
-import { REPORTS } from "./reading.js";
 import { announce } from "./say.js";
+import { askForPosts } from "./story.js";
 
 const live = () => document.getElementById("live");
-const lastPost = () => document.querySelector("#posts > article:last-of-type");
 const isTyping = () => document.activeElement?.matches("#live :is(textarea, input, select)");
 const isActing = () => document.querySelector(":is(a, button, label, summary):active, form.htmx-request");
 
@@ -14,7 +13,6 @@ let forced = false;
 let owed = 0; // forced refreshes that have not begun
 let moved = false; // the last answer showed that the game has changed
 let held = null;
-let focusedPost = null; // the id of the post being redrawn, if the focus is in it
 let sentFrom = null; // the id of the card or form whose move has just been accepted
 
 // One request at a time, so that no post is fetched twice.
@@ -32,26 +30,16 @@ async function ask(force, from) {
   forced = force;
   const url = new URL(live().dataset.poll, location.href);
   if (!force) url.searchParams.set("revision", live().dataset.revision);
-  url.searchParams.set(REPORTS, "1");
-  const last = lastPost();
-  if (document.querySelector("#posts[data-at-end]")) {
-    url.searchParams.set("after", last?.id.slice("p-".length) ?? "");
-    const { page } = document.getElementById("posts").dataset;
-    if (!last && page > 1) url.searchParams.set("page", page);
-  }
-  const shown = [...document.querySelectorAll("#posts > article")].slice(-50);
-  const editions = shown.map((post) => `${post.id.slice("p-".length)}.${post.dataset.edition}`);
-  if (shown.length) url.searchParams.set("shown", editions.join("-"));
+  const arrival = askForPosts(url);
   const forms = [...document.forms];
   moved = false;
   await htmx.ajax("GET", url.pathname + url.search, { source: live(), swap: "outerHTML" });
   if (moved) forms.filter((form) => form.isConnected).forEach(refreshOdds);
-  const newest = lastPost();
-  const arrived = newest && !shown.some((post) => post.id === newest.id);
-  if (arrived) announce(newest.innerText.slice(0, 400));
+  const newest = arrival();
+  if (newest) announce(newest.innerText.slice(0, 400));
   else if (force) announce("Updated.");
   // The dice are on the card while it still wants something of us, and otherwise on the new post.
-  if (from && arrived) {
+  if (from && newest) {
     const card = document.querySelector(`#${from}.mine`);
     (card ?? newest).scrollIntoView({ block: card ? "start" : "nearest" });
   }
@@ -116,17 +104,6 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   (again || target).focus({ preventScroll: true });
 });
 
-// A post that has changed is redrawn, unless something is being written inside it.
-document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-  if (detail.target.matches("article:has(textarea, input:not([type=hidden]))")) detail.shouldSwap = false;
-  else if (detail.target.matches("article:focus-within")) focusedPost = detail.target.id;
-});
-
-document.addEventListener("htmx:afterSettle", () => {
-  if (focusedPost) document.querySelector(`#${focusedPost} a.more`)?.focus({ preventScroll: true });
-  focusedPost = null;
-});
-
 document.addEventListener("input", ({ target }) => {
   const form = target.closest("#live form");
   if (form) form.dataset.kept = "";
@@ -171,5 +148,3 @@ function pollLater() {
   }, (document.body.dataset.pollSeconds || 20) * 1000);
 }
 pollLater();
-
-if (!location.hash) document.getElementById("unread")?.scrollIntoView();

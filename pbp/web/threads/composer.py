@@ -80,7 +80,7 @@ def _blank(display: SceneDisplay, sent: QueryDict | None = None) -> Composer:
     return composer
 
 
-def opened(display: SceneDisplay, quote: str = "") -> Composer:
+def opened(display: SceneDisplay, asked: QueryDict | None = None) -> Composer:
     """With the viewer's draft, and a quote of the post with this key."""
     composer, thread = _blank(display), display.scene.thread
     for draft in drafts.drafts_in_thread(display.viewer, thread.number):
@@ -89,6 +89,7 @@ def opened(display: SceneDisplay, quote: str = "") -> Composer:
             composer.draft_key = key_of(draft)
         else:
             composer.strays.append(draft)
+    quote = asked.get("quote", "") if asked else ""
     if quote.isalnum() and (post := access.posts(display.viewer, thread).filter(key=quote).first()):
         text = quotes.quoted(post)
         if text not in composer.body:

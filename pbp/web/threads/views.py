@@ -83,9 +83,7 @@ def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     context = page_context(display, _page_asked(request, display), mark=not reports)
     context |= {
         "story": request.GET.get("view") == "story",
-        "composer": None
-        if display.barred
-        else composer.opened(display, request.GET.get("quote", "")),
+        "composer": None if display.barred else composer.opened(display, request.GET),
         "preview": None,
     }
     if viewer.seat:
