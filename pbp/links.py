@@ -25,6 +25,19 @@ def thread_end(slug: str, number: int) -> str:
     return f"{to('thread', slug, number)}?page=last#live"
 
 
+def my_move(slug: str, number: int, card: int | None, *, unread: bool) -> str:
+    """The first unread post, or with none the reply box. `card` is the test whose move it opens."""
+    chosen = f"card={card}" if card else ""
+    query = chosen if unread else f"page=last&{chosen}".rstrip("&")
+    address = f"{to('thread', slug, number)}?{query}".rstrip("?")
+    return f"{address}#{'unread' if unread else 'composer'}"
+
+
+def my_move_later(slug: str, number: int, card: int | None) -> str:
+    """Leads to `my_move`, by what is unread when it is followed."""
+    return to("my-move", slug, number) + (f"?card={card}" if card else "")
+
+
 def image_prefix(slug: str) -> str:
     """How the addresses of a campaign's images begin."""
     return to("image", slug, "key").removesuffix("key/")

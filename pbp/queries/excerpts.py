@@ -19,7 +19,7 @@ class Piece(NamedTuple):
     hit: bool = False  # it is what was searched for
 
 
-class _WithoutSpoilers(HTMLParser):
+class WithoutSpoilers(HTMLParser):
     """Collects the text that a reader sees without opening a spoiler."""
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ def _hits(text: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
 
 def excerpt(html: str, terms: Sequence[Term]) -> list[Piece]:
     """From a whole post, since a spoiler can open in one of its parts and close in another."""
-    reader = _WithoutSpoilers()
+    reader = WithoutSpoilers()
     reader.feed(html)
     reader.close()
     text = normalized("NFC", " ".join("".join(reader.pieces).split()))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -14,11 +15,14 @@ from pbp import access, audience, links
 from pbp.access import Viewer
 from pbp.accounts.models import is_away
 from pbp.campaigns.models import Campaign, Seat
+from pbp.markup.people import Roster
 from pbp.notices.models import Fresh, Notice
 from pbp.prepared import prepared
+from pbp.queries import passages, people
 from pbp.threads.models import Bookmark, Part, Post
 
 EXCERPT = 280
+LONGEST_READ = 60_000  # of HTML; a page of notices must not wait on two hundred huge posts
 RECIPIENT = Coalesce("seat__user", "user")  # of a notice
 
 
@@ -50,11 +54,42 @@ class Glimpse:
 
     @property
     def excerpt(self) -> str:
-        text = " ".join(word for part in self.parts for word in part.excerpt.split())
-        if len(text) <= EXCERPT:
-            return text
-        end = text.rfind(" ", EXCERPT - 30, EXCERPT)  # some scripts have no spaces
-        return f"{text[: end if end > 0 else EXCERPT - 1]}…"
+        return passages.cut(" ".join(part.excerpt for part in self.parts), EXCERPT)
+
+
+class _Passages:
+    """Finds the words of some posts that concern one viewer, in a fixed number of queries."""
+
+    def __init__(self, viewer: Viewer, seen: Iterable[Glimpse]) -> None:
+        self._viewer = viewer
+        prose = access.parts(viewer).filter(kind=Part.Kind.PROSE)
+        prose = prose.filter(post__in=[glimpse.post for glimpse in seen])
+        self._html = dict(prose.values_list("pk", "html"))
+
+    @cached_property
+    def _roster(self) -> Roster:
+        return Roster(people.nameable(self._viewer), {})
+
+    def _is_me(self, name: str) -> bool:
+        found, seat = self._roster.mention(name, 0), self._viewer.seat
+        return found is not None and seat is not None and found[0].seat == seat.number
+
+    def of(self, glimpse: Glimpse, asked: str = "") -> str:
+        """Their secret, or else the mention of them, or else the question put to `asked`."""
+        parts = [part for part in glimpse.parts if part.pk in self._html]
+        html = [self._html[part.pk] for part in parts]
+        if sum(map(len, html)) > LONGEST_READ:
+            post = [passages.Stretch(f"{part.excerpt} ") for part in parts]
+        else:
+            post = passages.stretches(html)
+        secret = [n for n, part in enumerate(parts) if addressed(self._viewer, [part])[0]]
+        if secret:
+            parts = [parts[n] for n in secret]
+            post = [replace(post[n], text=f"{post[n].text} ") for n in secret]
+        naming = [n for n, part in enumerate(parts) if addressed(self._viewer, [part])[1]]
+        if asked and not naming:
+            return passages.question(post, asked)
+        return passages.round_mention(post, naming, self._is_me)
 
 
 def given_to(user_id: int) -> QuerySet[Notice]:
@@ -105,13 +140,15 @@ def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:
 
 def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
     seen = glimpses(viewer, (notice.post_id for notice in notices if notice.post_id))
+    words = _Passages(viewer, (each for each in seen.values() if _done_to(viewer, each.parts)))
     for notice in notices:
         if glimpse := seen.get(notice.post_id or 0):
             did = _done_to(viewer, glimpse.parts)
             headline = f"{glimpse.speaker} {did or 'posted'} in “{glimpse.post.thread.title}”"
             url = links.to("post", viewer.campaign.slug, glimpse.post.key)
             thread = None if did else glimpse.post.thread_id
-            yield Item(viewer.campaign, headline, url, notice, glimpse.excerpt, thread=thread)
+            excerpt = words.of(glimpse) if did else passages.cut(glimpse.excerpt)
+            yield Item(viewer.campaign, headline, url, notice, excerpt, thread=thread)
 
 
 def _done_to(viewer: Viewer, parts: Sequence[Part]) -> str:
@@ -123,7 +160,9 @@ def _moves(viewer: Viewer, notices: Sequence[Notice], now: datetime) -> Iterator
     seat, ids = viewer.seat, [notice.wait_id for notice in notices if notice.wait_id]
     if seat is None or not ids:
         return
-    waits = access.waits(viewer).select_related("thread", "post").in_bulk(ids)
+    waits = access.waits(viewer).select_related("thread", "procedure").in_bulk(ids)
+    asks = glimpses(viewer, (wait.post_id for wait in waits.values() if wait.post_id))
+    words = _Passages(viewer, asks.values())
     running = viewer.campaign.status == Campaign.Status.ACTIVE
     for notice in notices:
         wait = waits.get(notice.wait_id)
@@ -135,12 +174,11 @@ def _moves(viewer: Viewer, notices: Sequence[Notice], now: datetime) -> Iterator
             if deadline is None or away(seat, now):
                 continue
             opening = "Time is running out"
-        if wait.post:
-            url = links.to("post", viewer.campaign.slug, wait.post.key)
-        else:
-            url = links.thread_end(viewer.campaign.slug, wait.thread.number)
+        card = wait.procedure.number if wait.procedure else None
+        url = links.my_move_later(viewer.campaign.slug, wait.thread.number, card)
+        asked = words.of(asks[wait.post_id], wait.who) if wait.post_id in asks else ""
         headline = f"{opening} in “{wait.thread.title}”"
-        yield Item(viewer.campaign, headline, url, notice, f"{wait}.", deadline)
+        yield Item(viewer.campaign, headline, url, notice, f"{wait}. {asked}".strip(), deadline)
 
 
 def _told(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:

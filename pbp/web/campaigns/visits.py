@@ -1,0 +1,25 @@
+"""The way to a reader's move."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from pbp import links
+from pbp.access import Viewer
+from pbp.queries.threads import numbered_with_unread
+from pbp.web import guards
+from pbp.web.lookups import first_or_404
+
+
+@guards.for_seats
+@require_safe
+def my_move(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    """For a mail or a notice, which cannot know what will be unread when it is opened."""
+    thread: Any = first_or_404(numbered_with_unread(viewer, number, False))
+    card = request.GET.get("card", "0")
+    if not (card.isascii() and card.isdigit() and len(card) < 10):
+        raise Http404
+    unread = bool(thread.first_unread)
+    return redirect(links.my_move(viewer.campaign.slug, number, int(card), unread=unread))
