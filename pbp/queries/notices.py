@@ -86,6 +86,8 @@ class _Passages:
         if secret:
             parts = [parts[n] for n in secret]
             post = [replace(post[n], text=f"{post[n].text} ") for n in secret]
+            if not any(stretch.text.strip() for stretch in post):
+                return "(spoiler)" if "spoiler" in "".join(html) else ""
         naming = [n for n, part in enumerate(parts) if addressed(self._viewer, [part])[1]]
         if asked and not naming:
             return passages.question(post, asked)
