@@ -210,6 +210,7 @@ class Offer:
     prose: str = ""  # the prompt for a post that goes with it; none if empty
     private: bool = False  # its form shows a secret, so no GM may see or make it for a player
     place: Place = Place.POST
+    rare: bool = False  # seldom wanted, or it takes something back: its button is in a menu
 
 
 class Procedure(Stored, ABC):
@@ -335,6 +336,10 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
         self, table: Table[SheetT, PartyT, SharedT, SettingsT], onlooker: Onlooker
     ) -> object:
         """What the template `status` gets, holding nothing that this onlooker may not know."""
+
+    def moment(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> str:
+        """A word or two for the top of the page ("Round 2"), which everyone may read."""
+        return ""
 
     @abstractmethod
     def closing(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Offer:
