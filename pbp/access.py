@@ -74,6 +74,10 @@ class Viewer:
     def may_edit(self, character: Character) -> bool:
         return self.gm or self.owns(character)
 
+    def reads_sheet(self, character: Character) -> bool:
+        """As `characters` has it, for one that is already loaded."""
+        return self.gm or not character.npc
+
     def barred(self, thread: Thread) -> str:
         """Why the viewer may not post or move in this thread; empty if they may."""
         if self.seat is None or not self.plays:
