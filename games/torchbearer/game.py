@@ -10,7 +10,7 @@ from games.torchbearer.death import Death
 from games.torchbearer.pregens import PREGENS
 from games.torchbearer.sheet import Sheet, rated
 from games.torchbearer.skills import NATURE
-from games.torchbearer.state import ORDERS, Party, Settings, Shared, Table
+from games.torchbearer.state import ORDERS, Party, Phase, Settings, Shared, Table
 
 
 class Torchbearer(Game[Sheet, Party, Shared, Settings]):
@@ -63,6 +63,10 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
 
     def status(self, table: Table, onlooker: Onlooker) -> views.Status:
         return views.status(table, onlooker)
+
+    def moment(self, table: Table) -> str:
+        party = table.party
+        return f"Turn {party.turn}" if party.phase is Phase.ADVENTURE else party.phase.capitalize()
 
     def closing(self, table: Table) -> Offer:
         return session.closing(table)

@@ -1,5 +1,6 @@
 """What the templates get for a sheet and for the status line, and the sheet as plain facts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.core import Onlooker
@@ -176,6 +177,7 @@ class Status:
     cover: str
     checks: list[str] | None  # who has any, in camp
     own: list[Character]  # the onlooker's, so that a choice of what to spend needs no other page
+    party: Sequence[Character] = ()
 
 
 def _cover(table: Table, lit: int) -> str:
@@ -205,4 +207,5 @@ def status(table: Table, onlooker: Onlooker) -> Status:
         cover=_cover(table, lit) if adventure else "",
         checks=checks if party.phase is Phase.CAMP else None,
         own=[who for who in table.players if who.id in onlooker.characters],
+        party=table.players,
     )

@@ -91,6 +91,10 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     def status(self, table: Torg, onlooker: Onlooker) -> views.Status:
         return views.status(table, onlooker)
 
+    def moment(self, table: Torg) -> str:
+        party = table.party
+        return f"Round {party.round.number}" if party.round else f"Scene {party.scene}"
+
     def closing(self, table: Torg) -> Offer:
         return possibilities.closing(table)
 

@@ -124,6 +124,7 @@ class Place:
     subplots: Sequence[str]
     hand: Sequence[Face]  # only for its holder
     pool: Sequence[Face]
+    id: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,4 +186,5 @@ def _place(table: Torg, who: Someone, onlooker: Onlooker) -> Place:
         subplots=[card.story for card in deck.subplots.get(who.id, ())],
         hand=_faces(hand) if who.id in onlooker.characters else (),
         pool=_faces(deck.pool(who.id)),
+        id=who.id,
     )
