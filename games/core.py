@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from games.fields import Layout, Option, Values
+from games.results import Result, Role, waiting_for
 
 
 class Frozen(BaseModel):
@@ -49,6 +50,7 @@ class Line:
     text: str
     secret: Secret | None = None
     about: frozenset[int] = frozenset()  # the characters whom it names
+    role: Role = Role.NEWS
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,9 +160,16 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
             next_id=max(self.next_id, procedure.id + 1),
         )
 
-    def say(self, text: str, secret: Secret | None = None, *, about: Iterable[int] = ()) -> Self:
+    def say(
+        self,
+        text: str,
+        secret: Secret | None = None,
+        *,
+        about: Iterable[int] = (),
+        role: Role = Role.NEWS,
+    ) -> Self:
         """`about` holds every character whom the text names, so that undo knows who took part."""
-        return replace(self, lines=(*self.lines, Line(text, secret, frozenset(about))))
+        return replace(self, lines=(*self.lines, Line(text, secret, frozenset(about), role)))
 
     def voiding(self, entry: int) -> Self:
         """Have the log void an entry and its follow-ups. The caller makes the refunds."""
@@ -236,6 +245,17 @@ class Procedure(Stored, ABC):
     def card(self, table: AnyTable, onlooker: Onlooker) -> object:
         """All that its template gets, holding nothing that this onlooker may not know."""
 
+    def results(self, table: AnyTable, onlooker: Onlooker) -> Sequence[Result]:
+        """Its lines in the story, open or done. Each keeps its place in the list as play goes on.
+
+        Of the other procedures, the table may lack any. Dice that none claims get their own line.
+        """
+        if self.done:
+            return ()
+        awaited = [o.by for o in self.offers(table) if o.waiting and not o.blocked]
+        names = (table.name(n) if n and not table.characters[n].npc else "the GM" for n in awaited)
+        return [Result(self.title(table), waiting_for(names))]
+
     def default(self, table: AnyTable) -> str:
         """What the deadline does ("no counter"). If empty, the GM is asked to step in."""
         return ""
@@ -287,6 +307,7 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     orders: Sequence[Option] = ()  # standing orders that a player may give a character
     npc_number: str  # what the one number of a quick NPC stands for
     sample_roll: str  # notation that the roll builder starts from
+    old_wordings: Mapping[Role, Sequence[str]] = {}  # for `role_by_wording`
 
     @abstractmethod
     def quick_npc(self, number: int) -> SheetT: ...

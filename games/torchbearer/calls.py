@@ -3,6 +3,7 @@
 from games.core import Dice, Offer, Secret
 from games.fields import Choice, Choices, Field, Flag, Group, Later, Layout, Option, Text, Values
 from games.refusal import Refusal
+from games.results import Role
 from games.torchbearer import terms as forms
 from games.torchbearer.attempt import Attempt, Terms
 from games.torchbearer.bout import Bout
@@ -136,8 +137,14 @@ def announce(table: Table, test: Trial, opening: str) -> Table:
         line += ", at a hidden Ob" if terms.hidden else f", at Ob {terms.ob}"
     line += ", costing no turn or check." if terms.free else "."
     about = [each.who for each in test.bout.attempts if each.who is not None]
-    table = table.say(f"{line} At stake: {test.stakes}" if test.stakes else line, about=about)
-    return table.say(f"The hidden Ob is {terms.ob}.", Secret()) if terms.hidden else table
+    table = table.say(
+        f"{line} At stake: {test.stakes}" if test.stakes else line, about=about, role=Role.STEP
+    )
+    return (
+        table.say(f"The hidden Ob is {terms.ob}.", Secret(), role=Role.STEP)
+        if terms.hidden
+        else table
+    )
 
 
 def amend(table: Table, test: Trial) -> Offer:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values, fold
 from games.refusal import Refusal
+from games.results import Role
 from games.torchbearer import checks, ordinary, picks, recovery, rolling
 from games.torchbearer.afflictions import afflict, relieve
 from games.torchbearer.attempt import Terms
@@ -37,7 +38,7 @@ def _phase_reads(table: Table, phase: str) -> list[str]:
 @recorded("phase", _phase_reads)
 def _enter_phase(table: Table, name: str) -> Table:
     party, phase = table.party, Phase(name)
-    table = table.say(_PHASES[phase][1])
+    table = table.say(_PHASES[phase][1], role=Role.OPENING)
     for who in table.company:
         sheet = who.sheet.but(tried=())
         if party.phase is Phase.CAMP and sheet.checks:

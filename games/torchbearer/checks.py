@@ -1,6 +1,7 @@
 """Earning, spending and giving checks."""
 
 from games.refusal import Refusal
+from games.results import Role
 from games.torchbearer.deeds import recorded
 from games.torchbearer.state import Table
 
@@ -28,4 +29,6 @@ def spend(table: Table, character: int) -> Table:
     name = table.name(character)
     if not table.sheet(character).checks:
         raise Refusal(lacking(name))
-    return change(table, character, -1).say(f"{name} spends a check.", about=[character])
+    return change(table, character, -1).say(
+        f"{name} spends a check.", about=[character], role=Role.STEP
+    )

@@ -7,6 +7,7 @@ from games.fields import Layout, Values
 from games.torchbearer import awards, camp, grind, light, ordinary, session, sheet_form, views
 from games.torchbearer.conflict import procedure as conflict
 from games.torchbearer.death import Death
+from games.torchbearer.old_lines import WORDINGS
 from games.torchbearer.pregens import PREGENS
 from games.torchbearer.sheet import Sheet, rated
 from games.torchbearer.skills import NATURE
@@ -26,6 +27,7 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
     orders = ORDERS
     npc_number = "Nature"
     sample_roll = "4D Ob2"
+    old_wordings = WORDINGS
 
     def quick_npc(self, number: int) -> Sheet:
         return Sheet(ratings=rated({NATURE: max(1, min(number, sheet_form.HIGHEST_NPC))}))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from games.core import Dice, Offer
 from games.fields import Choice, Option, Values
+from games.results import Role
 from games.torchbearer.attempt import Help
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
@@ -97,7 +98,9 @@ def _help(side: Side, who: Character) -> Offer:
     def run(values: Values, _: Dice) -> Table:
         way = ways_by_name[values.text("using")]
         about = [who.id] if attempt.who is None else [who.id, attempt.who]
-        table = side.table.say(f"{who.name} helps {whom} with {way.using}: +1D.", about=about)
+        table = side.table.say(
+            f"{who.name} helps {whom} with {way.using}: +1D.", about=about, role=Role.STEP
+        )
         return side.but(table, helps=(*attempt.helps, way)).table
 
     if who.sheet.has(Condition.AFRAID):
@@ -128,6 +131,8 @@ def _decline(side: Side, who: Character, label: str, line: str) -> Offer:
     def run(*_: object) -> Table:
         helps = tuple(way for way in attempt.helps if way.helper != who.id)
         declined = tuple(sorted({*attempt.declined, who.id}))
-        return side.but(side.table.say(line, about=[who.id]), helps=helps, declined=declined).table
+        return side.but(
+            side.table.say(line, about=[who.id], role=Role.STEP), helps=helps, declined=declined
+        ).table
 
     return Offer("decline", label, run, by=who.id, about=attempt.who)

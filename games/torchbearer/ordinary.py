@@ -6,7 +6,8 @@ from functools import partial
 from games.core import Dice, Offer, Onlooker, Preview
 from games.fields import Choice, Group, Later, Layout, Option, Values
 from games.refusal import Refusal
-from games.torchbearer import calls, checks, picks, pool, referee, rolling, ruling
+from games.results import Result
+from games.torchbearer import calls, checks, picks, pool, referee, results, rolling, ruling
 from games.torchbearer.attempt import Attempt, Terms
 from games.torchbearer.bout import Bout, Side
 from games.torchbearer.cards import TrialCard, side_card
@@ -98,6 +99,9 @@ class OpenTest(Trial):
     def card(self, table: Table, onlooker: Onlooker) -> TrialCard:
         sides = [side_card(side, onlooker) for side in self.sides(table)]
         return TrialCard(self.stakes, self.bout.versus, sides)
+
+    def results(self, table: Table, onlooker: Onlooker) -> list[Result]:
+        return list(results.of_test(table, self, onlooker))
 
     def default(self, table: Table) -> Default:
         if self.under_review(table):

@@ -2,6 +2,7 @@
 
 from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
+from games.results import Role
 from games.torchbearer import checks, recovery, traits
 from games.torchbearer.attempt import Picks, Use
 from games.torchbearer.bout import Side
@@ -133,7 +134,7 @@ def read(values: Values) -> Picks:
 def pay(side: Side) -> Table:
     table, who, picks = side.table, side.who, side.attempt.picks
     if picks.instinct:
-        table = table.say(f"{who.name} acts on instinct.", about=[who.id])
+        table = table.say(f"{who.name} acts on instinct.", about=[who.id], role=Role.STEP)
     if table.party.phase is Phase.CAMP and not side.attempt.free:
         table = checks.spend(table, who.id)
     if condition := side.attempt.terms.recovers:
@@ -145,16 +146,22 @@ def pay(side: Side) -> Table:
         if persona > sheet.persona:
             raise Refusal(f"That takes {persona} persona; {who.name} has {sheet.persona}.")
         table = table.with_sheet(who.id, sheet.but(persona=sheet.persona - persona))
-        table = table.say(f"{who.name} spends {persona} persona.", about=[who.id])
+        table = table.say(f"{who.name} spends {persona} persona.", about=[who.id], role=Role.STEP)
     if picks.nature or picks.channel:
         table = table.say(
-            f"{who.name} acts {'within' if picks.within else 'outside'} Nature.", about=[who.id]
+            f"{who.name} acts {'within' if picks.within else 'outside'} Nature.",
+            about=[who.id],
+            role=Role.STEP,
         )
     if picks.supplies:
         table = table.with_sheet(who.id, table.sheet(who.id).stocked(picks.supplies, -1))
-        table = table.say(f"{who.name} uses up supplies: {picks.supplies}.", about=[who.id])
+        table = table.say(
+            f"{who.name} uses up supplies: {picks.supplies}.", about=[who.id], role=Role.STEP
+        )
     if picks.successes:
         table = table.say(
-            f"{who.name} takes {signed(picks.successes)}s for {picks.reason}.", about=[who.id]
+            f"{who.name} takes {signed(picks.successes)}s for {picks.reason}.",
+            about=[who.id],
+            role=Role.STEP,
         )
     return table

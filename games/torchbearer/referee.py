@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from games.core import Dice, Offer, Secret
 from games.fields import Choice, Number, Option, Values
+from games.results import Role
 from games.torchbearer import advancement, helping, rewind, rolling, spends, ties
 from games.torchbearer.attempt import hits
 from games.torchbearer.bout import Rolling, Side
@@ -134,7 +135,9 @@ def _settle_side(side: Side) -> Side:
     if attempt.sealed and attempt.rolled and side.opponent and side.opponent.attempt.pool:
         faces = ", ".join(map(str, attempt.rolled.faces)) or "no dice"
         line = f"{side.name}’s sealed roll was {faces}: {successes(hits(attempt.rolled))}."
-        table = side.table.unsealing([attempt.rolled.entry]).say(line, about=[side.who.id])
+        table = side.table.unsealing([attempt.rolled.entry]).say(
+            line, about=[side.who.id], role=Role.STEP
+        )
         side = side.but(table, sealed=False)
     if side.bout.may_spend(side.index) and not spends.worth_asking(side):
         side = side.but(stood=True)
@@ -158,11 +161,13 @@ def lapse(table: Table, owner: Rolling) -> Table:
     for index, attempt in enumerate(owner.bout.attempts):
         if owner.bout.may_spend(index):
             table = table.say(
-                f"{table.name(attempt.roller)} keeps the roll.", about=[attempt.roller]
+                f"{table.name(attempt.roller)} keeps the roll.",
+                about=[attempt.roller],
+                role=Role.STEP,
             )
             bout = bout.with_attempt(index, attempt.but(stood=True))
         elif attempt.asked:
-            table = table.say("Nobody waits for more help.")
+            table = table.say("Nobody waits for more help.", role=Role.STEP)
             bout = bout.with_attempt(index, attempt.but(help_lapsed=True, asked=()))
     return table.with_procedure(owner.but(bout=bout))
 
@@ -185,9 +190,11 @@ def verdict(side: Side, outcome: Outcome, *, numbers: bool = True) -> str:
 def announce(table: Table, side: Side, outcome: Outcome) -> Table:
     start, about = f"{side.name}’s {side.attempt.terms.skill}", [side.who.id]
     if not side.attempt.terms.hidden:
-        return table.say(f"{start} {verdict(side, outcome)}.", about=about)
-    table = table.say(f"{start} {verdict(side, outcome, numbers=False)}.", about=about)
-    return table.say(f"{start} {verdict(side, outcome)}.", Secret(), about=about)
+        return table.say(f"{start} {verdict(side, outcome)}.", about=about, role=Role.VERDICT)
+    table = table.say(
+        f"{start} {verdict(side, outcome, numbers=False)}.", about=about, role=Role.VERDICT
+    )
+    return table.say(f"{start} {verdict(side, outcome)}.", Secret(), about=about, role=Role.VERDICT)
 
 
 def marked(side: Side, outcome: Outcome) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from games import dice as notation
 from games.core import Dice, Offer, Preview, Secret
 from games.fields import Values
+from games.results import Role
 from games.torchbearer import helping, picks, pool, recovery, traits
 from games.torchbearer.attempt import Pool
 from games.torchbearer.bout import Rolling, Side
@@ -79,7 +80,7 @@ def _throw(side: Side, dice: Dice) -> Side:
     table = side.table
     if sealed:  # a post that players cannot see would never show them the dice
         line = f"{side.name} has rolled, and the dice stay sealed until the other side does."
-        table = table.say(line, about=[side.who.id])
+        table = table.say(line, about=[side.who.id], role=Role.STEP)
     return side.but(table, rolled=rolled, sealed=sealed, lights_lit=table.party.lights_lit)
 
 
@@ -128,7 +129,9 @@ def _offer(side: Side, *, volunteer: bool = False) -> Offer:
         locked = _locked(side, values)
         built = locked.attempt.locked  # its working names the helpers
         return locked.table.say(
-            f"{side.name} locks a pool: {built.working}.", about=[side.who.id, *built.helpers]
+            f"{side.name} locks a pool: {built.working}.",
+            about=[side.who.id, *built.helpers],
+            role=Role.STEP,
         )
 
     locks = early and not attempt.pool

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from games.core import Dice, Offer
 from games.fields import Choice, Field, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
+from games.results import Role
 from games.torchbearer import advancement, referee, terms
 from games.torchbearer.afflictions import afflict
 from games.torchbearer.bout import Side
@@ -32,7 +33,9 @@ def _tax_fields(side: Side) -> list[Field]:
 def _finish(test: Trial, side: Side, table: Table, values: Values) -> Table:
     if "tax" in values:
         tax = values.number("tax")
-        table = table.say(f"The Ob is hidden, so the GM sets the tax on Nature: {tax}.")
+        table = table.say(
+            f"The Ob is hidden, so the GM sets the tax on Nature: {tax}.", role=Role.STEP
+        )
         table = advancement.tax(table, side.who.id, tax)
     return test.finish(table, receipt(side.table, table))
 
@@ -74,7 +77,9 @@ def _condition(test: Trial, side: Side, blocked: str) -> Offer:
 
     def run(values: Values, _: Dice) -> Table:
         condition = Condition(values.text("condition"))
-        table = side.table.say(f"{side.name} gets the goal, with a condition.", about=[side.who.id])
+        table = side.table.say(
+            f"{side.name} gets the goal, with a condition.", about=[side.who.id], role=Role.STEP
+        )
         table = afflict(table, side.who.id, condition)
         if values.text("lesser"):
             lesser = Condition(values.text("lesser"))

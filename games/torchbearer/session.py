@@ -2,6 +2,7 @@
 
 from games.core import Offer, Preview
 from games.fields import Choices, Group, Option, Values
+from games.results import Role
 from games.torchbearer.state import Character, Table, living
 from games.words import listed
 
@@ -37,7 +38,9 @@ def _close_for(table: Table, who: Character, values: Values) -> Table:
     sheet = who.sheet
     if used := [trait.name for trait in sheet.traits if trait.used_for or trait.used_against]:
         sheet = sheet.with_traits_ready()
-        table = table.say(f"{who.name} can use {listed(used)} again.", about=[who.id])
+        table = table.say(
+            f"{who.name} can use {listed(used)} again.", about=[who.id], role=Role.STEP
+        )
     for point, reasons in _AWARDS.items():
         if earned := [reasons[key] for key in values.many(f"{point}_{who.id}")]:
             sheet = sheet.but(**{point: getattr(sheet, point) + len(earned)})
@@ -54,7 +57,9 @@ def closing(table: Table) -> Offer:
         after = table
         for who in players:
             after = _close_for(after, who, values)
-        return after.say("Every trait’s uses are reset. Conditions and checks stay.")
+        return after.say(
+            "Every trait’s uses are reset. Conditions and checks stay.", role=Role.STEP
+        )
 
     return Offer(
         "close",

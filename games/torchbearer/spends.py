@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from games.core import Dice, Offer, Preview
 from games.fields import Choice, Option, Values
+from games.results import Role
 from games.torchbearer.attempt import Attempt, Spend, hits
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
@@ -76,7 +77,7 @@ def offers(side: Side) -> Iterator[Offer]:
 
 def _stand(side: Side, *, waits: bool) -> Offer:
     def run(*_: object) -> Table:
-        table = side.table.say(f"{side.name} keeps the roll.", about=[side.who.id])
+        table = side.table.say(f"{side.name} keeps the roll.", about=[side.who.id], role=Role.STEP)
         return side.but(table, stood=True).table
 
     return Offer(
@@ -101,7 +102,9 @@ def _spend(side: Side, step: str) -> Offer:
         wise = f" with {values.text('wise')}" if "wise" in values else ""
         table = side.table.with_sheet(side.who.id, spent)
         table = table.say(
-            f"{side.name} re-rolls {STEPS[step]}{wise} ({price}).", about=[side.who.id]
+            f"{side.name} re-rolls {STEPS[step]}{wise} ({price}).",
+            about=[side.who.id],
+            role=Role.STEP,
         )
         rolled = dice.roll(
             f"{parent.notation} {step}",

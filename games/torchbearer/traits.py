@@ -2,6 +2,7 @@
 
 from games.fields import Option, Values
 from games.refusal import Refusal
+from games.results import Role
 from games.torchbearer import checks
 from games.torchbearer.attempt import Use
 from games.torchbearer.bout import Side
@@ -64,11 +65,12 @@ def spend(table: Table, character: int, name: str, use: Use) -> Table:
         if trait.level < 3:
             sheet = sheet.with_trait(trait.but(used_for=trait.used_for + 1))
         return table.with_sheet(character, sheet).say(
-            f"{who} uses the trait {name}.", about=[character]
+            f"{who} uses the trait {name}.", about=[character], role=Role.STEP
         )
     earned = checks_earned(table, use)
     table = table.with_sheet(character, sheet.with_trait(trait.but(used_against=1)))
     return checks.change(table, character, earned).say(
         f"{name} works against {who} ({_AGAINST[use]}), which earns {count(earned, 'check')}.",
         about=[character],
+        role=Role.STEP,
     )

@@ -10,13 +10,14 @@ from typing import ClassVar
 from games.core import Dice, Offer, Onlooker, Preview, Procedure
 from games.fields import Choice, Values
 from games.refusal import Refusal
+from games.results import Mood, Result, Role, mood_of, waiting_for
 from games.torg import harm
 from games.torg.damage import Damage, Effects
 from games.torg.damage_record import Death, Heal, Hit
 from games.torg.drama import cards, deck
 from games.torg.drama.cards import POSSIBILITY_CARDS, Card
 from games.torg.possibilities import Payment, cannot_spend, pay, refund
-from games.torg.table import Torg, cannot_act, is_hero, is_npc, tell
+from games.torg.table import Torg, cannot_act, is_hero, is_known, is_npc, tell
 
 _GM_WAIT = "settle a blow"  # the same for every NPC, so that it betrays no ord
 
@@ -42,6 +43,7 @@ class Blow(Procedure):
     before: Damage | None = None  # the victim's, once it has landed
     recorded: bool = False  # it went into the victim's record, which older releases did not keep
     fatal: bool = False
+    plight: str = ""  # what the table saw it do: "knocked out"
 
     def title(self, table: Torg) -> str:
         return f"A blow to {table.name(self.victim)}"
@@ -84,7 +86,9 @@ class Blow(Procedure):
         elif self.before:
             table = harm.take_back_unrecorded(table, self.victim, self.effects, self.before)
         table = refund(table, self.id, self.payments)
-        return table.with_procedure(self.but(done=True, entries=(), payments=(), before=None))
+        return table.with_procedure(
+            self.but(done=True, entries=(), payments=(), before=None, plight="")
+        )
 
     def card(self, table: Torg, onlooker: Onlooker) -> BlowCard:
         open_victim = onlooker.gm or not is_npc(table, self.victim)
@@ -98,6 +102,17 @@ class Blow(Procedure):
             fatal=self.fatal and open_victim,
             hidden=f"The players do not see the {secret}." if secret and onlooker.gm else "",
         )
+
+    def results(self, table: Torg, onlooker: Onlooker) -> list[Result]:
+        npc, tried = is_npc(table, self.victim), self.title(table)
+        tried += f": {self.source}" if self.source and self.attacker is None else ""
+        if self.before is None and not self.done:
+            return [Result(tried, waiting_for(["the GM" if npc else table.name(self.victim)]))]
+        if self.before is None or (npc and not onlooker.gm):
+            return [Result(tried, mood=Mood.EVEN)]
+        taken = str(self.effects) if self.effects else "no harm"
+        mood = mood_of(passed=not self.effects, npc=npc)
+        return [Result(tried, f"resisted, to {taken}" if self.payments else taken, mood)]
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         if self.fatal:
@@ -261,10 +276,18 @@ class Blow(Procedure):
         due, before = self._due(table), table.sheet(self.victim).damage
         if is_npc(table, self.victim):
             table = table.say(
-                f"The blow to {table.name(self.victim)} is settled.", about=[self.victim]
+                f"The blow to {table.name(self.victim)} is settled.",
+                about=[self.victim],
+                role=Role.VERDICT,
             )
-        table = harm.inflict(table, self.victim, self.effects, self.id if self.entries else None)
+        was = table.sheet(self.victim).plight(table.settings)
+        hit = self.id if self.entries else None
+        table = harm.inflict(table, self.victim, self.effects, hit, role=Role.VERDICT)
+        now = table.sheet(self.victim).plight(table.settings)
+        seen = now if now != was and is_known(table, self.victim) else ""
         fatal = due.wounds > 0 and table.sheet(self.victim).dying(table.settings)
         return table.with_procedure(
-            self.but(effects=due, before=before, recorded=True, fatal=fatal, done=not fatal)
+            self.but(
+                effects=due, before=before, recorded=True, fatal=fatal, done=not fatal, plight=seen
+            )
         )

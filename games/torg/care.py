@@ -6,6 +6,7 @@ from functools import partial
 from games.core import Dice, Offer, Place
 from games.fields import Flag, Group, Number, Text, Values
 from games.refusal import Refusal
+from games.results import Role
 from games.torg import harm, possibilities
 from games.torg.blow import Blow
 from games.torg.damage import Effects, from_table
@@ -85,9 +86,9 @@ def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
     source = values.text("source")
     text = because(f"The GM deals {who.name} a blow", source)
     if not is_known(table, who.id):  # a pending blow would show the players the name
-        return harm.inflict(tell(table, who.id, text), who.id, effects)
+        return harm.inflict(tell(table, who.id, text, role=Role.STEP), who.id, effects)
     blow = Blow(id=table.next_id, victim=who.id, effects=effects, source=source, working=working)
-    return table.with_procedure(blow).say(text, about=[who.id])
+    return table.with_procedure(blow).say(text, about=[who.id], role=Role.STEP)
 
 
 def _heal(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:

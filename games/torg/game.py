@@ -23,6 +23,7 @@ from games.torg.drama.cards import Deck
 from games.torg.drama.plea import Plea
 from games.torg.drama.surplus import Surplus
 from games.torg.drama.trade import Trade
+from games.torg.old_lines import WORDINGS
 from games.torg.pool_record import MOST_POSSIBILITIES
 from games.torg.pregens import PREGENS
 from games.torg.settings import Settings
@@ -44,6 +45,7 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     orders = counter.ORDERS
     npc_number = "Value of every attribute and skill"
     sample_roll = "torg 12 dn10"
+    old_wordings = WORDINGS
 
     def quick_npc(self, number: int) -> Sheet:
         attributes = dict.fromkeys(ATTRIBUTES, min(99, max(1, number)))

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import product
 
 from games.fields import Field, Flag, Group, Layout, Number, Values
+from games.results import Role
 from games.torg.damage import MOST, SHOCK_PACKET, Damage, Effects
 from games.torg.damage_record import FATIGUE, DamageRecord, Fatigue, Hit, Rise, Step
 from games.torg.drama import deck
@@ -101,10 +102,12 @@ def _set(
     return table.say(f"{name} {news}.", None if is_known(table, who) else GM_ONLY, about=[who])
 
 
-def inflict(table: Torg, who: int, effects: Effects, blow: int | None = None) -> Torg:
+def inflict(
+    table: Torg, who: int, effects: Effects, blow: int | None = None, *, role: Role = Role.NEWS
+) -> Torg:
     sheet = table.sheet(who)
     lethal = None if sheet.stormer else table.settings.ord_death
-    table = tell(table, who, f"{table.name(who)} takes {effects.against(sheet.damage)}.")
+    table = tell(table, who, f"{table.name(who)} takes {effects.against(sheet.damage)}.", role=role)
     return apply(table, who, Hit(effects=effects, lethal=lethal, blow=blow))
 
 

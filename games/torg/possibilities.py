@@ -7,6 +7,7 @@ from games import words
 from games.core import Dice, Frozen, Offer, Place, Preview
 from games.fields import Group, Number, Text, Values
 from games.refusal import Refusal
+from games.results import Role
 from games.torg.drama import deck, surplus
 from games.torg.drama.cards import Card
 from games.torg.pool_record import MOST_POSSIBILITIES, PoolRecord, PoolStep
@@ -53,7 +54,9 @@ def pay(table: Torg, who: int, procedure: int, purpose: str) -> Torg:
     table = _change_pool(table, who, PoolStep(change=-1, spent_on=(procedure, table.session)))
     table = change_sheet(table, who, spent=sheet.spent + 1)
     left = "" if table.characters[who].npc else f" ({sheet.possibilities - 1} left)"
-    return table.say(f"{table.name(who)} spends a possibility {purpose}{left}.", about=[who])
+    return table.say(
+        f"{table.name(who)} spends a possibility {purpose}{left}.", about=[who], role=Role.STEP
+    )
 
 
 def gain(table: Torg, who: int, number: int, *, plea: int | None = None) -> Torg:
@@ -197,7 +200,7 @@ def _close(table: Torg, values: Values, dice: Dice) -> Torg:
         pool, text = _reset(table, who, values)
         floor = 0 if table.settings.carry_over else table.settings.allowance
         step = PoolStep(at_least=floor) if pool == _refilled(table, who) else PoolStep(exactly=pool)
-        table = tell(_change_pool(table, who.id, step), who.id, text)
+        table = tell(_change_pool(table, who.id, step), who.id, text, role=Role.STEP)
     for who in table.characters.values():  # those who have left play may come back
         table = change_sheet(table, who.id, spent=0)
     return table

@@ -5,6 +5,7 @@ from functools import partial
 
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Choices, Flag, Group, Layout, Number, Option, Values
+from games.results import Role
 from games.torg import harm
 from games.torg.damage import MINUTE
 from games.torg.damage_record import Time
@@ -148,7 +149,8 @@ def _begin(table: Torg, line: Initiative, opening: str, *, again: bool = True) -
     """Put a line into force. Unless `again` it replaces this round's, and that line's fatigue."""
     everyone = (*table.company, *table.npcs)
     tired = [who.id for who in everyone if not again and condition_on(table, who.id) == "fatigued"]
-    table = change_round(table, initiative=line).say(f"{opening} {line}")
+    role = Role.OPENING if again else Role.NEWS
+    table = change_round(table, initiative=line).say(f"{opening} {line}", role=role)
     for number in tired:
         if condition_on(table, number) != "fatigued":
             table = harm.untire(table, number)
@@ -206,7 +208,9 @@ def _minutes(table: Torg, values: Values, dice: Dice) -> Torg:
 
 def _end_scene(table: Torg, values: Values, dice: Dice) -> Torg:
     minutes, scene = values.number("minutes"), table.party.scene
-    table = _end_rounds(table).say(f"The scene ends. Time passes: {count(minutes, 'minute')}.")
+    table = _end_rounds(table).say(
+        f"The scene ends. Time passes: {count(minutes, 'minute')}.", role=Role.CLOSING
+    )
     # Leadership can fill a pool outside rounds.
     table = _pass_time(_gather_pools(table), minutes * MINUTE)
     for who in (*table.company, *table.npcs):

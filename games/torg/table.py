@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from games.core import Character, Frozen, Secret, Stored, Table
 from games.fields import Option
+from games.results import Role
 from games.torg.drama.cards import Deck
 from games.torg.drama.initiative import Initiative
 from games.torg.settings import Settings
@@ -118,12 +119,12 @@ def introduce(table: Torg, who: int) -> Torg:
     return meet(table, who).say(f"{table.name(who)} enters the scene.", about=[who])
 
 
-def tell(table: Torg, about: int, text: str) -> Torg:
+def tell(table: Torg, about: int, text: str, *, role: Role = Role.NEWS) -> Torg:
     """Say something with a character's numbers in it, which for an NPC only the GM may read.
 
     The text must name that character and no other.
     """
-    return table.say(text, GM_ONLY if is_npc(table, about) else None, about=[about])
+    return table.say(text, GM_ONLY if is_npc(table, about) else None, about=[about], role=role)
 
 
 def cannot_act(table: Torg, who: int) -> str:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from games.core import Dice, Offer, Onlooker, Procedure
 from games.fields import Values
+from games.results import Result, Role
 from games.torg import rounds
 from games.torg.action.attempt import Attempt
 from games.torg.table import Someone, Torg, actions_left, cannot_act, in_scene, is_hero
@@ -35,6 +36,9 @@ class Turn(Procedure):
             return "Take an action from the reply box, or act without a roll."
         return "The heroes are asked to act once a villain has."
 
+    def results(self, table: Torg, onlooker: Onlooker) -> list[Result]:
+        return []  # the round's rule tells it
+
     def default(self, table: Torg) -> str:
         if self.spent:
             return ""
@@ -46,7 +50,7 @@ class Turn(Procedure):
         if not self.heroes:
             return self._hand_over(table)
         held = self.but(holding=(*self.holding, *(who.id for who in self._awaited(table))))
-        return table.with_procedure(held).say("The rest hold their actions.")
+        return table.with_procedure(held).say("The rest hold their actions.", role=Role.STEP)
 
     def settle(self, table: Torg) -> Torg:
         if self.beat != table.party.beat:
@@ -100,7 +104,9 @@ class Turn(Procedure):
 
     def _hold(self, table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
         held = self.but(holding=(*self.holding, who.id))
-        return table.with_procedure(held).say(f"{who.name} holds their action.", about=[who.id])
+        return table.with_procedure(held).say(
+            f"{who.name} holds their action.", about=[who.id], role=Role.STEP
+        )
 
 
 def round_offer(table: Torg) -> Offer:

@@ -89,6 +89,16 @@ def check_about(line, cast, typed):
     assert sure <= about <= {m[0] for m in found}, f"{line.text!r} is about {sorted(about)}"
 
 
+def check_results(procedure, table):
+    """Everyone is told of the same rolls, and nothing that is over still waits."""
+    told = [procedure.results(table, Onlooker(gm)) for gm in (False, True)]
+    for public, private in zip(*told, strict=True):
+        assert (public.decided, public.entries) == (private.decided, private.entries)
+        assert public.decided or (public.outcome and not procedure.done)
+        assert {entry for entry, _ in public.dice} <= set(public.entries)
+        assert not set(public.entries) & set(table.voided) or not public.outcome
+
+
 class Bench:
     """A table that remembers what was said and rolled, and goes through JSON after each move."""
 
@@ -205,6 +215,8 @@ class Bench:
         self.voided += table.voided
         self.unsealed += table.unsealed
         procedures = {n: stored(procedure) for n, procedure in sorted(table.procedures.items())}
+        for procedure in procedures.values():
+            check_results(procedure, table)
         self.finished |= {n: procedure for n, procedure in procedures.items() if procedure.done}
         self.table = Table(
             stored(table.settings),
@@ -227,6 +239,13 @@ class Bench:
 
     def card(self, *characters, gm=False):
         return self.procedure.card(self.table, Onlooker(gm, frozenset(characters)))
+
+    def told(self, number=None, *, gm=False):
+        """A procedure's lines in the story, by default the newest's."""
+        every = {**self.finished, **self.table.procedures}
+        table = replace(self.table, procedures=every)
+        results = every[number or max(every)].results(table, Onlooker(gm))
+        return [f"{each.tried} — {each.outcome}" for each in results if each.outcome]
 
     def sheet(self, character):
         return self.table.sheet(character)

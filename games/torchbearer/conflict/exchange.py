@@ -1,5 +1,6 @@
 """What a conflict does by itself: disposition, each reveal, and what an action achieves."""
 
+from games.results import Role
 from games.torchbearer import pool, referee
 from games.torchbearer.attempt import Attempt, Terms
 from games.torchbearer.bout import Bout, Side
@@ -156,7 +157,7 @@ def reveal(table: Table, conflict: Struggle) -> Table:
     for place, attempt in rolled.items():
         conflict = conflict.but(bout=conflict.bout.with_attempt(place, attempt))
     return table.with_procedure(conflict).say(
-        f"{heading(conflict)}: {pairing(table, conflict)}.", about=_actors(conflict)
+        f"{heading(conflict)}: {pairing(table, conflict)}.", about=_actors(conflict), role=Role.STEP
     )
 
 
@@ -209,7 +210,9 @@ def _set_disposition(
     working += "".join(f" − 1 for {condition}" for condition in weary) + ")"
     name = conflict.side_name(table, index)
     table = table.say(
-        f"{name} starts at disposition {total}{'' if side.npc else working}.", about=[team.captain]
+        f"{name} starts at disposition {total}{'' if side.npc else working}.",
+        about=[team.captain],
+        role=Role.VERDICT,
     )
     table = referee.mark_and_tax(table, side, outcome, "")
     return table, conflict.with_team(index, team.starting_at(total))
@@ -222,7 +225,9 @@ def _apply_action(
     action = conflict.teams[index].script[position.action].action
     might = ", counting higher Might" if side.attempt.terms.might and outcome.passed else ""
     table = table.say(
-        f"{side.name}’s {action} {referee.verdict(side, outcome)}{might}.", about=[side.who.id]
+        f"{side.name}’s {action} {referee.verdict(side, outcome)}{might}.",
+        about=[side.who.id],
+        role=Role.VERDICT,
     )
     rating = referee.marked(side, outcome)
     if (side.who.id, rating) in position.marked:
@@ -241,7 +246,7 @@ def _apply_action(
     else:
         team = team.hurt(team.script[position.action].actor, outcome.margin)
     line = f"{conflict.side_name(table, target)} is at {team.disposition} of {team.start}."
-    return table.say(line, about=[team.captain]), conflict.with_team(target, team)
+    return table.say(line, about=[team.captain], role=Role.STEP), conflict.with_team(target, team)
 
 
 def go_on(table: Table, conflict: Struggle) -> Table:
@@ -251,7 +256,9 @@ def go_on(table: Table, conflict: Struggle) -> Table:
         return reveal(table, conflict.at(action=position.action + 1))
     teams = tuple(team.but(script=()) for team in conflict.teams)
     conflict = conflict.at(teams=teams, step=Step.SCRIPT, exchange=position.exchange + 1, action=0)
-    return table.with_procedure(conflict).say(f"Exchange {position.exchange + 1}: script again.")
+    return table.with_procedure(conflict).say(
+        f"Exchange {position.exchange + 1}: script again.", role=Role.STEP
+    )
 
 
 def ending(table: Table, conflict: Struggle) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from games.core import Dice, Offer, Onlooker
 from games.fields import Choice, Choices, Flag, Group, Number, Option, Text, Values
 from games.refusal import Refusal
-from games.torchbearer import checks, ordinary, referee, rolling
+from games.results import Result, Role
+from games.torchbearer import checks, ordinary, referee, results, rolling
 from games.torchbearer.conflict import exchange, maneuvers, rulings, scripts
 from games.torchbearer.conflict.actions import KINDS
 from games.torchbearer.conflict.struggle import Position, Step, Struggle
@@ -73,6 +74,9 @@ class Conflict(Struggle):
 
     def card(self, table: Table, onlooker: Onlooker) -> Tracker:
         return tracker(table, self, onlooker)
+
+    def results(self, table: Table, onlooker: Onlooker) -> list[Result]:
+        return list(results.of_conflict(table, self))
 
     def default(self, table: Table) -> Default:
         if self._deserted or self.position.step is Step.COMPROMISE:
@@ -173,7 +177,9 @@ def _start(table: Table, values: Values) -> Table:
     )
     if foes.start:
         table = table.say(
-            f"The GM sets {conflict.side_name(table, FOES)} to {foes.start}.", about=[foes.captain]
+            f"The GM sets {conflict.side_name(table, FOES)} to {foes.start}.",
+            about=[foes.captain],
+            role=Role.STEP,
         )
     return table.with_procedure(conflict.but(bout=exchange.disposition_bout(table, conflict)))
 

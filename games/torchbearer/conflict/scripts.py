@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from games.core import Dice, Offer
 from games.fields import Choice, Flag, Group, Layout, Number, Option, Values
 from games.refusal import Refusal
+from games.results import Role
 from games.torchbearer.conflict.actions import Action
 from games.torchbearer.conflict.struggle import Step, Struggle
 from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Scripted, Team
@@ -41,7 +42,9 @@ def _lock(table: Table, conflict: Struggle, index: int, values: Values, line: st
         for n in range(1, ACTIONS + 1)
     )
     team = conflict.teams[index].but(script=script, unattended=values.flag("unattended"))
-    return table.with_procedure(conflict.with_team(index, team)).say(line, about=[team.captain])
+    return table.with_procedure(conflict.with_team(index, team)).say(
+        line, about=[team.captain], role=Role.STEP
+    )
 
 
 def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
@@ -111,7 +114,9 @@ def _share(table: Table, conflict: Struggle, by: int) -> Offer:
             raise Refusal(f"Share out {team.disposition} points; these make {shared.disposition}.")
         after = table.with_procedure(conflict.with_team(PARTY, shared))
         return after.say(
-            f"Hit points are shared out: {points_in_words(table, shared)}.", about=shared.staying
+            f"Hit points are shared out: {points_in_words(table, shared)}.",
+            about=shared.staying,
+            role=Role.STEP,
         )
 
     fields = [Group(f"{team.disposition} in all", point_fields(table, team), layout="grid")]

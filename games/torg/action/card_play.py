@@ -5,6 +5,7 @@ from functools import partial
 
 from games.core import Dice, Offer
 from games.fields import Choice, Values
+from games.results import Role
 from games.torg.action import counter, outcome, rolling
 from games.torg.action.attempt import Attempt
 from games.torg.drama import cards, deck
@@ -57,7 +58,7 @@ def _play(
     table: Torg, action: Attempt, who: int, held: list[Card], values: Values, dice: Dice
 ) -> Torg:
     card = cards.by_value(held)[values.text("card")]
-    table = deck.play(table, who, card)
+    table = deck.play(table, who, card, role=Role.STEP)
     if card.name in POSSIBILITY_CARDS:
         return counter.bid(table, action, dice, card)
     if card.name == "Opponent Fails":

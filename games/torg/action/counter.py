@@ -5,6 +5,7 @@ from functools import partial
 
 from games.core import Dice, Offer
 from games.fields import Option, Values
+from games.results import Role
 from games.torg.action import rolling
 from games.torg.action.attempt import Attempt
 from games.torg.drama.cards import Card
@@ -34,7 +35,7 @@ def settle(table: Torg, action: Attempt) -> Torg:
 
 
 def close(table: Torg, action: Attempt) -> Torg:
-    return table.with_procedure(action.but(step="die")).say("Nobody counters.")
+    return table.with_procedure(action.but(step="die")).say("Nobody counters.", role=Role.STEP)
 
 
 def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
@@ -107,7 +108,7 @@ def _awaited(table: Torg, action: Attempt) -> list[int | None]:
 def _counter(table: Torg, action: Attempt, who: int, purpose: str) -> Torg:
     action = action.marking_bid(countered=True).spending(table, who, "counter")
     table = pay(table, who, action.id, purpose).say(
-        f"{table.name(action.actor)} gets no extra die.", about=[action.actor]
+        f"{table.name(action.actor)} gets no extra die.", about=[action.actor], role=Role.STEP
     )
     return table.with_procedure(action.but(step="spend"))
 
@@ -120,5 +121,5 @@ def _pass(table: Torg, action: Attempt, who: int | None, values: Values, dice: D
     name = "The GM" if who is None else table.name(who)
     about = [] if who is None else [who]
     return table.with_procedure(action.but(passed=(*action.passed, who))).say(
-        f"{name} lets it go.", about=about
+        f"{name} lets it go.", about=about, role=Role.STEP
     )

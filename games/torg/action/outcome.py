@@ -1,5 +1,6 @@
 """Judging an action, and what follows from it."""
 
+from games.results import Role
 from games.torg.action.attempt import Attempt, Outcome
 from games.torg.action.rolling import record
 from games.torg.blow import Blow
@@ -24,8 +25,8 @@ def judge(table: Torg, action: Attempt) -> Torg:
     if action.terms.defending:
         text = f"{table.name(who)} defends actively this round"
         if is_npc(table, who):
-            table = table.say(f"{text}.", about=[who])
-        table = tell(table, who, f"{text}: {action.terms.skill} {action.total}.")
+            table = table.say(f"{text}.", about=[who], role=Role.VERDICT)
+        table = tell(table, who, f"{text}: {action.terms.skill} {action.total}.", role=Role.VERDICT)
         return finish(table, action, "defence")
     if margin is None or action.unruled:
         return table
@@ -42,10 +43,12 @@ def _announce(table: Torg, action: Attempt, margin: int) -> Torg:
     title, about = action.title(table), action.named
     whole = f"{title}. Total {action.total}, difficulty {action.difficulty}: {verdict(margin)}."
     if not action.hides_margin(table):
-        return table.say(whole, about=about)
+        return table.say(whole, about=about, role=Role.VERDICT)
     word = "fails" if margin < 0 else "succeeds"
     told = f"It {word}" if action.hides_value(table) else f"Total {action.total}: {word}"
-    return table.say(f"{title}. {told}.", about=about).say(whole, GM_ONLY, about=about)
+    return table.say(f"{title}. {told}.", about=about, role=Role.VERDICT).say(
+        whole, GM_ONLY, about=about, role=Role.VERDICT
+    )
 
 
 def _reward(table: Torg, action: Attempt, *, success: bool) -> tuple[Torg, Attempt]:

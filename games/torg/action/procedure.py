@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from games.core import Offer, Onlooker
+from games.results import Result
 from games.torg.action import card_play, counter, defence, outcome, rulings, turn, view, voiding
 from games.torg.action.attempt import Attempt
+from games.torg.action.result import of_action
 from games.torg.table import Torg
 
 # For each optional step: what its deadline does, in words and in deed.
@@ -55,6 +57,9 @@ class Action(Attempt):
 
     def card(self, table: Torg, onlooker: Onlooker) -> view.ActionCard:
         return view.card(table, self, onlooker)
+
+    def results(self, table: Torg, onlooker: Onlooker) -> list[Result]:
+        return [of_action(table, self, onlooker)]
 
     def default(self, table: Torg) -> str:
         return DEFAULTS[self.step][0] if self.step in DEFAULTS else ""

@@ -6,6 +6,7 @@ from functools import partial
 from games.core import Dice, Offer
 from games.fields import Group, Layout, Text, Values, prefilled, read
 from games.refusal import Refusal
+from games.results import Role
 from games.torg.action import outcome, terms, voiding
 from games.torg.action.attempt import Attempt
 from games.torg.action.rolling import record
@@ -102,7 +103,7 @@ def _failure_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
 
 
 def let_fail(table: Torg, action: Attempt) -> Torg:
-    return outcome.finish(table.say("The failure stands."), action, "failure")
+    return outcome.finish(table.say("The failure stands.", role=Role.STEP), action, "failure")
 
 
 def _rule(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
@@ -118,7 +119,7 @@ def _rule(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
     if ruled.modifier != proposed:
         was = "" if action.hides_value(table) else f" (was {signed(proposed)})"
         text += f" Modifier: {details.get('Modifier', 'none')}{was}."
-    return table.with_procedure(action).say(text, about=action.named)
+    return table.with_procedure(action).say(text, about=action.named, role=Role.STEP)
 
 
 def _amend(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:

@@ -2,6 +2,7 @@
 
 from games.fields import Choice, Choices, Field, Flag, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
+from games.results import Role
 from games.torg.action.attempt import Attempt, Terms
 from games.torg.skills import ATTRIBUTES, DEFENCES, DEFENDED_BY, SKILLS
 from games.torg.table import GM_ONLY, Torg, is_known, is_npc, meet, people
@@ -215,7 +216,9 @@ def _sentences(found: dict[str, str]) -> str:
 def announce(table: Torg, action: Attempt, opening: str) -> Torg:
     table = meet(table, action.terms.who, action.terms.target).with_procedure(action)
     about = [*action.named, *_unaware(table, action)]
-    return table.say(opening + _sentences(details(table, action, gm=False)), about=about)
+    return table.say(
+        opening + _sentences(details(table, action, gm=False)), about=about, role=Role.STEP
+    )
 
 
 def call(table: Torg, action: Attempt, values: Values) -> Torg:
@@ -248,5 +251,11 @@ def announce_change(table: Torg, old: Attempt, new: Attempt) -> Torg:
     were, are = _unaware(table, old), _unaware(table, new)
     unaware = [] if were == are else [*were, *are]  # an unchanged detail is not repeated
     about = [*old.named, *new.named, *unaware]
-    table = meet(table, new.terms.who, new.terms.target).say(text + public, about=about)
-    return table.say(whole.strip(), GM_ONLY, about=unaware) if whole and whole != public else table
+    table = meet(table, new.terms.who, new.terms.target).say(
+        text + public, about=about, role=Role.STEP
+    )
+    return (
+        table.say(whole.strip(), GM_ONLY, about=unaware, role=Role.STEP)
+        if whole and whole != public
+        else table
+    )

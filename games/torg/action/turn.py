@@ -6,6 +6,7 @@ from functools import partial
 
 from games.core import Dice, Offer, Preview
 from games.fields import Choice, Field, Option, Values
+from games.results import Role
 from games.torg.action import card_play, counter, rolling, voiding
 from games.torg.action.attempt import Attempt, Terms
 from games.torg.drama import deck
@@ -103,7 +104,9 @@ def has_choice(table: Torg, action: Attempt) -> bool:
 def stand(table: Torg, action: Attempt) -> Torg:
     if action.unruled or (action.difficulty is None and not action.terms.defending):
         total = "the roll" if action.hides_value(table) else f"a total of {action.total}"
-        table = table.say(f"{table.name(action.actor)} stands on {total}.", about=[action.actor])
+        table = table.say(
+            f"{table.name(action.actor)} stands on {total}.", about=[action.actor], role=Role.STEP
+        )
     return table.with_procedure(action.but(step="ruling"))
 
 
@@ -196,4 +199,6 @@ def may_defend(table: Torg, action: Attempt) -> bool:
 
 
 def stay_passive(table: Torg, action: Attempt) -> Torg:
-    return table.with_procedure(action.but(step="roll")).say("The defence stays passive.")
+    return table.with_procedure(action.but(step="roll")).say(
+        "The defence stays passive.", role=Role.STEP
+    )

@@ -5,6 +5,7 @@ from typing import Literal
 
 from games.core import Dice, Secret
 from games.refusal import Refusal
+from games.results import Role
 from games.torg.drama.cards import Card, Cards, Deck
 from games.torg.table import Pooling, Round, Torg, change_party, change_round, use_action
 from games.words import count, listed
@@ -104,10 +105,20 @@ def shed(table: Torg, who: int, cards: Sequence[Card]) -> Torg:
     return discard(table, cards).say(f"{table.name(who)} discards {names}.", about=[who])
 
 
-def play(table: Torg, who: int, card: Card, effect: str = "", *, about: Sequence[int] = ()) -> Torg:
+def play(
+    table: Torg,
+    who: int,
+    card: Card,
+    effect: str = "",
+    *,
+    about: Sequence[int] = (),
+    role: Role = Role.NEWS,
+) -> Torg:
     """`about` holds anyone whom `effect` names."""
     return discard(table, [card]).say(
-        f"{table.name(who)} plays {card.name}: {effect or card.effect}.", about=[who, *about]
+        f"{table.name(who)} plays {card.name}: {effect or card.effect}.",
+        about=[who, *about],
+        role=role,
     )
 
 
@@ -126,7 +137,8 @@ def shuffle(table: Torg) -> Torg:
     table = table.with_shared(deck.but(shuffles=number, pile=pile, discards=(), flipped=()))
     return _unseal(table).say(
         f"Shuffle {number} of the Drama Deck.\nEach draw counts along this order, "
-        f"skipping the cards that are held or already drawn: {order}."
+        f"skipping the cards that are held or already drawn: {order}.",
+        role=Role.STEP,
     )
 
 
@@ -147,7 +159,8 @@ def draw(table: Torg, who: int, number: int, dice: Dice) -> Torg:
     if not drawn:
         return table
     name = table.name(who)
-    return table.say(f"{name} draws {count(len(drawn), 'card')}.", about=[who]).say(
+    table = table.say(f"{name} draws {count(len(drawn), 'card')}.", about=[who], role=Role.STEP)
+    return table.say(
         f"{name} drew {listed(drawn)}.", Secret(frozenset({who}), gm=False), about=[who]
     )
 

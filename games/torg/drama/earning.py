@@ -1,6 +1,7 @@
 """The card that an approved action earns, followed so that a void can take it back."""
 
 from games.core import Dice
+from games.results import Role
 from games.torg.drama import deck
 from games.torg.drama.cards import Card
 from games.torg.table import Torg, change_party, owe_card
@@ -8,7 +9,9 @@ from games.torg.table import Torg, change_party, owe_card
 
 def earn(table: Torg, who: int, action: int) -> Torg:
     table = change_party(owe_card(table, who), earning={**table.party.earning, action: who})
-    return table.say(f"The approved action earns {table.name(who)} a card.", about=[who])
+    return table.say(
+        f"The approved action earns {table.name(who)} a card.", about=[who], role=Role.STEP
+    )
 
 
 def draw_owed(table: Torg, who: int, dice: Dice) -> Torg:

@@ -8,6 +8,7 @@ from typing import ClassVar
 from games.core import Dice, Offer, Onlooker, Place, Procedure
 from games.fields import Choices, Values
 from games.refusal import Refusal
+from games.results import Result
 from games.torg.drama import cards, deck
 from games.torg.table import Someone, Torg
 from games.words import count
@@ -24,6 +25,9 @@ class Surplus(Procedure):
 
     def card(self, table: Torg, onlooker: Onlooker) -> str:
         return count(table.settings.hand, "card")
+
+    def results(self, table: Torg, onlooker: Onlooker) -> list[Result]:
+        return []  # it is no part of the story
 
     def default(self, table: Torg) -> str:
         return "the cards are kept for now"

@@ -110,6 +110,8 @@ class Scene(Bench):
                 seen += [entry.workings, [(roll.notation, roll.result) for roll in entry.rolls]]
         for procedure in table.procedures.values():
             seen += [procedure.title(table), procedure.card(table, onlooker)]
+        for procedure in (self.finished | table.procedures).values():
+            seen += procedure.results(table, onlooker)
         seen += [procedure.default(table) for procedure in table.procedures.values()]
         for offer in self.offers():
             seen += [(offer.by, offer.waiting)] if offer.waiting else []
