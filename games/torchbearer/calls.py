@@ -185,6 +185,7 @@ def amend(table: Table, test: Trial) -> Offer:
         waiting="set the Ob" if unset else "",
         primary=unset,
         prose="Anything to add?",
+        rare=True,
     )
 
 

@@ -135,4 +135,5 @@ def offers(table: Table) -> Iterator[Offer]:
             lambda *_: _take_back_by_hand(table),
             hint="The lights get their turn back, and the Grind returns what it took.",
             place=Place.STATUS,
+            rare=True,
         )

@@ -153,4 +153,5 @@ def _trim(table: Table) -> Offer:
             Number("left", "Turns left", high=20, initial=0, hint="0 puts it out."),
         ],
         place=Place.STATUS,
+        rare=True,
     )

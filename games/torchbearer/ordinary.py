@@ -46,6 +46,7 @@ class OpenTest(Trial):
                 lambda *_: self._called_off(table),
                 hint="Any dice are voided, and what was spent is refunded.",
                 prose="Anything to add?",
+                rare=True,
             ),
         ]
         return referee.unstuck(found, "amend", "reassign or cancel the test")
@@ -68,6 +69,7 @@ class OpenTest(Trial):
             lambda *_: self.cancel(table.say(line, about=[who])),
             by=who,
             hint="Anything that either side has spent on it is refunded.",
+            rare=True,
         )
 
     def _rulings(self, table: Table) -> Iterator[Offer]:
@@ -233,8 +235,8 @@ def _own_test(table: Table, who: Character) -> Offer:
         against = Choice("against", "Against", [Option("", "Nobody"), *others])
         return [
             Choice("skill", "Skill or ability", _skill_options(who)),
-            _WHEN,
             *picks.fields(begin(table, who.id, Terms(skill=""))),
+            Group("Ask for help first", [_WHEN], folded=True),
             Group("Versus a companion", [against], folded=True),
         ]
 

@@ -64,6 +64,7 @@ def _disallow(side: Side) -> Offer:
         about=side.attempt.who,
         hint="The trait is refunded. Dice rolled with it are voided, to be rolled again.",
         prose="Why does it not fit?",
+        rare=True,
     )
 
 
@@ -91,6 +92,7 @@ def _disallow_help(side: Side) -> Offer:
         fields=[Choice("helper", "Whose", options, radio=True)],
         hint="Dice rolled with it are voided, to be rolled again." if side.attempt.pool else "",
         prose="Why does it not fit?",
+        rare=True,
     )
 
 
@@ -111,6 +113,7 @@ def _override(side: Side) -> Offer:
         about=side.attempt.who,
         fields=[Number("successes", "Successes, all told", high=50)],
         hint="The roll stays in the log as it fell, and the table sees the override.",
+        rare=True,
     )
 
 

@@ -136,6 +136,7 @@ class Blow(Procedure):
             "Change the effects",
             partial(self._amend, table),
             fields=harm.effects_fields(due),
+            rare=True,
         )
         yield Offer(
             "cancel",
@@ -146,6 +147,7 @@ class Blow(Procedure):
                 .say(f"The GM cancels the blow to {table.name(self.victim)}.", about=[self.victim])
             ),
             prose="What stops it?",
+            rare=True,
         )
 
     @property

@@ -77,6 +77,7 @@ def offers(table: Torg) -> Iterator[Offer]:
         hint=f"{_ENDING} Hands are refilled. {deck.NO_UNDO}" if cards else _ENDING,
         rolls=cards,
         prose="How does it end?",
+        rare=True,
     )
     for who in in_scene(table):
         if who.sheet.damage.down and not cannot_act(table, who.id):
@@ -183,6 +184,7 @@ def _initiative_offer(table: Torg, current: Round) -> Offer:
             Choice("villains", "Villains’ condition", options=_CONDITIONS, initial=line.villains),
             Choice("approved", "Approved action", options=_APPROVED, initial=line.approved),
         ],
+        rare=True,
     )
 
 

@@ -33,7 +33,7 @@ class Turn(Procedure):
         if self.spent:
             return "The GM acts for any villains who have yet to, and moves time on."
         if self.heroes:
-            return "Take an action from the reply box, or act without a roll."
+            return "Each hero takes an action, acts without a roll, or holds."
         return "The heroes are asked to act once a villain has."
 
     def results(self, table: Torg, onlooker: Onlooker) -> list[Result]:
@@ -68,10 +68,11 @@ class Turn(Procedure):
         elif not self.heroes:
             yield Offer(
                 "hand_over",
-                "Over to the heroes",
+                "Hand over to the heroes",
                 lambda values, dice: self._hand_over(table),
                 waiting="act for the villains",
                 prose="What do the villains do?",
+                forgoes="call",
             )
         else:
             for who in self._awaited(table):
@@ -81,6 +82,7 @@ class Turn(Procedure):
                     partial(self._hold, table, who),
                     by=who.id,
                     waiting="act this round",
+                    forgoes="test",
                 )
 
     def _awaited(self, table: Torg) -> list[Someone]:

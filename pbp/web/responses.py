@@ -35,6 +35,12 @@ def go(request: HttpRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if is_htmx(request) else HttpResponseRedirect(url)
 
 
+def back_to(request: HttpRequest, viewer: Viewer, otherwise: str) -> str:
+    """Where the address says to go back to, if that is within the campaign."""
+    back = request.GET.get("back", "")
+    return back if back.startswith(viewer.campaign.url) and back.isprintable() else otherwise
+
+
 def done(request: HttpRequest, back: str) -> HttpResponse:
     """After a change: go back, or with htmx have the page's live part refresh where it stands."""
     return changed(HttpResponse()) if is_htmx(request) else HttpResponseRedirect(back)

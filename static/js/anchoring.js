@@ -6,9 +6,9 @@ function anchors() {
   const all = (selector) => [...document.querySelectorAll(selector)];
   return [
     ...(focus?.matches("input, textarea, select, button") ? [focus] : []),
-    ...all("#live form[data-kept]"), // a tap gives a tick box no focus in Safari
+    ...all("#live form[data-kept], #chosen[data-kept]"), // a tap gives a tick box no focus in Safari
     ...all("#posts > [id]:not(#unread), #live > [id], #composer"),
-  ].filter(isOnScreen);
+  ].filter((each) => isOnScreen(each) && !each.closest(".side"));
 }
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {

@@ -1,16 +1,17 @@
 // Keeps, in this browser, the answers that a player has changed in a move's form or the reply box.
 // An answer left as it was drawn is not kept, so it never covers a newer one.
-import { ask, onAccepted } from "./ask.js";
-import { fetchDraft, keyOf, placeOf, watch } from "./drafts.js";
-import { complain } from "./say.js";
+import { onAccepted } from "./ask.js";
+import { fetchDraft, keyOf, placeOf } from "./drafts.js";
 import { shelf } from "./storage.js";
+import { choose, chosen, wasLinked } from "./tabs.js";
 
 const WEEK = 7 * 24 * 3600 * 1000;
 const kept = shelf("answers");
 const seen = new WeakSet();
 
 const isAnswer = ({ name, type }) => type !== "hidden" && /^(f-|ask-|speaker$|name$)/.test(name);
-const idOf = ({ name, type, value }) => (type === "checkbox" ? `${name}=${value}` : name);
+const tabOf = (control) => control.closest("#chosen")?.dataset.choice ?? "";
+const idOf = (control) => tabOf(control) + control.name + (control.type === "checkbox" ? `=${control.value}` : "");
 const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
 const placeIn = (form) => (placeOf(form)?.startsWith("t/") ? placeOf(form) : null);
 
@@ -29,11 +30,12 @@ const usualSpeaker = voices && asDrawn(voices);
 function update(form, change = () => {}) {
   const record = kept.get(placeIn(form)) ?? { answers: {} };
   change(record);
-  const any = record.move || Object.keys(record.answers).length;
+  if (form.id === "composer") record.move = chosen();
+  const any = record.move || (record.move === "" && form.elements.body.value) || Object.keys(record.answers).length;
   kept.set(placeIn(form), any && { ...record, key: keyOf(form), at: Date.now() });
 }
 
-function note({ target }) {
+function note({ target, type }) {
   const { form } = target;
   if (!form || !placeIn(form)) return;
   update(form, ({ answers }) => {
@@ -42,7 +44,7 @@ function note({ target }) {
     if (!isAnswer(target)) return;
     // A refused form is drawn again with its answers, so the first value is remembered.
     const [id, now] = [idOf(target), valueOf(target)];
-    const { was } = answers[id] ?? { was: asDrawn(target) };
+    const { was } = answers[id] ?? { was: type === "prefilled" ? null : asDrawn(target) };
     if (now === was) delete answers[id];
     else answers[id] = { was, now };
   });
@@ -72,38 +74,6 @@ function fill(form) {
   form.dispatchEvent(new Event("change")); // for its odds
 }
 
-function noteMove(form) {
-  const move = form.elements.move?.value;
-  update(form, (record) => {
-    if (record.move === move) return;
-    record.move = move;
-    for (const id of Object.keys(record.answers)) if (id.startsWith("f-")) delete record.answers[id];
-  });
-}
-
-// Not through htmx, whose swap would take the focus and scroll past unread posts.
-async function attach(form, move) {
-  const body = new FormData(form);
-  body.delete("nonce");
-  body.set("attach", move);
-  const response = await ask(form.getAttribute("action"), body);
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").forms.composer;
-  if (!fresh || !form.matches("body form:not(.htmx-request)")) return;
-  if (!fresh.elements.move) {
-    noteMove(form);
-    return complain(form, "The move that you had attached is no longer open.", { focus: false });
-  }
-  const box = form.elements.body;
-  const typing = document.activeElement === box;
-  seen.add(fresh);
-  fresh.elements.body.replaceWith(box);
-  form.replaceWith(fresh);
-  htmx.process(fresh);
-  watch();
-  fill(fresh);
-  if (typing) box.focus({ preventScroll: true });
-}
-
 async function restore(form) {
   const place = placeIn(form);
   const record = kept.get(place);
@@ -112,7 +82,10 @@ async function restore(form) {
   if ((await fetchDraft(place, record.key))?.sent) return kept.set(place, null);
   if (!form.isConnected) return;
   fill(form);
-  if (record.move && !form.elements.move) await attach(form, record.move);
+  if (form.id !== "composer" || wasLinked || kept.get(place)?.move !== record.move) return;
+  // "Just write" is kept only with its text, or it would stand before every move to come.
+  const move = record.move || (form.elements.body.value ? record.move : undefined);
+  if (move !== undefined && move !== chosen()) await choose(new URLSearchParams({ move }), { byReader: false });
 }
 
 // On a slow connection a form can be answered before the scripts arrive.
@@ -129,7 +102,7 @@ function look(swapped) {
   for (const form of document.forms) {
     if (seen.has(form) || !placeIn(form)) continue;
     seen.add(form);
-    if (swapped && form.id === "composer") noteMove(form);
+    if (swapped && form.id === "composer") form.querySelector("[role=alert].error") && update(form);
     else restore(form).catch(console.warn);
   }
 }
@@ -137,8 +110,9 @@ function look(swapped) {
 const forget = (form) => form && placeIn(form) && kept.set(placeIn(form), null);
 
 for (const place of kept.places()) if (!(kept.get(place)?.at > Date.now() - WEEK)) kept.set(place, null);
-document.addEventListener("input", note);
-document.addEventListener("change", note);
+for (const name of ["input", "change", "prefilled"]) document.addEventListener(name, note);
+document.addEventListener("chosen", ({ target }) => update(target));
+document.addEventListener("redrawn", ({ target }) => setTimeout(() => fill(target)));
 document.addEventListener("submit", ({ target }) => placeIn(target) && update(target));
 document.addEventListener("click", ({ target }) => forget(target.closest("[data-close]")?.closest("form")));
 document.addEventListener("htmx:afterSettle", () => look(true));

@@ -4,6 +4,9 @@ import { refreshOdds } from "./odds.js";
 import { announce } from "./say.js";
 import { askForPosts } from "./story.js";
 
+const LIVELY = 5 * 60_000; // how long a scene stays quick after it was last stirred
+const QUICKER = 6;
+
 const live = () => document.getElementById("live");
 const isTyping = () => document.activeElement?.matches("#live :is(textarea, input, select)");
 const isActing = () => document.querySelector(":is(a, button, label, summary):active, form.htmx-request");
@@ -12,6 +15,7 @@ let queue = Promise.resolve();
 let forced = false;
 let owed = 0; // forced refreshes that have not begun
 let moved = false; // the last answer showed that the game has changed
+let lastStirred = Date.now(); // by the reader, or by news
 let held = null;
 let sentFrom = null; // the id of the card or form whose move has just been accepted
 
@@ -31,10 +35,11 @@ async function ask(force, from) {
   const url = new URL(live().dataset.poll, location.href);
   if (!force) url.searchParams.set("revision", live().dataset.revision);
   const arrival = askForPosts(url);
-  const forms = [...document.forms];
+  document.dispatchEvent(new CustomEvent("polling", { detail: url }));
+  const previews = [...document.querySelectorAll(".preview[hx-post]")];
   moved = false;
   await htmx.ajax("GET", url.pathname + url.search, { source: live(), swap: "outerHTML" });
-  if (moved) forms.filter((form) => form.isConnected).forEach(refreshOdds);
+  if (moved) previews.filter((each) => each.isConnected).forEach(refreshOdds);
   const newest = arrival();
   if (newest) announce(newest.innerText.slice(0, 400));
   else if (force) announce("Updated.");
@@ -55,6 +60,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     return;
   }
   moved = true;
+  lastStirred = Date.now();
+  document.dispatchEvent(new CustomEvent("news", { detail: detail.serverResponse }));
   if (isPoll && isTyping()) {
     // New posts still land. The revision stays old, so the next poll asks again.
     detail.swapOverride = "none";
@@ -136,15 +143,22 @@ addEventListener("pageshow", ({ persisted }) => {
   if (stored) setTimeout(() => document.dispatchEvent(new Event("returned")));
 });
 
+document.addEventListener("outdated", () => refresh({ force: true }));
 document.addEventListener("returned", () => refresh());
 document.addEventListener("changed", () => refresh({ force: true }));
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 
+for (const name of ["pointerdown", "keydown", "wheel", "visibilitychange"]) {
+  document.addEventListener(name, () => (lastStirred = Date.now()), { passive: true });
+}
+
 // Each wait starts at the last answer, or on a slow connection polls would pile up.
-function pollLater() {
+function pollLater(skipped = 0) {
   setTimeout(async () => {
+    const lively = document.getElementById("posts") && Date.now() - lastStirred < LIVELY;
+    if (!lively && skipped < QUICKER - 1) return pollLater(skipped + 1);
     if (!document.hidden) await refresh();
     pollLater();
-  }, (document.body.dataset.pollSeconds || 20) * 1000);
+  }, ((document.body.dataset.pollSeconds || 20) * 1000) / QUICKER);
 }
 pollLater();

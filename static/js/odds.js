@@ -6,10 +6,9 @@ const GLANCE = 600; // milliseconds: a finger that is already on its way has not
 const unseen = new WeakSet();
 const waiting = new Map(); // for each preview, the stamp that goes with it
 
-export function refreshOdds(form) {
-  const preview = form.querySelector(".preview[hx-post]");
+export function refreshOdds(preview) {
   // A lost answer leaves the old stamp, which is safe.
-  if (preview) htmx.ajax("POST", preview.getAttribute("hx-post"), { source: preview }).catch(() => {});
+  htmx.ajax("POST", preview.getAttribute("hx-post"), { source: preview }).catch(() => {});
 }
 
 // What can be chosen, and what each choice is called.

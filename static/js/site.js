@@ -36,7 +36,7 @@ for (const select of document.querySelectorAll("[data-guess-zone]")) {
 onSending("csrfmiddlewaretoken", csrfToken);
 
 function closeMenus({ target, key }) {
-  for (const menu of document.querySelectorAll("details.more[open]")) {
+  for (const menu of document.querySelectorAll("details:is(.more, .pop)[open]")) {
     if (key === "Escape" && menu.contains(target)) menu.querySelector("summary").focus();
     if (key === "Escape" || !menu.contains(target)) menu.open = false;
   }
@@ -72,9 +72,9 @@ const isShown = (control) => control.getClientRects().length && !control.closest
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (!target.matches("form:not([hx-swap=none])")) return;
   const first = "input:not([type=hidden], [disabled]), select, textarea, button:not([hidden])";
-  const next = target.querySelector("[role=alert]") ?? target.querySelector(".attached") ?? target;
-  const control = next.matches("[role=alert]") ? next : [...next.querySelectorAll(first)].find((each) => isShown(each) && !each.closest(".heading"));
-  if (target.id !== "composer" || next !== target) control?.focus();
+  const alert = target.querySelector("[role=alert]");
+  if (alert) alert.focus();
+  else if (target.id !== "composer") [...target.querySelectorAll(first)].find(isShown)?.focus();
 });
 
 // A post that one of its own forms has redrawn gives the focus back to its menu.

@@ -1,6 +1,6 @@
 // The reply box's toolbar, keys, pasting and quoting.
 import "./answers.js";
-import { textFrom } from "./ask.js";
+import { onAccepted, textFrom } from "./ask.js";
 import { markupFrom } from "./paste.js";
 import { append, campaign, insert, stepOut, wrap } from "./typing.js";
 import { upload } from "./uploads.js";
@@ -75,6 +75,9 @@ document.addEventListener("input", ({ target }) => {
   pause = setTimeout(describeRoll, 250);
 });
 
+let answered = 0;
+onAccepted(() => (answered = Date.now()));
+
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   const command = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
@@ -84,7 +87,9 @@ document.addEventListener("keydown", (event) => {
   } else if (!command || !target.matches("textarea.writing")) {
     return;
   } else if (key === "Enter") {
-    target.form.querySelector("button.primary:not([name=resent])")?.click();
+    // A key that is held or pressed twice must not make the next move, which is now in the box.
+    const twice = event.repeat || (!target.value && Date.now() - answered < 1000);
+    if (!twice) target.form.querySelector("button.primary:not([name=resent])")?.click();
   } else if (key === "b" || key === "i") {
     wrap(target, `[${key}]`, `[/${key}]`);
   } else {

@@ -29,6 +29,7 @@ def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
         lambda *_: conflict.cancel(table),
         hint="All of its dice are voided, and what was spent is refunded.",
         prose="Anything to add?",
+        rare=True,
     )
 
 
@@ -46,6 +47,7 @@ def _modify(side: Side) -> Offer:
         run,
         about=side.attempt.who,
         fields=terms.modifier_fields(side.attempt.terms),
+        rare=True,
     )
 
 
@@ -81,7 +83,7 @@ def _points(table: Table, conflict: Struggle) -> Offer:
         )
         for index, team in teams.items()
     ]
-    return Offer("points", "Override hit points", run, fields=fields)
+    return Offer("points", "Override hit points", run, fields=fields, rare=True)
 
 
 def _compromise(table: Table, conflict: Struggle) -> Offer:
@@ -115,4 +117,5 @@ def _compromise(table: Table, conflict: Struggle) -> Offer:
         waiting="settle the compromise" if over else "",
         primary=over,
         prose="How does it end?",
+        rare=True,
     )

@@ -120,4 +120,4 @@ def _share(table: Table, conflict: Struggle, by: int) -> Offer:
         )
 
     fields = [Group(f"{team.disposition} in all", point_fields(table, team), layout="grid")]
-    return Offer("share", "Share out hit points differently", run, by=by, fields=fields)
+    return Offer("share", "Share out hit points differently", run, by=by, fields=fields, rare=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from games.core import Dice, Offer, Preview
-from games.fields import Choice, Field, Group, Option, Text, Values
+from games.fields import Choice, Field, Group, Later, Option, Text, Values
 from games.torg.action import rolling, terms, turn
 from games.torg.action.attempt import Terms
 from games.torg.action.procedure import Action
@@ -24,17 +24,22 @@ _WHEN = Choice(
     hint="The GM rules on a roll made now, unless it is a plain one against a target’s defence.",
 )
 _MODIFIER = Group("Modifier", [terms.modifier_field()], folded=True)
+_ASK_FIRST = Group("Ask the GM first", [_WHEN], folded=True)
 _DEFENCE = (Choice("skill", "Defend with", options=[Option(name, name) for name in DEFENCES]),)
 
 
 def offers(table: Torg) -> Iterator[Offer]:
-    yield Offer("call", "Call for an action", partial(_call, table), fields=terms.form(table))
+    yield Offer(
+        "call",
+        "Call for an action",
+        partial(_call, table),
+        fields=Later(partial(terms.form, table)),
+        prose="Set the scene",
+    )
     foes = people(who for who in in_scene(table) if who.npc)
     for who in table.players:
-        attack: list[Field] = [
-            Choice("target", "Target", options=[terms.NOBODY, *foes]),
-            *turn.weapon_fields(who),
-        ]
+        attack: list[Field | Group] = [Choice("target", "Target", options=[terms.NOBODY, *foes])]
+        weapons = turn.weapon_fields(who) if foes else []
         yield Offer(
             "test",
             "Take an action",
@@ -44,9 +49,11 @@ def offers(table: Torg) -> Iterator[Offer]:
                 Choice("skill", "Skill", options=_skills(who.sheet)),
                 *(attack if foes else ()),
                 _AIM,
-                _WHEN,
+                *([Group("Weapon", weapons, folded=True)] if weapons else ()),
                 _MODIFIER,
+                _ASK_FIRST,
             ],
+            prose=f"What does {who.name} do?",
             preview=partial(_preview, table, who),
             blocked=rolling.cannot_roll(table, who.id) or out_of_actions(table, who.id),
             rolls=True,

@@ -29,6 +29,7 @@ def offers(table: Torg, action: Attempt, *, stuck: bool) -> Iterator[Offer]:
             hint="Against the defence as it stands, without waiting for the rest.",
             waiting="judge an attack" if stuck else "",
             prose="What happens?",
+            rare=True,
         )
     elif action.step == "failed":
         yield from _failure_offers(table, action)
@@ -66,6 +67,7 @@ def _amend_offer(table: Torg, action: Attempt) -> Offer:
         fields=terms.form(
             table, action.terms, rolled=bool(action.rolls), inviting=action.step == "defend"
         ),
+        rare=True,
     )
 
 
@@ -80,6 +82,7 @@ def _cancel_offer(table: Torg, action: Attempt, waiting: str = "") -> Offer:
         else "Whatever was spent is given back.",
         waiting=waiting,
         prose="Why, if you care to say",
+        rare=True,
     )
 
 
@@ -96,7 +99,7 @@ def _failure_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     )
     yield Offer(
         "move_on",
-        "Just a failure",
+        "Leave it a failure",
         lambda values, dice: let_fail(table, action),
         prose="What happens?",
     )

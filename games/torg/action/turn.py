@@ -79,6 +79,7 @@ def withdraw_offer(table: Torg, action: Attempt) -> Offer:
         "Withdraw",
         lambda values, dice: voiding.cancel(table, action, text),
         by=action.actor,
+        rare=True,
     )
 
 

@@ -81,6 +81,7 @@ def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
             about=who.id,
             preview=lambda values: _RECALL,
             place=Place.CHARACTER,
+            rare=True,
         )
 
 
@@ -101,7 +102,7 @@ def _subplot_offers(table: Torg) -> Iterator[Offer]:
             Option(key, because(who.name, card.story)) for key, (who, card) in subplots.items()
         ]
         fields = [Choice("subplot", "Which", options=options, radio=True)]
-        yield rounds.status_offer("end_subplot", "End a subplot", end, fields=fields)
+        yield rounds.status_offer("end_subplot", "End a subplot", end, fields=fields, rare=True)
 
 
 def _edit_offer(table: Torg) -> Offer:

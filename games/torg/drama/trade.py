@@ -95,6 +95,7 @@ class Trade(Procedure):
                 table, f"{table.name(self.giver)} withdraws the trade.", [self.giver]
             ),
             by=self.giver,
+            rare=True,
         )
 
     def _on_offer(self, table: Torg) -> list[Card]:

@@ -1,10 +1,13 @@
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.core import signing
 from django.http import QueryDict
+from django.utils.text import slugify
 from pydantic import ValidationError
 
 from games import core, fields
@@ -36,11 +39,26 @@ class QuickNpcForm(forms.Form):
         return sheet
 
 
+def _parts(layout: fields.Layout, name: str) -> Iterator[fields.Field | fields.Group]:
+    for item in layout:
+        if not isinstance(item, fields.Group):
+            if item.name == name:
+                yield item
+        elif slugify(item.title) == name:
+            yield replace(item, folded=False)
+        else:
+            yield from _parts(item.fields, name)
+
+
 class SheetEditor:
     """A sheet's form. It carries the sheet that it began from, to save only its own changes."""
 
-    def __init__(self, campaign: Campaign, name: str, sheet: core.Stored, *, npc: bool) -> None:
+    def __init__(
+        self, campaign: Campaign, name: str, sheet: core.Stored, *, npc: bool, part: str = ""
+    ) -> None:
+        """With `part`, it asks only for the field of that name, or the group of that title."""
         self.game, self.name, self.base, self.npc = campaign.rulebook, name, sheet, npc
+        self.part = part
         self.settings = self.game.settings_type.model_validate(campaign.rules)
 
     def resume(self, sent: QueryDict) -> None:
@@ -56,11 +74,17 @@ class SheetEditor:
 
     @property
     def layout(self) -> fields.Layout:
+        return list(_parts(self._whole, self.part))[:1] if self.part else self._whole
+
+    @property
+    def _whole(self) -> fields.Layout:
         name = fields.Text("name", "Name", initial=self.name, required=True, limit=80)
         return [name, *self.game.sheet_fields(self.base, npc=self.npc)]
 
     def read(self, sent: QueryDict) -> tuple[str, core.Stored]:
-        values = fields.read(self.layout, answers_in(sent))
+        whole, given = self._whole, answers_in(sent)
+        asked = {field.name: given.get(field.name, []) for field in fields.flatten(self.layout)}
+        values = fields.read(whole, fields.prefilled(whole) | asked)
         return values.text("name"), self.game.read_sheet_under(self.settings, self.base, values)
 
     def rebased(self, sent: QueryDict, current: core.Stored) -> QueryDict:
@@ -75,4 +99,4 @@ class SheetEditor:
         return kept
 
     def form(self, sent: QueryDict | None, refusal: Refusal | None) -> GameForm:
-        return GameForm(self.layout, sent, refusal, prefix="sheet")
+        return GameForm(self.layout, sent, refusal, prefix=self.part or "sheet")

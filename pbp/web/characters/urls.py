@@ -9,6 +9,7 @@ urlpatterns = [
     path("new/npc/", views.quick_npc, name="quick-npc"),
     path("<int:number>/", views.sheet, name="character"),
     path("<int:number>/edit/", views.edit, name="edit-character"),
+    path("<int:number>/edit/<slug:field>/", views.edit, name="change-sheet"),
     path("<int:number>/history/", views.sheet_history, name="character-history"),
     path("<int:number>/copy/", views.copy_npc, name="copy-npc"),
     path("<int:number>/orders/", views.give_orders, name="give-orders"),

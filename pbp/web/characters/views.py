@@ -4,7 +4,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from games.core import Place
 from games.fields import fold
 from games.refusal import Refusal
 from pbp import access, links
@@ -17,6 +16,7 @@ from pbp.queries.sheet_history import differences
 from pbp.state import stored
 from pbp.web import guards, responses
 from pbp.web.characters.forms import QuickNpcForm, SheetEditor
+from pbp.web.characters.glances import Glance
 from pbp.web.play.display import SceneDisplay
 from pbp.web.submissions import act_on_button, act_on_form, posted, submission
 
@@ -64,12 +64,14 @@ def sheet(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         return answer
     scene = Scene(viewer.campaign, main_thread(viewer.campaign, character.party))
     display = SceneDisplay(viewer, scene, request.path)
+    glance = Glance(display, scene.cast.characters[number])
     gives_orders = viewer.owns(character) or (viewer.gm and character.seat_id is None)
     context = {
         "character": character,
         "display": display,
-        "view": scene.game.sheet_view(scene.table, number),
-        "buttons": display.buttons(Place.CHARACTER, about=number),
+        "glance": glance,
+        "view": glance.view,
+        "buttons": glance.buttons,
         "may_edit": viewer.may_edit(character),
         "orders": scene.game.orders if gives_orders else (),
         "first_scene": None,
@@ -130,11 +132,14 @@ def make(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @guards.for_players
-def edit(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+def edit(request: HttpRequest, viewer: Viewer, number: int, field: str = "") -> HttpResponse:
+    """The whole sheet, or in place just the part that `field` names."""
     character, game = _editable(viewer, number), viewer.campaign.rulebook
     current = game.sheet_type.model_validate(character.sheet)
-    editor = SheetEditor(viewer.campaign, character.name, current, npc=character.npc)
-    sent = posted(request)
+    editor = SheetEditor(viewer.campaign, character.name, current, npc=character.npc, part=field)
+    if not editor.layout:
+        raise Http404
+    sent, back = posted(request), responses.back_to(request, viewer, _sheet_url(viewer, number))
     refusal: Refusal | None = None
     if sent is not None:
         editor.resume(sent)
@@ -142,13 +147,17 @@ def edit(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
             name, edited = editor.read(sent)
             by = submission(request, viewer)
             sheets.edit_sheet(by, character, name, stored(editor.base), edited)
-            return redirect(_sheet_url(viewer, number))
+            return responses.done(request, back)
         except sheets.SheetMoved as moved:
             refusal, sent = moved, editor.rebased(sent, current)
         except Refusal as refused:
             refusal = refused
-    context = {"character": character, "editor": editor, "form": editor.form(sent, refusal)}
-    return responses.show(request, "characters/edit.jinja", context, refused=bool(refusal))
+    form = editor.form(sent, refusal)
+    context = {"character": character, "editor": editor, "form": form, "back": back}
+    partial = "characters/_change.jinja" if field else ""
+    return responses.show(
+        request, "characters/edit.jinja", context, partial=partial, refused=bool(refusal)
+    )
 
 
 @guards.for_gms

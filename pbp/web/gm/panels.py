@@ -12,22 +12,14 @@ from pbp import links
 from pbp.access import Viewer
 from pbp.actions.play import moves
 from pbp.campaigns.models import Party
-from pbp.characters.models import Character
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scene, main_thread
 from pbp.queries.threads import with_open_tests
 from pbp.threads.models import Thread
+from pbp.web.characters.glances import Glance, glances
 from pbp.web.play.display import Buttons, Card, SceneDisplay
 from pbp.web.play.forms import OfferForm
 from pbp.web.submissions import posted
-
-
-@dataclass
-class Glance:
-    character: Character
-    player: str
-    view: object
-    buttons: Buttons
 
 
 @dataclass
@@ -58,19 +50,6 @@ class Panels:
         tests = [(display, card) for display in displays for card in display.cards]
         return sorted(tests, key=lambda test: not test[1].mine)
 
-    def _glances(self, display: SceneDisplay, characters: list[Character]) -> list[Glance]:
-        scene = display.scene
-        return [
-            Glance(
-                who,
-                str(self.cast.player_of(who.number) or ""),
-                scene.game.sheet_view(scene.table, who.number),
-                display.buttons(Place.CHARACTER, about=who.number),
-            )
-            for who in characters
-            if who.status == Character.Status.ACTIVE
-        ]
-
     def parties(self) -> list[PartyPanel]:
         players = [who for who in self.cast.characters.values() if not who.npc]
         panels = []
@@ -79,11 +58,11 @@ class Panels:
             if members or party.number == 1:
                 display = self.display(main_thread(self.campaign, party))
                 calls = display.buttons(Place.POST)
-                panels.append(PartyPanel(party, display, calls, self._glances(display, members)))
+                panels.append(PartyPanel(party, display, calls, glances(display, members)))
         return panels
 
     def npcs(self, display: SceneDisplay) -> list[Glance]:
-        return self._glances(display, [who for who in self.cast.characters.values() if who.npc])
+        return glances(display, [who for who in self.cast.characters.values() if who.npc])
 
     def closing_form(self, request: HttpRequest, refusal: Refusal | None = None) -> OfferForm:
         offer = moves.closing(self.display(main_thread(self.campaign)).scene)

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from django.http import QueryDict
 
 from games import core
 from games.refusal import Refusal
+from games.words import listed
 from pbp import links
 from pbp.access import Viewer
 from pbp.play.models import Procedure
-from pbp.queries.awaited import awaited
+from pbp.queries.asks import Ask, open_asks
+from pbp.queries.awaited import THE_GM, awaited
 from pbp.queries.scene import Move, Scene
-from pbp.web.play.forms import MoveForm
+from pbp.threads.models import Thread
+from pbp.web.play.forms import PREFIX, MoveForm
 
 
 @dataclass
@@ -30,12 +33,28 @@ class Button:
     form: MoveForm | None = None
     preview_url: str = ""  # these two are for the form
     commitment: str = ""
+    tab_url: str = ""  # opens it in the reply box, if that is where it is made
+
+    @property
+    def simple(self) -> bool:
+        """There is nothing to choose or weigh, though words may go with it."""
+        offer = self.move.offer
+        return not (offer.fields or offer.preview or offer.rolls or self.move.proxy)
 
     @property
     def bare(self) -> bool:
         """It asks nothing, so one press makes it."""
+        return self.simple and not self.move.offer.prose
+
+    @property
+    def leads(self) -> bool:
         offer = self.move.offer
-        return not (offer.fields or offer.prose or offer.preview or offer.rolls or self.move.proxy)
+        return bool(offer.primary or offer.waiting) and not (offer.blocked or self.move.proxy)
+
+    @property
+    def tucked(self) -> bool:
+        offer = self.move.offer
+        return bool(offer.blocked) or (offer.rare and not self.leads)
 
 
 @dataclass
@@ -46,6 +65,19 @@ class Buttons:
 
     def __bool__(self) -> bool:
         return bool(self.own or self.proxies)
+
+    @cached_property
+    def lead(self) -> Button | None:
+        """The one obvious step."""
+        return next((button for button in self.own if button.leads), None)
+
+    @cached_property
+    def usual(self) -> list[Button]:
+        return [button for button in self.own if not button.tucked]
+
+    @cached_property
+    def tucked(self) -> list[Button]:
+        return [button for button in self.own if button.tucked]
 
 
 @dataclass
@@ -58,6 +90,16 @@ class Card:
     default: str
     buttons: Buttons
     mine: bool
+    awaited: set[int]  # the characters
+
+    @property
+    def who(self) -> list[str]:
+        return [name for names in self.waits.values() for name in names]
+
+
+def _rank(move: Move) -> tuple[bool, ...]:
+    offer = move.offer
+    return bool(offer.blocked), not offer.primary, not offer.waiting
 
 
 class SceneDisplay:
@@ -68,6 +110,8 @@ class SceneDisplay:
         self.url = links.to("thread", viewer.campaign.slug, scene.thread.number)
         self.back = back
         self._query = f"?back={quote(back)}"
+        # In a thread, a move with words or dice is made in the reply box.
+        self._boxed = back == links.thread_end(viewer.campaign.slug, scene.thread.number)
         self.commitment = viewer.seat.commitment if viewer.seat else ""
         self.barred = viewer.barred(scene.thread)
         self.templates = f"games/{scene.game.key}"
@@ -100,15 +144,16 @@ class SceneDisplay:
     ) -> Button:
         offer = move.offer
         label = offer.label
-        if move.actor and self._plays_several() and move.actor.name not in label:
+        if move.actor and self._plays_several and move.actor.name not in label:
             label = f"{move.actor.name}: {label}"
         name = f"m{self.scene.thread.number}-{move.token.replace('.', '-')}"
         route = self.viewer.campaign.slug, self.scene.thread.number, move.token
         button = Button(move, name, links.to("move", *route) + self._query, label)
-        next_step = (
-            offer.primary and not move.proxy and (move.row or offer.place != core.Place.POST)
-        )
-        if opened or (not offer.blocked and next_step and not button.bare):
+        if self._boxed and (
+            offer.prose or offer.rolls or offer.waiting or (offer.primary and move.row)
+        ):
+            button.tab_url = self.tab_url(move.token)
+        if opened:
             button.form = MoveForm(move, sent, refusal, prefix=name)
             button.preview_url, button.commitment = (
                 links.to("move-preview", *route),
@@ -116,14 +161,26 @@ class SceneDisplay:
             )
         return button
 
+    def tab_url(self, choice: str, answers: Mapping[str, object] | None = None) -> str:
+        given = {PREFIX + name: value for name, value in (answers or {}).items()}
+        return f"{self.url}?{urlencode({'page': 'last', 'move': choice, **given})}#composer"
+
+    @cached_property
     def _plays_several(self) -> bool:
         """If so, a button must say whose move it is."""
         return self.viewer.gm or sum(map(self.viewer.owns, self.scene.cast.characters.values())) > 1
 
+    def _opens(self, move: Move) -> bool:
+        """Away from the reply box, the next step shows its form."""
+        offer = move.offer
+        asks = offer.fields or offer.prose or offer.preview or offer.rolls
+        next_step = offer.primary and (move.row or offer.place != core.Place.POST)
+        return bool(asks and next_step and not (offer.blocked or self._boxed))
+
     def _buttons(self, moves: Iterable[Move], name: str) -> Buttons:
-        ordered = sorted(moves, key=lambda move: (bool(move.offer.blocked), not move.offer.primary))
+        ordered = sorted(moves, key=_rank)
         return Buttons(
-            [self.button(move) for move in ordered if not move.proxy],
+            [self.button(move, opened=self._opens(move)) for move in ordered if not move.proxy],
             [self.button(move) for move in ordered if move.proxy and not move.offer.blocked],
             f"b{self.scene.thread.number}-{name}",
         )
@@ -134,6 +191,15 @@ class SceneDisplay:
     @cached_property
     def status_buttons(self) -> Buttons:
         return self.buttons(core.Place.STATUS)
+
+    @cached_property
+    def post_buttons(self) -> Buttons:
+        return self.buttons(core.Place.POST)
+
+    @cached_property
+    def moment(self) -> str:
+        scene = self.scene
+        return scene.game.moment(scene.table) if scene.thread.kind == Thread.Kind.SCENE else ""
 
     @cached_property
     def status(self) -> object:
@@ -155,9 +221,36 @@ class SceneDisplay:
             default=default or ("the GM steps in" if any(w.seat for w in waits) else ""),
             buttons=self._buttons(moves, f"card-{row.number}"),
             mine=any(w.seat == self.viewer.seat if w.seat else self.viewer.gm for w in waits),
+            awaited={each.by for each in offers if each.by and each.waiting and not each.blocked},
         )
 
     @cached_property
     def cards(self) -> list[Card]:
         thread = self.scene.thread
         return [self.card(row) for row in self.scene.rows.values() if row.thread_id == thread.pk]
+
+    @cached_property
+    def asks(self) -> list[Ask]:
+        return open_asks(self.viewer, self.scene.thread)
+
+    @cached_property
+    def awaited(self) -> set[int]:
+        """The players' characters whose move it is."""
+        characters = self.scene.cast.characters
+        return {who for card in self.cards for who in card.awaited if not characters[who].npc}
+
+    @property
+    def owed(self) -> int:
+        """How many things await the viewer here."""
+        mine = [card.mine for card in self.cards] + [ask.mine for ask in self.asks]
+        return 0 if self.barred else sum(mine)
+
+    @property
+    def others_awaited(self) -> str:
+        cast, viewer = self.scene.cast, self.viewer
+        names = [name for card in self.cards for name in card.who]
+        names += [name for ask in self.asks for name in ask.names]
+        own = {who.name for who in cast.characters.values() if viewer.owns(who)}
+        own |= {THE_GM if viewer.gm else "", viewer.seat.name if viewer.seat else ""}
+        others = [name for name in dict.fromkeys(names) if name not in own]
+        return listed(["the GM" if name == THE_GM else name for name in others]) if others else ""

@@ -31,7 +31,9 @@ def _check_whose(viewer: Viewer, token: str) -> None:
 
 def send(request: HttpRequest, viewer: Viewer, thread: Thread, token: str) -> Event:
     _check_whose(viewer, token)
-    answers, stamp = answers_in(request.POST), request.POST.get("stamp", "")
+    # The reply box can make several moves, each with a stamp of its own.
+    stamp = request.POST.get(f"stamp-{token}", request.POST.get("stamp", ""))
+    answers = answers_in(request.POST)
     prose = posting.read_prose(viewer, request.POST.get("body", ""))
     return resending.send_once(
         request, viewer, lambda by: moves.make_move(by, thread, token, answers, prose, stamp)
@@ -42,9 +44,7 @@ def send(request: HttpRequest, viewer: Viewer, thread: Thread, token: str) -> Ev
 def move(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpResponse:
     thread = thread_or_404(viewer, number)
     _check_whose(viewer, token)
-    back = request.GET.get("back", "")
-    if not back.startswith(viewer.campaign.url) or not back.isprintable():
-        back = links.thread_end(viewer.campaign.slug, number)
+    back = responses.back_to(request, viewer, links.thread_end(viewer.campaign.slug, number))
     refusal = None
     if request.method == "POST" and "preview" not in request.POST:
         try:

@@ -18,6 +18,8 @@ from pbp.queries import gm_queue, rolls
 from pbp.web.gm import tabs
 from pbp.web.rolls import dice
 from pbp.web.templating import django_games, filters
+from pbp.web.threads.side import Side
+from pbp.web.threads.tabs import asked_for
 from pbp.writing import sizes
 
 _FROM_DJANGO = """capfirst date floatformat linebreaks linebreaksbr pluralize slugify
@@ -51,6 +53,8 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "lay_out_dice": dice.lay_out,
         "split_working": dice.split_working,
         "roll_menu": dice.menu,
+        "side_of": Side,
+        "tabs_asked_for": asked_for,
         "django_template": django_games.render,
     }
     made.filters |= {name: getattr(defaultfilters, name) for name in _FROM_DJANGO.split()}

@@ -6,29 +6,28 @@ from dataclasses import dataclass, field
 
 from django.http import QueryDict
 
-from games.core import Place
 from games.refusal import Refusal
 from pbp import access
 from pbp.actions.posts.drafts import key_of
 from pbp.characters.models import Character
 from pbp.queries import drafts, quotes
 from pbp.threads.models import Thread
-from pbp.web.play.display import Buttons, SceneDisplay
-from pbp.web.play.forms import MoveForm
+from pbp.web.play.display import SceneDisplay
 from pbp.web.threads.forms import AskForm
+from pbp.web.threads.tabs import Tabs, asked_for
 from pbp.writing.models import Draft
 
 
 @dataclass
 class Composer:
     voices: list[Character]
-    attachable: Buttons | None
+    tabs: Tabs
     confidants: list[str]  # names to offer for a secret
     speaker: str = ""
     name: str = ""
     body: str = ""
     nonce: str = ""
-    attached: MoveForm | None = None
+    attached: bool = False  # the form itself names the move, so that any way of sending makes it
     asking: AskForm | None = None
     refusal: Refusal | None = None
     notice: str = ""
@@ -66,11 +65,9 @@ def voices(display: SceneDisplay) -> list[Character]:
     return sorted(playable, key=lambda who: (not viewer.owns(who), not who.npc, who.name))
 
 
-def _blank(display: SceneDisplay, sent: QueryDict | None = None) -> Composer:
+def _blank(display: SceneDisplay, tabs: Tabs, sent: QueryDict | None = None) -> Composer:
     in_character = display.scene.thread.kind == Thread.Kind.SCENE
-    composer = Composer(
-        voices(display), display.buttons(Place.POST) if in_character else None, _confidants(display)
-    )
+    composer = Composer(voices(display), tabs, _confidants(display))
     if in_character and composer.voices and not display.viewer.gm:
         composer.speaker = str(composer.voices[0].number)
     if display.viewer.gm:
@@ -81,15 +78,16 @@ def _blank(display: SceneDisplay, sent: QueryDict | None = None) -> Composer:
 
 
 def opened(display: SceneDisplay, asked: QueryDict | None = None) -> Composer:
-    """With the viewer's draft, and a quote of the post with this key."""
-    composer, thread = _blank(display), display.scene.thread
+    """With the viewer's draft, and the tab or the quote that the address asks for."""
+    asked, thread = asked or QueryDict(), display.scene.thread
+    composer = _blank(display, asked_for(display, asked))
     for draft in drafts.drafts_in_thread(display.viewer, thread.number):
         if draft.place == drafts.reply_box(thread.number):
             composer.body, composer.draft = draft.body, str(draft.version)
             composer.draft_key = key_of(draft)
         else:
             composer.strays.append(draft)
-    quote = asked.get("quote", "") if asked else ""
+    quote = asked.get("quote", "")
     if quote.isalnum() and (post := access.posts(display.viewer, thread).filter(key=quote).first()):
         text = quotes.quoted(post)
         if text not in composer.body:
@@ -99,12 +97,12 @@ def opened(display: SceneDisplay, asked: QueryDict | None = None) -> Composer:
 
 def refilled(display: SceneDisplay, sent: QueryDict, refusal: Refusal | None = None) -> Composer:
     """As it was sent, with the move that was attached, or the one that was just chosen."""
-    composer = _blank(display, sent)
-    composer.refusal, composer.as_saved = refusal, False
+    named = next((name for name in ("attach", "move", "tab") if name in sent), "")
+    tabs = Tabs(display, str(sent.get(named, "")))
+    if named != "attach" and tabs.choice == sent.get("tab", tabs.choice):
+        tabs.refill(sent, refusal)
+    composer = _blank(display, tabs, sent)
+    composer.refusal, composer.as_saved, composer.attached = refusal, False, named != "tab"
     for name in ("speaker", "name", "body", "nonce", "draft", "draft_key"):
         setattr(composer, name, sent.get(name, getattr(composer, name)))
-    choosing = "attach" in sent
-    move = display.scene.find(display.viewer, str(sent.get("attach" if choosing else "move", "")))
-    if move:
-        composer.attached = MoveForm(move, None if choosing else sent, refusal, prefix="attached")
     return composer

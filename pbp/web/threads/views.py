@@ -15,7 +15,6 @@ from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.threads import bookmarks, starting
 from pbp.campaigns.models import Event
-from pbp.queries import asks
 from pbp.queries.posts import Shown, id_before_page, ids_after, on_page, readers, shown
 from pbp.queries.scene import Scene
 from pbp.queries.threads import numbered_with_unread, place_of_post
@@ -70,7 +69,6 @@ def page_context(display: SceneDisplay, page: int, *, mark: bool = True) -> dict
         "pages": sorted(number for number in near if 1 <= number <= thread.last_page),
         "revision": viewer.revision,
         "readers": readers(thread, display.scene.cast),
-        "asks": asks.open_asks(viewer, thread),
         "behind": bool(posts and thread.first_unread and thread.first_unread < posts[0].id),
     }
 
@@ -135,7 +133,6 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "posts": posts,
         "changed": changed,
         "gone": gone,
-        "asks": asks.open_asks(viewer, thread),
     }
     return responses.show(request, "threads/_news.jinja", context)
 

@@ -40,7 +40,9 @@ function fillNonce({ elements: { commitment, nonce } }) {
 // A host who learnt the nonce early would know the next dice, so it goes only where they may fall.
 function mayRoll(form, submitter) {
   if (!form.elements?.commitment || ["attach", "preview"].includes(submitter?.name)) return false;
-  return form.id !== "composer" || Boolean(form.elements.move) || form.elements.body.value.includes("[");
+  if (form.id !== "composer") return true;
+  const move = submitter?.name === "move" ? submitter : form.querySelector("#chosen > [name=move]") && form.querySelector("#send");
+  return move ? move.matches("[data-rolls]") : form.elements.body.value.includes("[");
 }
 
 document.addEventListener(

@@ -1,0 +1,55 @@
+"""The side of a scene: the table, a character's sheet, or the GM's panels."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from pbp.characters.models import Character
+from pbp.web.characters.glances import Glance, glances
+from pbp.web.play.display import SceneDisplay
+
+TABLE, GM = "table", "gm"
+
+
+class Side:
+    """`asked` is TABLE, GM or a character's number. What the viewer may not see is the table."""
+
+    def __init__(self, display: SceneDisplay, asked: str) -> None:
+        self.display, self.viewer = display, display.viewer
+        self._readable = [
+            who for who in display.scene.cast.characters.values() if self.viewer.reads_sheet(who)
+        ]
+        self.character = next((who for who in self._readable if str(who.number) == asked), None)
+        self.pane = asked if self.character or (asked == GM and self.viewer.gm) else TABLE
+
+    @cached_property
+    def own(self) -> list[Character]:
+        return [who for who in self._active if self.viewer.owns(who)]
+
+    @property
+    def _active(self) -> list[Character]:
+        return [who for who in self._readable if who.status == Character.Status.ACTIVE]
+
+    @property
+    def tabs(self) -> list[tuple[str, str]]:
+        """The viewer's own sheet, and any other while it is open."""
+        sheets = dict.fromkeys([*self.own[:1], *([self.character] if self.character else [])])
+        return [
+            (TABLE, "Table"),
+            *([(GM, "Panels")] if self.viewer.gm else []),
+            *((str(who.number), who.name) for who in sheets),
+        ]
+
+    @property
+    def sheet(self) -> Glance | None:
+        return Glance(self.display, self.character) if self.character else None
+
+    @property
+    def party(self) -> list[Glance]:
+        party = self.display.scene.thread.party_id
+        members = (who for who in self._readable if not who.npc and who.party_id == party)
+        return glances(self.display, members)
+
+    @property
+    def npcs(self) -> list[Glance]:
+        return glances(self.display, (who for who in self._readable if who.npc))

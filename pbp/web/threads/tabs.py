@@ -1,0 +1,175 @@
+"""The reply box's tabs: the viewer's moves, and the one that is chosen.
+
+A choice is a move's token, the number of an open test, or nothing for "Just write".
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.http import QueryDict
+
+from games import fields
+from games.refusal import Refusal
+from pbp.queries.scene import Move
+from pbp.threads.models import Thread
+from pbp.web.play.display import Button, Buttons, Card, SceneDisplay
+from pbp.web.play.forms import PREFIX, MoveForm
+
+ROOM = 2  # how many tests leave room for the tab that starts another, on a laptop
+SHORT = 20  # characters
+
+
+@dataclass
+class Tab:
+    choice: str
+    label: str
+    awaited: bool = False
+    current: bool = False
+    blocked: str = ""
+    spare: bool = False  # a tab where there is room, and otherwise under "More"
+
+    @property
+    def long(self) -> bool:
+        return len(self.label) > SHORT
+
+
+class Tabs:
+    def __init__(self, display: SceneDisplay, choice: str | None) -> None:
+        """With no choice, the first move that is awaited is chosen."""
+        self.display, self.asks = display, [ask for ask in display.asks if ask.mine]
+        self._cards = sorted((card for card in display.cards if card.buttons), key=self._rank)
+        if choice is None:
+            choice = next((str(card.row.number) for card in self._cards if card.mine), "")
+        self.card, self.move = self._find(choice)
+        self.form = MoveForm(self.move, prefix="attached") if self.move else None
+
+    def _forgone(self, card: Card) -> list[Button]:
+        """The table's moves that answer a card, as taking an action answers one's turn."""
+        keys = {(each.move.offer.forgoes, each.move.offer.by) for each in card.buttons.usual}
+        starts = self.display.post_buttons.usual if any(key for key, _ in keys) else []
+        return [each for each in starts if (each.move.offer.key, each.move.offer.by) in keys]
+
+    def _lead(self, card: Card) -> Button | None:
+        return next(iter(self._forgone(card)), card.buttons.lead)
+
+    def _rank(self, card: Card) -> tuple[bool, ...]:
+        return not card.mine, card.buttons.lead is None, bool(self._forgone(card))
+
+    def _buttons(self, card: Card) -> Buttons:
+        own = [*self._forgone(card), *card.buttons.own]
+        return Buttons(own, card.buttons.proxies, "instead-more")
+
+    def _find(self, choice: str) -> tuple[Card | None, Move | None]:
+        for card in self._cards:
+            buttons = self._buttons(card)
+            if choice == str(card.row.number):
+                # A GM who is asked to step in must say how.
+                first = self._lead(card) or next(iter([] if card.mine else buttons.usual), None)
+                return card, first.move if first else None
+            for button in (*buttons.own, *buttons.proxies):
+                if button.move.token == choice:
+                    return card, button.move
+        return None, self.display.scene.find(self.display.viewer, choice) if choice else None
+
+    def refill(self, sent: QueryDict, refusal: Refusal | None) -> None:
+        if self.move:
+            self.form = MoveForm(self.move, sent, refusal, prefix="attached")
+
+    def prefill(self, asked: QueryDict) -> None:
+        """With the answers that a link gives, such as the skill that was tapped on a sheet."""
+        if self.move and any(name.startswith(PREFIX) for name in asked):
+            sent = QueryDict(mutable=True)
+            for name, answer in fields.prefilled(self.move.offer.fields).items():
+                sent.setlist(PREFIX + name, asked.getlist(PREFIX + name, answer))
+            self.refill(sent, None)
+
+    @property
+    def choice(self) -> str:
+        if self.move:
+            return self.move.token
+        return str(self.card.row.number) if self.card else ""
+
+    @property
+    def prompt(self) -> str:
+        if self.move:
+            return self.move.offer.prose or "Anything to say with it?"
+        return "What happens next?" if self._in_scene else "Your reply"
+
+    @property
+    def _in_scene(self) -> bool:
+        return bool(self.display.scene.thread.kind == Thread.Kind.SCENE)
+
+    @cached_property
+    def instead(self) -> Buttons | None:
+        """The chosen test's other moves."""
+        if self.card is None:
+            return None
+        buttons = self._buttons(self.card)
+        own, proxies = (
+            [button for button in some if button.move.token != self.choice]
+            for some in (buttons.own, buttons.proxies)
+        )
+        return Buttons(own, proxies, buttons.id)
+
+    def _of_test(self, card: Card) -> Tab:
+        lead = self._lead(card)
+        # A GM has the same step to take in many tests, and must tell them apart.
+        short = lead and len(lead.label) <= SHORT and not self.display.viewer.gm
+        label = lead.label if lead and short else card.title
+        return Tab(str(card.row.number), label, card.mine, card is self.card)
+
+    def _of_button(self, button: Button) -> Tab:
+        token = button.move.token
+        return Tab(token, button.label, False, token == self.choice, button.move.offer.blocked)
+
+    @cached_property
+    def _sorted(self) -> tuple[list[Tab], list[Tab], list[Tab]]:
+        """Those before "Just write", those after it, and those under "More"."""
+        before, after, more = list[Tab](), list[Tab](), list[Tab]()
+        for card in self._cards:
+            (before if card.mine or card.buttons.lead else more).append(self._of_test(card))
+        if self._in_scene:
+            starts, status = self.display.post_buttons, self.display.status_buttons
+            before += [self._of_button(button) for button in status.own if button.leads]
+            taken = {each.id for card in self._cards for each in self._forgone(card)}
+            usual = [self._of_button(each) for each in starts.usual if each.id not in taken]
+            if usual and len(before) <= ROOM:
+                usual[0].spare = bool(before) and not usual[0].current
+                after = usual[:1]
+                usual = usual if usual[0].spare else usual[1:]
+            others = [button for button in status.usual if not button.leads]
+            more[:0] = [*usual, *map(self._of_button, others)]
+            more += [self._of_button(button) for button in starts.tucked]
+        if self.choice and not any(tab.current for tab in (*before, *after)):
+            picked = next((tab for tab in more if tab.current), None)
+            if picked is None and self.move:
+                picked = self._of_button(self.display.button(self.move))
+            after += [picked] if picked else []
+        return before, after, [tab for tab in more if not tab.current]
+
+    @property
+    def shown(self) -> list[Tab]:
+        before, after, _ = self._sorted
+        write = Tab("", "Answer" if self.asks else "Just write", bool(self.asks), not self.choice)
+        return sorted([*before, write, *after], key=lambda tab: not tab.awaited)
+
+    @property
+    def more(self) -> list[Tab]:
+        return self._sorted[2]
+
+    @property
+    def for_players(self) -> list[Tab]:
+        proxies = self.display.post_buttons.proxies if self._in_scene else []
+        return [self._of_button(button) for button in proxies]
+
+
+def asked_for(display: SceneDisplay, asked: QueryDict) -> Tabs:
+    """As an address chooses. A link to a move that has gone chooses nothing."""
+    choice = asked.get("move", asked.get("card"))
+    tabs = Tabs(display, choice)
+    if choice and not tabs.choice and "keep" not in asked:
+        return Tabs(display, None)
+    tabs.prefill(asked)
+    return tabs

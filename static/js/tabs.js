@@ -1,0 +1,123 @@
+// The reply box's tabs, and the other parts of a scene that follow the game outside its side.
+// The text box itself is never redrawn, and no news changes what its button does under a writer.
+import { textFrom } from "./ask.js";
+import { complain } from "./say.js";
+
+const GONE = "The game has moved on, and that move is no longer open. Your text is kept.";
+const IN_BOX = ["enter", "tabs", "facts", "chosen", "prompt", "send", "instead"];
+
+const byId = (id) => document.getElementById(id);
+const hasText = () => Boolean(byId("body")?.value.trim());
+export const chosen = () => byId("chosen")?.dataset.choice;
+
+const linked = new URLSearchParams(location.search);
+export const wasLinked = linked.has("move") || linked.has("card");
+let picked = linked.has("move") && byId("composer"); // the box in which the reader chose a tab
+let turn = 0; // counts their choices, so that a late answer is dropped
+let asked = null; // what the poll in flight was told
+
+function inUse() {
+  const box = byId("composer");
+  const typing = document.activeElement?.matches("#body, #chosen :is(input, select, textarea)");
+  return hasText() || typing || Boolean(box.querySelector("#chosen[data-kept], #chosen > [name=move], [role=alert]"));
+}
+
+function wanted() {
+  if (!byId("composer") || !(picked === byId("composer") || inUse())) return {};
+  if (!hasText()) return { move: chosen() };
+  return { move: chosen().includes(".") ? chosen() : "", keep: 1 };
+}
+
+function replace(old, fresh) {
+  for (const { id } of old.querySelectorAll("details[id][open]")) fresh.querySelector(`#${id}`)?.setAttribute("open", "");
+  if (old.outerHTML === fresh.outerHTML) return;
+  const focus = old.contains(document.activeElement) && document.activeElement;
+  old.replaceWith(fresh);
+  htmx.process(fresh);
+  if (!focus) return;
+  const twin = [fresh, ...fresh.querySelectorAll("button, summary, a")].find((each) =>
+    focus.name ? each.name === focus.name && each.value === focus.value : each.textContent === focus.textContent && each.tagName === focus.tagName,
+  );
+  (twin ?? document.querySelector("#tabs [aria-pressed=true]"))?.focus({ preventScroll: true });
+}
+
+function redraw(html, kept = []) {
+  const parts = new DOMParser().parseFromString(html, "text/html").getElementById("parts");
+  const before = byId("chosen");
+  for (const fresh of [...(parts?.content.children ?? [])]) {
+    if (byId(fresh.id) && !kept.includes(fresh.id)) replace(byId(fresh.id), document.importNode(fresh, true));
+  }
+  if (byId("chosen") === before) return;
+  byId("body").placeholder = byId("prompt").textContent;
+  byId("composer").dispatchEvent(new Event("redrawn", { bubbles: true }));
+}
+
+// `query` holds the choice as `move`, and any answers to begin with.
+export async function choose(query, { byReader = true } = {}) {
+  const box = byId("composer");
+  const mine = ++turn;
+  query.set("keep", 1);
+  const html = await textFrom(`${box.dataset.tabs}?${query}`, () => box);
+  if (!html || mine !== turn || box !== byId("composer") || box.matches(".htmx-request")) return;
+  turn += 1;
+  for (const each of box.querySelectorAll("details.pop")) each.open = false;
+  for (const each of box.querySelectorAll(":scope > .notice:not(.went-through)")) each.remove();
+  redraw(html);
+  const gone = query.get("move") && !chosen();
+  picked = !gone && box;
+  if (gone && (byReader || hasText())) complain(box, GONE, { focus: byReader });
+  // As if they had been typed, so that they are kept.
+  for (const name of query.keys()) {
+    if (name.startsWith("f-")) box.elements[name]?.dispatchEvent?.(new Event("prefilled", { bubbles: true }));
+  }
+  box.dispatchEvent(new Event("chosen", { bubbles: true }));
+  if (byReader && !gone) byId("tabs").querySelector("[aria-pressed=true]").focus({ preventScroll: true });
+}
+
+document.addEventListener("click", async (event) => {
+  const control = event.target.closest("#composer [name=attach], a[data-move]");
+  if (!control || !byId("composer") || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if (control.ariaPressed === "true") return;
+  await choose(new URLSearchParams(control.search ?? { move: control.value }));
+  const { top } = byId("composer").getBoundingClientRect();
+  if (control.href || top < 0) byId("composer").scrollIntoView();
+});
+
+for (const name of ["input", "change", "prefilled"]) {
+  document.addEventListener(name, ({ target }) => {
+    if (target.matches("#composer, #chosen *")) byId("chosen").dataset.kept = "";
+  });
+}
+
+document.addEventListener("polling", ({ detail: url }) => {
+  asked = { query: wanted(), turn, box: byId("composer") };
+  for (const pair of Object.entries(asked.query)) url.searchParams.set(...pair);
+});
+
+document.addEventListener("news", ({ detail: html }) => {
+  const box = byId("composer");
+  if (!box) return redraw(html);
+  if (asked.turn !== turn || asked.box !== box) return redraw(html, IN_BOX);
+  if (JSON.stringify(asked.query) !== JSON.stringify(wanted())) {
+    redraw(html, IN_BOX);
+    return document.dispatchEvent(new Event("outdated"));
+  }
+  const was = chosen();
+  const parts = new DOMParser().parseFromString(html, "text/html").getElementById("parts")?.content;
+  const stands = parts?.getElementById("chosen")?.dataset.choice === was && !parts.getElementById("send").disabled;
+  redraw(html, stands && inUse() ? ["chosen"] : []);
+  if (chosen() === was) return;
+  picked = null;
+  if (was.includes(".") && hasText() && !box.querySelector("[role=alert]")) complain(box, GONE, { focus: false });
+});
+
+// A reload must not choose again, long after.
+if (wasLinked) {
+  const url = new URL(location);
+  for (const name of linked.keys()) {
+    if (name.startsWith("f-") && byId("chosen")) byId("chosen").dataset.kept = "";
+    if (/^(move$|card$|f-)/.test(name)) url.searchParams.delete(name);
+  }
+  history.replaceState(null, "", url);
+}
