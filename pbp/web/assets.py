@@ -1,13 +1,37 @@
-"""The storage of static files."""
+"""The storage of static files, which are joined, minified, hashed and compressed when collected."""
 
+import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from django.contrib.staticfiles.storage import staticfiles_storage
+from django.core.files.base import ContentFile
+from django.core.files.storage import Storage
+from rcssmin import cssmin
+from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+# In the order of the cascade. Once collected, the first holds them all.
+ON_EVERY_PAGE = [f"css/{name}.css" for name in ("site", "prose", "story", "writing", "lists")]
+NESTED_TEMPLATE = re.compile(r"\$\{(?:[^{}`]|\{[^{}`]*\})*`")
+Sources = dict[str, tuple[Storage, str]]
+
+
+def minified(name: str, source: str) -> str:
+    if name.endswith(".css"):
+        return str(cssmin(source))
+    # rjsmin would take the spaces out of a template literal that is inside another.
+    return source if NESTED_TEMPLATE.search(source) else str(jsmin(source))
+
+
+def _read(storage: Storage, path: str) -> str:
+    with storage.open(path) as file:
+        return str(file.read().decode())
 
 
 class Assets(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
-    """Hashed and compressed once collected, and served as they are until then."""
+    """Until they are collected, the files are served as they were written."""
 
     support_js_module_import_aggregation = True
 
@@ -17,3 +41,24 @@ class Assets(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
     def stored_name(self, name: str) -> str:
         return str(self.hashed_files.get(self.hash_key(name), name))
+
+    def post_process(self, paths: Sources, dry_run: bool = False, **options: Any) -> Iterator[Any]:
+        """Minifies first, so that a file's hash is of what is sent."""
+        ours = [name for name in paths if re.fullmatch(r"css/.+\.css|js/.+\.js", name)]
+        to_hash = dict(paths)
+        for name in () if dry_run else ours:
+            pieces = ON_EVERY_PAGE if name == ON_EVERY_PAGE[0] else [name]
+            source = "\n".join(_read(*paths[piece]) for piece in pieces)
+            self.delete(name)
+            self.save(name, ContentFile(minified(name, source).encode()))
+            to_hash[name] = (self, name)
+        yield from super().post_process(to_hash, dry_run=dry_run, **options)
+
+
+def stylesheets() -> list[str]:
+    """The addresses of the styles that every page links."""
+    first = ON_EVERY_PAGE[0]
+    joined = staticfiles_storage.url(first)
+    if not joined.endswith(first):  # its name has a hash
+        return [joined]
+    return [staticfiles_storage.url(name) for name in ON_EVERY_PAGE]

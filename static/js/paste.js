@@ -46,7 +46,8 @@ function numbered(element, items) {
   let number = (element.reversed && !element.hasAttribute("start") ? rows.length : element.start) - step;
   const line = (item, n) => {
     number = rows[n]?.hasAttribute("value") ? rows[n].value : number + step;
-    return `${number}. ${item.replaceAll("\n", `\n${" ".repeat(`${number}. `.length)}`)}`;
+    const marker = `${number}. `;
+    return marker + item.replaceAll("\n", `\n${" ".repeat(marker.length)}`);
   };
   return items.map(line).join("\n");
 }

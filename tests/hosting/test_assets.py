@@ -1,0 +1,69 @@
+"""The styles and scripts as a real server sends them: joined, minified, and still working."""
+
+import re
+
+from playwright.sync_api import expect
+
+from pbp.web import assets
+from tests.browser.conftest import browser_type_launch_args  # noqa: F401
+from tests.hosting.sites import ROOT, Visitor
+
+SOURCES = ROOT / "static"
+# Every rule as the browser understood it. Values that it keeps as typed lose only their spaces.
+RULES = r"""texts => texts.map((text) => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(text);
+    return [...sheet.cssRules].map(({ cssText }) => cssText.replace(/\s*([,(){};])\s*/g, "$1"));
+})"""
+
+
+def test_a_template_inside_a_template_is_left_as_written_and_we_have_none():
+    nested = "const a = `x ${list.map((b) => `  ${b}  `)}`;  // why\n"
+    assert assets.minified("js/a.js", nested) == nested
+    assert assets.minified("js/a.js", "const a = `x  ${b}`;  // why\n") == "const a=`x  ${b}`;"
+    scripts = (SOURCES / "js").rglob("*.js")
+    assert not [path.name for path in scripts if assets.NESTED_TEMPLATE.search(path.read_text())]
+
+
+def test_minifying_changes_no_rule_of_any_stylesheet(page):
+    for path in (SOURCES / "css").glob("*.css"):
+        source = path.read_text()
+        written, sent = page.evaluate(RULES, [source, assets.minified(path.name, source)])
+        assert written and sent == written, path.name
+
+
+def test_collecting_twice_joins_the_stylesheets_once(site):
+    def joined():
+        return (site.folder / "static" / "css" / "site.css").read_text()
+
+    first = joined()
+    site.manage("collectstatic", "--no-input")
+    assert joined() == first
+    for name in assets.ON_EVERY_PAGE:
+        assert first.count(assets.minified(name, (SOURCES / name).read_text())) == 1
+
+
+def test_the_minified_scripts_post_a_roll_and_check_it(site, page):
+    server, errors, fetched = site.serve(), [], []
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("response", lambda response: fetched.append((response.url, response.status)))
+    page.goto(f"{server.url}/accounts/login/?next=/c/torchbearer/t/2/")
+    assert page.locator("link[rel=stylesheet]").count() == 1
+    page.locator("[name=login]").fill("player1")
+    page.locator("[name=password]").fill("demo-password")
+    page.locator("[name=password]").press("Enter")
+    page.wait_for_url("**/t/2/")
+    page.evaluate("window.stayed = true")
+    page.locator("#composer [name=body]").fill("Minified, and [roll]2d6[/roll]")
+    page.locator("#composer [name=body]").press("Control+Enter")
+    expect(page.locator("article").last).to_contain_text("Minified, and")
+    assert page.evaluate("window.stayed")
+    page.goto(f"{server.url}/c/torchbearer/rolls/")
+    expect(page.locator("main")).to_contain_text("✓ Proven fair")
+
+    ours = {url: status for url, status in fetched if re.search("/static/(css|js)/", url)}
+    assert not errors and len(ours) > 15 and set(ours.values()) == {200}
+    for url in ours:
+        assert re.search(r"\.[0-9a-f]{12}\.(css|js)$", url)
+        text = Visitor(server).get(url.removeprefix(server.url)).text
+        assert not re.search(r"^\s*(//|/\*)", text, re.M), url
