@@ -3,8 +3,6 @@
 from django.conf import settings
 from django.http import HttpRequest
 
-from pbp.web import assets
-
 
 def table(request: HttpRequest) -> dict[str, object]:
     viewer = getattr(request, "viewer", None)
@@ -14,5 +12,4 @@ def table(request: HttpRequest) -> dict[str, object]:
         "tab": request.path.split("/")[3] if viewer else None,
         "sends_mail": settings.MAIL,
         "poll_seconds": settings.POLL_SECONDS,
-        "stylesheets": assets.stylesheets(),
     }

@@ -15,6 +15,7 @@ from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
 from pbp.queries import gm_queue, rolls
+from pbp.web import assets
 from pbp.web.gm import tabs
 from pbp.web.rolls import dice
 from pbp.web.templating import django_games, filters
@@ -41,6 +42,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
     made.globals |= {
         "url": links.to,
         "static": static,
+        "stylesheets": assets.stylesheets,
         "querystring": filters.querystring,
         "long_key": long_key,
         "Verb": Verb,
