@@ -4,9 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models import (
+    Exists,
+    F,
+    Func,
+    IntegerField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextField,
+)
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
@@ -22,6 +32,7 @@ from pbp.threads.models import Bookmark, Part, Post, Thread
 from pbp.writing.models import Image
 
 Row = TypeVar("Row", Wait, Thread)
+MOST_COUNTED = 99  # unread posts in a thread; one more stands for any number
 
 
 @dataclass(frozen=True)
@@ -261,8 +272,14 @@ def queues_everywhere(user_id: int) -> QuerySet[Seat]:
     )
 
 
-def unread_everywhere(user_id: int) -> QuerySet[Thread]:
-    """The threads in which a person can see a post by someone else past their bookmark."""
+def counted(posts: QuerySet[Post]) -> Subquery:
+    """How many there are, without reading on through a backlog of thousands."""
+    template = "(SELECT COUNT(*) FROM (%(subquery)s) counted)"
+    return Subquery(posts.values("id")[: MOST_COUNTED + 1], IntegerField(), template=template)
+
+
+def unread_everywhere(user_id: int) -> QuerySet[Any]:
+    """The threads in which a person can see posts by others past their bookmark: `unread` many."""
     read = Bookmark.objects.filter(seat=OuterRef("my_seat"), thread=OuterRef("pk")).values("read")
     unread = Post.objects.filter(
         _marked("audience", OuterRef),
@@ -271,9 +288,8 @@ def unread_everywhere(user_id: int) -> QuerySet[Thread]:
         id__gt=OuterRef("read"),
     ).filter(Q(seat=None) | ~Q(Exact(F("seat"), OuterRef("my_seat"))))
     threads = _in_games_of(user_id, Thread.objects.filter(archived=False))
-    return threads.alias(read=Coalesce(Subquery(read), 0)).filter(
-        _marked("audience"), Exists(unread)
-    )
+    threads = threads.alias(read=Coalesce(Subquery(read), 0))
+    return threads.filter(_marked("audience"), Exists(unread)).annotate(unread=counted(unread))
 
 
 def outranks(actor: Seat, seat: Seat) -> bool:

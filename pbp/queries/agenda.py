@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -21,13 +21,15 @@ from pbp.prepared import prepared
 class Turn:
     """A wait, with the way to it."""
 
-    campaign: str
+    game: Game
+    number: int | None  # of its thread; none for the GM's queue
     thread: str
     url: str
     who: str
     what: str
     deadline: datetime | None
     mine: bool
+    unread: int = 0
 
 
 @dataclass(slots=True)
@@ -40,8 +42,8 @@ class Game:
     status: str
     seat: int | None
     role: str
-    turns: list[Turn] = field(default_factory=list)
-    unread: list[tuple[int, str]] = field(default_factory=list)  # threads' numbers and titles
+    turns: list[Turn] = field(default_factory=list, repr=False, compare=False)
+    unread: list[tuple[int, str, int]] = field(default_factory=list)  # thread, title and count
 
     @property
     def about(self) -> str:
@@ -55,26 +57,23 @@ class Game:
 
     def queue(self) -> Turn:
         url, what = links.to("queue", self.slug), "answer a report or a request"
-        return Turn(self.name, "The queue", url, "The GM", what, None, mine=True)
+        return Turn(self, None, "The queue", url, "The GM", what, None, mine=True)
 
-    def turn(self, row: Any) -> Turn:
+    def turn(self, row: Any, unread: Mapping[int, int]) -> Turn:
         _, seat, who, what, deadline, title, thread, card, post = row
-        if post:
+        mine = seat == self.seat if seat else self.role in Seat.GM_ROLES
+        count = unread.get(thread, 0)
+        if mine or (card and self.role in Seat.GM_ROLES):  # a GM may move for a player
+            url = links.my_move(self.slug, thread, card, unread=bool(count))
+        elif post:
             url = links.to("post", self.slug, post)
         else:
-            url = f"{links.to('thread', self.slug, thread)}?page=last#card-{card}"
-        return Turn(
-            campaign=self.name,
-            thread=title,
-            url=url,
-            who=who,
-            what=what,
-            deadline=deadline if self.status == Campaign.Status.ACTIVE else None,
-            mine=seat == self.seat if seat else self.role in Seat.GM_ROLES,
-        )
+            url = links.thread_end(self.slug, thread)
+        deadline = deadline if self.status == Campaign.Status.ACTIVE else None
+        return Turn(self, thread, title, url, who, what, deadline, mine, count)
 
 
-def _rows(waits: QuerySet[Wait]) -> Iterable[Any]:
+def _rows(waits: QuerySet[Wait]) -> QuerySet[Wait, Any]:
     """The most pressing first."""
     return waits.order_by("deadline", "id").values_list(
         *("campaign_id", "seat_id", "who", "what", "deadline"),
@@ -82,13 +81,31 @@ def _rows(waits: QuerySet[Wait]) -> Iterable[Any]:
     )
 
 
-def turns(viewer: Viewer) -> list[Turn]:
+def turns(viewer: Viewer, unread: Mapping[int, int]) -> list[Turn]:
+    """`unread` has the count for each thread, by its number."""
     campaign, seat = viewer.campaign, viewer.seat
     if campaign.status == Campaign.Status.ENDED:
         return []
     mine = (seat.pk, seat.role) if seat else (None, Seat.Role.READER)
     game = Game(campaign.slug, campaign.name, campaign.game, campaign.status, *mine)
-    return [game.turn(row) for row in _rows(access.waits(viewer))]
+    return [game.turn(row, unread) for row in _rows(access.waits(viewer))]
+
+
+@prepared
+def _seats(user_id: int) -> QuerySet[Seat, Any]:
+    columns = [f"campaign__{name}" for name in ("id", "slug", "name", "game", "status")]
+    return access.seats_of(user_id).values_list(*columns, "id", "role")
+
+
+@prepared
+def _waits(user_id: int) -> QuerySet[Wait, Any]:
+    return _rows(access.waits_everywhere(user_id))
+
+
+@prepared
+def _unread(user_id: int) -> QuerySet[Any, Any]:
+    threads = access.unread_everywhere(user_id).order_by("kind", "number")
+    return threads.values_list("campaign_id", "number", "title", "unread")
 
 
 @prepared
@@ -97,26 +114,27 @@ def _queues(user_id: int) -> QuerySet[Seat, int]:
     return seats.values_list("campaign_id", flat=True)
 
 
-def games_of(user_id: int) -> tuple[list[Game], list[Turn]]:
-    """A person's games, and what waits on them in those that are being played, in a few queries."""
-    columns = [f"campaign__{name}" for name in ("id", "slug", "name", "game", "status")]
-    seats = access.seats_of(user_id).values_list(*columns, "id", "role")
-    games = {pk: Game(*rest) for pk, *rest in seats}
-    mine = []
+def games_of(user_id: int, *, counted: bool = True) -> tuple[list[Game], list[Turn]]:
+    """A person's games, and what waits on them in those that are being played, in a few queries.
+
+    Unless `counted`, nothing is taken to be unread.
+    """
+    games = {pk: Game(*rest) for pk, *rest in _seats(user_id)}
     # A seat may have been taken since the first query, so each row's game is looked for.
-    for row in _rows(access.waits_everywhere(user_id)):
+    for campaign_id, number, title, count in _unread(user_id) if counted else ():
+        if game := games.get(campaign_id):
+            game.unread.append((number, title, count))
+    mine = []
+    for row in _waits(user_id):
         game = games.get(row[0])
         if game and game.status == Campaign.Status.ACTIVE:
-            game.turns.append(turn := game.turn(row))
+            unread = {number: count for number, _, count in game.unread}
+            game.turns.append(turn := game.turn(row, unread))
             if turn.mine:
                 mine.append(turn)
     if any(game.role in Seat.GM_ROLES for game in games.values()):
         for game in filter(None, map(games.get, _queues(user_id))):
             if game.status != Campaign.Status.ENDED:
                 mine.append(game.queue())
-    unread = access.unread_everywhere(user_id).order_by("kind", "number")
-    for campaign_id, number, title in unread.values_list("campaign_id", "number", "title"):
-        if game := games.get(campaign_id):
-            game.unread.append((number, title))
     ended = Campaign.Status.ENDED
     return sorted(games.values(), key=lambda game: (game.status == ended, game.name.lower())), mine

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from django.db.models import QuerySet
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Value
 
 from pbp import access
 from pbp.access import Viewer
@@ -21,6 +23,16 @@ def with_open_tests(viewer: Viewer) -> QuerySet[Thread]:
 def numbered_with_unread(viewer: Viewer, number: int, placed: bool) -> QuerySet[Thread]:
     threads = posts.with_first_unread(viewer, placed=placed)
     return threads.select_related("party").filter(number=number)
+
+
+@prepared
+def listed(viewer: Viewer) -> QuerySet[Any]:
+    """All of the viewer's threads, each with a count of what they have left `unread`."""
+    rest = Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
+    rest = rest.filter(id__gte=OuterRef("first_unread")).exclude(seat=viewer.seat)
+    unread = access.counted(rest) if viewer.seat else Value(0)
+    threads: QuerySet[Any] = posts.with_first_unread(viewer).annotate(unread=unread)
+    return threads.order_by("-pinned", "-active_at", "number")
 
 
 @prepared

@@ -22,7 +22,7 @@ def test_a_gm_asks_for_answers_to_a_post_by_a_deadline_from_the_pace(new_table):
     assert awaited(table.reader) == BOTH
     assert all(later(47) < wait.deadline < later(48) for wait in Wait.objects.all())
     assert CARD in table.player1.read()
-    assert ways_in(table.player1) == [table.url(f"p/{post.key}/")]
+    assert ways_in(table.player1) == [table.url("t/1/?page=last#composer")]
 
 
 def test_an_ask_goes_with_a_post_from_the_reply_box_and_acts_once(table):

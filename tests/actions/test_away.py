@@ -28,7 +28,7 @@ def test_a_roll_is_never_skipped_so_the_gm_is_asked_to_step_in(table):
     table.gm.move("call")
     go_away(table.player1, day(0), day(0))
     assert table.rolls() == []
-    assert ways_in(table.gm) == [table.url("t/1/?page=last#card-1")]
+    assert ways_in(table.gm) == [table.url("t/1/?page=last&card=1#composer")]
     go_away(table.player1, "", "")
     assert ways_in(table.gm) == []
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from html import unescape
 
 from django.utils import timezone
 
@@ -26,7 +27,7 @@ def awaited(person):
 def ways_in(person):
     """The links under “Waiting on you” on the home page."""
     listed = re.search(r'id="my-turns".*?</ul>', person.read("/"), re.S)
-    return re.findall(r'href="([^"]+)"', listed[0])
+    return [unescape(each) for each in re.findall(r'href="([^"]+)"', listed[0])]
 
 
 def awaiting_a_boast(table):

@@ -7,19 +7,21 @@ from pbp.actions.posts import reports
 from pbp.actions.seats.membership import change_role
 from pbp.actions.threads import starting as threads
 from pbp.campaigns.models import Seat
-from pbp.queries import posts as reading
+from pbp.queries.threads import listed
 from tests.actions.turns import ask, ways_in
 
 
 def test_the_home_page_lists_what_waits_on_me_in_all_games_most_pressing_first(table, new_table):
     other = new_table(slug="other")
     table.gm.move("call")
-    post = ask(other, other.player1, hours=12)
+    ask(other, other.player1, hours=12)
+    assert ways_in(table.player1) == [other.url("t/1/#unread"), table.url("t/1/?card=1#unread")]
+    for each in (table, other):
+        assert 'id="unread"' in each.player1.read("t/1/?card=1")
     assert ways_in(table.player1) == [
-        other.url(f"p/{post.key}/"),
-        table.url("t/1/?page=last#card-1"),
+        other.url("t/1/?page=last#composer"),
+        table.url("t/1/?page=last&card=1#composer"),
     ]
-    assert 'id="card-1"' in table.player1.read()
     assert ways_in(table.player2) == ways_in(table.gm) == []
     assert "Waiting on Brisa" in table.player2.read("/")
     assert "<strong>Brisa</strong> to roll" in table.reader.read("")
@@ -66,15 +68,13 @@ def test_the_views_across_games_agree_with_each_campaigns_own(table, new_table):
             found = [access.viewer(person.user.pk, slug) for slug in ("barrow", "other")]
             viewers = [viewer for viewer in found if viewer]
             waits = [wait.pk for viewer in viewers for wait in access.waits(viewer)]
-            unread = [
-                thread.pk
-                for viewer in viewers
-                for thread in reading.with_first_unread(viewer)
-                if thread.first_unread
-            ]
-            everywhere = access.waits_everywhere, access.unread_everywhere
-            got = [sorted(row.pk for row in rows(person.user.pk)) for rows in everywhere]
-            assert got == [sorted(waits), sorted(unread)]
+            seen = [thread for viewer in viewers for thread in listed(viewer)]
+            unread = [(thread.pk, thread.unread) for thread in seen if thread.first_unread]
+            me = person.user.pk
+            assert sorted(wait.pk for wait in access.waits_everywhere(me)) == sorted(waits)
+            assert sorted(access.unread_everywhere(me).values_list("pk", "unread")) == sorted(
+                unread
+            )
 
     for each, player in ((table, table.player1), (other, other.player2)):
         threads.start_thread(each.gm.by, "Aside", "scene", who=audience.of([player.seat.number]))

@@ -37,7 +37,7 @@ WHO = {
             """campaign thread poll post post-menu post-history image search characters character
             character-history roll-log roll-log-json roll-log-csv proofs proof""",
         ),
-        (SEATS, "mark-read mark-seen mark-all-read story leave report-post drafts my-move"),
+        (SEATS, "mark-read mark-seen mark-all-read story leave report-post drafts my-move onward"),
         (
             PLAYERS,
             """reply start-thread quote-post upload-image draft roll-words pause-scene pass-on-ask

@@ -15,7 +15,8 @@ from pbp.accounts.models import User
 from pbp.actions.campaigns import configuring, pausing
 from pbp.actions.seats import invitations
 from pbp.campaigns.models import Campaign, Seat
-from pbp.queries import agenda, posts
+from pbp.queries import agenda
+from pbp.queries.threads import listed
 from pbp.threads.models import Thread
 from pbp.web import guards, responses
 from pbp.web.campaigns.forms import StartForm
@@ -46,7 +47,7 @@ def start(request: HttpRequest) -> HttpResponse:
 @guards.for_readers
 @require_safe
 def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    threads = list(posts.with_first_unread(viewer).order_by("-pinned", "-active_at", "number"))
+    threads = listed(viewer)
     characters = list(
         access.characters(viewer).filter(npc=False).select_related("party").order_by("number")
     )
@@ -61,7 +62,7 @@ def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "playing": viewer.plays and viewer.campaign.status != Campaign.Status.ENDED,
         "opened": any(thread.length for thread in threads if thread.kind == Thread.Kind.SCENE),
         "invited": invitations.live().filter(campaign=viewer.campaign).exists,  # asked if needed
-        "turns": agenda.turns(viewer),
+        "turns": agenda.turns(viewer, {thread.number: thread.unread for thread in threads}),
         "now": now,
         "away": [seat for seat in seats if viewer.seat and seat.user and seat.user.is_away(now)],
         "unread": any(thread.first_unread for thread in threads),

@@ -1,4 +1,4 @@
-"""The way to a reader's move."""
+"""The way to a reader's move, and on to the next game that waits on them."""
 
 from typing import Any
 
@@ -8,9 +8,10 @@ from django.views.decorators.http import require_safe
 
 from pbp import links
 from pbp.access import Viewer
+from pbp.queries import onward as places
 from pbp.queries.threads import numbered_with_unread
-from pbp.web import guards
-from pbp.web.lookups import first_or_404
+from pbp.web import guards, responses
+from pbp.web.lookups import first_or_404, thread_or_404
 
 
 @guards.for_seats
@@ -23,3 +24,15 @@ def my_move(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         raise Http404
     unread = bool(thread.first_unread)
     return redirect(links.my_move(viewer.campaign.slug, number, int(card), unread=unread))
+
+
+@guards.for_seats
+@require_safe
+def onward(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    """Goes on from this thread. For htmx, the link that says what is waiting."""
+    thread = thread_or_404(viewer, number)
+    if responses.is_htmx(request):
+        context = {"thread": thread, "onward": places.after(viewer, number)}
+        return responses.show(request, "threads/_next.jinja", context)
+    found = places.after(viewer, number, placed=True)
+    return redirect(found.turn.url if found else "home")
