@@ -40,6 +40,7 @@ class Result:
     dice: tuple[tuple[int, int], ...] = ()  # the entry and index of each roll to draw
     entries: tuple[int, ...] = ()  # every entry that it accounts for, those included
     aids: tuple[str, ...] = ()  # what went into it: "a possibility", "help from Wren"
+    retells: str = ""  # a line that it makes needless, which release 0.1 may have stored as news
 
     @property
     def decided(self) -> bool:

@@ -100,11 +100,11 @@ def _is_disposition(conflict: Struggle) -> bool:
     return not all(team.script and team.start for team in conflict.teams)
 
 
-def _tried(conflict: Struggle, side: Side) -> str:
+def _tried(conflict: Struggle, side: Side, *, paired: bool = False) -> str:
     if _is_disposition(conflict):
         return "Disposition"
     mine = _scripted(conflict, side)
-    if len(conflict.bout.attempts) > 1:
+    if len(conflict.bout.attempts) > 1 and not paired:
         return str(mine)
     theirs = conflict.teams[1 - conflict.team_of(side.who.id)].script[conflict.position.action]
     return f"{mine} against {theirs.action}"
@@ -139,6 +139,7 @@ def of_conflict(table: Table, conflict: Struggle) -> Iterator[Result]:
             outcome_words = "cut short" if side.attempt.rolled else ""
             yield _result(side, _tried(conflict, side), outcome_words, Mood.EVEN)
         else:
-            yield _result(side, _tried(conflict, side), _awaited(side), Mood.OPEN)
+            tried = _tried(conflict, side, paired=not side.attempt.rolled)
+            yield _result(side, tried, _awaited(side), Mood.OPEN)
     if waiting and not conflict.done:
         yield Result(f"Exchange {conflict.position.exchange}", waiting)

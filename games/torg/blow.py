@@ -112,7 +112,9 @@ class Blow(Procedure):
             return [Result(tried, mood=Mood.EVEN)]
         taken = str(self.effects) if self.effects else "no harm"
         mood = mood_of(passed=not self.effects, npc=npc)
-        return [Result(tried, f"resisted, to {taken}" if self.payments else taken, mood)]
+        outcome = f"resisted, to {taken}" if self.payments else taken
+        line = f"{table.name(self.victim)} takes {self.effects}."
+        return [Result(tried, outcome, mood, retells=line)]
 
     def offers(self, table: Torg) -> Iterator[Offer]:
         if self.fatal:

@@ -6,24 +6,36 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import pairwise
+from functools import cached_property
 from typing import Any
 from zlib import crc32
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils.safestring import SafeString
 
+from games.results import Role
 from pbp import access, audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.prepared import prepared
+from pbp.queries import old_lines
 from pbp.queries.cast import Cast
 from pbp.rolls.models import Entry
 from pbp.threads.models import PAGE, Bookmark, Part, Post, Thread
 from pbp.writing.sizes import sized
 
 _ASIDE = re.compile(r'(?:(?:<p>)?<(span|div) class="ooc">(?:(?!</\1>).)*+</\1>(?:</p>)?)++', re.S)
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A line of mechanics."""
+
+    role: Role
+    html: SafeString
+    text: str
+    secret: bool
 
 
 @dataclass
@@ -37,20 +49,33 @@ class Shown:
     author: Seat | None
     speaker: str
     portrait: str
+    character: int | None  # the speaker's number, if this reader may open their sheet
     proxy: bool
     procedure: int | None
+    marks: list[list[int]] | None  # see `Post.marks`
     created: datetime
     editors: list[str]  # for each edit that shows, the GM who made it, or nothing if the author did
     prose: SafeString = field(default_factory=SafeString)
-    lines: SafeString = field(default_factory=SafeString)
+    said: list[Said] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
-    runs_on: bool = False  # a small move that folds into the one before it
+    moved: bool = False  # it is mechanics, so any dice are the game's and no roll tag's
+
+    @property
+    def lines(self) -> SafeString:
+        return SafeString("".join(line.html for line in self.said))
+
+    @property
+    def procedures(self) -> set[int]:
+        """The numbers of the tests that it moved."""
+        return {mark[0] for mark in self.marks or ()} | (
+            {self.procedure} if self.procedure else set()
+        )
 
     @property
     def name(self) -> str:
         return self.speaker or (self.author.name if self.author else "The table")
 
-    @property
+    @cached_property
     def edition(self) -> str:
         """Changes when what this reader sees of the post does, and only then."""
         dice = [(entry.n, entry.voided, entry.revealed) for entry in self.entries]
@@ -72,14 +97,17 @@ _COLUMNS = [
     "post_id",
     "kind",
     "html",
+    "role",
+    "audience",
     *(f"post__{name}" for name in ("key", "seq", "audience", "seat_id", "character_id")),
-    *(f"post__{name}" for name in ("speaker", "proxy", "procedure", "created", "edits")),
+    *(f"post__{name}" for name in ("speaker", "proxy", "procedure", "marks", "created", "edits")),
 ]
 
 
 def _parts(viewer: Viewer, thread: Thread, which: Q) -> QuerySet[Part, dict[str, Any]]:
     parts = access.parts(viewer, thread).filter(which).order_by("post_id", "id")
-    rows: QuerySet[Part, dict[str, Any]] = parts.values(*_COLUMNS)
+    sentence = Case(When(kind=Part.Kind.LINE, then="text"))
+    rows: QuerySet[Part, dict[str, Any]] = parts.values(*_COLUMNS, sentence=sentence)
     return rows
 
 
@@ -101,13 +129,21 @@ def shown(viewer: Viewer, thread: Thread, cast: Cast, which: Q) -> list[Shown]:
 
 
 def on_page(viewer: Viewer, thread: Thread, cast: Cast, number: int) -> list[Shown]:
-    first = 0 if number == 1 else (number - 1) * PAGE + 1
-    return _joined(viewer, cast, _parts_between(viewer, thread, first, number * PAGE))
+    return on_pages(viewer, thread, cast, number, number)
+
+
+def on_pages(viewer: Viewer, thread: Thread, cast: Cast, first: int, last: int) -> list[Shown]:
+    start = 0 if first == 1 else (first - 1) * PAGE + 1
+    return _joined(viewer, cast, _parts_between(viewer, thread, start, last * PAGE))
 
 
 def ids_after(viewer: Viewer, thread: Thread, post_id: int, most: int) -> list[int]:
     newer = access.posts(viewer, thread).filter(id__gt=post_id).order_by("id")
     return list(newer.values_list("id", flat=True)[:most])
+
+
+def has_prose(viewer: Viewer, key: str) -> bool:
+    return access.parts(viewer).filter(post__key=key).exclude(kind=Part.Kind.LINE).exists()
 
 
 def id_before_page(viewer: Viewer, thread: Thread, number: int) -> int:
@@ -116,11 +152,12 @@ def id_before_page(viewer: Viewer, thread: Thread, number: int) -> int:
 
 
 def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list[Shown]:
-    portraits = {character.pk: character.portrait for character in cast.characters.values()}
+    characters = {who.pk: who for who in cast.characters.values()}
     posts: dict[int, Shown] = {}
     for row in parts:
         post = posts.get(row["post_id"])
         if post is None:
+            who = characters.get(row["post__character_id"])
             post = posts[row["post_id"]] = Shown(
                 id=row["post_id"],
                 key=row["post__key"],
@@ -128,14 +165,18 @@ def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list
                 secret=bool(row["post__audience"]),
                 author=cast.seats.get(row["post__seat_id"]),
                 speaker=row["post__speaker"],
-                portrait=portraits.get(row["post__character_id"], ""),
+                portrait=who.portrait if who else "",
+                character=who.number if who and viewer.reads_sheet(who) else None,
                 proxy=row["post__proxy"],
                 procedure=row["post__procedure"],
+                marks=row["post__marks"],
                 created=row["post__created"],
                 editors=[e["gm"] for e in row["post__edits"] if viewer.sees(e["audience"])],
             )
         if row["kind"] == Part.Kind.LINE:
-            post.lines += SafeString(row["html"])
+            post.moved = True
+            if row["html"]:
+                _add_line(viewer, post, row)
         else:
             post.prose += SafeString(row["html"])
     # Sorted here, since ordering the query would tempt the database to walk the whole log.
@@ -145,10 +186,17 @@ def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list
     texts = sized(viewer.campaign, [post.prose for post in ordered])
     for post, prose in zip(ordered, texts, strict=True):
         post.prose = prose
-    for before, post in pairwise(ordered):
-        same = post.procedure is not None and post.procedure == before.procedure
-        post.runs_on = same and not post.prose
     return ordered
+
+
+def _add_line(viewer: Viewer, post: Shown, row: dict[str, Any]) -> None:
+    text = row["sentence"]
+    role = Role(row["role"] or old_lines.role_of(viewer.campaign.rulebook, text))
+    line = Said(role, SafeString(row["html"]), text, bool(row["audience"]))
+    last = post.said[-1] if post.said else None
+    if last and last.role is role is Role.VERDICT and line.secret and not last.secret:
+        post.said.pop()  # the secret copy says all that the public one does
+    post.said.append(line)
 
 
 def readers(thread: Thread, cast: Cast) -> list[str]:

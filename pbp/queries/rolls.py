@@ -9,6 +9,8 @@ from functools import lru_cache
 from games import dice
 from games.dice import Die, Roll
 from games.refusal import Refusal
+from games.results import Mood, Result
+from games.words import signed, successes
 from pbp.rolls.models import Entry
 
 
@@ -61,3 +63,27 @@ def rolls_in(entry: Entry) -> list[Logged]:
             Logged(logged["label"], roll, new, caption["working"], tuple(caption["lenders"]))
         )
     return found
+
+
+def as_result(logged: Logged) -> Result:
+    """A roll that no game tells, such as a roll tag's, in plain words."""
+    scored = logged.shown.result
+    tried, margin = logged.label or "A roll", scored.get("margin")
+    if "successes" in scored:
+        outcome = successes(scored["successes"])
+        tried += "" if margin is None else f", Ob {scored['successes'] - margin}"
+    elif "bonus" in scored and logged.working:  # the game has added to its total, or hidden it
+        outcome = f"bonus {signed(scored['bonus'])}"
+    elif "bonus" in scored:
+        outcome = str(scored["total"])
+        tried += "" if margin is None else f": {outcome} against {scored['total'] - margin}"
+    else:
+        outcome = str(scored.get("total", ""))
+        plain = logged.roll.notation  # a sum's is how players say it
+        tried = f"{logged.label}, {plain}" if logged.label else plain
+    if margin is None:
+        return Result(tried, outcome, Mood.EVEN)
+    by = f" by {abs(margin)}" if margin else ""
+    if margin < 0:
+        return Result(tried, f"fails{by}", Mood.BAD)
+    return Result(tried, f"passes{by}", Mood.GOOD)

@@ -106,18 +106,34 @@ class Scene:
         rows = _procedures(self.campaign, self.thread.party_id, self.thread.audience, self._also)
         return {row.number: row for row in rows}
 
+    def recall(self, numbers: set[int]) -> dict[int, core.Procedure]:
+        """These of the thread's procedures, open or done. Before `rows`, it costs no query more."""
+        thread, rows = self.thread, vars(self).get("rows")
+        if rows is None or not numbers <= rows.keys():
+            wanted = sorted({*numbers, *self._also})
+            found = _procedures(self.campaign, thread.party_id, thread.audience, wanted)
+            if rows is None:
+                self.rows = {r.number: r for r in found if r.open or r.number in self._also}
+            rows = {row.number: row for row in found}
+        return {
+            number: self.table.procedures.get(number) or self._procedure(row)
+            for number, row in rows.items()
+            if number in numbers and row.thread_id == thread.pk
+        }
+
+    def _procedure(self, row: Procedure) -> core.Procedure:
+        kinds = {each.kind: each for each in self.game.procedure_types}
+        return kinds[row.kind].model_validate(row.state)
+
     @cached_property
     def table(self) -> core.AnyTable:
         game, campaign = self.game, self.campaign
-        kinds = {each.kind: each for each in game.procedure_types}
         return core.Table(
             settings=game.settings_type.model_validate(campaign.rules),
             shared=game.shared_type.model_validate(campaign.shared),
             party=game.party_type.model_validate(self.thread.party.state),
             characters={n: self._character(who) for n, who in self.cast.characters.items()},
-            procedures={
-                n: kinds[row.kind].model_validate(row.state) for n, row in self.rows.items()
-            },
+            procedures={n: self._procedure(row) for n, row in self.rows.items()},
             session=campaign.session,
             next_id=campaign.procedure_count + 1,
         )

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from games.results import Role
 from pbp.audience import NOBODY
 from pbp.campaigns.models import Campaign, Event, Party, Seat
 from pbp.characters.models import Character
@@ -65,6 +66,9 @@ class Post(models.Model):
     speaker = models.CharField(max_length=80, blank=True)  # empty: the author as themself
     proxy = models.BooleanField(default=False)  # a GM acted for the character's player
     procedure = models.PositiveIntegerField(null=True)  # the number of the test that it moved
+    # For each result that it changed in the table's sight: the procedure's number, the result's
+    # place in its list, and 1 if this decided it. None from release 0.1.
+    marks = models.JSONField(null=True)
     event = models.ForeignKey(Event, models.CASCADE, related_name="posts")
     source = models.TextField(blank=True)  # as typed, secrets and all
     names = models.JSONField(default=dict)  # whom its secrets' names meant when it was sent
@@ -97,6 +101,10 @@ class Part(models.Model):
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="parts")
     kind = models.CharField(max_length=5, choices=Kind, default=Kind.PROSE)
+    # What a line is to a reader. Empty from release 0.1: see queries/old_lines.py.
+    role = models.CharField(
+        max_length=7, choices=[(each.value, each.value) for each in Role], blank=True, default=""
+    )
     audience = models.TextField(blank=True)
     revision = models.PositiveIntegerField(default=0)
     current = models.BooleanField(default=True)

@@ -1,37 +1,83 @@
-// A thread's posts, as polls add to them and correct them.
+// A thread's story, as polls add to it and correct it, and as later pages follow it.
 import { REPORTS } from "./reading.js";
+import { watchScreen } from "./screen.js";
 
-const lastPost = () => document.querySelector("#posts > article:last-of-type");
+const region = document.getElementById("posts");
+const all = (selector) => [...(region?.querySelectorAll(selector) ?? [])];
+const blocks = () => all("[data-block]");
+const named = (block) => `${block.id}.${block.dataset.block}`;
+const isAtEnd = () => region?.hasAttribute("data-at-end");
+const lastPage = () => Math.max(region.dataset.page, blocks().at(-1)?.dataset.page ?? 0);
 
-let focusedPost = null; // the id of the post being redrawn, if the focus is in it
+let focused = null; // a selector for what had the focus in a block that is being redrawn
+let unfolded = new Set(); // the ids of the folds that were open as an answer came
+let appending = false;
 
 // Tells a poll what the page shows. Once it is answered, the result gives what is newest, if any came.
 export function askForPosts(url) {
   url.searchParams.set(REPORTS, "1");
-  const last = lastPost();
-  if (document.querySelector("#posts[data-at-end]")) {
-    url.searchParams.set("after", last?.id.slice("p-".length) ?? "");
-    const { page } = document.getElementById("posts").dataset;
-    if (!last && page > 1) url.searchParams.set("page", page);
-  }
-  const shown = [...document.querySelectorAll("#posts > article")].slice(-50);
-  const editions = shown.map((post) => `${post.id.slice("p-".length)}.${post.dataset.edition}`);
-  if (shown.length) url.searchParams.set("shown", editions.join("-"));
+  if (!region) return () => null;
+  const [page, atEnd, known] = [lastPage(), isAtEnd(), all("article").map((post) => post.id)];
+  const recent = blocks().filter((block) => block.dataset.page >= page - 1);
+  url.searchParams.set("through", page);
+  url.searchParams.set("blocks", recent.slice(-50).map(named).join(" "));
+  if (atEnd) url.searchParams.set("end", "1");
   return () => {
-    const newest = lastPost();
-    return newest && !shown.some((post) => post.id === newest.id) ? newest : null;
+    if (atEnd !== isAtEnd()) askAgain();
+    const newest = atEnd && all("article").at(-1);
+    return newest && !known.includes(newest.id) ? newest.closest("[data-block]") : null;
   };
 }
 
-// A post that has changed is redrawn, unless something is being written inside it.
+// The page's revision says nothing of posts that it did not ask for.
+const askAgain = () => document.getElementById("live")?.setAttribute("data-revision", "");
+
+// A block that has changed is redrawn, unless something is being written inside it.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-  if (detail.target.matches("article:has(textarea, input:not([type=hidden]))")) detail.shouldSwap = false;
-  else if (detail.target.matches("article:focus-within")) focusedPost = detail.target.id;
+  const { target, fragment } = detail;
+  if (!region?.contains(target)) return;
+  const fresh = fragment.querySelector("[data-block]");
+  const replaced = !fresh || fresh.id === target.id;
+  if (replaced && target.matches(":has(textarea, input:not([type=hidden]))")) detail.shouldSwap = false;
+  else if (replaced && target.matches(":focus-within")) {
+    const { id } = document.activeElement.closest("article, .fold");
+    focused = `#${id}.fold > summary, #${id}:not(.fold) a.more`;
+  }
+  // A fold keeps its id when it moves out of its post to take in a step.
+  const fold = fresh?.querySelector(".fold");
+  if (fold && unfolded.has(fold.id)) fold.open = true;
 });
+
+document.addEventListener("htmx:beforeSwap", () => (unfolded = new Set(all(".fold[open]").map((fold) => fold.id))));
 
 document.addEventListener("htmx:afterSettle", () => {
-  if (focusedPost) document.querySelector(`#${focusedPost} a.more`)?.focus({ preventScroll: true });
-  focusedPost = null;
+  if (focused) document.querySelector(focused)?.focus({ preventScroll: true });
+  focused = null;
 });
 
+// Not while the reader is past the foot or writing, since the next page would push the box away.
+async function appendNextPage() {
+  const source = document.querySelector("#later [data-append]");
+  if (!source || appending || document.activeElement.closest("form")) return;
+  const { top, bottom } = source.getBoundingClientRect();
+  if (top > 2 * innerHeight || bottom < 0) return;
+  appending = true;
+  await htmx.ajax("GET", source.dataset.append, { source: region, target: region, swap: "beforeend" }).catch(() => {});
+  appending = false;
+  if (document.getElementById("later")) return;
+  region.dataset.atEnd = "";
+  askAgain();
+}
+
+function openLinkedFold() {
+  const post = location.hash.startsWith("#p-") && document.getElementById(location.hash.slice(1));
+  const fold = post && post.closest(".fold:not([open])");
+  if (!fold) return;
+  fold.open = true;
+  post.scrollIntoView();
+}
+
+openLinkedFold();
+addEventListener("hashchange", openLinkedFold);
 if (!location.hash) document.getElementById("unread")?.scrollIntoView();
+if (document.getElementById("later")) watchScreen(appendNextPage);

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from games import core
 from games.fields import fold
 from games.refusal import Refusal
+from games.results import Role
 from pbp import access, audience, ledger, links, state
 from pbp.actions.notices.giving import other_gms, tell
 from pbp.actions.play import record
@@ -101,7 +102,7 @@ def edit_sheet(act: Act, character: Character, name: str, base: Any, sheet: core
     record.save_sheet(act, character, merged)
     summary = f"{name}’s sheet was edited: {'; '.join(changes) or 'no change'}."
     if changes and act.campaign.begun and not character.npc:
-        posting.announce(act, main_thread(act.campaign, character.party), summary)
+        posting.announce(act, main_thread(act.campaign, character.party), summary, role=Role.STEP)
     record.refresh(act)
     act.done(summary, character.number)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from games import core, fields, moves
 from games.refusal import Refusal
+from games.results import Role
 from pbp import ledger, markup
 from pbp.actions.dice import log
 from pbp.actions.dice.cup import Cup
@@ -96,7 +97,8 @@ def lapse(act: Act, row: Procedure) -> None:
     # Nobody loses a choice that a lock, or a seat still to be claimed, kept them from making.
     held = row.thread.locked or scene.cast.awaits_unclaimed(procedure.offers(table))
     if not held and (default := procedure.default(table)):
-        table = moves.settle(procedure.lapse(table.say(f"The deadline passed: {default}.")))
+        table = table.say(f"The deadline passed: {default}.", role=Role.STEP)
+        table = moves.settle(procedure.lapse(table))
     record(act, scene, table, procedure=row.number)
     refresh_elsewhere(act, scene)
     act.noticed_by(row.thread.audience)
@@ -169,14 +171,16 @@ def close_session(
     cup = Cup(act, scene.cast.audience_of)
     with cup.no_late_refusal():
         table = offer.run(fields.read(offer.fields, answers), cup)
-        table = replace(table, lines=(core.Line(f"Session {session} is closed."), *table.lines))
-        table = table.say(f"Session {session + 1} begins.")
+        closed = core.Line(f"Session {session} is closed.", role=Role.STEP)
+        begins = core.Line(f"Session {session + 1} begins.", role=Role.CLOSING)
+        table = replace(table, lines=(closed, *table.lines, begins))
         post = record(act, scene, table, prose=prose, cup=cup)
     told = {scene.thread}
     for party in act.campaign.parties.filter(characters__npc=False).order_by("number"):
         if (thread := main_thread(act.campaign, party)) not in told:
             told.add(thread)
-            posting.announce(act, thread, table.lines[0].text, table.lines[-1].text)
+            lines = [posting.line(each.text, role=each.role) for each in (closed, begins)]
+            posting.add(act, thread, lines=lines)
     act.set(act.campaign, session=session + 1)
     refresh(act)
     act.done(_told_to_gm(table), post.key if post else "")

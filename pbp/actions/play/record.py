@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -47,12 +47,15 @@ def record(
 ) -> Post | None:
     """Save `table`, which the rules made from `scene.table`. Do not use the scene afterwards."""
     opened = sorted(set(table.procedures) - set(scene.rows))
+    marks = list(_marks(scene, table))
     _save_state(act, scene, table)
     for number in table.procedures:
         _save_procedure(act, scene, table, number)
 
     lines = [
-        posting.line(each.text, scene.cast.audience_of(each.secret), about=each.about)
+        posting.line(
+            each.text, scene.cast.audience_of(each.secret), about=each.about, role=each.role
+        )
         for each in table.lines
     ]
     # Dice show under a post, so whoever sees them must see some part of it.
@@ -61,7 +64,13 @@ def record(
     if lines or (prose and prose.parts):
         procedure = procedure or min(opened, default=None)
         post = posting.add(
-            act, scene.thread, prose=prose, lines=lines, voice=voice, procedure=procedure
+            act,
+            scene.thread,
+            prose=prose,
+            lines=lines,
+            voice=voice,
+            procedure=procedure,
+            marks=marks,
         )
         if cup:
             cup.pour(post)
@@ -71,6 +80,21 @@ def record(
         thread = scene.thread if row.thread_id == scene.thread.pk else row.thread
         steps.update(act, scene.cast, table, row, thread)
     return post
+
+
+def _marks(scene: Scene, table: core.AnyTable) -> Iterator[list[int]]:
+    """For `Post.marks`. Only what everyone is told counts, so that no secret moves a line."""
+    everyone = core.Onlooker()
+    for number, procedure in table.procedures.items():
+        old, row = scene.table.procedures.get(number), scene.rows.get(number)
+        if procedure == old or (row and row.thread_id != scene.thread.pk):
+            continue
+        before = dict(enumerate(old.results(scene.table, everyone) if old else ()))
+        for place, result in enumerate(procedure.results(table, everyone)):
+            was = before.get(place)
+            if result != was:
+                ends = result.decided and (was is None or was.mood != result.mood)
+                yield [number, place, int(ends)]
 
 
 def _save_state(act: Act, scene: Scene, table: core.AnyTable) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import timedelta
 
 from games import core
+from games.results import Role
 from pbp import audience, ledger, state
 from pbp.actions.play import record
 from pbp.actions.posts import posting
@@ -13,6 +14,7 @@ from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.play.models import Procedure
+from pbp.queries import old_lines
 from pbp.queries.scene import main_thread
 from pbp.queries.undo_plan import Step, plan
 from pbp.threads.models import Part
@@ -47,6 +49,12 @@ def _put_test_back(act: Act, row: Procedure, earlier: core.Procedure) -> None:
     act.noticed_by(row.thread.audience)
 
 
+def _taken_back(act: Act, part: Part) -> Part:
+    role = Role(part.role or old_lines.role_of(act.campaign.rulebook, part.text))
+    text = old_lines.UNDONE + part.text
+    return posting.line(text, part.audience, role=old_lines.when_undone(role))
+
+
 def _announce(act: Act, event: Event, steps: list[Step]) -> None:
     """Each line is taken back before those who were told it, and no others."""
     posts = list(event.posts.select_related("thread").order_by("id"))
@@ -54,8 +62,10 @@ def _announce(act: Act, event: Event, steps: list[Step]) -> None:
     parts = list(said.order_by("id"))
     for post in posts:
         told = [part for part in parts if part.post_id == post.pk]
-        if lines := [posting.line(f"Undone: {part.text}", part.audience) for part in told]:
-            posting.add(act, post.thread, lines=lines)
+        if lines := [_taken_back(act, part) for part in told]:
+            # A result that it changed is told again here, as it now stands.
+            marks = [[number, place, 0] for number, place, _ in post.marks or ()]
+            posting.add(act, post.thread, lines=lines, marks=marks)
     if not parts:
         open_sheets = all(isinstance(s.target, Character) and not s.target.npc for s in steps)
         who = audience.of([event.seat.number] if event.seat else [])

@@ -9,6 +9,7 @@ from datetime import timedelta
 from django.conf import settings
 
 from games.refusal import Refusal
+from games.results import Role
 from pbp import audience, links, markup
 from pbp.access import Viewer
 from pbp.actions.posts.placements import place
@@ -68,11 +69,14 @@ def prose_parts(prose: markup.Parsed, author: Seat) -> list[Part]:
     ]
 
 
-def line(text: str, who: str = audience.EVERYONE, *, about: Iterable[int] = ()) -> Part:
+def line(
+    text: str, who: str = audience.EVERYONE, *, about: Iterable[int] = (), role: Role = Role.NEWS
+) -> Part:
     """A sentence of mechanics. `about` holds the numbers of the characters whom it names."""
     html, first = stored.line(text, secret=bool(who)), text.partition("\n")[0]
     return Part(
         kind=Part.Kind.LINE,
+        role=role.value,
         audience=who,
         html=html,
         text=text,
@@ -104,6 +108,7 @@ def add(
     voice: Voice = AS_THEMSELF,
     procedure: int | None = None,
     spared: str = audience.NOBODY,
+    marks: Sequence[list[int]] = (),
 ) -> Post:
     parts = [*(prose_parts(prose, act.seat) if prose else ()), *lines]
     who = audience.any_of(part.audience for part in parts)
@@ -122,6 +127,7 @@ def add(
         speaker=voice.name,
         proxy=voice.proxy,
         procedure=procedure,
+        marks=list(marks),
         event=act.event,
         source=prose.source if prose else "",
         names={name: asdict(person) for name, person in prose.names.items()} if prose else {},
@@ -149,6 +155,6 @@ def answer_asks(post: Post, prose: markup.Parsed, parts: Sequence[Part]) -> None
     )
 
 
-def announce(act: Act, thread: Thread, *sentences: str) -> Post:
+def announce(act: Act, thread: Thread, *sentences: str, role: Role = Role.NEWS) -> Post:
     """Tell the table of something mechanical."""
-    return add(act, thread, lines=[line(sentence) for sentence in sentences])
+    return add(act, thread, lines=[line(sentence, role=role) for sentence in sentences])

@@ -1,6 +1,7 @@
 """Revealing a secret roll."""
 
 from games.refusal import Refusal
+from games.results import Role
 from pbp import ledger
 from pbp.access import Viewer, is_revealable, may_reveal_roll
 from pbp.actions.dice import log
@@ -39,6 +40,6 @@ def reveal_roll(act: Act, entry: Entry) -> None:
     thread = entry.post.thread if entry.post else None
     if thread is None or thread.audience or act.viewer.barred(thread):
         thread = main_thread(act.campaign)
-    told = [sentence for each in chain for sentence in _in_words(each)]
-    post = posting.announce(act, thread, "A secret roll is revealed.", *told)
+    told = [posting.line(words, role=Role.STEP) for each in chain for words in _in_words(each)]
+    post = posting.add(act, thread, lines=[posting.line("A secret roll is revealed."), *told])
     act.done(f"Revealed entry {entry.n} of the roll log", post.key)

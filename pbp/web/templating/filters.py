@@ -20,6 +20,15 @@ def day_and_time(moment: datetime) -> str:
     return moment.strftime(f"%a {moment.day} %b{year}, %H:%M")
 
 
+def recent_time(moment: datetime) -> str:
+    """As short as its age allows: "18:05", "Fri 18:05", "3 May" or "3 May 2024"."""
+    today = datetime.now(moment.tzinfo).date()
+    days = (today - moment.date()).days
+    if 0 <= days < 7:
+        return moment.strftime("%a %H:%M" if days else "%H:%M")
+    return moment.strftime(f"{moment.day} %b" + ("" if moment.year == today.year else " %Y"))
+
+
 def hue(name: str) -> int:
     return sum(map(ord, name)) % HUES
 

@@ -64,6 +64,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "localtime": timezone.localtime,
         "iso": filters.iso,
         "day_and_time": filters.day_and_time,
+        "recent_time": filters.recent_time,
         "hue": filters.hue,
         "percent": filters.percent,
         "prose": filters.prose,

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import OperationalError
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect
@@ -15,23 +14,22 @@ from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.threads import bookmarks, starting
 from pbp.campaigns.models import Event
-from pbp.queries.posts import Shown, id_before_page, ids_after, on_page, readers, shown
+from pbp.queries import folds
+from pbp.queries.posts import Shown, has_prose, id_before_page, on_page, readers
 from pbp.queries.scene import Scene
 from pbp.queries.threads import numbered_with_unread, place_of_post
-from pbp.threads.models import Post, page_of
+from pbp.threads.models import Post, Thread, page_of
 from pbp.web import guards, responses
 from pbp.web.lookups import first_or_404, thread_or_404
 from pbp.web.play.display import SceneDisplay
 from pbp.web.submissions import act_on_form, posted, submission
-from pbp.web.threads import composer
+from pbp.web.threads import composer, news
 from pbp.web.threads.forms import ThreadForm
 
-MOST_POLLED = 50
 MOST_SEEN = 500
 # A cookie, or a poll's parameter: static/js/reading.js will say which posts were on the screen.
 REPORTS = "reports_reading"
 _KEY = re.compile(r"\b[0-9A-Za-z]{1,16}\b")
-_EDITION = re.compile(r"\b([0-9A-Za-z]{1,16})\.([0-9a-f]{1,8})\b")
 
 
 def display_for(viewer: Viewer, number: int, *, placed: bool = False) -> SceneDisplay:
@@ -54,23 +52,41 @@ def _page_asked(request: HttpRequest, display: SceneDisplay) -> int:
     return int(thread.last_page)
 
 
-def page_context(display: SceneDisplay, page: int, *, mark: bool = True) -> dict[str, Any]:
-    viewer = display.viewer
-    thread: Any = display.scene.thread
-    posts = on_page(viewer, thread, display.scene.cast, page)
-    marked = bookmarks.mark_read(viewer, thread, thread.first_unread, posts) if mark else []
+def _story(display: SceneDisplay, page: int, posts: list[Shown]) -> dict[str, Any]:
+    thread = display.scene.thread
     near = {1, page - 1, page, page + 1, thread.last_page}
     return {
         "thread": thread,
         "display": display,
-        "posts": posts,
-        "marked": marked,
+        "blocks": folds.blocks(display.viewer, display.scene, posts),
         "page": page,
         "pages": sorted(number for number in near if 1 <= number <= thread.last_page),
+    }
+
+
+def page_context(display: SceneDisplay, page: int, *, mark: bool = True) -> dict[str, Any]:
+    """Call it before the scene's table is used, and the story's tests cost no query."""
+    viewer = display.viewer
+    thread: Any = display.scene.thread
+    posts = on_page(viewer, thread, display.scene.cast, page)
+    marked = bookmarks.mark_read(viewer, thread, thread.first_unread, posts) if mark else []
+    return _story(display, page, posts) | {
+        "posts": posts,
+        "marked": marked,
+        "unread": _unread(viewer, thread, posts),
         "revision": viewer.revision,
         "readers": readers(thread, display.scene.cast),
         "behind": bool(posts and thread.first_unread and thread.first_unread < posts[0].id),
     }
+
+
+def _unread(viewer: Viewer, thread: Any, posts: list[Shown]) -> tuple[str, int]:
+    """The key of the first unread post, if it is on this page, and how many are new from there."""
+    new = [post for post in posts if thread.first_unread and post.id >= thread.first_unread]
+    if not new or new[0].id != thread.first_unread:
+        return "", 0
+    others = sum(post.author != viewer.seat for post in new)
+    return new[0].key, others + thread.length - posts[-1].seq
 
 
 @guards.for_readers
@@ -92,47 +108,62 @@ def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     return response
 
 
-def _corrections(display: SceneDisplay, on_the_page: str) -> tuple[list[Shown], list[str]]:
-    """Of the posts that a page names, with their editions: those changed, and those gone."""
-    editions = dict(_EDITION.findall(on_the_page)[-MOST_POLLED:])
-    if not editions:
-        return [], []
-    scene = display.scene
-    now = shown(display.viewer, scene.thread, scene.cast, Q(post__key__in=editions))
-    keys = {post.key for post in now}
-    changed = [post for post in now if post.edition != editions[post.key]]
-    return changed, [key for key in editions if key not in keys]
+def _page_named(request: HttpRequest, name: str, thread: Thread) -> int:
+    asked = request.GET[name]
+    if not (asked.isascii() and asked.isdigit() and len(asked) < 10):
+        raise Http404
+    return max(1, min(int(asked), thread.last_page))
+
+
+def _last_shown(request: HttpRequest, display: SceneDisplay) -> int | None:
+    """The id of the post that `after` names, or None if the page wants no later ones."""
+    if "after" not in request.GET:
+        return None
+    viewer, key = display.viewer, request.GET["after"]
+    # Only a place to go on from: since the page showed it, it may have moved or become secret.
+    anywhere = Post.objects.filter(thread__campaign=viewer.campaign)
+    after = get_object_or_404(anywhere, key=key).pk if key.isalnum() else 0
+    if not after and "page" in request.GET:  # a later page, with nothing on it for this reader
+        return id_before_page(viewer, display.scene.thread, _page_asked(request, display))
+    return after
+
+
+def _next_page(request: HttpRequest, display: SceneDisplay) -> HttpResponse:
+    """The posts of one more page, to follow those that the reader has nearly finished."""
+    viewer, scene = display.viewer, display.scene
+    page = _page_named(request, "append", scene.thread)
+    # The thread may have shrunk since the page before was drawn.
+    exists = page == int(request.GET["append"])
+    posts = on_page(viewer, scene.thread, scene.cast, page) if exists else []
+    context = _story(display, page, posts) | {"story": request.GET.get("view") == "story"}
+    return responses.show(request, "threads/_next_page.jinja", context)
 
 
 @guards.for_readers
 @require_safe
 def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    """The cards as they stand, the posts that have changed, and those after the one named."""
+    """The cards as they stand, and what has changed in the story or come after it."""
     if answer := responses.unchanged(request, viewer):
         return answer
     display = display_for(viewer, number)
     thread: Any = display.scene.thread
-    ids: list[int] = []
-    if "after" in request.GET:
-        # Only a place to go on from: since the page showed it, it may have moved or become secret.
-        key, anywhere = request.GET["after"], Post.objects.filter(thread__campaign=viewer.campaign)
-        after = get_object_or_404(anywhere, key=key).pk if key.isalnum() else 0
-        if not after and "page" in request.GET:  # a later page, with nothing on it for this reader
-            after = id_before_page(viewer, thread, _page_asked(request, display))
-        ids = ids_after(viewer, thread, after, MOST_POLLED)
-    posts = shown(viewer, thread, display.scene.cast, Q(post__in=ids))
-    # With more to come, the page must not think itself up to date.
-    revision = "" if len(ids) == MOST_POLLED else viewer.revision
-    changed, gone = _corrections(display, request.GET.get("shown", ""))
+    if "append" in request.GET:
+        return _next_page(request, display)
+    if "through" in request.GET:
+        page, named = _page_named(request, "through", thread), request.GET.get("blocks", "")
+        found = news.of_blocks(viewer, display.scene, named, page, at_end="end" in request.GET)
+    else:
+        after = _last_shown(request, display)
+        found = news.of_posts(viewer, display.scene, request.GET.get("shown", ""), after)
     if REPORTS not in request.GET:
-        bookmarks.mark_read(viewer, thread, thread.first_unread, posts, changed)
+        added = [post for _, block in found.added for post in block.posts]
+        changed = [post for block in found.changed for post in block.posts]
+        bookmarks.mark_read(viewer, thread, thread.first_unread, added, changed)
     context = {
         "thread": thread,
         "display": display,
-        "revision": revision,
-        "posts": posts,
-        "changed": changed,
-        "gone": gone,
+        "revision": "" if found.more else viewer.revision,
+        "news": found,
     }
     return responses.show(request, "threads/_news.jinja", context)
 
@@ -140,7 +171,10 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 @guards.for_readers
 @require_safe
 def permalink(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    return redirect(place_of(viewer, key))
+    place = place_of(viewer, key)
+    if not has_prose(viewer, key):  # so it may be folded, and not every browser would open that
+        place = place.replace("#", f"&open={key}#")
+    return redirect(place)
 
 
 def place_of(viewer: Viewer, key: str) -> str:

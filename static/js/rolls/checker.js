@@ -53,6 +53,10 @@ async function checkSome() {
 function mark(card, { mark, label, why }) {
   const link = Object.assign(card.querySelector(".roll-proof"), { textContent: label, title: why });
   link.dataset.mark = mark;
+  for (const tick of document.querySelectorAll(`[data-tick="${Number(card.dataset.entry)}"]`)) {
+    Object.assign(tick, { textContent: { failed: "✗", bare: "" }[mark] ?? "✓", title: label }).dataset.mark = mark;
+  }
+  if (mark === "failed") card.closest("details")?.setAttribute("open", "");
   const verdict = document.getElementById("verdict");
   if (verdict) {
     const tone = { failed: "error", bare: "" }[mark] ?? "success";

@@ -19,6 +19,12 @@ function isShown(roll, element) {
   );
 }
 
+// A result line draws the same dice again, apart from their card.
+function isCopied(n, index, element) {
+  const look = (dice) => [...dice.querySelectorAll(".die")].map((die) => die.outerHTML).join();
+  return [...document.querySelectorAll(`[data-copies="${n}.${index}"]`)].every((copy) => look(copy) === look(element));
+}
+
 export function judge(card, entry, log, promises, sent) {
   const body = bodyOf(entry);
   if (!body || !log.signs(entry)) return failed("this roll does not match the site’s signature.");
@@ -33,7 +39,8 @@ export function judge(card, entry, log, promises, sent) {
     return failed("these are not the dice that the seed and the nonce give.");
   }
   const shown = card.querySelectorAll(".roll");
-  if (shown.length !== body.rolls.length || !body.rolls.every((roll, at) => isShown(roll, shown[at]))) {
+  const agrees = (roll, at) => isShown(roll, shown[at]) && isCopied(Number(entry.n), at, shown[at]);
+  if (shown.length !== body.rolls.length || !body.rolls.every(agrees)) {
     return failed("the roll on this page is not the roll in the log.");
   }
 

@@ -1,0 +1,205 @@
+"""A page of the story: posts with prose, and the runs of moves that fold away between them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from zlib import crc32
+
+from django.utils.safestring import SafeString
+
+from games.results import Role
+from games.words import count, listed
+from pbp.access import Viewer
+from pbp.queries.posts import Said, Shown
+from pbp.queries.results import ResultLine, Telling, tell
+from pbp.queries.scene import Scene
+from pbp.threads.models import page_of
+
+FOLDED = (Role.STEP, Role.VERDICT)
+_RULES = (Role.OPENING, Role.CLOSING)
+_LEAD_IN = re.compile(r": |\.?\n|\.$")
+_TAGS_ALONE = re.compile(r'<p(?=[^>]*>(?:<span class="roll-tag">[^<]*</span>|<br>|\s)++</p>)')
+
+
+def _with(post: Shown, *roles: Role) -> list[Said]:
+    return [line for line in post.said if line.role in roles]
+
+
+@dataclass
+class Fold:
+    """Results, which open to the steps behind them."""
+
+    lead: Telling | None  # the post above it, whose own steps and dice it holds
+    moves: Sequence[Telling] = ()  # the posts that it holds whole
+
+    @cached_property
+    def _all(self) -> list[Telling]:
+        return [self.lead, *self.moves] if self.lead else list(self.moves)
+
+    @property
+    def key(self) -> str:
+        return self._all[0].post.key
+
+    @cached_property
+    def results(self) -> list[ResultLine]:
+        return [line for each in self._all for line in each.results]
+
+    @cached_property
+    def steps(self) -> list[Said]:
+        return [line for each in self._all for line in _with(each.post, *FOLDED)]
+
+    @property
+    def lead_steps(self) -> list[Said]:
+        return _with(self.lead.post, *FOLDED) if self.lead else []
+
+    @property
+    def lead_news(self) -> list[Said]:
+        return _with(self.lead.post, Role.NEWS) if self.lead else []
+
+    @property
+    def closing(self) -> list[Said]:
+        return _with(self.lead.post, Role.CLOSING) if self.lead else []
+
+    @property
+    def news(self) -> list[Said]:
+        """What the posts inside it say that must be read even while it is shut."""
+        return [line for each in self.moves for line in _with(each.post, Role.NEWS)]
+
+    @property
+    def opens(self) -> bool:
+        """Whether there is anything to fold."""
+        return bool(self.results or self.steps or any(each.post.entries for each in self._all))
+
+    @property
+    def follows_news(self) -> bool:
+        """It only waits, on what the news has just brought about."""
+        return not any(line.rolls or line.result.decided for line in self.results)
+
+    @property
+    def label(self) -> str:
+        """Says what is inside. It is empty where the results say enough."""
+        steps = len(self.steps)
+        if not self.results:
+            topics = [each.topic for each in self._all if each.topic]
+            topics += [_LEAD_IN.split(s.text)[0] for s in self.steps if s.role is Role.STEP]
+            topic = topics[0] if topics else "How it went"
+            return f"{topic} · {count(steps, 'step')}" if steps > 1 else topic
+        aids = list(dict.fromkeys(aid for line in self.results for aid in line.result.aids))
+        if aids:
+            more = [count(steps - len(aids), "more step")] if steps > len(aids) else []
+            return listed([*aids, *more])
+        return count(steps, "step") if steps > 2 and not self.follows_news else ""
+
+    @property
+    def edition(self) -> str:
+        posts = [each.post.edition for each in self._all]
+        return f"{posts}{[line.edition for line in self.results]}{self.label}"
+
+
+@dataclass
+class Block:
+    """What a page shows, and a poll redraws, as one: a post, a fold, or a post with its own."""
+
+    post: Shown | None
+    fold: Fold | None
+
+    @cached_property
+    def posts(self) -> list[Shown]:
+        """Those whose articles it holds."""
+        folded = [each.post for each in self.fold.moves] if self.fold else []
+        return [self.post] if self.post else folded
+
+    @property
+    def id(self) -> str:
+        """Of its element."""
+        return f"{'p' if self.post else 's'}-{self.posts[0].key}"
+
+    @property
+    def page(self) -> int:
+        return page_of(self.posts[0].seq)
+
+    @cached_property
+    def edition(self) -> str:
+        """Changes when what this reader sees of it does, and only then."""
+        held = f"{self.post and self.post.edition}{self.fold and self.fold.edition}"
+        return f"{crc32(held.encode()):x}"
+
+    @property
+    def prose(self) -> SafeString:
+        """Without a paragraph that is only roll tags, since their results say the same."""
+        post = self.posts[0]
+        return SafeString(_TAGS_ALONE.sub("<p hidden", post.prose)) if post.entries else post.prose
+
+    def holds(self, key: str) -> bool:
+        return any(post.key == key for post in self.posts)
+
+    @property
+    def opening(self) -> list[Said]:
+        return _with(self.post, Role.OPENING) if self.post else []
+
+
+def blocks(viewer: Viewer, scene: Scene, posts: Sequence[Shown]) -> list[Block]:
+    """The posts of whole pages. No fold crosses from one page to the next."""
+    pages = [list(page) for _, page in groupby(posts, lambda post: page_of(post.seq))]
+    return [
+        block
+        for page in pages
+        for run in _runs(tell(viewer, scene, page))
+        for group in _groups(run)
+        for block in _blocks(group)
+    ]
+
+
+def unfolded(viewer: Viewer, scene: Scene, posts: Sequence[Shown]) -> list[Block]:
+    """Each post by itself, for a page that replaces them one at a time."""
+    return [Block(each.post, Fold(each)) for each in tell(viewer, scene, posts)]
+
+
+def _leads(post: Shown) -> bool:
+    return bool(post.prose or _with(post, *_RULES))
+
+
+def _runs(told: Sequence[Telling]) -> list[list[Telling]]:
+    """Each starts at a post that is never folded, or after a rule that closes one."""
+    runs: list[list[Telling]] = []
+    for each in told:
+        if not runs or _leads(each.post) or _with(runs[-1][-1].post, Role.CLOSING):
+            runs.append([])
+        runs[-1].append(each)
+    return runs
+
+
+def _groups(run: Sequence[Telling]) -> list[list[Telling]]:
+    """A run, cut wherever no test goes on across the cut."""
+    last = {number: at for at, each in enumerate(run) for number in each.post.procedures}
+    pieces: list[list[Telling]] = []
+    reach = -1
+    for at, each in enumerate(run):
+        if at > reach:
+            pieces.append([])
+        pieces[-1].append(each)
+        reach = max(reach, at, *(last[number] for number in each.post.procedures))
+    groups = pieces[:1]
+    for piece in pieces[1:]:
+        fold = Fold(None, piece)
+        if fold.opens and not fold.results and Fold(None, groups[-1]).opens:
+            groups[-1] += piece  # steps with no result of their own need no line of their own
+        else:
+            groups.append(piece)
+    return groups
+
+
+def _blocks(group: Sequence[Telling]) -> Iterator[Block]:
+    first, rest = group[0], group[1:]
+    if not Fold(None, group).opens:
+        yield from (Block(each.post, Fold(each)) for each in group)
+    elif not _leads(first.post):
+        yield Block(None, Fold(None, group))
+    elif rest:
+        yield from (Block(first.post, None), Block(None, Fold(first, rest)))
+    else:
+        yield Block(first.post, Fold(first))

@@ -1,0 +1,159 @@
+"""Which result lines stand under which posts, as one viewer reads them.
+
+The words come from each test's stored state, and the dice from entries that the viewer may read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from games.results import Mood, Result, Role, waiting_for
+from pbp.access import Viewer
+from pbp.queries.posts import Shown
+from pbp.queries.rolls import Logged, as_result, rolls_in
+from pbp.queries.scene import Scene
+from pbp.rolls.models import Entry
+
+
+@dataclass(frozen=True)
+class Thrown:
+    """One roll of an entry, to be drawn."""
+
+    entry: Entry
+    index: int
+    logged: Logged
+
+
+@dataclass(frozen=True)
+class ResultLine:
+    result: Result
+    name: str = ""  # whose test it is, unless its words say so
+    rolls: Sequence[Thrown] = ()
+
+    @property
+    def void(self) -> bool:
+        return any(each.entry.voided for each in self.rolls)
+
+    @property
+    def secret(self) -> bool:
+        return any(each.entry.audience for each in self.rolls)
+
+    @property
+    def revealed(self) -> bool:
+        return any(each.entry.revealed for each in self.rolls)
+
+    @property
+    def sentence(self) -> str:
+        """For where no dice are drawn."""
+        whose = f"{self.name}: " if self.name else ""
+        return f"{whose}{self.result.tried} — {self.result.outcome}."
+
+    @property
+    def edition(self) -> str:
+        dice = [(each.entry.n, each.index) for each in self.rolls]
+        return f"{self.sentence}{self.result.aids}{dice}{self.secret}"
+
+
+@dataclass
+class Telling:
+    """A post with the results that stand under it."""
+
+    post: Shown
+    results: list[ResultLine]
+    topic: str = ""  # names the test that it moved, for a fold that holds no result
+    _waits: set[tuple[int, str]] = field(default_factory=set)
+
+    def add(self, line: ResultLine, procedure: int) -> None:
+        result = line.result
+        if not (result.decided or line.rolls):
+            if (procedure, result.outcome) in self._waits:
+                return  # both sides of one test wait for the same person
+            self._waits.add((procedure, result.outcome))
+        self.results.append(line)
+        self.post.said = [
+            replace(said, role=Role.VERDICT) if said.text == result.retells else said
+            for said in self.post.said
+        ]
+
+
+def tell(viewer: Viewer, scene: Scene, posts: Sequence[Shown]) -> list[Telling]:
+    """`posts` are in order, and are read together: a test is told once among them."""
+    told = [Telling(post, []) for post in posts]
+    entries = {entry.n: (at, entry) for at, post in enumerate(posts) for entry in post.entries}
+    claimed: set[int] = set()
+    if numbers := set().union(*(post.procedures for post in posts)):
+        procedures = scene.recall(numbers)
+        table, onlooker = replace(scene.table, procedures=procedures), scene.cast.onlooker(viewer)
+        for number, procedure in procedures.items():
+            results = procedure.results(table, onlooker)
+            topic = results[0].tried if len(results) == 1 else procedure.title(table)
+            for each in told:
+                if results and each.post.procedure == number:
+                    each.topic = topic
+            for place, result in enumerate(results):
+                claimed.update(result.entries)
+                name = table.name(result.who) if result.who else ""
+                line = ResultLine(result, "" if result.outcome == waiting_for([name]) else name)
+                marks = list(_marks(posts, number, place, results))
+                for at, placed in _placed(line, posts, marks, entries):
+                    told[at].add(placed, number)
+    followed = {entry.parent for _, entry in entries.values() if entry.voided}
+    for at, entry in entries.values():
+        if entry.n not in (followed if entry.voided else claimed):
+            told[at].results += _unclaimed(entry, posts[at])
+    for each in told:
+        each.results.sort(key=lambda line: (not line.void, not line.result.decided))
+    return told
+
+
+def _marks(
+    posts: Sequence[Shown], number: int, place: int, results: Sequence[Result]
+) -> Iterator[tuple[int, bool]]:
+    """Each post that changed a result, and whether it decided it."""
+    alone = len(results) == 1
+    for at, post in enumerate(posts):
+        if post.marks is not None:
+            yield from ((at, bool(ends)) for *key, ends in post.marks if key == [number, place])
+        elif post.procedure == number and (alone or not results[place].decided):
+            # Release 0.1 kept no marks, and a verdict is plainly this result's only if it is alone.
+            yield at, any(line.role is Role.VERDICT for line in post.said)
+
+
+def _placed(
+    line: ResultLine,
+    posts: Sequence[Shown],
+    marks: Sequence[tuple[int, bool]],
+    entries: dict[int, tuple[int, Entry]],
+) -> Iterator[tuple[int, ResultLine]]:
+    """With its dice where they fell, and again where it ended if anyone has written since."""
+    result = line.result
+    if not result.outcome:
+        return
+    drawn = [(*entries[n], index) for n, index in result.dice if n in entries]
+    ended = max((at for at, ends in marks if ends), default=None) if result.decided else None
+    if drawn:
+        rolled = max(at for at, _, _ in drawn)
+        rolls = [
+            Thrown(entry, index, logged)
+            for _, entry, index in drawn
+            for logged in rolls_in(entry)[index : index + 1]
+        ]
+        yield rolled, replace(line, rolls=rolls)
+        if ended is not None and any(post.prose for post in posts[rolled + 1 : ended + 1]):
+            yield ended, replace(line, result=replace(result, aids=()))
+    elif ended is not None:
+        yield ended, line
+    elif marks and not (result.decided and result.dice):
+        yield marks[-1][0], line
+
+
+def _unclaimed(entry: Entry, post: Shown) -> Iterator[ResultLine]:
+    """A roll tag, a voided roll, or the dice of a game that tells no results."""
+    if entry.revealed and post.moved and not entry.voided:
+        return  # such as draws of cards, which the game opens only so that they can be checked
+    for index, logged in enumerate(rolls_in(entry)):
+        result = as_result(logged)
+        if entry.voided:
+            result = Result(logged.label or result.tried, "void", Mood.EVEN)
+        yield ResultLine(result, rolls=[Thrown(entry, index, logged)])
