@@ -48,6 +48,11 @@ class Person(Player):
     def form(self, form_id="composer", path="t/1/?page=last"):
         return Form(self, self.read(path), form_id, self.table.url(path))
 
+    def tab(self, key, thread=1):
+        """The reply box, open at a move, and about to have that move's button pressed."""
+        token = self.token(key, thread)
+        return self.form(path=f"t/{thread}/?page=last&move={token}").pressing("send")
+
     def token(self, key, thread=1, about=None):
         return self.find(key, thread, about=about).token
 
@@ -101,6 +106,7 @@ class Form(HTMLParser):
         super().__init__()
         self.person, self.form_id, self.page = person, form_id, page
         self.action, self.data, self._inside, self._field = None, {}, False, None
+        self.buttons = {}
         self.feed(html)
         assert self.action, f"no form #{form_id}"
 
@@ -110,7 +116,9 @@ class Form(HTMLParser):
             self._inside, self.action = True, attrs.get("action") or self.page
         if not self._inside or "disabled" in attrs:
             return
-        if tag == "input" and "name" in attrs and attrs.get("type") != "file":
+        if tag == "button":
+            self.buttons[attrs.get("id") or attrs.get("value")] = attrs
+        elif tag == "input" and "name" in attrs and attrs.get("type") != "file":
             ticks = attrs.get("type") in ("checkbox", "radio")
             if not ticks or "checked" in attrs:
                 self.data.setdefault(attrs["name"], []).append(attrs.get("value", "on" * ticks))
@@ -135,6 +143,13 @@ class Form(HTMLParser):
 
     def __getitem__(self, name):
         return self.data[name][0]
+
+    def pressing(self, button):
+        """By its id, or else its value."""
+        attrs = self.buttons[button]
+        if "name" in attrs:
+            self.data.setdefault(attrs["name"], []).append(attrs["value"])
+        return self
 
     def send(self, changes=None, *, htmx=False, **more):
         data = {**self.data, **(changes or {}), **more}

@@ -35,7 +35,9 @@ def faults(page, path):
     page.emulate_media(color_scheme="light")
     status = page.goto(path).status
     assert status == (404 if path == "/nowhere/" else 200), path
-    page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+    page.evaluate(
+        "document.querySelectorAll('details:not(.pop)').forEach((fold) => fold.open = true)"
+    )
     page.evaluate(AXE.axe_script)
     found += page.evaluate(RUN_AXE)
     page.emulate_media(color_scheme="dark")
@@ -83,9 +85,9 @@ def test_the_admin_site(table, window):
 def test_each_games_own_pages_in_mid_play(window, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     seed.seed()
-    shared = ["t/1/?page=last", "characters/1/"]
+    shared = ["t/1/?page=last", "t/1/side/", "t/1/side/?side=1", "characters/1/"]
     for name, paths in [
-        ("gm", [*shared, "gm/", "gm/close/", "gm/rules/"]),
+        ("gm", [*shared, "t/1/side/?side=gm", "gm/", "gm/close/", "gm/rules/"]),
         ("player1", [*shared, "t/1/?page=1", "characters/1/edit/"]),
     ]:
         person = Person(SimpleNamespace(slug="", url=str), name)
@@ -134,11 +136,12 @@ def test_a_test_is_played_by_keyboard_alone(new_table, window, loaded_dice):
     player = window(table.player1, "t/1/", viewport=NARROW)
     loaded_dice(*[1] * 12)
     press(player, "Roll")
-    expect(player.locator("#announcer")).to_contain_text(re.compile("failed", re.I))
+    expect(player.locator("#announcer")).to_contain_text(re.compile("fails", re.I))
     assert player.evaluate("document.activeElement.closest('main') !== null")
-    expect(player.locator("#card-1 .dice")).to_be_in_viewport()
+    expect(player.locator("#posts summary .dice")).to_be_in_viewport()
     press(player, "Keep the roll")
-    expect(player.locator("#posts").get_by_text("keeps the roll")).to_be_in_viewport()
+    expect(player.locator("#send")).to_have_accessible_name("Post")
+    expect(player.locator("#posts summary").get_by_text("Fails by 3")).to_be_in_viewport()
 
     gm.reload()
     press(gm, "Call a twist", "link")

@@ -7,6 +7,9 @@ import sys
 
 from playwright.sync_api import expect
 
+from tests.browser import scene
+from tests.browser.scene import move
+
 WREN, BRANNOCH, MARIT = "Wren Tallow", "Brannoch Dun", "Marit Okonkwo"
 HOPELESS = "10"  # an Ob above any pool here, so that real dice must fail
 
@@ -40,30 +43,23 @@ def join(player, character):
     expect(player.get_by_role("heading", name=character)).to_be_visible()
 
 
-def told(page, words, times=1):
-    expect(page.locator("#posts").get_by_text(words)).to_have_count(times)
+def told(page, words):
+    expect(page.locator("#posts")).to_contain_text(words)
 
 
 def call(gm, skill, ob):
-    click(gm, "Call for a test")
-    gm.get_by_label("Who", exact=True).select_option(label=WREN)
-    gm.get_by_label("Skill or ability", exact=True).first.fill(skill)
-    gm.get_by_label("Ob", exact=True).fill(ob)
-    click(gm, "Post and send")
+    move(gm, "Call for a test", {"Who": WREN, "Skill or ability": skill, "Ob": ob})
 
 
 def roll(player, skill, trait, words):
-    card = player.get_by_role("region", name=f"{WREN}: {skill}")
-    card.get_by_label("Trait").select_option(trait)
-    card.get_by_label("What do you do?").fill(words)
-    click(card, f"Roll {skill}")
+    move(player, f"Roll {skill}", {"Trait": trait, "What do you do?": words})
     post = player.locator("article", has_text=words)
     expect(post).to_contain_text("Proven fair")
+    worked = post.text_content()
     # Whether there is anything to spend on the roll depends on the dice.
-    expect(card).to_contain_text(re.compile("Keep the roll|to rule on"))
-    if "Keep the roll" in card.inner_text():
-        click(card, "Keep the roll")
-    return post
+    if "Keep the roll" in scene.box(player).inner_text():
+        move(player, "Keep the roll")
+    return worked
 
 
 def close_session(gm, home, preview):
@@ -110,29 +106,26 @@ def torchbearer(gm, wren, brannoch, home):
         page.goto(home + "t/1/")
     gm.get_by_label("What happens next?").fill("The door is under water.")
     call(gm, "Health", HOPELESS)
-    brannoch.get_by_role("button", name=f"Help {WREN}").click()
-    expect(wren.locator("#live")).to_contain_text(f"help from {BRANNOCH}")
-    post = roll(wren, "Health", "for:Quick-Witted", "She times it with the current.")
-    expect(post).to_contain_text(f"help from {BRANNOCH} 1 + Quick-Witted 1")
+    move(brannoch, f"Help {WREN}")
+    expect(scene.box(wren)).to_contain_text(f"help from {BRANNOCH}")
+    worked = roll(wren, "Health", "for:Quick-Witted", "She times it with the current.")
+    assert f"help from {BRANNOCH} 1 + Quick-Witted 1" in worked
 
     # A twist opens the next test.
-    click(gm, "Call a twist", "link")
-    twist = gm.get_by_role("form", name="Call a twist")
-    twist.get_by_label("The twist, in a line").fill("The sluice opens")
-    twist.get_by_text("Open the next test").click()
-    twist.get_by_label("Skill or ability", exact=True).first.fill("Scout")
-    twist.get_by_label("Ob", exact=True).fill(HOPELESS)
-    click(twist, "Call a twist")
+    gm.reload()
+    twist = {"The twist, in a line": "The sluice opens", "Skill or ability": "Scout"}
+    move(gm, "Call a twist", {**twist, "Ob": HOPELESS})
     told(brannoch, "The sluice opens")
 
     # The trait is spent, and the server says so even to a form that ignores that.
-    card = wren.get_by_role("region", name=f"{WREN}: Scout")
+    card = scene.box(wren)
+    expect(card).to_contain_text(f"{WREN}: Scout")
     spent = card.locator("option[value='for:Quick-Witted']")
     expect(spent).to_be_disabled()
     spent.evaluate("option => { option.disabled = false }")
     card.get_by_label("Trait").select_option("for:Quick-Witted")
     card.get_by_label("What do you do?").fill("Twice as quick.")
-    click(card, "Roll Scout")
+    click(card, "Post and roll Scout")
     expect(card.get_by_role("alert")).to_contain_text("already helped once this session")
     expect(card.get_by_label("What do you do?")).to_have_value("Twice as quick.")
     roll(wren, "Scout", "against:Nosy", "She has to look down the drain.")
@@ -150,8 +143,8 @@ def torchbearer(gm, wren, brannoch, home):
     told(wren, "Session 1 is closed.")
     gm.goto(home + "t/1/")
     call(gm, "Will", HOPELESS)
-    post = roll(wren, "Will", "for:Quick-Witted", "A new day, and a new idea.")
-    expect(post).to_contain_text("Quick-Witted 1")
+    worked = roll(wren, "Will", "for:Quick-Witted", "A new day, and a new idea.")
+    assert "Quick-Witted 1" in worked
 
 
 def torg(gm, marit, home):
@@ -166,25 +159,18 @@ def torg(gm, marit, home):
         page.goto(home + "t/1/")
 
     def act(target):
-        click(gm, "Call for an action")
-        gm.get_by_label("Who", exact=True).select_option(label=MARIT)
-        gm.get_by_label("Skill or attribute").fill("fire combat")
-        gm.get_by_label("Difficulty", exact=True).fill("60")
-        if target:
-            gm.get_by_text("Against someone").click()
-            gm.get_by_label("Target", exact=True).select_option(label=target)
-        click(gm, "Post and send")
-        click(marit, "Roll")
-        click(marit, "Spend a possibility")
+        terms = {"Who": MARIT, "Skill or attribute": "fire combat", "Difficulty": 60}
+        move(gm, "Call for an action", terms | ({"Target": target} if target else {}))
+        move(marit, "Roll")
+        move(marit, "Spend a possibility")
 
     act(None)
     expect(marit.locator("#posts").get_by_text("Proven fair")).to_have_count(2)
-    click(gm, "Just a failure", "link")
-    click(gm, "Just a failure")
-    expect(marit.locator("#live .card")).to_have_count(0)
+    move(gm, "Leave it a failure")
+    expect(marit.locator(".open-test")).to_have_count(0)
 
     act("The Duke")
-    click(gm, "Counter as The Duke")
+    move(gm, "Counter as The Duke")
     told(marit, f"{MARIT} gets no extra die")
 
     close_session(gm, home, "possibilities go from 8 to 10")

@@ -47,19 +47,19 @@ def roller(new_table, window, loaded_dice):
     table.gm.move("call", skill="Will", ob=3)
     loaded_dice(*[1] * 12)
     page = window(table.player1, "t/1/", viewport={"width": 360, "height": 500})
-    page.get_by_role("button", name="Roll Will").focus()
+    page.locator("#send").focus()
     return page
 
 
 def the_roll_is_shown_and_spoken(page):
     poll(page)
-    expect(page.locator("#announcer")).to_contain_text("failed by 3")
-    expect(page.locator("#live")).to_be_focused()
-    expect(page.locator("#card-1 .dice")).to_be_in_viewport()
+    expect(page.locator("#announcer")).to_contain_text("Fails by 3")
+    expect(page.locator("#send")).to_be_focused()
+    expect(page.locator("#posts summary .dice")).to_be_in_viewport()
 
 
 def test_a_poll_that_overtakes_the_answer_to_a_move(roller):
-    move = held_back(roller, "**/move/**", lambda: roller.keyboard.press("Enter"))
+    move = held_back(roller, "**/reply/", lambda: roller.keyboard.press("Enter"))
     answer = move.fetch()
     poll(roller)
     with roller.expect_request("**/poll/**"):
@@ -78,9 +78,9 @@ def test_a_poll_that_a_move_overtakes(roller):
 def test_polls_go_on_when_the_refresh_after_a_move_is_lost(window, table):
     table.gm.move("call")
     page = window(table.player1, "t/1/")
-    held_back(page, "**/poll/**", page.get_by_role("button", name="Roll").click).abort()
+    held_back(page, "**/poll/**", page.locator("#send").click).abort()
     poll(page)
-    expect(page.get_by_role("button", name="Boast")).to_be_visible()
+    expect(page.locator("#card-1")).to_contain_text("to boast")
 
 
 def test_polls_do_not_pile_up_behind_a_slow_one(window, table):
@@ -106,23 +106,23 @@ def test_a_form_opens_though_its_link_is_redrawn_meanwhile(window, table):
 def test_a_button_is_not_redrawn_under_a_finger(window, table):
     table.gm.move("call")
     page = window(table.player1, "t/1/")
-    page.get_by_role("button", name="Roll").hover()
+    page.locator("#send").hover()
     page.mouse.down()
     table.player2.write("Good luck.")
     poll(page)
     page.mouse.up()
-    expect(page.get_by_role("button", name="Boast")).to_be_visible()
+    expect(page.locator("#send")).to_have_accessible_name("Boast")
     expect(page.locator("article", has_text="Good luck.")).to_have_count(1)
 
 
 def test_a_redrawn_post_keeps_the_focus(window, table):
     post = table.player1.write("A red door.")
     page = window(table.player2, "t/1/")
-    page.get_by_label("More").focus()
+    page.locator("#posts").get_by_label("More").focus()
     table.player1.form("editor", f"p/{post.key}/edit/").send(body="A green door.")
     poll(page)
     expect(page.locator("article")).to_contain_text("A green door.")
-    expect(page.get_by_label("More")).to_be_focused()
+    expect(page.locator("#posts").get_by_label("More")).to_be_focused()
 
 
 @pytest.mark.parametrize(

@@ -27,11 +27,11 @@ def page(called, window):
 
 
 def roll(page):
-    page.get_by_role("button", name="Roll Scout").click()
+    page.locator("#send").click()
 
 
 def is_refused(page, table):
-    expect(page.locator("#live [role=alert]")).to_contain_text("Nothing was rolled")
+    expect(page.locator("#composer [role=alert]")).to_contain_text("Nothing was rolled")
     expect(page.get_by_label("What do you do?")).to_have_value("She has")
     assert not table.rolls()
 
@@ -44,11 +44,11 @@ def test_an_allys_help_reaches_an_open_form(called, page, typing):
     called.player2.move("help")
     poll(page)
     expect(page.locator(".preview")).to_contain_text("Nosy 1 + Fresh 1 = 4D")
-    expect(page.locator("#card-1 .tb-side")).to_contain_text("Zoë")
+    expect(page.locator("#facts .tb-side")).to_contain_text("Zoë")
     assert box.evaluate("(box) => box === document.activeElement") == typing
     expect(page.locator(".preview.changed")).to_have_count(0)
     roll(page)
-    expect(page.locator("article").last).to_contain_text("She has")
+    expect(page.locator("article.post").last).to_contain_text("She has")
     assert len(called.rolls()[0]["rolls"][0]["dice"]) == 4
 
 
@@ -58,7 +58,7 @@ def test_odds_that_changed_off_the_screen_are_not_rolled_on(called, page):
     poll(page)
     expect(page.locator(".preview.changed")).to_contain_text("= 4D")
     page.wait_for_timeout(800)
-    page.get_by_role("button", name="Roll Scout").evaluate("(button) => button.click()")
+    page.locator("#send").evaluate("(button) => button.click()")
     is_refused(page, called)
 
 
@@ -79,7 +79,7 @@ def test_a_form_that_lacks_a_new_choice_is_drawn_again_before_it_rolls(table, wi
     table.gm.move("raise")
     with page.expect_response("**/preview/"):
         poll(page)
-    page.get_by_role("button", name="Roll").click()
+    page.locator("#send").click()
     is_refused(page, table)
     expect(page.get_by_label("Spend luck")).to_be_disabled()
 

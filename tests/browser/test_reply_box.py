@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from pbp.actions.characters import sheets as characters
 from pbp.writing.models import Draft
+from tests.browser import scene
 
 PICTURE = r"!\[Image\]\(/\S+?\)"
 
@@ -171,13 +172,13 @@ def test_a_moves_narration_fixed_after_a_lost_answer_becomes_an_edit(window, tab
     table.gm.move("call")
     page = window(table.player1, "t/1/")
     page.get_by_label("What do you do?").fill("She laeps")
-    lose_the_answer(page, re.compile(r"/move/[^/]+/\?"), "Roll")
+    lose_the_answer(page, "**/reply/", "Post and roll")
     expect(page.locator("article").last).to_contain_text("She laeps")
-    page.get_by_label("What do you do?").fill("She leaps")
-    press(page, "Roll")
+    page.locator("#body").fill("She leaps")
+    press(page, "Post")  # the roll has gone, and the box has not moved on to the next move
     press(page, "Save it as an edit")
     expect(page.locator("article").last).to_contain_text("She leaps")
-    expect(page.get_by_label("What do you do?")).to_have_count(0)
+    expect(page.locator("#body")).to_have_value("")
     assert (sources(table), len(table.rolls())) == (["She leaps"], 1)
     assert not Draft.objects.exclude(body="")
 
@@ -251,15 +252,15 @@ def test_a_reload_keeps_the_attached_move_its_changed_answers_and_the_ask(window
     page.locator(".asking").get_by_label("Brisa").check()
     page.reload()
     expect(page.get_by_label("Post as")).to_have_value("1")
-    press(page, "Dare someone")
+    scene.tab(page, "Dare someone")
     page.get_by_label("Height", exact=True).fill("9")
     page.get_by_label("Hide the height").check()
     for _ in range(2):
         page.reload()
         expect(page.get_by_label("Height", exact=True)).to_have_value("9")
     expect(page.locator(".asking").get_by_label("Brisa")).to_be_checked()
-    press(page, "Post and send")
-    expect(page.locator(".card.ask")).to_contain_text("Brisa")
+    press(page, "Post and dare someone")
+    expect(page.locator("[id^=ask-].open-test")).to_contain_text("Brisa")
     [dare] = table.open_tests()
     assert (dare.state["height"], dare.state["hidden"], sources(table)) == (9, True, ["A chasm"])
     assert page.evaluate("Object.keys(localStorage).filter((key) => /^answers/.test(key))") == []
@@ -267,7 +268,7 @@ def test_a_reload_keeps_the_attached_move_its_changed_answers_and_the_ask(window
 
 def test_an_untouched_answer_is_not_restored_over_a_newer_one(window, table):
     page = window(table.gm, "t/1/")
-    press(page, "Dare someone")
+    scene.tab(page, "Dare someone")
     page.get_by_label("Who", exact=True).select_option("2")
     page.get_by_label("Who", exact=True).select_option("1")  # changed back, so untouched
     page.get_by_label("Height", exact=True).fill("9")
@@ -277,7 +278,7 @@ def test_an_untouched_answer_is_not_restored_over_a_newer_one(window, table):
         html = route.fetch().text().replace('value="1" selected', 'value="1"')
         route.fulfill(body=html.replace('<option value="2"', '<option value="2" selected'))
 
-    page.route("**/reply/", newer_default)
+    page.route("**/tabs/?*", newer_default)
     page.goto(table.url("t/1/"))
     expect(page.get_by_label("Height", exact=True)).to_have_value("9")
     expect(page.get_by_label("Who", exact=True)).to_have_value("2")
@@ -285,12 +286,13 @@ def test_an_untouched_answer_is_not_restored_over_a_newer_one(window, table):
 
 def test_answers_sent_with_a_lost_answer_do_not_come_back(window, table):
     page = window(table.gm, "t/1/")
-    press(page, "Dare someone")
+    scene.tab(page, "Dare someone")
     page.get_by_label("Height", exact=True).fill("9")
-    lose_the_answer(page, "**/reply/", "Post and send")
+    page.locator("#body").fill("A chasm")
+    lose_the_answer(page, "**/reply/", "Post and dare someone")
     page.reload()
     page.wait_for_function("() => !Object.keys(localStorage).some((key) => /^answers/.test(key))")
-    expect(page.locator(".attached")).to_have_count(0)
+    expect(page.locator("#chosen")).to_have_attribute("data-choice", "")
     assert len(table.open_tests()) == 1
 
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pbp.actions.characters import sheets as characters
+from tests.browser import scene
 
 ZOE = "Zoë O’Hara"
 
@@ -18,52 +19,12 @@ class Seat:
         self.page.goto(self.home)
         return self
 
-    def fill(self, form, answers):
-        for label, answer in answers.items():
-            field = form.get_by_label(label, exact=True)
-            for fold in (
-                form.locator("details").filter(has=self.page.get_by_label(label, exact=True)).all()
-            ):
-                if fold.get_attribute("open") is None:
-                    fold.locator("> summary").click()
-            if answer is True:
-                field.check()
-            elif field.evaluate("field => field.tagName") == "SELECT":
-                field.select_option(answer)
-            else:
-                field.fill(str(answer))
-
-    def open(self, label):
-        live = self.page.locator("#live")
-        link = live.get_by_role("link", name=label)
-        form = live.locator("form.offer").filter(has=self.page.get_by_role("button", name=label))
-        expect(link.or_(form)).to_be_visible()
-        if link.count():
-            link.click()
-        return form
-
     def press(self, label, answers=None, *, says):
-        form = self.open(label)
-        self.fill(form, answers or {})
-        self.send(form.get_by_role("button", name=label), says)
-
-    def post(self, label, answers, *, says):
-        composer = self.page.locator("#composer")
-        composer.get_by_role("button", name=label).click()
-        attached = composer.get_by_role("region", name=label)
-        expect(attached).to_be_visible()
-        self.fill(attached, answers)
-        self.send(composer.get_by_role("button", name="Post and send"), says)
-
-    def send(self, button, says):
-        revision = self.page.locator("#live").get_attribute("data-revision")
-        button.click()
-        expect(self.page.locator("#live")).not_to_have_attribute("data-revision", revision)
+        scene.move(self.page, label, answers)
         expect(self.page.locator("#posts")).to_contain_text(says)
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    def sees(self, text):
-        expect(self.page.locator("#live")).to_contain_text(text)
+    def sees(self, text, where="#live"):
+        expect(self.page.locator(where)).to_contain_text(text)
 
 
 @pytest.fixture
@@ -85,7 +46,7 @@ def test_an_adventure_through_the_grind_a_conflict_a_camp_and_the_close(seats, l
     a_conflict_is_the_fourth_turn(gm, brisa, zoe, loaded_dice)
     a_check_is_given_and_spent_in_camp(gm, brisa, zoe, loaded_dice)
 
-    gm.page.get_by_role("link", name="GM", exact=True).click()
+    scene.side(gm.page, "Panels")
     gm.page.get_by_role("link", name="Close the session").click()
     closing = gm.page.get_by_role("form", name="Close the session")
     closing.get_by_text("Awards for Brisa").click()
@@ -99,10 +60,10 @@ def test_an_adventure_through_the_grind_a_conflict_a_camp_and_the_close(seats, l
 
 def a_helped_failure_earns_a_check(gm, brisa, zoe, loaded_dice):
     call = {"Who": "Brisa", "Skill or ability": "scout", "Ob": 4}
-    gm.post("Call for a test", call, says="at Ob 4")
+    gm.press("Call for a test", call, says="at Ob 4")
     zoe.visit().press("Help Brisa", says="helps Brisa with Scout")
-    brisa.visit().fill(brisa.open("Roll Scout"), {"Trait": "against:Nosy"})
-    brisa.sees(f"Scout 3 + help from {ZOE} 1 − Nosy 1 + Fresh 1 = 4D")
+    scene.fill(brisa.visit().page, {"Trait": "against:Nosy"})
+    brisa.sees(f"Scout 3 + help from {ZOE} 1 − Nosy 1 + Fresh 1 = 4D", "#composer")
     loaded_dice(6, 4, 1, 1)
     brisa.press("Roll Scout", {"What do you do?": "She has to look."}, says="earns 1 check")
     loaded_dice(5)
@@ -114,7 +75,7 @@ def a_helped_failure_earns_a_check(gm, brisa, zoe, loaded_dice):
 
 def a_tied_versus_test_is_broken(gm, brisa, loaded_dice):
     call = {"Who": "Brisa", "Skill or ability": "Criminal", "Against": "Eel"}
-    gm.post("Call for a test", call, says="versus Criminal by Eel")
+    gm.press("Call for a test", call, says="versus Criminal by Eel")
     loaded_dice(4, 4, 1)
     gm.press("Roll Criminal", says="Eel: Criminal")
     brisa.visit().sees("Sealed until the other side rolls")
@@ -124,27 +85,28 @@ def a_tied_versus_test_is_broken(gm, brisa, loaded_dice):
     loaded_dice(4, 4, 1)
     brisa.press("Roll Health to break the tie", says="tiebreaker, Health")
     loaded_dice(1, 1, 1)
-    gm.visit().press("to break the tie", says="Brisa’s Criminal wins by 2")
+    gm.visit().press("Roll Nature to break the tie", says="Brisa’s Criminal wins by 2")
 
 
 def a_conflict_is_the_fourth_turn(gm, brisa, zoe, loaded_dice):
     start = {"Eel": True, "The party’s captain": ZOE, "The opponents’ disposition": 4}
-    gm.post("Start a conflict", start, says="A conflict begins")
+    gm.press("Start a conflict", start, says="A conflict begins")
     loaded_dice(4, 4, 4, 1)
     zoe.visit().press("Roll Fighter", says="starts at disposition 8")
     zoe.press("Lock the script", {"Action 1": "Maneuver", "Action 2": "Feint"}, says="has locked")
-    gm.visit()
-    expect(gm.page.get_by_role("group", name=f"{ZOE}’s side")).to_contain_text(
+    gm.visit().page.locator("#tracker > summary").click()
+    expect(scene.box(gm.page).get_by_role("group", name=f"{ZOE}’s side")).to_contain_text(
         "Hidden Hidden Hidden"
     )
     gm.press("Lock the script", {"Action 2": "Defend"}, says="Maneuver against Eel’s Attack")
     loaded_dice(4, 1, 1)
     gm.press("Roll Fighter", says="Eel: Fighter")
-    expect(zoe.visit().page.get_by_role("group", name="Eel’s side")).not_to_contain_text("Defend")
+    zoe.visit().page.locator("#tracker > summary").click()
+    expect(zoe.page.get_by_role("group", name="Eel’s side")).not_to_contain_text("Defend")
     loaded_dice(4, 4, 4, 1, 1)
     zoe.press("Roll Health", says="Maneuver wins by 2")
     zoe.press("Spend a margin of 2", says="+2D to our next action")
-    brisa.visit().sees("Fighter 2 + position 2 = 4D")
+    brisa.visit().sees("Fighter 2 + position 2 = 4D", "#composer")
     loaded_dice(4, 4, 5, 5)
     brisa.press("Roll Fighter", says="wins, and owes no compromise")
     gm.visit().press("Settle the compromise", says="the Grind takes its toll")
@@ -186,6 +148,7 @@ def test_long_names_keep_to_their_side_of_a_conflict(window, new_table, loaded_d
             if scripted:
                 person.move("script")
                 page.reload()
-            expect(page.locator(".tb-teams")).to_be_visible()
+            scene.side(page).locator("#card-1 > summary").click()
+            expect(page.locator("#live .tb-teams")).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
-            assert page.locator("#live").evaluate(SPILLS) == []
+            assert page.locator("#card-1").evaluate(SPILLS) == []

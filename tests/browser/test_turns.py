@@ -8,18 +8,18 @@ def test_an_ask_leads_from_the_home_page_to_an_answer_or_a_pass(window, table):
     gm.get_by_role("checkbox", name="Brisa").check()
     gm.get_by_role("checkbox", name="Zoë O’Hara").check()
     gm.get_by_role("button", name="Post", exact=True).click()
-    expect(gm.locator(".ask")).to_contain_text("Brisa, Zoë O’Hara to answer")
+    expect(gm.locator("[id^=ask-].open-test")).to_contain_text("Brisa, Zoë O’Hara to answer")
 
     brisa = window(table.player1, "/", phone=True)
     brisa.get_by_role("link", name="Brisa to answer the GM").click()
     brisa.get_by_label("What happens next?").fill("Left, always.")
     brisa.get_by_role("button", name="Post", exact=True).click()
-    expect(gm.locator(".ask")).not_to_contain_text("Brisa")
+    expect(gm.locator("[id^=ask-].open-test")).not_to_contain_text("Brisa")
 
     zoe = window(table.player2, "t/1/")
     zoe.get_by_role("button", name="Pass", exact=True).click()
     expect(zoe.locator("#posts")).to_contain_text("Zoë O’Hara passes.")
-    expect(gm.locator(".ask")).to_have_count(0)
+    expect(gm.locator("[id^=ask-].open-test")).to_have_count(0)
 
 
 def test_the_story_view_hides_mechanics_as_they_arrive_and_without_javascript(window, table):

@@ -162,27 +162,36 @@ def test_going_back_does_not_revive_a_post_and_offline_text_is_never_stranded(wi
     assert "In a tunnel" in table.player1.read("drafts/")
 
 
-def test_ones_own_post_is_brought_into_view_from_behind_the_cards(window, table):
+def test_ones_own_post_is_brought_into_view(window, table):
     for _ in range(4):
         table.gm.move("call")
     page = window(table.player1, "t/1/", phone=True)
     page.locator("#body").fill("Look at me")
+    press(page, "Just write")
     press(page, "Post")
     expect(page.locator("article", has_text="Look at me")).to_be_in_viewport()
 
 
-def test_a_cards_text_is_a_draft_too_and_outlives_the_card(window, table):
+def test_a_moves_text_is_a_draft_too_and_outlives_the_move(window, table):
     table.gm.move("call")
     page = window(table.player1, "t/1/")
     page.get_by_label("What do you do?").fill("She climbs")
-    expect(page.locator("#live .draft-state")).to_have_text("Draft saved")
+    saved(page)
     page = window(table.player1, "t/1/", phone=True)
     expect(page.get_by_label("What do you do?")).to_have_value("She climbs")
 
     table.gm.move("roll", actor=1)
-    expect(page.locator("#live form", has_text="no longer open")).to_be_visible()
-    expect(page.get_by_label("What do you do?")).to_have_value("She climbs")
-    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("no longer open")
+    expect(page.locator("#body")).to_have_value("She climbs")
+    expect(page.locator("#send")).to_have_accessible_name("Post")
+
+
+def test_text_left_on_a_moves_own_page_can_be_taken_into_the_box(window, table):
+    table.gm.move("call")
+    page = window(table.player1, "t/1/move/1.roll.1.0/")
+    page.get_by_label("What do you do?").fill("She climbs")
+    expect(page.locator(".draft-state")).to_have_text("Draft saved")
+    page.goto(table.url("t/1/"))
     page.get_by_text("Unsent text from a move").click()
     press(page, "Move it to the reply box")
     expect(page.locator("#body")).to_have_value("She climbs")

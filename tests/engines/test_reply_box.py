@@ -3,6 +3,7 @@
 import re
 
 from PIL import Image
+from selenium.webdriver import Keys
 
 from pbp.writing.models import Draft
 
@@ -49,14 +50,14 @@ def test_a_moves_answers_outlast_a_reload_and_its_roll_is_proven(tab, table):
     table.gm.move("call")
     tab.open("t/1/")
     tab.click("[name=f-luck]")
-    tab.type("She leaps", "#live textarea")
-    tab.expect("#live .draft-state", "textContent", "Draft saved")
+    tab.type("She leaps")
+    saved(tab)
     tab.reload()
-    tab.expect("#live textarea", "value", "She leaps")
-    tab.expect("#live .preview p", "textContent", "1d6 + 4")
+    tab.expect("#body", "value", "She leaps")
+    tab.expect("#chosen .preview p", "textContent", "1d6 + 4")
     tab.leave_and_come_back()
     tab.expect("[name=f-luck]", "checked", True)
-    tab.click("#live button.primary")
+    tab.click("#send")
     tab.expect("#posts .roll-proof", "textContent", "✓ Proven fair")
     assert table.rolls()[0]["rolls"][0]["notation"] == "1d6+4"
 
@@ -73,3 +74,22 @@ def test_a_picture_is_uploaded_and_the_words_go_on_after_it(tab, table, settings
     tab.post()
     tab.expect("article .prose img", "naturalWidth", 30)
     assert re.fullmatch(r"Look: !\[Image\]\(\S+\) the gate", table.posts()[-1].source)
+
+
+def test_the_text_and_the_answers_follow_between_tabs(tab, table):
+    table.gm.move("call")
+    tab.open("t/1/")
+    tab.type("She leaps")
+    tab.click("[name=f-luck]")
+    tab.click("#tabs > [value='']")
+    tab.expect("#send", "innerText", "Post")
+    tab.reload()
+    tab.expect("#send", "innerText", "Post")
+    tab.click("#tabs > [value='1']")
+    tab.expect("[name=f-luck]", "checked", True)
+    tab.expect("#body", "value", "She leaps")
+    assert tab.find("#send").text == "Post and roll"
+    tab.find("#body").send_keys(Keys.CONTROL, Keys.ENTER)
+    tab.expect("#send .if-blank", "innerText", "Boast")
+    assert table.rolls()[0]["rolls"][0]["notation"] == "1d6+4"
+    assert [post.source for post in table.posts() if post.source] == ["She leaps"]

@@ -48,7 +48,8 @@ def test_the_status_and_a_card(table, loaded_dice):
     loaded_dice(5)
     table.gm.move("call")
     table.player1.move("roll")
-    live = table.player1.read("t/1/poll/")
+    live, _, box = table.player1.read("t/1/poll/").partition('<template id="parts">')
+    assert "[4 1]" in box
     assert "[player1 player Barrow /c/barrow/t/1/poll/]" in live
     assert "[1 None /c/barrow/t/1/ The story]" in live
     assert re.search(r'#flame"></use></svg> 50% <p><em>Hm</em></p>\s*<time datetime="', live)

@@ -20,6 +20,8 @@ def addresses(table, posts):
     yield from (
         table.url(f"t/{n}/{more}") for n in (1, 3) for more in ("poll/?after=", "?view=story")
     )
+    yield from (table.url(f"t/1/side/?side={pane}") for pane in ("gm", 1, 2, 3))
+    yield from (table.url(f"t/1/tabs/?move={token}") for token in _open_moves(table))
     yield from (table.url(f"t/1/?quote={key}") for key in keys)
     yield from (table.url(f"t/1/move/{token}/") for token in _open_moves(table))
     yield table.url("draft/?place=t/1/reply/")

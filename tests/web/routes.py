@@ -34,19 +34,19 @@ WHO = {
         (NOBODY, "first-admin signup-link unsubscribe export-campaign"),
         (
             READERS,
-            """campaign thread poll post post-menu post-history image search characters character
+            """campaign thread side poll post post-menu post-history image search characters character
             character-history roll-log roll-log-json roll-log-csv proofs proof""",
         ),
         (SEATS, "mark-read mark-seen mark-all-read story leave report-post drafts my-move onward"),
         (
             PLAYERS,
             """reply start-thread quote-post upload-image draft roll-words pause-scene pass-on-ask
-            choose-character make-character formatting""",
+            choose-character make-character formatting tabs""",
         ),
         (
             OWNER,
             """move move-preview edit-post restore-post reveal-roll edit-character give-orders
-            portrait""",
+            portrait change-sheet""",
         ),
         (PLAYER1, "delete-post"),
         (
@@ -99,6 +99,7 @@ class Furnished:
         self.usual = {
             "slug": table.slug,
             "number": 1,
+            "field": "name",
             "key": self.post.key,
             "token": "1.roll.1.0",
             "n": self.post.entries.get().n,

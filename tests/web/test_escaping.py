@@ -55,6 +55,7 @@ def addresses(marked):
         path = "/" + route.replace("<slug:slug>", table.slug)
         if "/move/<" in path:
             path = path.replace("<int:number>", "1")
+        path = path.replace("<slug:field>", "name")
         choices = {
             "<slug:key>": [row.key for row in keys.get(name, posts)],
             "<int:number>": range(1, 6),
@@ -66,6 +67,7 @@ def addresses(marked):
         yield from [path.replace(hole, str(each)) for each in choices[hole]] if hole else [path]
     story = "story/?threads=1&threads=2&threads=3&mechanics=on&ooc=on&secrets=on&format="
     more = ["t/1/poll/?after=", "search/?q=needle", story + "html", story + "epub"]
+    more += [f"t/1/side/?side={pane}" for pane in ("gm", 1, 3)]
     yield from map(table.url, more)
     for name in ("login", "signup", "email", "change_password", "reset_password", "reauthenticate"):
         yield reverse(f"account_{name}")
@@ -158,6 +160,8 @@ def drawn(monkeypatch):
 
 def templates_for(game):
     names = {str(path.relative_to(TEMPLATES)) for path in TEMPLATES.rglob("*.jinja")}
+    if game == "dare":  # its Django templates have no use for them
+        names.remove("macros/sheets.jinja")
     return {name for name in names if name.startswith(f"games/{game}/") or "games/" not in name}
 
 

@@ -13,11 +13,6 @@ def table(torg_table):
     return torg_table
 
 
-def tab(person, key):
-    """The form for a move, as a tab that is left open holds it."""
-    return person.form(f"m1-{person.token(key).replace('.', '-')}")
-
-
 def pools(table, *characters):
     return [table.gm.state().sheet(who).possibilities for who in characters]
 
@@ -27,11 +22,11 @@ def test_with_one_possibility_left_two_tabs_spend_it_once(table, loaded_dice, sa
     table.gm.move("award", about=BRISA, number=-9)
     loaded_dice(2, 2, 2)
     table.player1.move("test")
-    first = tab(table.player1, "spend")
+    first = table.player1.tab("spend")
     if not same_action:
         table.player1.move("test")
-        first = table.player1.form(first.form_id)
-    second = tab(table.player1, "spend")
+        first = table.player1.form(path=f"t/1/?move={first['move']}").pressing("send")
+    second = table.player1.tab("spend")
 
     assert first.send().status_code == 302
     rolled = len(table.rolls())
@@ -43,7 +38,7 @@ def test_when_two_counter_at_once_only_the_first_pays_and_the_second_keeps_the_t
     table.gm.move("call", who=DUKE, skill="fire combat", target=BRISA)
     table.gm.move("roll")
     table.gm.move("spend")
-    first, second = tab(table.player2, "counter"), tab(table.player1, "counter")
+    first, second = table.player2.tab("counter"), table.player1.tab("counter")
     first.send()
     assert "Not today" in second.send(body="Not today").content.decode()
     assert (pools(table, BRISA, ZOE, DUKE), len(table.rolls())) == ([10, 9, 2], 1)
@@ -97,7 +92,7 @@ def test_the_gm_rules_on_a_story_card_and_confirms_a_death_from_their_cards(tabl
     panels = table.gm.read("gm/")
     for words in ("An old &lt;debt&gt;", "Grant it", "Enough to kill", "Spare Zoë"):
         assert words in panels
-    tab(table.gm, "grant").send({"f-story": "The <Debt>"})
+    table.gm.tab("grant").send({"f-story": "The <Debt>"})
     assert "Subplot: The &lt;Debt&gt;" in table.player2.read()
 
 
