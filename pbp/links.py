@@ -21,8 +21,8 @@ def to(name: str, *args: int | str) -> str:
 
 
 def thread_end(slug: str, number: int) -> str:
-    """The open tests and the reply box, under a thread's last post."""
-    return f"{to('thread', slug, number)}?page=last#live"
+    """The reply box, under a thread's last post."""
+    return f"{to('thread', slug, number)}?page=last#composer"
 
 
 def my_move(slug: str, number: int, card: int | None, *, unread: bool) -> str:

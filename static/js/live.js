@@ -41,7 +41,9 @@ async function ask(force, from) {
   await htmx.ajax("GET", url.pathname + url.search, { source: live(), swap: "outerHTML" });
   if (moved) previews.filter((each) => each.isConnected).forEach(refreshOdds);
   const newest = arrival();
-  if (newest) announce(newest.innerText.slice(0, 400));
+  // While a test is open, how its roll stands is in the reply box.
+  const standing = (from === "composer" && document.getElementById("facts")?.innerText) || "";
+  if (newest) announce(`${newest.innerText.slice(0, 400)} ${standing}`);
   else if (force) announce("Updated.");
   // The dice are on the card while it still wants something of us, and otherwise on the new post.
   if (from && newest) {

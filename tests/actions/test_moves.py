@@ -8,7 +8,7 @@ from pbp.play.models import Wait
 from pbp.rolls.models import Entry
 from tests.third_game import dare
 
-ROLL = "m1-1-roll-1-0"
+ROLL = "m1-1-roll-1-0", "t/1/move/1.roll.1.0/"
 
 
 def awaited():
@@ -18,8 +18,8 @@ def awaited():
 def test_a_move_posts_its_prose_dice_and_lines_and_passes_the_turn_on(table):
     table.gm.move("call", height=1, text="A high wall.")
     assert awaited() == ["Brisa to roll"]
-    response = table.player1.form(ROLL).send({"f-luck": "on"}, body="Up she goes.")
-    assert response.url == "/c/barrow/t/1/?page=last#live"
+    response = table.player1.form(*ROLL).send({"f-luck": "on"}, body="Up she goes.")
+    assert response.url == "/c/barrow/t/1/?page=last#composer"
     post = table.posts()[-1]
     assert [part.text for part in post.parts.order_by("id")][:2] == [
         "Up she goes.",
@@ -45,7 +45,7 @@ def test_bad_answers_are_marked_by_their_field_and_the_rest_is_kept(table):
 
 def test_a_test_that_changed_is_shown_before_any_dice_are_drawn(table):
     table.gm.move("call")
-    form = table.player1.form(ROLL)
+    form = table.player1.form(*ROLL)
     table.gm.move("raise")
     response = form.send(body="Here goes.")
     assert "changed while you were writing" in response.text
@@ -57,7 +57,7 @@ def test_a_test_that_changed_is_shown_before_any_dice_are_drawn(table):
 
 def test_a_move_that_has_gone_hands_the_text_back(table):
     table.gm.move("call")
-    form = table.player1.form(ROLL)
+    form = table.player1.form(*ROLL)
     table.gm.move("cancel")
     response = form.send(body="All that effort.")
     assert response.status_code == 422
@@ -126,4 +126,4 @@ def test_a_rule_that_refuses_after_rolling_reveals_and_spends_nothing(table, mon
 
 def test_a_move_returns_only_to_its_own_campaign(table):
     response = table.gm.send("t/1/move/0.trophy.0.1/?back=//elsewhere.example/")
-    assert response.url == "/c/barrow/t/1/?page=last#live"
+    assert response.url == "/c/barrow/t/1/?page=last#composer"

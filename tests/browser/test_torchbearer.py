@@ -85,7 +85,7 @@ def a_tied_versus_test_is_broken(gm, brisa, loaded_dice):
     loaded_dice(4, 4, 1)
     brisa.press("Roll Health to break the tie", says="tiebreaker, Health")
     loaded_dice(1, 1, 1)
-    gm.visit().press("Roll Nature to break the tie", says="Brisa’s Criminal wins by 2")
+    gm.visit().press("Roll Health to break the tie", says="Brisa’s Criminal wins by 2")
 
 
 def a_conflict_is_the_fourth_turn(gm, brisa, zoe, loaded_dice):

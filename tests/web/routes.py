@@ -34,8 +34,8 @@ WHO = {
         (NOBODY, "first-admin signup-link unsubscribe export-campaign"),
         (
             READERS,
-            """campaign thread side poll post post-menu post-history image search characters character
-            character-history roll-log roll-log-json roll-log-csv proofs proof""",
+            """campaign thread side poll post post-menu post-history image search characters
+            character character-history roll-log roll-log-json roll-log-csv proofs proof""",
         ),
         (SEATS, "mark-read mark-seen mark-all-read story leave report-post drafts my-move onward"),
         (

@@ -116,5 +116,5 @@ def test_a_malformed_draft_field_does_not_stop_a_post(table, draft):
 
 
 def test_the_address_of_a_refused_reply_leads_back_to_the_thread(table):
-    assert table.player1.get("t/1/reply/").url == table.url("t/1/?page=last#live")
+    assert table.player1.get("t/1/reply/").url == table.url("t/1/?page=last#composer")
     assert table.player1.get("t/99/reply/").status_code == 404
