@@ -210,7 +210,7 @@ def pending_characters(viewer: Viewer) -> QuerySet[Character]:
 
 
 def recruiting() -> QuerySet[Campaign]:
-    """Anyone may see the name, game, pitch and pace of these, even of a private one."""
+    """Anyone may see the name, picture, game, pitch and pace of these, even of a private one."""
     return Campaign.objects.filter(recruiting=True, status=Campaign.Status.ACTIVE)
 
 
@@ -324,6 +324,13 @@ def may_fetch_image(viewer: Viewer, image: Image) -> bool:
         if viewer.gm or not character.npc or posts(viewer).filter(character=character)[:1]:
             return True
     return versions(viewer).filter(placements__image=image).exists()
+
+
+def campaign_picture(user_id: int | None, slug: str, key: str) -> Image | None:
+    """For those who may read the campaign, and for anyone while it is recruiting."""
+    if viewer(user_id, slug) is None and not recruiting().filter(slug=slug).exists():
+        return None
+    return Image.objects.filter(campaign__slug=slug, campaign__picture=key, key=key).first()
 
 
 def may_restore_post(viewer: Viewer, post: Post) -> bool:

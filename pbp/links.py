@@ -38,6 +38,11 @@ def my_move_later(slug: str, number: int, card: int | None) -> str:
     return to("my-move", slug, number) + (f"?card={card}" if card else "")
 
 
+def campaign_picture(slug: str, key: str) -> str:
+    """Empty if it has none."""
+    return key and to("campaign-picture", slug, key)
+
+
 def image_prefix(slug: str) -> str:
     """How the addresses of a campaign's images begin."""
     return to("image", slug, "key").removesuffix("key/")

@@ -7,6 +7,7 @@ from django.utils import timezone
 from games.core import AnyGame
 from games.registry import GAMES
 from pbp import links
+from pbp.campaigns import colours
 from pbp.keys import long_key, short_key
 
 
@@ -27,6 +28,8 @@ class Campaign(models.Model):
     name = models.CharField(max_length=100)
     game = models.CharField(max_length=30)
     pitch = models.TextField(blank=True, max_length=5000)
+    colour = models.CharField(max_length=10, choices=colours.Colour, blank=True, default="")
+    picture = models.CharField(max_length=32, blank=True, default="")  # an image's key
     public = models.BooleanField(default=False)
     recruiting = models.BooleanField(default=False)
     pace = models.PositiveIntegerField(choices=Pace, default=Pace.DAILY)  # hours for each step
@@ -52,6 +55,14 @@ class Campaign(models.Model):
     @property
     def url(self) -> str:
         return links.to("campaign", self.slug)
+
+    @property
+    def colour_shown(self) -> str:
+        return colours.shown(self.colour, self.pk)
+
+    @property
+    def picture_url(self) -> str:
+        return links.campaign_picture(self.slug, self.picture)
 
     @property
     def rulebook(self) -> AnyGame:

@@ -58,6 +58,7 @@ class Verb(StrEnum):
     REVEAL_SECRET = "reveal_secret"
     REVOKE = "revoke"
     SEAL_ROLL = "seal_roll"
+    SET_PICTURE = "set_picture"
     SET_READERS = "set_readers"
     SET_STANDING = "set_standing"
     SET_STATUS = "set_status"

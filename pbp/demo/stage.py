@@ -9,8 +9,10 @@ from django.utils import timezone
 
 from pbp.accounts.models import User
 from pbp.actions.campaigns import configuring
+from pbp.actions.posts import images
 from pbp.actions.seats import invitations
 from pbp.actions.threads.arranging import arrange_thread
+from pbp.campaigns.colours import Colour
 from pbp.campaigns.models import Seat
 from pbp.demo.player import Player
 from pbp.ledger import Submission
@@ -34,6 +36,10 @@ class Stage:
             invitations.accept(Submission(campaign, at=self.tick()), invite, player.user)
         invitations.revoke(self.gm.by, invite)
         arrange_thread(self.gm.by, self.gm.thread(), scene, Thread.Kind.SCENE)
+
+    def dress(self, colour: Colour, picture: bytes) -> None:
+        configuring.configure(self.gm.by, {"colour": colour.value})
+        images.upload_campaign_picture(self.gm.by, picture)
 
     def tick(self) -> datetime:
         self._time = min(self._time + timedelta(minutes=23), timezone.now())

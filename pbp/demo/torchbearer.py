@@ -7,6 +7,8 @@ from pbp.accounts.models import User
 from pbp.actions.characters import sheets
 from pbp.actions.play import moves
 from pbp.actions.posts import posting
+from pbp.campaigns.colours import Colour
+from pbp.demo import covers
 from pbp.demo.player import Player
 from pbp.demo.stage import Stage
 from pbp.rolls.models import Entry
@@ -20,6 +22,7 @@ PITCH = (
 
 def play(users: Mapping[str, User]) -> None:
     stage = Stage(users, "torchbearer", "The Drowned Mint", PITCH, scene="Below the waterline")
+    stage.dress(Colour.PINE, covers.drowned_door())
     gm, players = stage.gm, stage.players
     for player, pregen in zip(players, stage.game.pregens, strict=False):
         sheets.make_character(player.by, pregen.name, pregen.sheet)

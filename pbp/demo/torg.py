@@ -8,6 +8,8 @@ from pbp.accounts.models import User
 from pbp.actions.characters import sheets
 from pbp.actions.play import moves
 from pbp.actions.posts import posting
+from pbp.campaigns.colours import Colour
+from pbp.demo import covers
 from pbp.demo.player import Player
 from pbp.demo.stage import Stage
 
@@ -20,6 +22,7 @@ PITCH = (
 
 def play(users: Mapping[str, User]) -> None:
     stage = Stage(users, "torg", "The Stolen Tide", PITCH, scene="The lighthouse in the dunes")
+    stage.dress(Colour.INDIGO, covers.lighthouse())
     for player, pregen in zip(stage.players, stage.game.pregens, strict=False):
         sheets.make_character(player.by, pregen.name, pregen.sheet)
     _make_foes(stage)

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from games.registry import GAMES
 from pbp import access, links
 from pbp.access import Viewer
+from pbp.campaigns import colours
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Wait
 from pbp.prepared import prepared
@@ -40,6 +41,8 @@ class Game:
     name: str
     game: str
     status: str
+    colour: str
+    picture_url: str
     seat: int | None
     role: str
     turns: list[Turn] = field(default_factory=list, repr=False, compare=False)
@@ -87,14 +90,21 @@ def turns(viewer: Viewer, unread: Mapping[int, int]) -> list[Turn]:
     if campaign.status == Campaign.Status.ENDED:
         return []
     mine = (seat.pk, seat.role) if seat else (None, Seat.Role.READER)
-    game = Game(campaign.slug, campaign.name, campaign.game, campaign.status, *mine)
+    looks = campaign.colour_shown, campaign.picture_url
+    game = Game(campaign.slug, campaign.name, campaign.game, campaign.status, *looks, *mine)
     return [game.turn(row, unread) for row in _rows(access.waits(viewer))]
 
 
 @prepared
 def _seats(user_id: int) -> QuerySet[Seat, Any]:
-    columns = [f"campaign__{name}" for name in ("id", "slug", "name", "game", "status")]
-    return access.seats_of(user_id).values_list(*columns, "id", "role")
+    names = ("id", "slug", "name", "game", "status", "colour", "picture")
+    return access.seats_of(user_id).values_list(*(f"campaign__{n}" for n in names), "id", "role")
+
+
+def _game(row: Any) -> Game:
+    pk, slug, name, game, status, colour, picture, seat, role = row
+    looks = colours.shown(colour, pk), links.campaign_picture(slug, picture)
+    return Game(slug, name, game, status, *looks, seat, role)
 
 
 @prepared
@@ -119,7 +129,7 @@ def games_of(user_id: int, *, counted: bool = True) -> tuple[list[Game], list[Tu
 
     Unless `counted`, nothing is taken to be unread.
     """
-    games = {pk: Game(*rest) for pk, *rest in _seats(user_id)}
+    games = {row[0]: _game(row) for row in _seats(user_id)}
     # A seat may have been taken since the first query, so each row's game is looked for.
     for campaign_id, number, title, count in _unread(user_id) if counted else ():
         if game := games.get(campaign_id):

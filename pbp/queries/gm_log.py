@@ -29,7 +29,8 @@ KINDS = {
 }
 # Nothing else is ever read out: the game's state holds hands of cards and scripts.
 _READABLE = Q(kind="character", field="sheet") | Q(
-    kind="campaign", field__in=["name", "pace", "public", "recruiting", "approves_characters"]
+    kind="campaign",
+    field__in=["name", "colour", "pace", "public", "recruiting", "approves_characters"],
 )
 
 
@@ -101,7 +102,7 @@ def _in_words(viewer: Viewer, change: Change, names: dict[int, str]) -> list[str
 def _setting(name: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value} hours" if name == "pace" else str(value)
+    return f"{value} hours" if name == "pace" else str(value or "none chosen")
 
 
 def foreseen(viewer: Viewer, steps: list[undo_plan.Step]) -> list[str]:

@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from pbp.web import home, search
 from pbp.web.campaigns import joining
 from pbp.web.campaigns import views as campaigns
+from pbp.web.posts import images
 from pbp.web.story import views as story
 
 in_a_campaign: list[URLPattern | URLResolver] = [
@@ -25,6 +26,7 @@ urlpatterns = [
     path("new/", campaigns.start, name="start-campaign"),
     path("recruiting/", joining.recruiting, name="recruiting"),
     path("recruiting/<slug:slug>/", joining.join, name="join"),
+    path("pictures/<slug:slug>/<slug:key>/", images.campaign_picture, name="campaign-picture"),
     path("invite/<slug:token>/", joining.accept, name="accept-invite"),
     path("notices/", include("pbp.web.notices.urls")),
     path("accounts/", include("pbp.web.accounts.urls")),

@@ -183,3 +183,12 @@ def test_every_earlier_export_imports_beside_a_namesake_and_is_claimed_by_invita
 
 def test_there_are_earlier_files_to_open():
     assert {path.name.partition("-")[0] for path in FIXTURES.iterdir()} == {"backup", "export"}
+
+
+def test_a_campaigns_picture_and_colour_arrive_with_it(export, prepared, new_site):
+    site = new_site(like=prepared)
+    site.run("import", export)
+    [(colour, key)] = site.sql("SELECT colour, picture FROM campaigns_campaign")
+    site.sql("UPDATE campaigns_campaign SET public = TRUE")
+    picture = Visitor(site.serve()).get(f"/pictures/torchbearer/{key}/")
+    assert (colour, picture.content[8:12]) == ("pine", b"WEBP")

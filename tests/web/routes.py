@@ -29,7 +29,7 @@ NOBODY = set()  # behind a token, or a state that the walk's campaign is not in
 WHO = {
     name: who
     for who, names in [
-        (ANYONE, "home healthz recruiting join accept-invite"),
+        (ANYONE, "home healthz recruiting join accept-invite campaign-picture"),
         (SIGNED_IN, "start-campaign settings own-data erase-account notices notices-by-mail"),
         (NOBODY, "first-admin signup-link unsubscribe export-campaign"),
         (
@@ -106,6 +106,7 @@ class Furnished:
         }
         self.special = {
             "image": {"key": image.key},
+            "campaign-picture": {"key": images.upload_campaign_picture(gm.by, png()).key},
             "accept-invite": {"token": invite.token},
             "settle-report": {"key": Report.objects.get().key},
             "answer-request": {"key": JoinRequest.objects.get().key},

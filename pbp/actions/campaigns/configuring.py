@@ -9,10 +9,11 @@ from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
 from games.registry import GAMES
-from pbp import ledger
+from pbp import access, ledger
 from pbp.accounts.models import User
 from pbp.actions.dice import log
 from pbp.actions.seats.invitations import take_seat
+from pbp.campaigns import colours
 from pbp.campaigns.models import Campaign, Party, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act, Submission
@@ -33,10 +34,17 @@ def start(
             shared=rulebook.shared_type().model_dump(mode="json"),
             **details,
         )
+        campaign.colour = campaign.colour or _fresh_colour(user)
         campaign.created = at or campaign.created
         save_under_free_slug(campaign, stem)
         _set_up(Submission(campaign, at=at), user)
     return campaign
+
+
+def _fresh_colour(user: User) -> str:
+    """Unlike those of the other games that this person is in."""
+    theirs = access.seats_of(user.pk).values_list("campaign__colour", "campaign_id")
+    return colours.least_used((colours.shown(*each) for each in theirs), Campaign.objects.count())
 
 
 def save_under_free_slug(campaign: Campaign, stem: str) -> None:

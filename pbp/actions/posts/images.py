@@ -1,5 +1,6 @@
-"""Uploading images and portraits."""
+"""Uploading images, portraits and a campaign's picture."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.utils import timezone
 from games.refusal import Refusal
 from pbp import audience, ledger
 from pbp.actions.posts import pictures
+from pbp.campaigns.models import Event
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act, Submission
@@ -20,15 +22,23 @@ IMAGES_A_MINUTE = 20
 
 
 def upload(by: Submission, data: bytes, *, portrait_of: Character | None = None) -> Image:
+    return _store(by, data, portrait_of is not None, lambda key: add_image(by, key, portrait_of))
+
+
+def upload_campaign_picture(by: Submission, data: bytes) -> Image:
+    return _store(by, data, True, lambda key: set_picture(by, key))
+
+
+def _store(by: Submission, data: bytes, square: bool, record: Callable[[str], Event]) -> Image:
     """The slow work is done before the campaign is locked."""
     recent = Image.objects.filter(seat=by.seat, created__gt=timezone.now() - timedelta(minutes=1))
     if settings.RATE_LIMITS and recent.count() >= IMAGES_A_MINUTE:
         raise Refusal(f"The limit is {IMAGES_A_MINUTE} images a minute. Wait, then try again.")
-    encoded = pictures.encode(data, portrait=portrait_of is not None)
+    encoded = pictures.encode(data, portrait=square)
     unsaved = Image(campaign=by.campaign)
     default_storage.save(unsaved.path, ContentFile(encoded))
     try:
-        key = add_image(by, unsaved.key, portrait_of).result
+        key = record(unsaved.key).result
     except Refusal:
         default_storage.delete(unsaved.path)
         raise
@@ -41,6 +51,13 @@ def upload(by: Submission, data: bytes, *, portrait_of: Character | None = None)
 def add_image(act: Act, key: str, portrait_of: Character | None) -> None:
     Image.objects.create(campaign=act.campaign, key=key, seat=act.seat)
     act.done(_change_portrait(act, portrait_of, key) if portrait_of else "", key)
+
+
+@ledger.records(Verb.SET_PICTURE, gm=True, anytime=True)
+def set_picture(act: Act, key: str) -> None:
+    Image.objects.create(campaign=act.campaign, key=key, seat=act.seat)
+    act.set(act.campaign, picture=key)
+    act.done("Changed the campaign’s picture", key)
 
 
 @ledger.records(Verb.REMOVE_PORTRAIT)

@@ -7,6 +7,8 @@ from games.refusal import Refusal
 from pbp import access, audience, markup
 from pbp.access import Viewer
 from pbp.accounts.models import Policy
+from pbp.actions.posts import pictures
+from pbp.campaigns.colours import Colour
 from pbp.campaigns.models import Seat
 from pbp.channels import discord
 from pbp.queries import gm_log
@@ -85,11 +87,27 @@ GIVEN_ROLES = [
 ]
 
 
+class Swatches(forms.RadioSelect):
+    def create_option(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(*args, **kwargs)
+        option["attrs"]["data-colour"] = option["value"]
+        return option
+
+
 class SettingsForm(CampaignForm):
+    colour = forms.ChoiceField(choices=Colour.choices, required=False, widget=Swatches)
+    image = forms.FileField(
+        label="Picture",
+        required=False,
+        widget=forms.FileInput(attrs={"accept": pictures.TYPES}),
+        help_text="Shown beside its name in lists of games, cut to a square. Up to 10 MB.",
+        error_messages={"empty": "That file is empty."},
+    )
+    remove_picture = forms.BooleanField(required=False, label="Remove the picture")
     recruiting = forms.BooleanField(
         required=False,
         label="Looking for players",
-        help_text="Lists its name, pitch and pace in public. You answer each request to join.",
+        help_text="Lists its name, picture, pitch and pace in public. You answer each request.",
     )
     approves_characters = forms.BooleanField(
         required=False, label="New characters need a GM’s approval"
@@ -97,11 +115,25 @@ class SettingsForm(CampaignForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.order_fields(["name", "pitch", "colour", "image", "remove_picture"])
+        if not self.initial.get("picture"):
+            del self.fields["remove_picture"]
         if Policy.current().signup != Policy.Signup.OPEN:
             self.fields["recruiting"].help_text = (
-                "Lists its name, pitch and pace in public. This site is by invitation only, so "
-                "only those with an account can ask to join. Send anyone else an invitation link."
+                "Lists its name, picture, pitch and pace in public. This site is by invitation "
+                "only, so only those with an account can ask to join. Send anyone else an "
+                "invitation link."
             )
+
+    def details(self) -> dict[str, object]:
+        """The campaign's new values, but for an uploaded picture."""
+        details = dict(self.cleaned_data)
+        uploaded, removed = details.pop("image"), details.pop("remove_picture", False)
+        if removed and not uploaded:
+            details["picture"] = ""
+        if details["colour"] in ("", self.initial.get("colour")):
+            del details["colour"]
+        return details
 
 
 class InviteForm(forms.Form):

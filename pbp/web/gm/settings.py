@@ -3,6 +3,7 @@
 from functools import partial
 
 from django.contrib import messages
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
@@ -10,7 +11,9 @@ from django.views.decorators.http import require_POST, require_safe
 from games.core import Place
 from pbp.access import Viewer
 from pbp.actions.campaigns import configuring, pausing
-from pbp.campaigns.models import Campaign
+from pbp.actions.posts import images, pictures
+from pbp.campaigns.models import Campaign, Event
+from pbp.ledger import Submission
 from pbp.queries.scene import Scene, main_thread
 from pbp.web import guards, responses
 from pbp.web.gm.forms import SettingsForm
@@ -21,10 +24,18 @@ from pbp.web.submissions import act_on_buttons, act_on_form, posted, submission
 @guards.for_gms
 def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    initial = {name: getattr(campaign, name) for name in SettingsForm.base_fields}
-    form = SettingsForm(posted(request), initial=initial)
-    by = submission(request, viewer)
-    if act_on_form(form, lambda: configuring.configure(by, form.cleaned_data)):
+    initial = model_to_dict(campaign) | {"colour": campaign.colour_shown}
+    form = SettingsForm(posted(request), request.FILES or None, initial=initial)
+
+    def save() -> Event:
+        # First, so that a picture that is refused leaves everything as it was.
+        if file := form.cleaned_data["image"]:
+            # No token against repeats: it cannot tell one file from another.
+            by = Submission(campaign, viewer.seat)
+            images.upload_campaign_picture(by, file.read(pictures.MAX_BYTES + 1))
+        return configuring.configure(submission(request, viewer), form.details())
+
+    if act_on_form(form, save):
         messages.success(request, "The campaign’s settings are saved.")
         return redirect(campaign)
     return responses.unchanged(request, viewer) or responses.show(

@@ -55,7 +55,8 @@ def index(request: HttpRequest) -> HttpResponse:
         mine.filter(pk__in=unseen).update(seen=True, to_mail=False)
     if len(unseen) < MOST_SHOWN:
         User.objects.filter(pk=user_id, has_notices=True).update(has_notices=False)
-    return responses.show(request, "notices/index.jinja", {"runs": runs})
+    context = {"runs": runs, "today": timezone.localdate()}
+    return responses.show(request, "notices/index.jinja", context)
 
 
 @login_required

@@ -23,6 +23,18 @@ def fetch(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponseBase:
     image = get_object_or_404(Image, campaign=viewer.campaign, key=key)
     if not access.may_fetch_image(viewer, image):
         raise Http404
+    return _sent(image)
+
+
+@require_safe
+def campaign_picture(request: HttpRequest, slug: str, key: str) -> HttpResponseBase:
+    """Outside the campaign's own addresses, since the list of recruiting games shows it too."""
+    if image := access.campaign_picture(request.user.pk, slug, key):
+        return _sent(image)
+    raise Http404
+
+
+def _sent(image: Image) -> HttpResponseBase:
     try:
         response = FileResponse(default_storage.open(image.path), content_type="image/webp")
     except FileNotFoundError as error:
