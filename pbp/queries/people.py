@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import re
+
 from django.db.models import QuerySet
 
 from pbp import access, markup
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Seat
 from pbp.characters.models import Character
+from pbp.markup.people import Roster
 from pbp.prepared import prepared
 from pbp.threads.models import Post
+
+# What markup would take for formatting before it looked for a name.
+_FORMATTING = re.compile(r"^\W|[*`~|\[\]<>\\]|\b_|_\b|\(\(|&\S+;")
 
 
 @prepared
@@ -30,6 +36,22 @@ def nameable(viewer: Viewer) -> list[markup.Person]:
         *(markup.Person(name, number) for _, name, number in seats),
         *(markup.Person(name, numbers.get(seat), number) for name, seat, number in _known(viewer)),
     ]
+
+
+def mentionable(viewer: Viewer) -> list[str]:
+    """What to type after @ for each: players' characters, then accounts, then anyone else.
+
+    A name that would not be read whole gives way to its first word, if that means the same person.
+    """
+    everyone = nameable(viewer)
+    roster, found = Roster(everyone, {}), []
+    for person in sorted(everyone, key=lambda p: (p.seat is None, p.character is None, p.name)):
+        for name in (person.name, person.name.partition(" ")[0].rstrip(",;")):
+            read = None if _FORMATTING.search(name) else roster.mention(name, 0)
+            if read and (read[0].seat, read[1]) == (person.seat, len(name)):
+                found.append(name)
+                break
+    return list(dict.fromkeys(found))
 
 
 def pinned(post: Post) -> dict[str, markup.Person]:

@@ -2,6 +2,7 @@
 import { csrfToken, onSending } from "./ask.js";
 import { announce, complain } from "./say.js";
 import "./live.js";
+import "./pictures.js";
 
 // By the second click of a double click, a new button may stand where the first one did.
 document.addEventListener(

@@ -1,6 +1,7 @@
 // The reply box's toolbar, keys, pasting and quoting.
 import "./answers.js";
 import { onAccepted, textFrom } from "./ask.js";
+import "./mentions.js";
 import { markupFrom } from "./paste.js";
 import { append, campaign, insert, stepOut, wrap } from "./typing.js";
 import { upload } from "./uploads.js";

@@ -41,7 +41,7 @@ WHO = {
         (
             PLAYERS,
             """reply start-thread quote-post upload-image draft roll-words pause-scene pass-on-ask
-            choose-character make-character formatting tabs""",
+            choose-character make-character formatting mentionable tabs""",
         ),
         (
             OWNER,

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from pbp.web.posts import drafts, images, reports, secrets, views
+from pbp.web.posts import drafts, images, mentions, reports, secrets, views
 
 urlpatterns = [
     path("p/<slug:key>/menu/", views.menu, name="post-menu"),
@@ -18,6 +18,7 @@ urlpatterns = [
     path("i/<slug:key>/", images.fetch, name="image"),
     path("draft/", drafts.draft, name="draft"),
     path("drafts/", drafts.unsent, name="drafts"),
+    path("names/", mentions.names, name="mentionable"),
     path("formatting/", drafts.formatting, name="formatting"),
     path("roll-words/", drafts.roll_words, name="roll-words"),
 ]

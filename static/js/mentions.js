@@ -1,0 +1,90 @@
+// Typing @ offers the names that a mention can hold.
+import { ask } from "./ask.js";
+import { announce } from "./say.js";
+import { campaign, insert } from "./typing.js";
+
+// As in pbp.markup, an @ after a letter is part of an address.
+const TYPED = /(?<![\p{L}\p{N}_@])@([^@\n]{0,40})$/u;
+const MOST = 6;
+const fold = (text) => ` ${text.normalize("NFD").replace(/[\p{M}'’]/gu, "").toLowerCase()}`;
+
+const list = Object.assign(document.createElement("ul"), { id: "names", className: "menu" });
+list.setAttribute("role", "listbox");
+list.setAttribute("aria-label", "Names");
+let names, box, start, chosen;
+
+function close() {
+  list.remove();
+  for (const name of ["aria-controls", "aria-activedescendant"]) box?.removeAttribute(name);
+}
+
+function choose(index) {
+  const options = [...list.children];
+  chosen = (index + options.length) % options.length;
+  options.forEach((option, n) => option.setAttribute("aria-selected", n === chosen));
+  box.setAttribute("aria-activedescendant", options[chosen].id);
+}
+
+function complete({ textContent }) {
+  const end = box.selectionEnd;
+  box.setSelectionRange(start, end + (box.value[end] === " "));
+  insert(box, `@${textContent} `);
+  close();
+}
+
+// A textarea does not say where its cursor is, but a copy that ends there is just as tall.
+function footOfLine(before) {
+  const copy = Object.assign(box.cloneNode(), { value: before });
+  copy.style.cssText = `position: absolute; width: ${box.offsetWidth}px; min-height: 0; max-height: 0`;
+  box.after(copy);
+  const foot = box.offsetTop + copy.scrollHeight - box.scrollTop;
+  copy.remove();
+  return foot;
+}
+
+document.addEventListener("input", async ({ target }) => {
+  close();
+  if (!target.matches("textarea.writing:focus")) return;
+  const upToCursor = () => target.value.slice(0, target.selectionEnd);
+  const before = upToCursor();
+  const typed = before.match(TYPED);
+  if (!typed) return;
+  // After a failure, the next key asks again.
+  names ??= ask(`${campaign}names/`).then((answer) => answer.json()).catch(() => (names = null));
+  const found = (await names)?.filter((name) => fold(name).includes(fold(typed[1]))).slice(0, MOST);
+  if (!found?.length || before !== upToCursor() || !target.matches(":focus")) return;
+  if (found.length === 1 && found[0] === typed[1]) return; // it is whole, so Enter is a new line
+  [box, start] = [target, typed.index];
+  list.replaceChildren();
+  for (const [n, textContent] of found.entries()) {
+    const option = Object.assign(document.createElement("li"), { id: `name-${n}`, textContent });
+    list.appendChild(option).setAttribute("role", "option");
+  }
+  list.style.cssText = `top: ${footOfLine(before)}px; left: ${box.offsetLeft}px`;
+  box.after(list);
+  box.setAttribute("aria-controls", list.id);
+  choose(0);
+  list.scrollIntoView({ block: "nearest" });
+  announce(`${found[0]}, 1 of ${found.length}. Enter completes it.`);
+});
+
+// On the way down, so that a key that the list takes reaches nothing else.
+document.addEventListener(
+  "keydown",
+  (event) => {
+    if (!list.isConnected || event.isComposing) return;
+    const key = !(event.ctrlKey || event.metaKey || event.shiftKey) && event.key;
+    if (key === "ArrowDown") choose(chosen + 1);
+    else if (key === "ArrowUp") choose(chosen - 1);
+    else if (key === "Enter" || key === "Tab") complete(list.children[chosen]);
+    else if (key === "Escape") close();
+    else return close();
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
+list.onmousedown = (event) => event.preventDefault(); // the box keeps the focus, and a phone its keyboard
+list.onclick = ({ target }) => target !== list && complete(target);
+for (const name of ["click", "focusout"]) document.addEventListener(name, close);
