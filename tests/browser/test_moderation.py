@@ -41,8 +41,10 @@ def test_a_reported_post_is_hidden_from_the_queue_and_restored_from_the_thread(t
     expect(player.get_by_text("Your report is sent.")).to_be_visible()
 
     expect(gm.get_by_role("region", name="Report 1")).to_contain_text("That goes too far.")
+    gm.get_by_text("Hide it from the table").click()
     gm.get_by_label("Reason, for all to see").fill("Unkind")
     press(gm, "Hide the post")
+    gm.get_by_label("More for this report").click()
     expect(gm.get_by_role("button", name="Restore the post")).to_be_visible()
     expect(gm.get_by_role("link", name="Queue")).to_have_text("Queue 1")
     press(gm, "Close the report")
