@@ -94,7 +94,7 @@ SPOILT = {
     "leaves its folder: 'uploads/../../x'": _add("uploads/../../x"),
     "leaves its folder: 'C:x'": _add("C:x"),
     "tables/threads.part.jsonl is missing": lambda file: file.tables.pop("threads.part"),
-    "of 2 uploads": lambda file: file.files.popitem(),
+    "of 3 uploads": lambda file: file.files.popitem(),
     "a game that this site lacks": _set("campaigns.campaign", "game", "chess"),
     "its body does not match its digest": _forge_a_die,
     "so one is missing": lambda file: file.tables["rolls.entry"].pop(3),
