@@ -1,4 +1,4 @@
-"""The colours that tell campaigns apart. `static/css/lists.css` has their shades."""
+"""The colours that tell campaigns apart. `static/css/campaign.css` has their shades."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -13,7 +13,9 @@ from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 # In the order of the cascade. Once collected, the first holds them all.
-ON_EVERY_PAGE = [f"css/{name}.css" for name in ("site", "prose", "story", "writing", "lists")]
+ON_EVERY_PAGE = [
+    f"css/{name}.css" for name in ("site", "prose", "story", "writing", "campaign", "dice")
+]
 NESTED_TEMPLATE = re.compile(r"\$\{(?:[^{}`]|\{[^{}`]*\})*`")
 Sources = dict[str, tuple[Storage, str]]
 

@@ -48,7 +48,8 @@ def test_the_minified_scripts_post_a_roll_and_check_it(site, page):
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("response", lambda response: fetched.append((response.url, response.status)))
     page.goto(f"{server.url}/accounts/login/?next=/c/torchbearer/t/2/")
-    assert page.locator("link[rel=stylesheet]").count() == 1
+    linked = re.findall(r'href="/static/css/(\w+)', page.content())
+    assert linked == ["site", "lists"]
     page.locator("[name=login]").fill("player1")
     page.locator("[name=password]").fill("demo-password")
     page.locator("[name=password]").press("Enter")

@@ -89,7 +89,7 @@ def luminance(colour):
 @pytest.mark.parametrize("colour", Colour.values)
 def test_each_colour_reads_as_text_and_under_text_in_light_and_dark(colour):
     rule = rf'"{colour}"\] {{ --light: #(\w+); --dark: #(\w+);'
-    shades = re.search(rule, (CSS / "lists.css").read_text()).groups()
+    shades = re.search(rule, (CSS / "campaign.css").read_text()).groups()
     for token in ("paper", "raised", "sunken", "on-accent"):
         grounds = re.findall(rf"--{token}: #(\w+);", (CSS / "site.css").read_text())
         for pair in zip(shades, grounds, strict=True):
