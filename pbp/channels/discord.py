@@ -84,13 +84,18 @@ def _send_news(webhook: Webhook, now: datetime) -> None:
 def _message(webhook: Webhook) -> tuple[str, int]:
     """As many of the next posts as fit, and the id of the last that it covers."""
     viewer, news = Viewer(webhook.campaign), _unsent(webhook)
-    glimpses = notices.glimpses(viewer, news)
+    glimpses = notices.with_results(viewer, notices.glimpses(viewer, news))
     waits = access.waits(viewer).order_by("id")
     awaited = ", ".join(dict.fromkeys(waits.values_list("who", flat=True)))
     ending = f"Waiting on: {_plain(awaited[:150])}" if awaited else ""
-    text, last = "", webhook.sent
+    text, last, told = "", webhook.sent, set()
     for post_id in news:
-        more = _paragraph(viewer, glimpses[post_id]) if post_id in glimpses else ""
+        more = ""
+        if glimpse := glimpses.get(post_id):
+            if glimpse.post.procedure and (glimpse.post.procedure, glimpse.told) in told:
+                glimpse.told = ""  # each of a test's steps tells how it stands now
+            told.add((glimpse.post.procedure, glimpse.told))
+            more = _paragraph(viewer, glimpse) if glimpse.has_prose or glimpse.told else ""
         if text and _size(text + more + ending) > LONGEST_MESSAGE:
             break
         text, last = text + more, post_id

@@ -15,13 +15,13 @@ from games.results import Role
 from games.words import count, listed
 from pbp.access import Viewer
 from pbp.queries.posts import Said, Shown
-from pbp.queries.results import ResultLine, Telling, tell
+from pbp.queries.results import FOLDED, ResultLine, Telling, tell
 from pbp.queries.scene import Scene
 from pbp.threads.models import page_of
 
-FOLDED = (Role.STEP, Role.VERDICT)
 _RULES = (Role.OPENING, Role.CLOSING)
 _LEAD_IN = re.compile(r": |\.?\n|\.$")
+_TAG_AFTER_WORDS = re.compile(r'(?<=[.!?…”"] )<span(?= class="roll-tag">[^<]*</span></p>)')
 _TAGS_ALONE = re.compile(r'<p(?=[^>]*>(?:<span class="roll-tag">[^<]*</span>|<br>|\s)++</p>)')
 
 
@@ -130,9 +130,12 @@ class Block:
 
     @property
     def prose(self) -> SafeString:
-        """Without a paragraph that is only roll tags, since their results say the same."""
+        """Without roll tags that are no part of a sentence, since their results say the same."""
         post = self.posts[0]
-        return SafeString(_TAGS_ALONE.sub("<p hidden", post.prose)) if post.entries else post.prose
+        if not post.entries or post.entries[0].audience or post.entries[0].revealed:
+            return post.prose  # a secret's box would be left empty
+        html = _TAGS_ALONE.sub("<p hidden", post.prose)
+        return SafeString(_TAG_AFTER_WORDS.sub("<span hidden", html))
 
     def holds(self, key: str) -> bool:
         return any(post.key == key for post in self.posts)
@@ -148,7 +151,7 @@ def blocks(viewer: Viewer, scene: Scene, posts: Sequence[Shown]) -> list[Block]:
     return [
         block
         for page in pages
-        for run in _runs(tell(viewer, scene, page))
+        for run in _runs(tell(scene, scene.cast.onlooker(viewer), page))
         for group in _groups(run)
         for block in _blocks(group)
     ]
@@ -156,7 +159,9 @@ def blocks(viewer: Viewer, scene: Scene, posts: Sequence[Shown]) -> list[Block]:
 
 def unfolded(viewer: Viewer, scene: Scene, posts: Sequence[Shown]) -> list[Block]:
     """Each post by itself, for a page that replaces them one at a time."""
-    return [Block(each.post, Fold(each)) for each in tell(viewer, scene, posts)]
+    return [
+        Block(each.post, Fold(each)) for each in tell(scene, scene.cast.onlooker(viewer), posts)
+    ]
 
 
 def _leads(post: Shown) -> bool:

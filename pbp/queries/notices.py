@@ -18,7 +18,10 @@ from pbp.campaigns.models import Campaign, Seat
 from pbp.markup.people import Roster
 from pbp.notices.models import Fresh, Notice
 from pbp.prepared import prepared
-from pbp.queries import passages, people
+from pbp.queries import passages, people, results
+from pbp.queries.cast import Cast
+from pbp.queries.posts import shown
+from pbp.queries.scene import Scene
 from pbp.threads.models import Bookmark, Part, Post
 
 EXCERPT = 280
@@ -47,14 +50,25 @@ class Glimpse:
 
     post: Post
     parts: list[Part] = field(default_factory=list)
+    told: str = ""  # its results and news, as the story tells them
 
     @property
     def speaker(self) -> str:
         return self.post.speaker or (self.post.seat.name if self.post.seat else "The table")
 
     @property
+    def has_prose(self) -> bool:
+        return any(part.kind != Part.Kind.LINE for part in self.parts)
+
+    @property
     def excerpt(self) -> str:
-        return passages.cut(" ".join(part.excerpt for part in self.parts), EXCERPT)
+        return self.within(EXCERPT)
+
+    def within(self, length: int) -> str:
+        """Its first words, which give way so that how a test came out is not cut off."""
+        words = " ".join(part.excerpt for part in self.parts if part.kind != Part.Kind.LINE)
+        words = passages.cut(words, max(length // 3, length - len(self.told) - 1))
+        return passages.cut(f"{words} {self.told}", length)
 
 
 class _Passages:
@@ -115,6 +129,25 @@ def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:
     return found
 
 
+def with_results(viewer: Viewer, seen: dict[int, Glimpse]) -> dict[int, Glimpse]:
+    """The same glimpses, each with what its move or its dice came to."""
+    rolled = access.unsealed_entries(viewer).filter(post__in=list(seen))
+    ids = set(rolled.values_list("post", flat=True)) if seen else set()
+    by_thread = defaultdict(list)
+    for number, glimpse in seen.items():
+        if number in ids or any(part.kind == Part.Kind.LINE for part in glimpse.parts):
+            by_thread[glimpse.post.thread].append(number)
+    cast = Cast(viewer.campaign) if by_thread else None
+    for thread, numbers in by_thread.items():
+        scene = Scene(viewer.campaign, thread, cast=cast)
+        posts = shown(viewer, thread, scene.cast, Q(post__in=numbers))
+        scene.recall(set().union(*(post.procedures for post in posts)))
+        for post in posts:  # one by one, since each notice may be read alone
+            [telling] = results.tell(scene, scene.cast.onlooker(viewer), [post])
+            seen[post.id].told = " ".join(telling.sentences)
+    return seen
+
+
 @prepared
 def still_to_be_seen(seat: Seat, post_ids: list[int]) -> QuerySet[Post, tuple[int, bool]]:
     """Those of these posts whose notice is unseen or still to come, and whether it is given."""
@@ -141,7 +174,7 @@ def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:
 
 
 def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
-    seen = glimpses(viewer, (notice.post_id for notice in notices if notice.post_id))
+    seen = with_results(viewer, glimpses(viewer, (n.post_id for n in notices if n.post_id)))
     words = _Passages(viewer, (each for each in seen.values() if _done_to(viewer, each.parts)))
     for notice in notices:
         if glimpse := seen.get(notice.post_id or 0):
@@ -149,7 +182,7 @@ def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
             headline = f"{glimpse.speaker} {did or 'posted'} in “{glimpse.post.thread.title}”"
             url = links.to("post", viewer.campaign.slug, glimpse.post.key)
             thread = None if did else glimpse.post.thread_id
-            excerpt = words.of(glimpse) if did else passages.cut(glimpse.excerpt)
+            excerpt = words.of(glimpse) if did else glimpse.within(passages.LENGTH)
             yield Item(viewer.campaign, headline, url, notice, excerpt, thread=thread)
 
 

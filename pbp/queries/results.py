@@ -8,12 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from games.core import Onlooker
 from games.results import Mood, Result, Role, waiting_for
-from pbp.access import Viewer
 from pbp.queries.posts import Shown
 from pbp.queries.rolls import Logged, as_result, rolls_in
 from pbp.queries.scene import Scene
 from pbp.rolls.models import Entry
+
+FOLDED = (Role.STEP, Role.VERDICT)
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,14 @@ class Telling:
     topic: str = ""  # names the test that it moved, for a fold that holds no result
     _waits: set[tuple[int, str]] = field(default_factory=set)
 
+    @property
+    def sentences(self) -> list[str]:
+        """All that a reader sees of its mechanics without opening anything."""
+        said = [line for line in self.post.said if line.role not in FOLDED]
+        news = [line.text.partition("\n")[0] for line in said]
+        over = [line.sentence for line in self.results if line.result.decided]
+        return [*over, *news, *(line.sentence for line in self.results if not line.result.decided)]
+
     def add(self, line: ResultLine, procedure: int) -> None:
         result = line.result
         if not (result.decided or line.rolls):
@@ -77,17 +87,19 @@ class Telling:
         ]
 
 
-def tell(viewer: Viewer, scene: Scene, posts: Sequence[Shown]) -> list[Telling]:
+def tell(scene: Scene, onlooker: Onlooker, posts: Sequence[Shown]) -> list[Telling]:
     """`posts` are in order, and are read together: a test is told once among them."""
     told = [Telling(post, []) for post in posts]
     entries = {entry.n: (at, entry) for at, post in enumerate(posts) for entry in post.entries}
     claimed: set[int] = set()
     if numbers := set().union(*(post.procedures for post in posts)):
         procedures = scene.recall(numbers)
-        table, onlooker = replace(scene.table, procedures=procedures), scene.cast.onlooker(viewer)
+        table = replace(scene.table, procedures=procedures)
         for number, procedure in procedures.items():
             results = procedure.results(table, onlooker)
-            topic = results[0].tried if len(results) == 1 else procedure.title(table)
+            # The words of a roll may hold its total, which an earlier post must not give away.
+            plain = len(results) == 1 and not results[0].dice
+            topic = results[0].tried if plain else procedure.title(table)
             for each in told:
                 if results and each.post.procedure == number:
                     each.topic = topic

@@ -99,6 +99,7 @@ class Scene:
         self.campaign, self.thread, self.game = campaign, thread, campaign.rulebook
         self.cast = cast or Cast(campaign)
         self._also = list(also)
+        self._recalled: dict[int, Procedure] = {}
 
     @cached_property
     def rows(self) -> dict[int, Procedure]:
@@ -108,17 +109,19 @@ class Scene:
 
     def recall(self, numbers: set[int]) -> dict[int, core.Procedure]:
         """These of the thread's procedures, open or done. Before `rows`, it costs no query more."""
-        thread, rows = self.thread, vars(self).get("rows")
-        if rows is None or not numbers <= rows.keys():
+        thread, loaded = self.thread, "rows" in vars(self)
+        known = self._recalled | (self.rows if loaded else {})
+        if not numbers <= known.keys():
             wanted = sorted({*numbers, *self._also})
             found = _procedures(self.campaign, thread.party_id, thread.audience, wanted)
-            if rows is None:
+            self._recalled |= {row.number: row for row in found}
+            known = self._recalled | known
+            if not loaded:
                 self.rows = {r.number: r for r in found if r.open or r.number in self._also}
-            rows = {row.number: row for row in found}
         return {
-            number: self.table.procedures.get(number) or self._procedure(row)
-            for number, row in rows.items()
-            if number in numbers and row.thread_id == thread.pk
+            number: self.table.procedures.get(number) or self._procedure(known[number])
+            for number in sorted(numbers & known.keys())
+            if known[number].thread_id == thread.pk
         }
 
     def _procedure(self, row: Procedure) -> core.Procedure:

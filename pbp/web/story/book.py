@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 
 from django.core.files.storage import default_storage
 from django.db.models import Q
 from django.utils.safestring import SafeString
 
+from games.core import Onlooker
+from games.results import Role
 from pbp import access, audience
 from pbp.access import Viewer, may_fetch_image
 from pbp.queries.cast import Cast
 from pbp.queries.posts import Shown, shown
-from pbp.rolls.models import Entry
+from pbp.queries.results import ResultLine, Telling, tell
+from pbp.queries.scene import Scene
 from pbp.threads.models import Thread
 from pbp.web.story import xhtml
 
@@ -42,8 +45,10 @@ class Excerpt:
 
     post: Shown
     prose: SafeString
-    lines: SafeString
-    entries: list[Entry]
+    results: list[ResultLine]
+    lines: SafeString  # its news, without the steps that a page would fold away
+    opening: list[str]  # the words of the rules across the page, above it and below
+    closing: list[str]
     portrait: Portrait | None
 
 
@@ -100,7 +105,7 @@ class Book(ABC):
         heading, last = True, 0
         while (ids := list(posts.filter(id__gt=last)[:BATCH])) or heading:
             batch = shown(reader, thread, self._cast, which & Q(post__in=ids))
-            excerpts = [each for post in batch if (each := self._excerpt(thread, post))]
+            excerpts = [each for told in self._told(thread, batch) if (each := self._excerpt(told))]
             if excerpts or heading:
                 context = {"thread": thread, "heading": heading, "excerpts": excerpts}
                 yield xhtml.render("_passage.jinja", {**context, "zone": self.zone})
@@ -113,16 +118,27 @@ class Book(ABC):
             xhtml.rewrite(html, without=self._without, source=self.source, site=self.site)
         )
 
-    def _excerpt(self, thread: Thread, post: Shown) -> Excerpt | None:
-        prose, lines, entries = self._rewritten(post.prose), SafeString(), []
-        if self.choice.mechanics:
-            lines = self._rewritten(post.lines)
-            entries = [
-                entry
-                for entry in post.entries
-                if self.choice.secrets or audience.covers(entry.audience, thread.audience)
-            ]
-        if not (prose or lines or entries):
+    def _told(self, thread: Thread, posts: list[Shown]) -> list[Telling]:
+        if not self.choice.mechanics:
+            return [Telling(replace(post, said=[]), []) for post in posts]
+        onlooker = self._cast.onlooker(self.viewer)
+        if not self.choice.secrets:
+            onlooker = Onlooker()
+            for post in posts:
+                post.entries = [
+                    each for each in post.entries if audience.covers(each.audience, thread.audience)
+                ]
+        return tell(Scene(self.viewer.campaign, thread, cast=self._cast), onlooker, posts)
+
+    def _excerpt(self, told: Telling) -> Excerpt | None:
+        post = told.post
+        prose = self._rewritten(post.prose)
+        news = self._rewritten("".join(line.html for line in post.said if line.role is Role.NEWS))
+        opening, closing = (
+            [line.text for line in post.said if line.role is role]
+            for role in (Role.OPENING, Role.CLOSING)
+        )
+        if not (prose or told.results or news or opening or closing):
             return None
         portrait = self.portrait(post.portrait) if prose and post.portrait else None
-        return Excerpt(post, prose, lines, entries, portrait)
+        return Excerpt(post, prose, told.results, news, opening, closing, portrait)
