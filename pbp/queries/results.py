@@ -122,12 +122,15 @@ def tell(scene: Scene, onlooker: Onlooker, posts: Sequence[Shown]) -> list[Telli
 def _marks(
     posts: Sequence[Shown], number: int, place: int, results: Sequence[Result]
 ) -> Iterator[tuple[int, bool]]:
-    """Each post that changed a result, and whether it decided it."""
-    alone = len(results) == 1
+    """Each post that changed a result or found it waiting, and whether it decided it."""
+    alone, waits, met = len(results) == 1, not results[place].decided, False
     for at, post in enumerate(posts):
         if post.marks is not None:
-            yield from ((at, bool(ends)) for *key, ends in post.marks if key == [number, place])
-        elif post.procedure == number and (alone or not results[place].decided):
+            own = [ends for *key, ends in post.marks if key == [number, place]]
+            met = met or bool(own)
+            if own or (met and waits and post.procedure == number):
+                yield at, any(own)
+        elif post.procedure == number and (alone or waits):
             # Release 0.1 kept no marks, and a verdict is plainly this result's only if it is alone.
             yield at, any(line.role is Role.VERDICT for line in post.said)
 

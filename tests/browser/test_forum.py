@@ -60,7 +60,7 @@ def test_a_deadline_moves_a_test_on(window, table):
     table.gm.move("call")
     table.player1.move("roll")
     page = window(table.player2, "t/1/")
-    card = page.get_by_role("region", name="A dare for Brisa")
+    card = page.locator("#live").get_by_text("A dare for Brisa")
     expect(card).to_be_visible()
     assert sweep.once(timezone.now() + timedelta(days=2)) == []
     expect(page.locator("#posts")).to_contain_text("The deadline passed")

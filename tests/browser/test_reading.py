@@ -61,12 +61,43 @@ def test_reloading_marks_only_what_was_on_the_screen(window, table):
         page.reload()
         assert first_unread(page, table.player1) < 10
     expect(page.locator("article").first).to_contain_text("Line 0.")
+    page.route("**append=*", lambda route: route.abort())  # so the pager is the only way on
     scroll_to_the_end(page)
     assert first_unread(page, table.player1) == 25
     page.get_by_role("link", name="Next").last.click()
     page.wait_for_url("**page=2")
     expect(page.locator("#behind")).to_have_count(0)
     assert 25 < first_unread(page, table.player1) < 30
+
+
+def test_later_pages_follow_as_the_reader_nears_the_foot(window, table):
+    write(table, 60, paragraphs=1)
+    page = opened(window, table.player1)
+    expect(page.locator("article")).to_have_count(25)
+    for place in range(60):
+        page.locator("article").nth(place).scroll_into_view_if_needed()
+        page.evaluate(FRAMES)
+    expect(page.locator("#posts[data-at-end] article")).to_have_count(60)
+    expect(page.get_by_role("navigation", name="Pages, again")).to_have_count(0)
+    table.gm.write("News.")
+    poll(page)
+    expect(page.locator("article .prose p:first-child")).to_have_text(
+        [*(f"Line {n}." for n in range(60)), "News."]
+    )
+    scroll_to_the_end(page)
+    assert first_unread(page, table.player1) is None
+
+
+def test_a_shut_fold_is_read_once_it_has_been_on_the_screen(window, table):
+    write(table, 1, paragraphs=60)
+    table.gm.move("call")
+    table.player2.write("Go on!")
+    table.gm.move("raise")
+    page = opened(window, table.reader)
+    assert first_unread(page, table.reader) == 0
+    scroll_to_the_end(page)
+    expect(page.locator(".fold article")).to_be_hidden()
+    assert first_unread(page, table.reader) is None
 
 
 def test_reloading_scrolls_past_nothing_unread(window, table):
@@ -95,7 +126,7 @@ def test_jumping_to_the_end_and_replying_lose_nobodys_place(window, table):
     write(table, 12)
     page = opened(window, table.player1)
     place = first_unread(page, table.player1)
-    page.get_by_role("link", name="To the reply box").evaluate("(link) => link.click()")
+    page.locator("#to-box").evaluate("(link) => link.click()")
     page.locator("#body").fill("Catching up.")
     page.locator("#send").click()
     expect(page.locator("article").last).to_contain_text("Catching up.")
@@ -162,11 +193,11 @@ def test_news_does_not_move_what_is_being_used(window, table, anchoring):
         page.evaluate(FRAMES)
         assert element.bounding_box()["y"] == pytest.approx(before, abs=1.5)
 
-    for box in (page.locator("#body"), page.get_by_label("What do you do?")):
-        box.press_sequentially("I was say")
-        stays(box, lambda: write(table, 1, paragraphs=30))
-        page.keyboard.type("ing")
-        expect(box).to_have_value("I was saying")
+    box = page.get_by_label("What do you do?")
+    box.press_sequentially("I was say")
+    stays(box, lambda: write(table, 1, paragraphs=30))
+    page.keyboard.type("ing")
+    expect(box).to_have_value("I was saying")
     box.blur()
     edit = table.gm.form("editor", f"p/{posts[0].key}/edit/")
     stays(page.locator(f"#p-{posts[5].key}"), lambda: edit.send(body="Short now."))

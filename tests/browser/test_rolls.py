@@ -62,6 +62,8 @@ def test_a_roll_is_proven_to_its_roller_and_checked_by_others(window, table):
     expect(marks(gm)).to_have_text(["✓ Checked"])
     assert table.rolls()[0]["nonce"] == first != nonce(player)
 
+    expect(player.locator(".result .tick")).to_have_text("✓")
+    player.locator(".result").click()
     marks(player).click()
     expect(player.locator("#verdict")).to_contain_text("nobody chose this result")
     with player.expect_download() as download:
@@ -73,8 +75,10 @@ def test_other_forms_follow_after_ones_own_roll(window, table):
     table.gm.move("call")
     player = window(table.player1, "t/1/")
     nonce(player)
-    player.locator("#live").get_by_role("button", name="Roll").click()
+    player.locator("#send").click()
     expect(marks(player)).to_have_text(["✓ Proven fair"])
+    player.get_by_role("link", name="Just write").click()
+    expect(player.locator("#send")).to_have_text("Post")
     post(player)
     expect(marks(player)).to_have_text(["✓ Proven fair"] * 2)
 
@@ -141,6 +145,21 @@ def test_a_host_that_cheats_at_a_roll_is_caught(window, table, loaded_dice, monk
     monkeypatch.setattr(cup.Cup, "_open", with_its_own_nonce)
     caught("did not roll with the nonce")
     expect(marks(player)).to_have_text(["✗ Check failed"] * 3)
+
+
+def test_a_result_line_that_differs_from_its_card_is_caught(window, table):
+    table.player2.write("[roll]4d1000[/roll]")
+    page = window(table.player1)
+
+    def with_other_dice(route):
+        answer = route.fetch()
+        forged = re.sub(r'data-face="\d+">\d+', 'data-face="0">0', answer.text(), count=1)
+        route.fulfill(response=answer, body=forged)
+
+    page.route("**/t/1/", with_other_dice)
+    page.goto(table.url("t/1/"))
+    expect(page.locator(".result .tick")).to_have_text("✗")
+    expect(page.locator("article").get_by_role("alert")).to_contain_text("not the roll in the log")
 
 
 def test_a_card_that_differs_from_the_signed_log_is_caught(window, table):

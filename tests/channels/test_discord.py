@@ -31,6 +31,18 @@ def said(channel):
     return "\n".join(message["content"] for message in channel.messages)
 
 
+def test_it_tells_a_test_once_and_none_of_its_steps(settings, new_table):
+    table = new_table("torchbearer")
+    with servers.webhook(settings) as channel:
+        connect(table, channel.address)
+        table.gm.move("call", who=1, skill="Health", ob=9, hidden=True)
+        table.player1.move("roll", text="I leap. " * 100)
+        table.player1.move("stand")
+        swept()
+    assert said(channel).count("Health, hidden Ob — fails.") == 1
+    assert "keeps the roll" not in said(channel) and "Ob 9" not in said(channel)
+
+
 def test_it_says_only_what_the_whole_table_may_see(table, channel):
     threads.start_thread(table.gm.by, "MARKER cellar", "scene", who=",3,g,")
     table.gm.write("MARKER", thread=3)

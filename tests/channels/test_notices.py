@@ -33,6 +33,13 @@ def test_a_new_post_marks_everyone_but_its_author_until_they_look(table):
     assert not marked(table.player1)
 
 
+def test_a_long_post_leaves_room_for_how_its_roll_came_out(table, loaded_dice):
+    loaded_dice(4, 5, 1)
+    table.gm.write("It creaks. " * 100 + "[roll=The rope]3D Ob3[/roll]")
+    swept()
+    assert "… The rope, Ob 3 — fails by 1." in table.player1.read("/notices/")
+
+
 def test_reading_the_thread_clears_the_mark(table):
     table.gm.write("The door creaks.")
     swept()

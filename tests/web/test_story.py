@@ -88,6 +88,17 @@ def test_it_holds_only_what_is_chosen_of_what_its_reader_may_see(told, kind):
     assert b"SIDE4" not in refused.content
 
 
+def test_it_tells_a_test_as_the_page_does_and_keeps_a_hidden_ob(new_table):
+    table = new_table("torchbearer")
+    table.gm.move("call", who=1, skill="Health", ob=9, hidden=True)
+    table.player1.move("roll", text="I leap.")
+    table.player1.move("stand")
+    shared = words(table.gm, "html", threads=[1], mechanics="on")
+    assert "Brisa: Health, hidden Ob — fails." in shared
+    assert "keeps the roll" not in shared and "Ob 9" not in shared
+    assert "Brisa: Health, Ob 9 — fails by" in words(table.gm, "html")
+
+
 def test_it_is_for_members_only(new_table):
     assert new_table(public=True).outsider.get("story/").status_code == 404
 
