@@ -37,20 +37,20 @@ class Fold:
     moves: Sequence[Telling] = ()  # the posts that it holds whole
 
     @cached_property
-    def _all(self) -> list[Telling]:
+    def tellings(self) -> list[Telling]:
         return [self.lead, *self.moves] if self.lead else list(self.moves)
 
     @property
     def key(self) -> str:
-        return self._all[0].post.key
+        return self.tellings[0].post.key
 
     @cached_property
     def results(self) -> list[ResultLine]:
-        return [line for each in self._all for line in each.results]
+        return [line for each in self.tellings for line in each.results]
 
     @cached_property
     def steps(self) -> list[Said]:
-        return [line for each in self._all for line in _with(each.post, *FOLDED)]
+        return [line for each in self.tellings for line in _with(each.post, *FOLDED)]
 
     @property
     def lead_steps(self) -> list[Said]:
@@ -72,7 +72,7 @@ class Fold:
     @property
     def opens(self) -> bool:
         """Whether there is anything to fold."""
-        return bool(self.results or self.steps or any(each.post.entries for each in self._all))
+        return bool(self.results or self.steps or any(each.post.entries for each in self.tellings))
 
     @property
     def follows_news(self) -> bool:
@@ -84,7 +84,7 @@ class Fold:
         """Says what is inside. It is empty where the results say enough."""
         steps = len(self.steps)
         if not self.results:
-            topics = [each.topic for each in self._all if each.topic]
+            topics = [each.topic for each in self.tellings if each.topic]
             topics += [_LEAD_IN.split(s.text)[0] for s in self.steps if s.role is Role.STEP]
             topic = topics[0] if topics else "How it went"
             return f"{topic} · {count(steps, 'step')}" if steps > 1 else topic
@@ -96,7 +96,7 @@ class Fold:
 
     @property
     def edition(self) -> str:
-        posts = [each.post.edition for each in self._all]
+        posts = [each.post.edition for each in self.tellings]
         return f"{posts}{[line.edition for line in self.results]}{self.label}"
 
 

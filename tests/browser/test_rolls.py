@@ -77,7 +77,7 @@ def test_other_forms_follow_after_ones_own_roll(window, table):
     nonce(player)
     player.locator("#send").click()
     expect(marks(player)).to_have_text(["✓ Proven fair"])
-    player.get_by_role("link", name="Just write").click()
+    player.get_by_role("button", name="Just write").click()
     expect(player.locator("#send")).to_have_text("Post")
     post(player)
     expect(marks(player)).to_have_text(["✓ Proven fair"] * 2)

@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from pbp.accounts.models import User
 from pbp.actions.characters import sheets
 from pbp.actions.play import moves, undoing
 from pbp.rolls.models import Entry
@@ -94,7 +95,7 @@ def test_the_gm_reads_a_hidden_verdict_once(delve, old):
 def test_a_round_is_a_rule_and_an_attack_hides_its_notation(torg_table, loaded_dice, old):
     table = torg_table
     table.gm.move("round", text="They close in.")
-    loaded_dice(2)
+    loaded_dice(2, 2)  # the round's card may give the villains a second die
     table.gm.move("call", who=3, skill="fire combat", target=1)
     table.gm.move("roll", actor=3)
     table.gm.move("stand", actor=3)
@@ -209,3 +210,15 @@ def test_a_poll_goes_on_past_its_page_only_from_the_end(table):
     assert "Line 25." in table.reader.read("t/1/poll/?append=2")
     assert "<article" not in table.reader.read("t/1/poll/?append=3")
     assert table.reader.get("t/1/poll/?through=x").status_code == 404
+
+
+def test_a_post_that_was_drawn_before_follows_all_that_it_is_drawn_from(table):
+    post = table.player1.write("Open. [private=player2]Hush.[/private] [roll]1d6[/roll]")
+    assert "Hush." in table.player2.read()
+    assert "Hush." not in table.reader.read()
+    table.campaign.seats.filter(name="player1").update(name="renamed")
+    assert "<strong>renamed</strong>" in table.reader.read()
+    post.entries.update(voided=True)
+    assert sight(table.reader) == "Open. 1d6 Void"
+    User.objects.filter(username="reader").update(time_zone="Asia/Kolkata")
+    assert re.search(r'<time datetime="[^"]+\+05:30" title', table.reader.read())

@@ -19,6 +19,7 @@ from pbp.web import assets
 from pbp.web.gm import tabs
 from pbp.web.rolls import dice
 from pbp.web.templating import django_games, filters
+from pbp.web.templating.drawn_blocks import DrawnBlocks
 from pbp.web.threads.side import Side
 from pbp.web.threads.tabs import asked_for
 from pbp.writing import sizes
@@ -50,6 +51,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "sized": sizes.sized,
         "gm_pages": tabs.gm_pages,
         "queued": gm_queue.queued,
+        "drawn_blocks": DrawnBlocks(keep=not made.auto_reload),
         "rolls_in": rolls.rolls_in,
         "scored": rolls.scored,
         "lay_out_dice": dice.lay_out,
