@@ -102,7 +102,7 @@ def test_a_skill_is_two_taps_away_on_a_phone_and_outlasts_a_reload(window, delve
 
 
 def test_a_name_opens_its_sheet_and_a_small_thing_is_changed_there(window, delve):
-    delve.player1.write("Here I am.", speaker=1)
+    delve.player1.write("Here I am.", character=1)
     page = window(delve.player1, "t/1/", phone=True)
     page.locator("#body").fill("Half a thought")
     page.locator("article").get_by_role("link", name="Brisa").click()
@@ -133,7 +133,7 @@ def test_a_pause_reaches_a_phone_whose_side_is_shut(window, delve):
     page = window(delve.player1, "t/1/", phone=True)
     delve.player2.form(None, "pause/").send()
     poll(page)
-    expect(page.get_by_text("Someone has asked to pause the scene.")).to_be_visible()
+    expect(page.locator("#stopped").get_by_text("Someone has asked to pause")).to_be_visible()
 
 
 @pytest.mark.parametrize("place", ["#live", "#card-2"])
