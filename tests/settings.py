@@ -25,7 +25,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or every test client would list the static files again
-POLL_SECONDS = 1
+POLL_SECONDS = 2
 CHECK_PREPARED = True
 WEBHOOK_PREFIXES = []  # so that no test can reach Discord
 

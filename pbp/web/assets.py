@@ -14,7 +14,7 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 # In the order of the cascade. Once collected, the first holds them all.
 ON_EVERY_PAGE = [
-    f"css/{name}.css" for name in ("site", "prose", "story", "writing", "campaign", "dice")
+    f"css/{name}.css" for name in ("site", "prose", "story", "writing", "campaign", "dice", "scene")
 ]
 NESTED_TEMPLATE = re.compile(r"\$\{(?:[^{}`]|\{[^{}`]*\})*`")
 Sources = dict[str, tuple[Storage, str]]

@@ -35,8 +35,7 @@ def test_one_text_box_follows_the_last_post_closely(prepared, new_site, browser)
             for game, released in POSTS_AS_RELEASED.items():
                 page.goto(f"{server.url}/c/{game}/t/1/?page=last")
                 found = page.evaluate(MEASURES)
-                print(name, game, found)
-                assert found["gap"] <= 700 and found["posts"] <= 0.7 * released
+                assert found["gap"] <= 700 and found["posts"] <= 0.7 * released, (name, game)
                 assert page.locator("textarea:visible").count() == 1
                 story = page.locator("#posts").inner_text()
                 assert not [words for words in BOOKKEEPING if words in story]

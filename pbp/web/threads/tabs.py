@@ -92,6 +92,14 @@ class Tabs:
         return str(self.card.row.number) if self.card else ""
 
     @property
+    def about(self) -> str:
+        """Whom a move from the side is for, since the box would not otherwise say."""
+        offer = self.move.offer if self.move and not self.card else None
+        if offer is None or offer.about in (None, offer.by):
+            return ""
+        return self.display.scene.table.name(offer.about or 0)
+
+    @property
     def prompt(self) -> str:
         if self.move:
             return self.move.offer.prose or "Anything to say with it?"
