@@ -100,6 +100,7 @@ def a_conflict_is_the_fourth_turn(gm, brisa, zoe, loaded_dice):
     )
     gm.press("Lock the script", {"Action 2": "Defend"}, says="Maneuver against Eel’s Attack")
     loaded_dice(4, 1, 1)
+    scene.tab(gm.page, "Conflict with Eel")  # the GM may roll first, but is not awaited
     gm.press("Roll Fighter", says="Eel: Fighter")
     zoe.visit().page.locator("#tracker > summary").click()
     expect(zoe.page.get_by_role("group", name="Eel’s side")).not_to_contain_text("Defend")

@@ -123,6 +123,8 @@ class Tabs:
 
     def _of_test(self, card: Card) -> Tab:
         lead = self._lead(card)
+        if card is self.card and self.move:
+            lead = self.display.button(self.move)
         # A GM has the same step to take in many tests, and must tell them apart.
         short = lead and len(lead.label) <= SHORT and not self.display.viewer.gm
         label = lead.label if lead and short else card.title
