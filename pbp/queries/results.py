@@ -32,6 +32,7 @@ class ResultLine:
     result: Result
     name: str = ""  # whose test it is, unless its words say so
     rolls: Sequence[Thrown] = ()
+    again: bool = False  # it is told above too, with its dice, and is no second result
 
     @property
     def void(self) -> bool:
@@ -49,7 +50,8 @@ class ResultLine:
     def sentence(self) -> str:
         """For where no dice are drawn."""
         whose = f"{self.name}: " if self.name else ""
-        return f"{whose}{self.result.tried} — {self.result.outcome}."
+        again = " (rolled above)" if self.again else ""
+        return f"{whose}{self.result.tried}{again} — {self.result.outcome}."
 
     @property
     def edition(self) -> str:
@@ -156,7 +158,7 @@ def _placed(
         ]
         yield rolled, replace(line, rolls=rolls)
         if ended is not None and any(post.prose for post in posts[rolled + 1 : ended + 1]):
-            yield ended, replace(line, result=replace(result, aids=()))
+            yield ended, replace(line, result=replace(result, aids=()), again=True)
     elif ended is not None:
         yield ended, line
     elif marks and not (result.decided and result.dice):

@@ -115,7 +115,8 @@ def test_a_test_that_ends_after_others_have_written_is_told_there_too(new_table,
     assert sight(table.reader).endswith("I leap. Health, Ob 3 waiting for Brisa")
     table.player2.write("Careful!")
     table.player1.move("stand")
-    told = "I leap. Health, Ob 3 Fails by 3 Careful! Brisa: Health, Ob 3 Fails by 3"
+    told = "I leap. Health, Ob 3 Fails by 3 Careful! "
+    told += "Brisa: Health, Ob 3 (rolled above) Fails by 3"
     assert sight(table.reader).endswith(told)
 
 

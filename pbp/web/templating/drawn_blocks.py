@@ -38,7 +38,12 @@ def _inputs(block: Block) -> Hashable:
             each.post is block.post or _of_post(each.post),
             each.topic,
             *(
-                (line.result, line.name, *((_of_entry(r.entry), r.index) for r in line.rolls))
+                (
+                    line.result,
+                    line.name,
+                    line.again,
+                    *((_of_entry(r.entry), r.index) for r in line.rolls),
+                )
                 for line in each.results
             ),
         )
