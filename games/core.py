@@ -220,9 +220,7 @@ class Offer:
     private: bool = False  # its form shows a secret, so no GM may see or make it for a player
     place: Place = Place.POST
     rare: bool = False  # seldom wanted, or it takes something back: its button is in a menu
-    forgoes: str = (
-        ""  # the key of the move at the table that this passes up, and that is shown first
-    )
+    forgoes: str = ""  # the key of the table's move that this passes up, which is shown first
 
 
 class Procedure(Stored, ABC):
