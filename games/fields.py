@@ -124,6 +124,11 @@ class Choice(Field):
     initial: str | None = None  # the first that is not blocked, if none
     radio: bool = False
 
+    @property
+    def wordy(self) -> bool:
+        """Whether its options need a phone's whole width."""
+        return any(len(option.label) > 28 for option in self.options)
+
     def read(self, answers: Sequence[str]) -> str:
         return _allowed(self.label, self.options, answers[0] if answers else "")
 

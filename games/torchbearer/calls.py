@@ -130,7 +130,7 @@ def _told(table: Table, attempt: Attempt) -> str:
     return f"{attempt.terms.skill} by {name}" + (f" ({modifiers})" if modifiers else "")
 
 
-def announce(table: Table, test: Trial, opening: str) -> Table:
+def announce(table: Table, test: Trial, opening: str, role: Role = Role.STEP) -> Table:
     terms = test.lead.terms
     line = f"{opening} {' versus '.join(_told(table, each) for each in test.bout.attempts)}"
     if terms.ob is not None:
@@ -138,7 +138,7 @@ def announce(table: Table, test: Trial, opening: str) -> Table:
     line += ", costing no turn or check." if terms.free else "."
     about = [each.who for each in test.bout.attempts if each.who is not None]
     table = table.say(
-        f"{line} At stake: {test.stakes}" if test.stakes else line, about=about, role=Role.STEP
+        f"{line} At stake: {test.stakes}" if test.stakes else line, about=about, role=role
     )
     return (
         table.say(f"The hidden Ob is {terms.ob}.", Secret(), role=Role.STEP)
@@ -174,8 +174,10 @@ def amend(table: Table, test: Trial) -> Offer:
             amended = amended.but(bout=_reassigned(table, bout, values))
         elif not bout.versus:
             after, amended = _with_ob(table, amended, values)
-        opening = "The GM sets the Ob:" if unset else "The GM amends the test:"
-        return announce(after.with_procedure(amended), amended, opening)
+        after = after.with_procedure(amended)
+        if unset:
+            return announce(after, amended, "The GM sets the Ob:")
+        return announce(after, amended, "The GM amends the test:", Role.NEWS)
 
     return Offer(
         "amend",

@@ -11,7 +11,7 @@ WORDINGS = {
         r".+’s side starts at disposition \d+.*",
     ],
     Role.STEP: [
-        r"(The GM calls for|The GM sets the Ob:|The GM amends|A test is opened[:,]) .*",
+        r"(The GM calls for|The GM sets the Ob:|A test is opened[:,]) .*",
         r"The hidden Ob is \d+\.",
         r"The Ob is hidden, so the GM sets the tax on Nature: \d+\.",
         r".+ (keeps the roll|acts on instinct|spends a check|spends \d+ persona)\.",

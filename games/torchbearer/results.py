@@ -83,6 +83,7 @@ def of_test(table: Table, test: Trial, onlooker: Onlooker) -> Iterator[Result]:
             tried += f" against {side.opponent.name}"
         elif attempt.ob is not None:
             tried += f", Ob {attempt.ob}" if knows_ob else ", hidden Ob"
+            tried += " (hidden)" if knows_ob and attempt.terms.hidden else ""
         if test.judged and outcome:
             verdict = _verdict(side, outcome, margin=knows_ob) + _price(test, side)
             yield _result(side, tried, verdict, _mood(side, outcome))
@@ -118,11 +119,11 @@ def _achieved(conflict: Struggle, side: Side, outcome: Outcome, after: Position)
         return "ties" if outcome.tied else "no effect"
     action, team = _scripted(conflict, side), conflict.teams[index]
     if action is Action.MANEUVER:
-        return f"wins by {outcome.margin}"
+        return f"{outcome.margin} to spend"
     if action is Action.DEFEND:
         regained = min(outcome.margin, team.start - team.disposition)
-        return f"regains {regained}" if regained else "holds"
-    return f"{outcome.margin} damage"
+        return f"regains {regained}, to {after.teams[index].disposition}" if regained else "holds"
+    return f"{outcome.margin} damage, leaving {after.teams[1 - index].disposition}"
 
 
 def of_conflict(table: Table, conflict: Struggle) -> Iterator[Result]:

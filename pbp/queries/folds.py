@@ -75,6 +75,12 @@ class Fold:
         return bool(self.results or self.steps or any(each.post.entries for each in self.tellings))
 
     @property
+    def speaker(self) -> str:
+        """The name that its results can leave out, since all are of the post above."""
+        name = self.lead.post.name if self.lead else ""
+        return name if all(line.name in ("", name) for line in self.results) else ""
+
+    @property
     def follows_news(self) -> bool:
         """It only waits, on what the news has just brought about."""
         return not any(line.rolls or line.result.decided for line in self.results)
@@ -89,7 +95,8 @@ class Fold:
             topic = topics[0] if topics else "How it went"
             return f"{topic} · {count(steps, 'step')}" if steps > 1 else topic
         aids = list(dict.fromkeys(aid for line in self.results for aid in line.result.aids))
-        if aids:
+        proxies = [f"the GM acting for {each.post.name}" for each in self.moves if each.post.proxy]
+        if aids := [*dict.fromkeys(proxies), *aids]:
             more = [count(steps - len(aids), "more step")] if steps > len(aids) else []
             return listed([*aids, *more])
         return count(steps, "step") if steps > 2 and not self.follows_news else ""

@@ -32,7 +32,7 @@ class ResultLine:
     result: Result
     name: str = ""  # whose test it is, unless its words say so
     rolls: Sequence[Thrown] = ()
-    again: bool = False  # it is told above too, with its dice, and is no second result
+    again: bool = False  # its dice are under an earlier post, and it is no second test
 
     @property
     def void(self) -> bool:
@@ -50,7 +50,7 @@ class ResultLine:
     def sentence(self) -> str:
         """For where no dice are drawn."""
         whose = f"{self.name}: " if self.name else ""
-        again = " (rolled above)" if self.again else ""
+        again = " (rolled earlier)" if self.again else ""
         return f"{whose}{self.result.tried}{again} — {self.result.outcome}."
 
     @property
@@ -103,12 +103,13 @@ def tell(scene: Scene, onlooker: Onlooker, posts: Sequence[Shown]) -> list[Telli
             plain = len(results) == 1 and not results[0].dice
             topic = results[0].tried if plain else procedure.title(table)
             for each in told:
-                if results and each.post.procedure == number:
+                if results and number == _folded_test(each.post):
                     each.topic = topic
             for place, result in enumerate(results):
                 claimed.update(result.entries)
                 name = table.name(result.who) if result.who else ""
-                line = ResultLine(result, "" if result.outcome == waiting_for([name]) else name)
+                said = not result.dice and result.outcome == waiting_for([name])
+                line = ResultLine(result, "" if said else name)
                 marks = list(_marks(posts, number, place, results))
                 for at, placed in _placed(line, posts, marks, entries):
                     told[at].add(placed, number)
@@ -119,6 +120,13 @@ def tell(scene: Scene, onlooker: Onlooker, posts: Sequence[Shown]) -> list[Telli
     for each in told:
         each.results.sort(key=lambda line: (not line.void, not line.result.decided))
     return told
+
+
+def _folded_test(post: Shown) -> int | None:
+    """The test that its steps are about. A ruling is news, and its steps may open the next test."""
+    if post.marks is None:
+        return None if any(line.role is Role.NEWS for line in post.said) else post.procedure
+    return max(post.procedures, default=None)
 
 
 def _marks(
@@ -143,7 +151,7 @@ def _placed(
     marks: Sequence[tuple[int, bool]],
     entries: dict[int, tuple[int, Entry]],
 ) -> Iterator[tuple[int, ResultLine]]:
-    """With its dice where they fell, and again where it ended if anyone has written since."""
+    """With its dice where they fell. If anyone has written since, it is decided where it ended."""
     result = line.result
     if not result.outcome:
         return
@@ -156,11 +164,15 @@ def _placed(
             for _, entry, index in drawn
             for logged in rolls_in(entry)[index : index + 1]
         ]
-        yield rolled, replace(line, rolls=rolls)
         if ended is not None and any(post.prose for post in posts[rolled + 1 : ended + 1]):
-            yield ended, replace(line, result=replace(result, aids=()), again=True)
+            # Told twice, it would read as two tests, and the first would give the ending away.
+            so_far = replace(result, outcome="decided below", mood=Mood.OPEN, aids=())
+            yield rolled, replace(line, result=so_far, rolls=rolls)
+            yield ended, replace(line, again=True)
+        else:
+            yield rolled, replace(line, rolls=rolls)
     elif ended is not None:
-        yield ended, line
+        yield ended, replace(line, again=bool(result.dice))
     elif marks and not (result.decided and result.dice):
         yield marks[-1][0], line
 

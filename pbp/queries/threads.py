@@ -19,19 +19,25 @@ def with_open_tests(viewer: Viewer) -> QuerySet[Thread]:
     return busy.select_related("party").order_by("number")
 
 
+def _counting_unread(viewer: Viewer, threads: QuerySet[Any]) -> QuerySet[Any]:
+    rest = Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
+    rest = rest.filter(id__gte=OuterRef("first_unread")).exclude(seat=viewer.seat)
+    counted: QuerySet[Any] = threads.annotate(
+        unread=access.counted(rest) if viewer.seat else Value(0)
+    )
+    return counted
+
+
 @prepared
 def numbered_with_unread(viewer: Viewer, number: int, placed: bool) -> QuerySet[Thread]:
-    threads = posts.with_first_unread(viewer, placed=placed)
+    threads = _counting_unread(viewer, posts.with_first_unread(viewer, placed=placed))
     return threads.select_related("party").filter(number=number)
 
 
 @prepared
 def listed(viewer: Viewer) -> QuerySet[Any]:
     """All of the viewer's threads, each with a count of what they have left `unread`."""
-    rest = Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
-    rest = rest.filter(id__gte=OuterRef("first_unread")).exclude(seat=viewer.seat)
-    unread = access.counted(rest) if viewer.seat else Value(0)
-    threads: QuerySet[Any] = posts.with_first_unread(viewer).annotate(unread=unread)
+    threads = _counting_unread(viewer, posts.with_first_unread(viewer))
     return threads.order_by("-pinned", "-active_at", "number")
 
 

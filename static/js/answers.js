@@ -3,7 +3,7 @@
 import { onAccepted } from "./ask.js";
 import { fetchDraft, keyOf, placeOf } from "./drafts.js";
 import { shelf } from "./storage.js";
-import { choose, chosen, wasLinked } from "./tabs.js";
+import { choose, chosen, linkedTo } from "./tabs.js";
 
 const WEEK = 7 * 24 * 3600 * 1000;
 const kept = shelf("answers");
@@ -31,7 +31,7 @@ function update(form, change = () => {}) {
   const record = kept.get(placeIn(form)) ?? { answers: {} };
   change(record);
   if (form.id === "composer") record.move = chosen();
-  const any = record.move || (record.move === "" && form.elements.body.value) || Object.keys(record.answers).length;
+  const any = (form.id === "composer" && form.elements.body.value) || Object.keys(record.answers).length;
   kept.set(placeIn(form), any && { ...record, key: keyOf(form), at: Date.now() });
 }
 
@@ -82,10 +82,11 @@ async function restore(form) {
   if ((await fetchDraft(place, record.key))?.sent) return kept.set(place, null);
   if (!form.isConnected) return;
   fill(form);
-  if (form.id !== "composer" || wasLinked || kept.get(place)?.move !== record.move) return;
-  // "Just write" is kept only with its text, or it would stand before every move to come.
-  const move = record.move || (form.elements.body.value ? record.move : undefined);
-  if (move !== undefined && move !== chosen()) await choose(new URLSearchParams({ move }), { byReader: false });
+  if (form.id !== "composer" || linkedTo === "move" || kept.get(place)?.move !== record.move) return;
+  // A tab is kept only with something in it, or it would stand before every move to come.
+  const { move = chosen(), answers } = record;
+  const answered = move && !linkedTo && Object.keys(answers).some((id) => id.startsWith(move));
+  if ((answered || form.elements.body.value) && move !== chosen()) await choose(new URLSearchParams({ move }), { byReader: false });
 }
 
 // On a slow connection a form can be answered before the scripts arrive.

@@ -49,6 +49,7 @@ async function ask(force, from) {
   if (from && newest) {
     const card = document.querySelector(`#${from}.mine`);
     (card ?? newest).scrollIntoView({ block: card ? "start" : "nearest" });
+    document.querySelector(`#${from}[data-picked]`)?.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -8,6 +8,7 @@ const byId = (id) => document.getElementById(id);
 const side = byId("side");
 const wide = matchMedia("(min-width: 60rem)");
 const shown = () => byId("live").dataset.pane;
+const toBox = () => (byId("composer") ?? byId("awaited")).scrollIntoView();
 let pane = shown();
 let opener = null;
 
@@ -16,15 +17,20 @@ function draw(up) {
   for (const each of [byId("story"), document.querySelector(".scene-top")]) each.inert = up;
 }
 
-function shut() {
-  if (!side.matches(".up")) return;
+// It has an entry in the history while it is up, so that Back puts it away.
+function shut(then) {
+  if (!side.matches(".up")) return then?.();
   draw(false);
   opener?.focus({ preventScroll: true });
+  if (history.state !== "side") return then?.();
+  if (then) addEventListener("popstate", () => setTimeout(then, 50), { once: true });
+  history.back();
 }
 
 async function show(wanted) {
   pane = wanted;
   draw(!wide.matches);
+  if (!wide.matches && history.state !== "side") history.pushState("side", "");
   if (shown() !== pane) {
     side.ariaBusy = "true";
     await refresh({ force: true });
@@ -48,13 +54,17 @@ document.addEventListener("click", (event) => {
     if (side.matches(".up") && link.closest(".foot") && wanted === pane) return shut();
     if (!side.contains(link)) opener = link;
     show(wanted);
-  } else if (target.closest("[data-shut], a[data-move], #to-box") || target.matches("main")) {
+  } else if (side.matches(".up") && target.closest("a[data-move], #to-box")) {
+    event.preventDefault();
+    shut(toBox);
+  } else if (target.closest("[data-shut]") || target.matches("main")) {
     shut();
   }
 });
 
 document.addEventListener("keydown", ({ key }) => key === "Escape" && shut());
-wide.addEventListener("change", shut);
+wide.addEventListener("change", () => shut());
+addEventListener("popstate", () => history.state === "side" || shut());
 
 // Later pages may have followed since the box was drawn.
 onSending("at_end", (form) => form?.id === "composer" && byId("posts").matches("[data-at-end]") && "1");
@@ -63,4 +73,4 @@ onSending("at_end", (form) => form?.id === "composer" && byId("posts").matches("
 const [, card] = location.hash.match(/^#(?:live|card-(\d+))$/) ?? [];
 if (card && document.querySelector(`#tabs > [value="${card}"][aria-pressed=false]`)) choose(new URLSearchParams({ move: card }));
 if (card) byId(`card-${card}`)?.setAttribute("open", "");
-if (card || location.hash === "#live") (byId("composer") ?? byId("awaited")).scrollIntoView();
+if (card || location.hash === "#live") toBox();

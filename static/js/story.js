@@ -12,6 +12,7 @@ const lastPage = () => Math.max(region.dataset.page, blocks().at(-1)?.dataset.pa
 let focused = null; // a selector for what had the focus in a block that is being redrawn
 let unfolded = new Set(); // the ids of the folds that were open as an answer came
 let appending = false;
+let jumps = Number(location.hash === "#composer"); // to the reply box, past any later pages
 
 // Tells a poll what the page shows. Once it is answered, the result gives what is newest, if any came.
 export function askForPosts(url) {
@@ -55,19 +56,23 @@ document.addEventListener("htmx:afterSettle", () => {
   focused = null;
 });
 
-// Not while the reader is past the foot or writing, since the next page would push the box away.
+// Not while the reader is at the reply box, since the next page would push the box away.
 async function appendNextPage() {
   const source = document.querySelector("#later [data-append]");
   if (!source || appending || document.activeElement.closest("form")) return;
   const { top, bottom } = source.getBoundingClientRect();
-  if (top > 2 * innerHeight || bottom < 0) return;
+  if (top > 2 * innerHeight || bottom < 0 || (jumps && top < innerHeight)) return;
+  const before = jumps;
   appending = true;
   await htmx.ajax("GET", source.dataset.append, { source: region, target: region, swap: "beforeend" }).catch(() => {});
   appending = false;
+  if (jumps > before) document.getElementById("composer")?.scrollIntoView();
   if (document.getElementById("later")) return;
   region.dataset.atEnd = "";
   askAgain();
 }
+
+document.addEventListener("click", ({ target }) => target.closest("a[href$='#composer']") && jumps++);
 
 function openLinkedFold() {
   const post = location.hash.startsWith("#p-") && document.getElementById(location.hash.slice(1));

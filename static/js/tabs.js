@@ -1,9 +1,9 @@
 // The reply box's tabs, and the other parts of a scene that follow the game outside its side.
 // The text box itself is never redrawn, and no news changes what its button does under a writer.
 import { textFrom } from "./ask.js";
-import { complain } from "./say.js";
 
 const GONE = "The game has moved on, and that move is no longer open. Your text is kept.";
+const CHANGED = "This has changed while you were writing. Look at it again, above.";
 const IN_BOX = ["enter", "tabs", "facts", "chosen", "prompt", "send", "instead"];
 
 const byId = (id) => document.getElementById(id);
@@ -11,8 +11,7 @@ const hasText = () => Boolean(byId("body")?.value.trim());
 export const chosen = () => byId("chosen")?.dataset.choice;
 
 const linked = new URLSearchParams(location.search);
-export const wasLinked = linked.has("move") || linked.has("card");
-let picked = linked.has("move") && byId("composer"); // the box in which the reader chose a tab
+export const linkedTo = ["move", "card"].find((name) => linked.has(name));
 let turn = 0; // counts their choices, so that a late answer is dropped
 let asked = null; // what the poll in flight was told
 
@@ -23,9 +22,21 @@ function inUse() {
 }
 
 function wanted() {
-  if (!byId("composer") || !(picked === byId("composer") || inUse())) return {};
+  if (!byId("composer") || !(byId("composer").matches("[data-picked]") || inUse())) return {};
   if (!hasText()) return { move: chosen() };
   return { move: chosen().includes(".") ? chosen() : "", keep: 1 };
+}
+
+// Beside the button, since a long text pushes the top of the box off the screen.
+function warn(textContent) {
+  hush();
+  byId("send").before(Object.assign(document.createElement("p"), { className: "notice", role: "alert", textContent }));
+  // Another tab may have made the move, and sent this very text with it.
+  if (textContent === GONE) document.dispatchEvent(new Event("returned"));
+}
+
+function hush() {
+  for (const each of document.querySelectorAll("#composer > .notice:not(.went-through)")) each.remove();
 }
 
 function replace(old, fresh) {
@@ -61,11 +72,11 @@ export async function choose(query, { byReader = true } = {}) {
   if (!html || mine !== turn || box !== byId("composer") || box.matches(".htmx-request")) return;
   turn += 1;
   for (const each of box.querySelectorAll("details.pop")) each.open = false;
-  for (const each of box.querySelectorAll(":scope > .notice:not(.went-through)")) each.remove();
+  hush();
   redraw(html);
   const gone = query.get("move") && !chosen();
-  picked = !gone && box;
-  if (gone && (byReader || hasText())) complain(box, GONE, { focus: byReader });
+  box.toggleAttribute("data-picked", !gone);
+  if (gone && (byReader || hasText())) warn(GONE);
   // As if they had been typed, so that they are kept.
   for (const name of query.keys()) {
     if (name.startsWith("f-")) box.elements[name]?.dispatchEvent?.(new Event("prefilled", { bubbles: true }));
@@ -90,6 +101,12 @@ for (const name of ["input", "change", "prefilled"]) {
   });
 }
 
+// The button that has just been pressed now makes the next move, which a second Enter must not.
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id !== "composer" || document.activeElement.matches("#body, [role=alert]")) return;
+  byId("tabs").querySelector("[aria-pressed=true]").focus({ preventScroll: true });
+});
+
 document.addEventListener("polling", ({ detail: url }) => {
   asked = { query: wanted(), turn, box: byId("composer") };
   for (const pair of Object.entries(asked.query)) url.searchParams.set(...pair);
@@ -103,17 +120,19 @@ document.addEventListener("news", ({ detail: html }) => {
     redraw(html, IN_BOX);
     return document.dispatchEvent(new Event("outdated"));
   }
-  const was = chosen();
+  const [was, facts] = [chosen(), byId("facts").textContent];
   const parts = new DOMParser().parseFromString(html, "text/html").getElementById("parts")?.content;
   const stands = parts?.getElementById("chosen")?.dataset.choice === was && !parts.getElementById("send").disabled;
   redraw(html, stands && inUse() ? ["chosen"] : []);
-  if (chosen() === was) return;
-  picked = null;
-  if (was.includes(".") && hasText() && !box.querySelector("[role=alert]")) complain(box, GONE, { focus: false });
+  if (chosen() !== was) box.removeAttribute("data-picked");
+  if (!was.includes(".") || !hasText()) return;
+  if (chosen() !== was) warn(GONE);
+  else if (byId("facts").textContent !== facts) warn(CHANGED);
 });
 
 // A reload must not choose again, long after.
-if (wasLinked) {
+if (linkedTo) {
+  if (linkedTo === "move" || chosen()?.startsWith(`${linked.get("card")}.`)) byId("composer")?.toggleAttribute("data-picked", true);
   const url = new URL(location);
   for (const name of linked.keys()) {
     if (name.startsWith("f-") && byId("chosen")) byId("chosen").dataset.kept = "";

@@ -138,7 +138,7 @@ def test_a_test_is_played_by_keyboard_alone(new_table, window, loaded_dice):
     press(player, "Roll")
     expect(player.locator("#announcer")).to_contain_text(re.compile("fails", re.I))
     assert player.evaluate("document.activeElement.closest('main') !== null")
-    expect(player.locator("#posts summary .dice")).to_be_in_viewport()
+    expect(player.locator("#facts .dice")).to_be_in_viewport()
     press(player, "Keep the roll")
     expect(player.locator("#send")).to_have_accessible_name("Post")
     expect(player.locator("#posts summary").get_by_text("Fails by 3")).to_be_in_viewport()

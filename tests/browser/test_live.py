@@ -54,8 +54,8 @@ def roller(new_table, window, loaded_dice):
 def the_roll_is_shown_and_spoken(page):
     poll(page)
     expect(page.locator("#announcer")).to_contain_text("Fails by 3")
-    expect(page.locator("#send")).to_be_focused()
-    expect(page.locator("#posts summary .dice")).to_be_in_viewport()
+    expect(page.locator("#tabs [aria-pressed=true]")).to_be_focused()
+    expect(page.locator("#facts .dice")).to_be_in_viewport()
 
 
 def test_a_poll_that_overtakes_the_answer_to_a_move(roller):

@@ -31,7 +31,7 @@ def roll(page):
 
 
 def is_refused(page, table):
-    expect(page.locator("#composer [role=alert]")).to_contain_text("Nothing was rolled")
+    expect(page.locator("#composer [role=alert].error")).to_contain_text("Nothing was rolled")
     expect(page.get_by_label("What do you do?")).to_have_value("She has")
     assert not table.rolls()
 

@@ -179,3 +179,66 @@ def test_a_scene_in_use_hears_within_five_seconds_and_an_idle_one_seldom(window,
     assert 1 <= polls_in(44) <= 2
     page.keyboard.press("Shift")
     assert polls_in(4) == 1
+
+
+def test_a_writer_is_told_beside_the_button_when_the_test_changes_or_goes(window, delve):
+    delve.gm.move("call", who=1, skill="Scout", ob=3)
+    page = window(delve.player1, "t/1/", phone=True)
+    page.locator("#body").fill("On and on.\n" * 40)
+    page.locator("#send").scroll_into_view_if_needed()
+    for key, answers, words in (("amend", {"ob": 5}, "has changed"), ("cancel", {}, "no longer")):
+        delve.gm.move(key, **answers)
+        poll(page)
+        expect(page.get_by_role("alert")).to_contain_text(words)
+        expect(page.get_by_role("alert")).to_be_in_viewport()
+    assert "The GM amends the test" in page.locator("#posts").inner_text()
+
+
+def test_a_draft_keeps_its_tab_by_any_way_back_and_an_empty_tab_is_forgotten(window, delve):
+    delve.gm.move("call", who=1, skill="Scout", ob=3)
+    page = window(delve.player1, "t/1/")
+    scene.tab(page, "Make a test")
+    page.reload(wait_until="networkidle")
+    sends(page, "Roll Scout")
+    scene.tab(page, "Just write")
+    page.locator("#body").fill("Not yet")
+    expect(page.locator(".draft-state")).to_have_text("Draft saved")
+    page.goto("/")
+    page.get_by_role("link", name="Brisa to roll Scout").click()
+    sends(page, "Post")
+
+
+def test_a_test_that_goes_on_stays_in_the_box_before_an_older_one(window, delve, loaded_dice):
+    for skill in ("Health", "Scout"):
+        delve.gm.move("call", who=1, skill=skill, ob=6)
+    page = window(delve.player1, "t/1/", phone=True)
+    page.get_by_role("link", name="Sheet", exact=True).click()
+    page.get_by_role("link", name="Scout", exact=True).click()
+    sends(page, "Roll Scout")
+    loaded_dice(6, 6, 1, 1)
+    scene.move(page, "Roll Scout")
+    poll(page)
+    expect(page.locator("#facts h2")).to_have_text("Brisa: Scout")
+    expect(page.locator("#instead")).to_be_in_viewport()
+
+
+def test_back_puts_the_side_away_and_shutting_it_leaves_no_step_behind(window, delve):
+    page = window(delve.player1, "/", phone=True)
+    page.goto(delve.url("t/1/"))
+    for away in (page.go_back, page.get_by_role("button", name="Close the side").click):
+        scene.side(page, "Brisa")
+        away()
+        expect(page.locator("#side")).to_be_hidden()
+        page.wait_for_function("() => history.state === null")
+    page.go_back()
+    expect(page.get_by_role("heading", name="My games")).to_be_visible()
+
+
+def test_the_reply_box_is_one_tap_from_the_first_page_of_a_backlog(window, table, settings):
+    settings.RATE_LIMITS = False
+    for n in range(80):
+        table.gm.write(f"Post {n}.")
+    page = window(table.player1, "t/1/?page=1", phone=True)
+    page.get_by_role("link", name="Reply", exact=True).click()
+    page.wait_for_timeout(1000)  # for any later page that would push it away
+    expect(page.locator("#body")).to_be_in_viewport()

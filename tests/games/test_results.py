@@ -39,7 +39,7 @@ def test_a_hidden_ob_and_its_margin_are_told_only_to_the_gm():
     t.call(ob=1, hidden=True)
     t.move(ADA, "roll", faces=dice(3, 3))
     assert t.told() == ["Scout, hidden Ob — passes"]
-    assert t.told(gm=True) == ["Scout, Ob 1 — passes by 2"]
+    assert t.told(gm=True) == ["Scout, Ob 1 (hidden) — passes by 2"]
 
 
 def test_a_voided_or_cancelled_test_keeps_no_verdict():
@@ -76,8 +76,8 @@ def test_a_conflict_is_told_in_damage_and_never_against_ob_0():
     act(t, dice(3, 3), dice(2, 3))
     assert t.told() == [
         "Disposition — starts at 6",
-        "Attack — 3 damage",
-        "Attack — 2 damage",
+        "Attack — 3 damage, leaving 3",
+        "Attack — 2 damage, leaving 4",
         "Feint against Defend — waiting for the GM",
     ]
 

@@ -86,7 +86,7 @@ def test_a_test_is_one_line_and_its_consequences_stay_in_sight(delve, old):
 def test_the_gm_reads_a_hidden_verdict_once(delve, old):
     if old:
         as_release_0_1_stored_them()
-    assert "Health, Ob 3 Fails by 3" in sight(delve.gm)
+    assert "Health, Ob 3 (hidden) Fails by 3" in sight(delve.gm)
     assert delve.gm.read().count("Brisa’s Health fails") == 1
     assert "Ob 3" not in delve.player1.read()
 
@@ -107,7 +107,7 @@ def test_a_round_is_a_rule_and_an_attack_hides_its_notation(torg_table, loaded_d
     assert not re.search(JARGON, seen)
 
 
-def test_a_test_that_ends_after_others_have_written_is_told_there_too(new_table, loaded_dice):
+def test_a_test_that_ends_after_others_have_written_is_decided_there(new_table, loaded_dice):
     table = new_table("torchbearer")
     loaded_dice(*[1] * 12)
     table.gm.move("call", who=1, skill="Health", ob=3)
@@ -115,8 +115,8 @@ def test_a_test_that_ends_after_others_have_written_is_told_there_too(new_table,
     assert sight(table.reader).endswith("I leap. Health, Ob 3 waiting for Brisa")
     table.player2.write("Careful!")
     table.player1.move("stand")
-    told = "I leap. Health, Ob 3 Fails by 3 Careful! "
-    told += "Brisa: Health, Ob 3 (rolled above) Fails by 3"
+    told = "I leap. Health, Ob 3 decided below Careful! "
+    told += "Brisa: Health, Ob 3 (rolled earlier) Fails by 3"
     assert sight(table.reader).endswith(told)
 
 
@@ -223,3 +223,32 @@ def test_a_post_that_was_drawn_before_follows_all_that_it_is_drawn_from(table):
     assert sight(table.reader) == "Open. 1d6 Void"
     User.objects.filter(username="reader").update(time_zone="Asia/Kolkata")
     assert re.search(r'<time datetime="[^"]+\+05:30" title', table.reader.read())
+
+
+def test_a_wordless_roll_under_anothers_post_is_named_and_so_is_a_gm_who_made_it(new_table):
+    table = new_table("torchbearer")
+    table.gm.move("call", who=1, skill="Health", ob=10, text="A chasm.")
+    table.gm.move("roll", actor=1)
+    seen = sight(table.reader)
+    assert "Brisa: Health, Ob 10" in seen and "The GM acting for Brisa" in seen
+
+
+def test_a_verdict_on_the_page_after_its_roll_is_no_second_test(new_table, loaded_dice, settings):
+    settings.RATE_LIMITS, table = False, new_table("torchbearer")
+    loaded_dice(*[1] * 12)
+    for _ in range(23):
+        table.gm.write("On.")
+    table.gm.move("call", who=1, skill="Health", ob=3)
+    table.player1.move("roll")
+    table.player1.move("stand")
+    assert sight(table.reader) == "Brisa: Health, Ob 3 (rolled earlier) Fails by 3"
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_a_rulings_fold_is_named_for_the_test_that_it_opens(delve, old):
+    delve.gm.move("twist", twist="It goes.", who=2, skill="Scout", ob=2, text="Crack.")
+    delve.player2.move("roll", text="I look.")
+    if old:
+        as_release_0_1_stored_them()
+    between = sight(delve.reader).partition("Crack.")[2].partition("I look.")[0]
+    assert "Scout" in between and "Health" not in between

@@ -7,6 +7,7 @@ import pytest
 from pbp.actions.characters import sheets as characters
 from pbp.actions.turns import asking
 from pbp.play.models import Procedure
+from pbp.threads.models import Bookmark
 from tests.table import Form
 
 BRISA, ZOE, DUKE = 1, 2, 3
@@ -166,3 +167,14 @@ def test_every_link_that_changes_a_sheet_opens_a_form(new_table):
                 r'class="changes" href="([^"]+)"', each.gm.read(f"characters/{who}/")
             )
             assert links and all(each.gm.get(link).status_code == 200 for link in links)
+
+
+def test_a_backlog_has_one_count_everywhere_and_pages_clear_it_with_no_script(table, settings):
+    settings.RATE_LIMITS = False
+    for n in range(30):
+        (table.player1 if n > 26 else table.gm).write(f"Post {n}.")
+    table.gm.write("[private=Brisa]Psst[/private]")
+    Bookmark.objects.all().delete()
+    assert ">28 new<" in table.player1.read("/") and ">28 new<" in table.player1.read("t/1/")
+    table.player1.read("t/1/?page=2")
+    assert " new<" not in table.player1.read("/")

@@ -96,7 +96,7 @@ def test_it_tells_a_test_as_the_page_does_and_keeps_a_hidden_ob(new_table):
     shared = words(table.gm, "html", threads=[1], mechanics="on")
     assert "Brisa: Health, hidden Ob — fails." in shared
     assert "keeps the roll" not in shared and "Ob 9" not in shared
-    assert "Brisa: Health, Ob 9 — fails by" in words(table.gm, "html")
+    assert "Brisa: Health, Ob 9 (hidden) — fails by" in words(table.gm, "html")
 
 
 def test_it_is_for_members_only(new_table):

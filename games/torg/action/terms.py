@@ -251,9 +251,7 @@ def announce_change(table: Torg, old: Attempt, new: Attempt) -> Torg:
     were, are = _unaware(table, old), _unaware(table, new)
     unaware = [] if were == are else [*were, *are]  # an unchanged detail is not repeated
     about = [*old.named, *new.named, *unaware]
-    table = meet(table, new.terms.who, new.terms.target).say(
-        text + public, about=about, role=Role.STEP
-    )
+    table = meet(table, new.terms.who, new.terms.target).say(text + public, about=about)
     return (
         table.say(whole.strip(), GM_ONLY, about=unaware, role=Role.STEP)
         if whole and whole != public

@@ -46,6 +46,15 @@ class Glance:
                     return self.display.tab_url(button.move.token, answers)
         return ""
 
+    def called_url(self, skill: str) -> str:
+        """Opens the viewer's roll of that skill, if a test already waits for it."""
+        for card in self.display.cards:
+            lead = card.buttons.lead
+            theirs = lead and lead.move.offer.rolls and lead.move.offer.by == self.character.number
+            if theirs and skill.casefold() in card.title.casefold():
+                return self.display.tab_url(str(card.row.number))
+        return ""
+
     def change_url(self, field: str) -> str:
         """Opens one field of the sheet's form, or one group by its title as a slug."""
         url = links.to("change-sheet", self.character.campaign.slug, self.character.number, field)

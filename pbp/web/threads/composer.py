@@ -28,6 +28,7 @@ class Composer:
     body: str = ""
     nonce: str = ""
     attached: bool = False  # the form itself names the move, so that any way of sending makes it
+    picked: bool = False  # news leaves its tab chosen
     asking: AskForm | None = None
     refusal: Refusal | None = None
     notice: str = ""

@@ -12,11 +12,13 @@ from pbp.threads.models import Thread
 from pbp.web import guards, responses
 from pbp.web.lookups import thread_or_404
 from pbp.web.play import views as play
+from pbp.web.play.display import SceneDisplay
 from pbp.web.posts import preview, resending
 from pbp.web.submissions import clear_draft
 from pbp.web.threads import composer
 from pbp.web.threads.asks import ask_with, check_ask
 from pbp.web.threads.forms import VoiceForm
+from pbp.web.threads.tabs import Tabs
 from pbp.web.threads.views import display_for, page_context, place_of
 
 
@@ -62,6 +64,14 @@ def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     return _sent(request, viewer, thread, event, ask_with(request, viewer, event.result))
 
 
+def _going_on(display: SceneDisplay, token: str) -> str:
+    """The test that this move was in, or may have opened, if it wants more of the mover."""
+    number = token.partition(".")[0]
+    cards = display.cards[-1:] if number == "0" else display.cards
+    mine = (str(card.row.number) for card in cards if card.mine)
+    return next((each for each in mine if number in ("0", each)), "")
+
+
 def _sent(
     request: HttpRequest, viewer: Viewer, thread: Thread, event: Event, notice: str = ""
 ) -> HttpResponse:
@@ -76,6 +86,8 @@ def _sent(
             return responses.go(request, links.thread_end(viewer.campaign.slug, number))
     display = display_for(guards.reload_viewer(request), number)
     fresh = composer.opened(display)
+    if card := _going_on(display, request.POST.get("move", "")):
+        fresh.tabs, fresh.picked = Tabs(display, card), True
     fresh.speaker, fresh.notice = request.POST.get("speaker", fresh.speaker), notice
     context = {
         "thread": thread,

@@ -127,7 +127,9 @@ class Tabs:
             lead = self.display.button(self.move)
         # A GM has the same step to take in many tests, and must tell them apart.
         short = lead and len(lead.label) <= SHORT and not self.display.viewer.gm
-        label = lead.label if lead and short else card.title
+        others = (self._lead(each) for each in self._cards if each is not card)
+        alike = lead and any(other and other.label == lead.label for other in others)
+        label = lead.label if lead and short and not alike else card.title
         return Tab(str(card.row.number), label, card.mine, card is self.card)
 
     def _of_button(self, button: Button) -> Tab:

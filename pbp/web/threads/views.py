@@ -73,20 +73,18 @@ def page_context(display: SceneDisplay, page: int, *, mark: bool = True) -> dict
     return _story(display, page, posts) | {
         "posts": posts,
         "marked": marked,
-        "unread": _unread(viewer, thread, posts),
+        "unread": _unread(thread, posts),
         "revision": viewer.revision,
         "readers": readers(thread, display.scene.cast),
         "behind": bool(posts and thread.first_unread and thread.first_unread < posts[0].id),
     }
 
 
-def _unread(viewer: Viewer, thread: Any, posts: list[Shown]) -> tuple[str, int]:
+def _unread(thread: Any, posts: list[Shown]) -> tuple[str, int]:
     """The key of the first unread post, if it is on this page, and how many are new from there."""
-    new = [post for post in posts if thread.first_unread and post.id >= thread.first_unread]
-    if not new or new[0].id != thread.first_unread:
-        return "", 0
-    others = sum(post.author != viewer.seat for post in new)
-    return new[0].key, others + thread.length - posts[-1].seq
+    return next(
+        ((post.key, thread.unread) for post in posts if post.id == thread.first_unread), ("", 0)
+    )
 
 
 @guards.for_readers
