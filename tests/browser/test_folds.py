@@ -17,7 +17,8 @@ def quiet(settings):
 def delve(new_table):
     """Brisa has rolled against an Ob that she cannot reach, and has yet to keep the roll."""
     table = new_table("torchbearer")
-    table.gm.move("call", who=1, skill="Health", ob=19, hidden=True, text="A chasm.")
+    # So many real dice that one of them is sure to be worth a re-roll.
+    table.gm.move("call", who=1, skill="Health", dice=8, ob=19, hidden=True, text="A chasm.")
     table.player1.move("roll", text="I leap.")
     return table
 

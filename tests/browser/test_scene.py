@@ -216,6 +216,7 @@ def test_a_test_that_goes_on_stays_in_the_box_before_an_older_one(window, delve,
     page.get_by_role("link", name="Scout", exact=True).click()
     sends(page, "Roll Scout")
     loaded_dice(6, 6, 1, 1)
+    page.route("**/proofs.json?*", lambda route: route.abort())  # loaded dice would open the fold
     scene.move(page, "Roll Scout")
     poll(page)
     expect(page.locator("#facts h2")).to_have_text("Brisa: Scout")

@@ -45,7 +45,7 @@ def test_a_card_that_changes_keeps_what_is_typed_and_shows_the_change_before_rol
     expect(card.get_by_label("What do you do?")).to_be_focused()
 
     card.get_by_role("button", name="Post and roll").click()
-    expect(card.get_by_role("alert")).to_contain_text("changed while you were writing")
+    expect(card.locator("[role=alert].error")).to_contain_text("changed while you were writing")
     expect(card).to_contain_text("Height 5")
     assert table.rolls() == []
     card.get_by_role("button", name="Post and roll").click()

@@ -15,7 +15,7 @@ def test_the_rolls_on_a_post_are_in_the_order_of_the_log(table):
     table.player1.write("[roll=SECOND]1d6[/roll]").entries.update(post=post)
     story = {"threads": [1], "mechanics": "on", "format": "html"}
     text = table.gm.get("story/", data=story).getvalue().decode()
-    assert re.findall("<strong>(FIRST|SECOND)", text) == ["FIRST", "SECOND"]
+    assert re.findall("</span> (FIRST|SECOND)", text) == ["FIRST", "SECOND"]
 
 
 def test_characters_change_party_in_the_order_that_they_were_made(table):

@@ -111,7 +111,9 @@ def test_no_negative_pool_no_card_lost_or_doubled_and_no_action_stuck(seed):
             assert after == before
         else:
             listed = {(name, n) for name, copies in deck.recipe.items() for n in range(copies)}
-            assert listed <= set(after) <= listed | {card.key for card in old.held}
+            # One draw may take the old pile's last cards, and then shuffle.
+            last = {card.key for card in old.pile} & {card.key for card in deck.held}
+            assert listed <= set(after) <= listed | last | {card.key for card in old.held}
         check_hands(scene, old)
         hidden = {card.shuffle for card in deck.held if not card.shown}
         assert not hidden & {deck.draws[entry] for entry in scene.unsealed}
