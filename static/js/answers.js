@@ -30,8 +30,8 @@ const usualSpeaker = voices && asDrawn(voices);
 function update(form, change = () => {}) {
   const record = kept.get(placeIn(form)) ?? { answers: {} };
   change(record);
-  if (form.id === "composer") record.move = chosen();
-  const any = (form.id === "composer" && form.elements.body.value) || Object.keys(record.answers).length;
+  if (form.id === "composer") Object.assign(record, { move: chosen(), written: Boolean(form.elements.body.value) });
+  const any = record.written || Object.keys(record.answers).length;
   kept.set(placeIn(form), any && { ...record, key: keyOf(form), at: Date.now() });
 }
 
@@ -84,9 +84,10 @@ async function restore(form) {
   fill(form);
   if (form.id !== "composer" || linkedTo === "move" || kept.get(place)?.move !== record.move) return;
   // A tab is kept only with something in it, or it would stand before every move to come.
-  const { move = chosen(), answers } = record;
+  // The text itself may not be back yet.
+  const { move = chosen(), answers, written } = record;
   const answered = move && !linkedTo && Object.keys(answers).some((id) => id.startsWith(move));
-  if ((answered || form.elements.body.value) && move !== chosen()) await choose(new URLSearchParams({ move }), { byReader: false });
+  if ((answered || written) && move !== chosen()) await choose(new URLSearchParams({ move }), { byReader: false });
 }
 
 // On a slow connection a form can be answered before the scripts arrive.

@@ -32,6 +32,7 @@ def test_the_text_and_each_moves_answers_follow_between_tabs(window, delve):
     scene.tab(page, "Just write")
     page.reload()
     sends(page, "Post")
+    expect(page.locator("#body")).to_have_value("She looks.")
     scene.tab(page, "Roll Scout")
     expect(page.get_by_label("Trait", exact=True)).to_have_value("against:Nosy")
     page.get_by_role("button", name="Preview").click()
@@ -243,3 +244,13 @@ def test_the_reply_box_is_one_tap_from_the_first_page_of_a_backlog(window, table
     page.get_by_role("link", name="Reply", exact=True).click()
     page.wait_for_timeout(1000)  # for any later page that would push it away
     expect(page.locator("#body")).to_be_in_viewport()
+
+
+def test_a_reload_keeps_the_tab_however_late_the_text_returns(window, delve):
+    delve.gm.move("call", who=1, skill="Scout", ob=4)
+    page = window(delve.player1, "t/1/", phone=True)
+    page.route("**/draft/", lambda route: None)  # never answered
+    scene.fill(page, {"What do you do?": "She looks."})
+    scene.tab(page, "Just write")
+    page.reload()
+    sends(page, "Post")
