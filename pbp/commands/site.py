@@ -50,6 +50,7 @@ def _set_up() -> None:
     gc.disable()
     django.setup()
     gc.freeze()
+    gc.set_threshold(20_000)  # or every page would be interrupted several times
     gc.enable()
 
 

@@ -57,6 +57,10 @@ class Assets(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
         yield from super().post_process(to_hash, dry_run=dry_run, **options)
 
 
+def url(name: str) -> str:
+    return staticfiles_storage.url(name)
+
+
 def stylesheets() -> list[str]:
     """The addresses of the styles that every page links."""
     first = ON_EVERY_PAGE[0]

@@ -1,5 +1,4 @@
 // Keeps a page's #live part, and a thread's posts, up to date without touching what is being typed.
-import "./anchoring.js";
 import { refreshOdds } from "./odds.js";
 import { announce } from "./say.js";
 import { askForPosts } from "./story.js";

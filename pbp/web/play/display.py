@@ -162,8 +162,8 @@ class SceneDisplay:
         return button
 
     def tab_url(self, choice: str, answers: Mapping[str, object] | None = None) -> str:
-        given = {PREFIX + name: value for name, value in (answers or {}).items()}
-        return f"{self.url}?{urlencode({'page': 'last', 'move': choice, **given})}#composer"
+        given = "&" + urlencode({PREFIX + k: v for k, v in answers.items()}) if answers else ""
+        return f"{self.url}?page=last&move={quote(choice)}{given}#composer"
 
     @cached_property
     def _plays_several(self) -> bool:

@@ -7,7 +7,6 @@ from typing import Any
 
 import jinja2
 from django.template import defaultfilters
-from django.templatetags.static import static
 from django.utils import timezone
 
 from pbp import links
@@ -42,7 +41,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
     )
     made.globals |= {
         "url": links.to,
-        "static": static,
+        "static": assets.url,
         "stylesheets": assets.stylesheets,
         "querystring": filters.querystring,
         "long_key": long_key,
