@@ -104,12 +104,19 @@ function look(swapped) {
   for (const form of document.forms) {
     if (seen.has(form) || !placeIn(form)) continue;
     seen.add(form);
-    if (swapped && form.id === "composer") form.querySelector("[role=alert].error") && update(form);
+    if (swapped && form.id === "composer") (form.querySelector("[role=alert].error") ? update : fill)(form);
     else restore(form).catch(console.warn);
   }
 }
 
-const forget = (form) => form && placeIn(form) && kept.set(placeIn(form), null);
+// The reply box's other tabs keep theirs, unless they are moves in the same test.
+function forget(form) {
+  const place = form && placeIn(form);
+  if (!place) return;
+  const sent = form.elements.tab?.value.replace(/^([1-9]\d*).*/, "$1.");
+  const others = Object.entries(kept.get(place)?.answers ?? {}).filter(([id]) => /^\d/.test(id) && !(sent && id.startsWith(sent)));
+  kept.set(place, others.length && { answers: Object.fromEntries(others), key: "", at: Date.now() });
+}
 
 for (const place of kept.places()) if (!(kept.get(place)?.at > Date.now() - WEEK)) kept.set(place, null);
 for (const name of ["input", "change", "prefilled"]) document.addEventListener(name, note);

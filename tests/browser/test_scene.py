@@ -254,3 +254,17 @@ def test_a_reload_keeps_the_tab_however_late_the_text_returns(window, delve):
     scene.tab(page, "Just write")
     page.reload()
     sends(page, "Post")
+
+
+def test_a_moves_answers_outlast_a_post_from_another_tab(window, delve):
+    delve.gm.move("call", who=1, skill="Scout", ob=4)
+    page = window(delve.player1, "t/1/", phone=True)
+    trait = page.get_by_label("Trait", exact=True)
+    scene.fill(page, {"Trait": "against:Nosy"})
+    scene.tab(page, "Just write")
+    page.locator("#body").fill("One moment.")
+    scene.settled(page, page.locator("#send").click)
+    scene.tab(page, "Roll Scout")
+    expect(trait).to_have_value("against:Nosy")
+    page.reload()
+    expect(trait).to_have_value("against:Nosy")
