@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from games.core import Onlooker
 from games.results import Mood, Result, mood_of, waiting_for
+from games.torchbearer import rolling
 from games.torchbearer.bout import Side
 from games.torchbearer.conflict.actions import Action
 from games.torchbearer.conflict.struggle import Position, Step, Struggle
+from games.torchbearer.conflict.team import PARTY
 from games.torchbearer.outcome import Outcome
 from games.torchbearer.state import Table
 from games.torchbearer.trial import Trial
@@ -126,6 +128,16 @@ def _achieved(conflict: Struggle, side: Side, outcome: Outcome, after: Position)
     return f"{outcome.margin} damage, leaving {after.teams[1 - index].disposition}"
 
 
+def _awaited_in(conflict: Struggle, side: Side) -> str:
+    """The opponents' dice may be left to the party, and then the GM is not awaited."""
+    table, sides = side.table, conflict.sides(side.table)
+    if _is_disposition(conflict) or not rolling.unattended(table, conflict):
+        return _awaited(side)
+    unrolled = [each.name for each in sides if not (each.npc or each.attempt.rolled)]
+    facing = conflict.teams[PARTY].script[conflict.position.action].actor
+    return waiting_for(unrolled or [table.name(facing)])
+
+
 def of_conflict(table: Table, conflict: Struggle) -> Iterator[Result]:
     later = [*(played.position for played in conflict.past[1:]), conflict.position]
     for played, after in zip(conflict.past, later, strict=False):
@@ -141,6 +153,6 @@ def of_conflict(table: Table, conflict: Struggle) -> Iterator[Result]:
             yield _result(side, _tried(conflict, side), outcome_words, Mood.EVEN)
         else:
             tried = _tried(conflict, side, paired=not side.attempt.rolled)
-            yield _result(side, tried, _awaited(side), Mood.OPEN)
+            yield _result(side, tried, _awaited_in(conflict, side), Mood.OPEN)
     if waiting and not conflict.done:
         yield Result(f"Exchange {conflict.position.exchange}", waiting)

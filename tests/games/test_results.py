@@ -78,8 +78,9 @@ def test_a_conflict_is_told_in_damage_and_never_against_ob_0():
         "Disposition — starts at 6",
         "Attack — 3 damage, leaving 3",
         "Attack — 2 damage, leaving 4",
-        "Feint against Defend — waiting for the GM",
+        "Feint against Defend — waiting for Ada",
     ]
+    assert t.waiting() == {(ADA, "face")}
 
 
 def test_an_attack_is_told_with_what_its_blow_did_but_no_hidden_number():

@@ -62,6 +62,7 @@ def test_no_deadline_rolls_for_either_side(t):
     scripted(t, "Feint", "Attack")
     t.lapse()
     assert (len(t.entries), t.waiting()) == (1, {(ADA, "face")})
+    assert t.told()[-1] == "Attack against Feint — waiting for Ada"
     t.move(CY, "face", faces=dice(2, 3))
     assert t.procedure.teams[0].points == (18, 20, 20)
 
