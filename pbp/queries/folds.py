@@ -197,9 +197,9 @@ def _groups(run: Sequence[Telling]) -> list[list[Telling]]:
         reach = max(reach, at, *(last[number] for number in each.post.procedures))
     groups = pieces[:1]
     for piece in pieces[1:]:
-        fold = Fold(None, piece)
-        if fold.opens and not fold.results and Fold(None, groups[-1]).opens:
-            groups[-1] += piece  # steps with no result of their own need no line of their own
+        pair = Fold(None, groups[-1]), Fold(None, piece)
+        if all(fold.opens and not fold.results for fold in pair):
+            groups[-1] += piece  # steps with no result need only one line between them
         else:
             groups.append(piece)
     return groups

@@ -134,9 +134,10 @@ def _marks(
 ) -> Iterator[tuple[int, bool]]:
     """Each post that changed a result or found it waiting, and whether it decided it."""
     alone, waits, met = len(results) == 1, not results[place].decided, False
+    standing = {0, *results[place].entries}  # what voided dice decided no longer counts
     for at, post in enumerate(posts):
         if post.marks is not None:
-            own = [ends for *key, ends in post.marks if key == [number, place]]
+            own = [ends for *key, ends, n in post.marks if key == [number, place] and n in standing]
             met = met or bool(own)
             if own or (met and waits and post.procedure == number):
                 yield at, any(own)

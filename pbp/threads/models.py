@@ -67,7 +67,7 @@ class Post(models.Model):
     proxy = models.BooleanField(default=False)  # a GM acted for the character's player
     procedure = models.PositiveIntegerField(null=True)  # the number of the test that it moved
     # For each result that it changed in the table's sight: the procedure's number, the result's
-    # place in its list, and 1 if this decided it. None from release 0.1.
+    # place in its list, 1 if this decided it, and its last entry or 0. None from release 0.1.
     marks = models.JSONField(null=True)
     event = models.ForeignKey(Event, models.CASCADE, related_name="posts")
     source = models.TextField(blank=True)  # as typed, secrets and all

@@ -40,7 +40,7 @@ _NUMBERS = TypeAdapter(list[int])
 _SHAPES: dict[str, TypeAdapter[Any]] = {
     "characters": _NUMBERS,
     "edits": TypeAdapter(list[_Edit]),
-    "marks": TypeAdapter(list[tuple[int, int, int]]),
+    "marks": TypeAdapter(list[tuple[int, int, int, int]]),
     "mentions": _NUMBERS,
     "named": TypeAdapter(list[tuple[int, int, int]]),
     "names": TypeAdapter(dict[str, Person]),

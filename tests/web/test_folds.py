@@ -252,3 +252,48 @@ def test_a_rulings_fold_is_named_for_the_test_that_it_opens(delve, old):
         as_release_0_1_stored_them()
     between = sight(delve.reader).partition("Crack.")[2].partition("I look.")[0]
     assert "Scout" in between and "Health" not in between
+
+
+@pytest.mark.parametrize("game", ["torchbearer", "torg"])
+def test_a_new_roll_on_the_next_page_lends_no_verdict_to_a_voided_one(
+    new_table, loaded_dice, settings, game
+):
+    settings.RATE_LIMITS, table = False, new_table(game)
+    loaded_dice(*[2] * 24)
+    call = {"skill": "Health", "ob": 3} if game != "torg" else {"skill": "find", "difficulty": 20}
+    table.gm.move("call", who=1, **call)
+    table.player1.move("roll", text="I leap.")
+    table.player1.move("stand")
+    moves.void(table.gm.by, Entry.objects.get(kind="roll"), "Cocked")
+    for _ in range(21):
+        table.gm.write("On.")
+    table.player1.move("roll")
+    table.player1.move("stand")
+    assert "Fails" not in sight(table.reader, "t/1/?page=1")
+    assert sight(table.reader).count("Fails") == 1
+
+
+def test_an_undo_is_in_plain_sight_and_in_no_other_tests_fold(delve):
+    call = delve.gm.move("call", who=2, skill="Scout", ob=2, text="Tracks.")
+    delve.gm.write("Hm.")
+    undoing.undo(delve.gm.by, call)
+    assert "The GM takes back “Zoë O’Hara: Scout”." in sight(delve.reader).partition("Hm.")[2]
+
+
+def test_another_tests_steps_are_not_folded_under_a_result(delve):
+    stand = delve.posts()[-1]
+    delve.gm.move("call", who=2, skill="Scout", ob=10, text="Tracks.")
+    undoing.undo(delve.gm.by, stand.event)
+    assert "The GM takes back a step of “Brisa: Health”." in sight(delve.reader)
+    folds = re.findall(r'<details id="f-.*?</details>', delve.reader.read(), re.S)
+    (holder,) = [fold for fold in folds if "Undone:" in fold]
+    assert "Scout" not in holder
+
+
+def test_a_void_names_its_roll_only_if_everyone_saw_it(table):
+    table.player1.write("[roll=Leap]1d6[/roll]")
+    table.player1.write("[gm][roll=Steal]1d6[/roll][/gm]")
+    for entry in Entry.objects.filter(kind="roll"):
+        moves.void(table.gm.by, entry, "Cocked")
+    assert re.search(r"Leap \(entry \d+ of the roll log\) is void: Cocked", sight(table.reader))
+    assert "Steal" not in table.reader.read()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from games import core, fields, moves
 from games.refusal import Refusal
 from games.results import Role
+from games.words import listed
 from pbp import ledger, markup
 from pbp.actions.dice import log
 from pbp.actions.dice.cup import Cup
@@ -19,6 +20,7 @@ from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.play.models import Procedure
 from pbp.queries import staleness
+from pbp.queries.rolls import rolls_in
 from pbp.queries.scene import Move, Scene, main_thread
 from pbp.rolls.models import Entry
 from pbp.threads.models import Thread
@@ -119,6 +121,13 @@ def _scene_reaching(act: Act, thread: Thread, rolled_in: list[int]) -> Scene:
         also |= linked
 
 
+def _named_in_public(entry: Entry, thread: Thread) -> str:
+    rolls = [] if entry.audience or thread.audience else rolls_in(entry)
+    if labels := [each.label for each in rolls if each.label]:
+        return f"{listed(labels)} (entry {entry.n} of the roll log)"
+    return f"Entry {entry.n} of the roll log"
+
+
 @ledger.records(Verb.VOID, gm=True)
 def void(act: Act, entry: Entry, reason: str) -> None:
     """Set a roll and its follow-ups aside, refunding what they spent."""
@@ -128,7 +137,7 @@ def void(act: Act, entry: Entry, reason: str) -> None:
     thread = entry.post.thread if entry.post else main_thread(act.campaign)
     numbers = [each.post.procedure for each in chain if each.post and each.post.procedure]
     scene = _scene_reaching(act, thread, numbers)
-    notice = f"Entry {entry.n} of the roll log is void: {reason}"
+    notice = f"{_named_in_public(entry, thread)} is void: {reason}"
     table = scene.table.say(notice)
     for each in reversed(chain):
         table = scene.game.void(table, each.n)

@@ -94,7 +94,7 @@ def _marks(scene: Scene, table: core.AnyTable) -> Iterator[list[int]]:
             was = before.get(place)
             if result != was:
                 ends = result.decided and (was is None or was.mood != result.mood)
-                yield [number, place, int(ends)]
+                yield [number, place, int(ends), max(result.entries, default=0)]
 
 
 def _save_state(act: Act, scene: Scene, table: core.AnyTable) -> None:

@@ -17,7 +17,7 @@ from pbp.play.models import Procedure
 from pbp.queries import old_lines
 from pbp.queries.scene import main_thread
 from pbp.queries.undo_plan import Step, plan
-from pbp.threads.models import Part
+from pbp.threads.models import Part, Post
 
 
 @ledger.records(Verb.UNDO, gm=True)
@@ -55,6 +55,17 @@ def _taken_back(act: Act, part: Part) -> Part:
     return posting.line(text, part.audience, role=old_lines.when_undone(role))
 
 
+def _in_plain_sight(act: Act, post: Post, steps: list[Step]) -> list[Part]:
+    """A test's own lines may all be folded, and a reader must still learn of the undo."""
+    put_back = {step.target.number for step in steps if isinstance(step.target, Procedure)}
+    if post.procedure is None or post.procedure not in put_back:
+        return []
+    table = record.scene_for(act, post.thread, also=[post.procedure]).table
+    test = table.procedures[post.procedure]
+    what = f"{'' if test.done else 'a step of '}“{test.title(table)}”"
+    return [posting.line(f"The GM takes back {what}.", post.audience, role=Role.NEWS)]
+
+
 def _announce(act: Act, event: Event, steps: list[Step]) -> None:
     """Each line is taken back before those who were told it, and no others."""
     posts = list(event.posts.select_related("thread").order_by("id"))
@@ -64,7 +75,8 @@ def _announce(act: Act, event: Event, steps: list[Step]) -> None:
         told = [part for part in parts if part.post_id == post.pk]
         if lines := [_taken_back(act, part) for part in told]:
             # A result that it changed is told again here, as it now stands.
-            marks = [[number, place, 0] for number, place, _ in post.marks or ()]
+            marks = [[number, place, 0, 0] for number, place, *_ in post.marks or ()]
+            lines[:0] = _in_plain_sight(act, post, steps)
             posting.add(act, post.thread, lines=lines, marks=marks)
     if not parts:
         open_sheets = all(isinstance(s.target, Character) and not s.target.npc for s in steps)
