@@ -1,7 +1,10 @@
 """Looking into backups and exports, and spoiling them."""
 
 import json
+import struct
 import zipfile
+import zlib
+from contextlib import suppress
 
 
 class Unpacked:
@@ -33,6 +36,22 @@ class Unpacked:
                 packed.writestr(name, content)
             packed.writestr("manifest.json", json.dumps(self.manifest))
         return path
+
+
+def garble(whole, member):
+    """The ZIP file with one byte changed, so that `member` no longer unpacks as it did."""
+    name_and_extra = struct.unpack_from("<HH", whole, member.header_offset + 26)
+    start = member.header_offset + 30 + sum(name_and_extra)
+    end = start + member.compress_size
+
+    def unpacked(content):
+        with suppress(zlib.error):
+            return zlib.decompressobj(-15).decompress(content[start:end], member.file_size)
+
+    # Some changes do no harm: deflate then copies the same text from another place.
+    places = range(start + member.compress_size // 3, end)
+    changed = (whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :] for at in places)
+    return next(content for content in changed if unpacked(content) != unpacked(whole))
 
 
 def assert_carries_on(later, earlier):

@@ -17,7 +17,7 @@ from pbp.campaigns.models import Campaign
 from pbp.play.models import Procedure
 from pbp.threads.models import Bookmark, Part, Thread
 from pbp.transfer import archive, contents, exporting, fragments, importing
-from tests.hosting.files import Unpacked, assert_carries_on
+from tests.hosting.files import Unpacked, assert_carries_on, garble
 
 
 def imported(path):
@@ -137,13 +137,8 @@ def test_a_spoilt_export_is_refused_with_the_cause_and_changes_nothing(
 def test_a_file_that_is_cut_short_or_garbled_anywhere_is_refused(export, tmp_path):
     whole, path = export.read_bytes(), tmp_path / "broken.zip"
     with zipfile.ZipFile(export) as packed:
-        middles = [
-            each.header_offset + 50 + len(each.filename) + each.compress_size // 3
-            for each in packed.infolist()
-            if each.compress_size > 60
-        ]
+        garbled = [garble(whole, each) for each in packed.infolist() if each.file_size]
     cut = [whole[:end] for end in (0, 1, 30, len(whole) // 2, len(whole) - 1)]
-    garbled = [whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :] for at in middles]
     for content in cut + garbled:
         path.write_bytes(content)
         with pytest.raises(Refusal, match=r"damaged|not a ZIP"):
