@@ -6,6 +6,7 @@ import { append, campaign } from "./typing.js";
 const PAUSE = 700;
 const MAX_LENGTH = 100_000;
 const POSTED = "This text has been posted";
+const ARRIVED = "The connection dropped, but it went through.";
 const URL = `${campaign}draft/`;
 const random = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 const page = random();
@@ -202,7 +203,11 @@ class Draft {
     if (!answer || this.dirty || this.local || answer.version < this.version) return;
     if (answer.version === this.version && !again) return;
     // The text stays, since its writer may be about to correct it.
-    if (this.unanswered && answer.sent) return this.say(POSTED);
+    if (this.unanswered && answer.sent) {
+      // It was told to send again, or a poll has since found its move gone.
+      this.box.form.querySelector(":scope > p[role=alert]")?.replaceChildren(ARRIVED);
+      return this.say(POSTED);
+    }
     if (answer.body || this.box.value !== this.blank) this.key = answer.key || random();
     this.version = answer.version;
     this.saved = answer.body || this.blank;
