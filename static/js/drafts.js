@@ -1,12 +1,11 @@
 // Saves what is typed to the server, and to this browser until the server has it.
 import { ask, isSending, onAccepted, onSending } from "./ask.js";
-import { shelf } from "./storage.js";
-import { append, campaign } from "./typing.js";
+import { complain, make } from "./say.js";
+import { append, campaign, writer } from "./typing.js";
 
 const PAUSE = 700;
 const MAX_LENGTH = 100_000;
 const POSTED = "This text has been posted";
-const ARRIVED = "The connection dropped, but it went through.";
 const URL = `${campaign}draft/`;
 const random = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 const page = random();
@@ -14,7 +13,31 @@ const copies = shelf("draft");
 const drafts = new Map();
 let saves = 0;
 
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+// What this browser keeps for one writer in one campaign. Storage may be full, or turned off.
+export function shelf(kind) {
+  const prefix = `${kind}:${writer.content}:`;
+  const attempt = (work, otherwise) => {
+    try {
+      return work();
+    } catch {
+      return otherwise;
+    }
+  };
+  return {
+    get: (place) => attempt(() => JSON.parse(localStorage.getItem(prefix + place)), null),
+    // Says whether it worked. With no value, it forgets the place.
+    set: (place, value) =>
+      attempt(() => {
+        if (value) localStorage.setItem(prefix + place, JSON.stringify(value));
+        else localStorage.removeItem(prefix + place);
+        return true;
+      }, false),
+    places: () =>
+      attempt(() => Object.keys(localStorage), [])
+        .filter((key) => key.startsWith(prefix))
+        .map((key) => key.slice(prefix.length)),
+  };
+}
 
 async function put(fields) {
   const body = new URLSearchParams({ writer: page, count: ++saves, key: random(), ...fields });
@@ -102,7 +125,7 @@ class Draft {
 
   typed() {
     // After a send with no answer, only the server can say whether this is a new post.
-    if (!this.unanswered && isReplaced(this.last, this.box.value)) this.key = random();
+    if ((!this.unanswered || this.arrived) && isReplaced(this.last, this.box.value)) this.renew();
     this.last = this.box.value;
     this.local = { ...this.fields, writer: page, count: ++saves };
     this.say("");
@@ -117,6 +140,28 @@ class Draft {
     const body = box.value;
     const answer = await put({ place: this.place, ...this.fields });
     if (drafts.get(this.place) === this && key === this.key) this.heard(answer, body);
+  }
+
+  // After a send with no answer, news may be of that very post.
+  async confirm() {
+    const { box } = this;
+    if (!this.unanswered || this.arrived || !(await fetchDraft(this.place, this.key))?.sent) return;
+    // A second sending gets its own answer.
+    if (!this.unanswered || !box.isConnected || box.form.matches(".htmx-request, :has(.went-through)")) return;
+    this.arrived = true;
+    this.moveOn();
+    complain(box, "The connection dropped, but it went through.", { focus: false }).className = "notice success";
+    box.dispatchEvent(new Event("arrived", { bubbles: true }));
+  }
+
+  // A move with no words has none to replace, so any change to its form makes the next one new.
+  moveOn() {
+    if (this.arrived && this.wordless && this.altered) this.renew();
+  }
+
+  renew() {
+    this.key = random();
+    this.unanswered = this.arrived = false;
   }
 
   // The text needs no more saving.
@@ -203,11 +248,7 @@ class Draft {
     if (!answer || this.dirty || this.local || answer.version < this.version) return;
     if (answer.version === this.version && !again) return;
     // The text stays, since its writer may be about to correct it.
-    if (this.unanswered && answer.sent) {
-      // It was told to send again, or a poll has since found its move gone.
-      this.box.form.querySelector(":scope > p[role=alert]")?.replaceChildren(ARRIVED);
-      return this.say(POSTED);
-    }
+    if (this.unanswered && answer.sent) return this.say(POSTED);
     if (answer.body || this.box.value !== this.blank) this.key = answer.key || random();
     this.version = answer.version;
     this.saved = answer.body || this.blank;
@@ -273,9 +314,15 @@ function undoRefilling() {
   }
 }
 
-document.addEventListener("input", ({ target }) => {
-  if (target.matches("textarea.writing")) draftOf(target.form)?.typed();
-});
+for (const name of ["input", "redrawn"]) {
+  document.addEventListener(name, ({ target }) => {
+    const draft = draftOf(target.closest("form"));
+    if (!draft) return;
+    draft.altered = true;
+    draft.moveOn();
+    if (target === draft.box) draft.typed();
+  });
+}
 
 document.addEventListener("click", ({ target }) => {
   const stray = target.closest("[data-stray]")?.closest(".stray");
@@ -304,7 +351,7 @@ document.addEventListener(
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
   const draft = isSending(detail) && draftOf(detail.elt);
   if (!draft) return;
-  draft.unanswered = true;
+  Object.assign(draft, { unanswered: true, arrived: false, altered: false, wordless: !draft.box.value });
   clearTimeout(draft.timer);
   detail.xhr.addEventListener("loadend", () => drafts.get(draft.place) === draft && draft.dirty && draft.save());
 });
@@ -322,6 +369,7 @@ onSending("draft_key", (form) => form && placeOf(form) && keyOf(form));
 document.addEventListener("htmx:afterSettle", watch);
 document.addEventListener("visibilitychange", catchUp);
 document.addEventListener("returned", () => drafts.forEach(resume));
+document.addEventListener("news", () => drafts.forEach((draft) => draft.confirm()));
 addEventListener("online", catchUp);
 undoRefilling();
 watch();

@@ -1,6 +1,6 @@
 // Keeps a page's #live part, and a thread's posts, up to date without touching what is being typed.
 import { refreshOdds } from "./odds.js";
-import { announce } from "./say.js";
+import { announce, GONE, make } from "./say.js";
 import { askForPosts } from "./story.js";
 
 const LIVELY = 5 * 60_000; // how long a scene stays quick after it was last stirred
@@ -94,8 +94,7 @@ function redrawCardInUse(html) {
 function strand(form, region) {
   region.append(form);
   if (form.querySelector(".notice")) return;
-  const textContent = "The game has moved on, and this move is no longer open. Your text is kept.";
-  form.prepend(Object.assign(document.createElement("p"), { className: "notice", textContent }));
+  form.prepend(make("p", { className: "notice", textContent: GONE }));
 }
 
 document.addEventListener("htmx:afterSwap", ({ target }) => {

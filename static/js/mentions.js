@@ -1,6 +1,6 @@
 // Typing @ offers the names that a mention can hold.
 import { ask } from "./ask.js";
-import { announce } from "./say.js";
+import { announce, make } from "./say.js";
 import { campaign, insert } from "./typing.js";
 
 // As in pbp.markup, an @ after a letter is part of an address.
@@ -8,7 +8,7 @@ const TYPED = /(?<![\p{L}\p{N}_@])@([^@\n]{0,40})$/u;
 const MOST = 6;
 const fold = (text) => ` ${text.normalize("NFD").replace(/[\p{M}'’]/gu, "").toLowerCase()}`;
 
-const list = Object.assign(document.createElement("ul"), { id: "names", className: "menu" });
+const list = make("ul", { id: "names", className: "menu" });
 list.setAttribute("role", "listbox");
 list.setAttribute("aria-label", "Names");
 let names, box, start, chosen;
@@ -57,7 +57,7 @@ document.addEventListener("input", async ({ target }) => {
   [box, start] = [target, typed.index];
   list.replaceChildren();
   for (const [n, textContent] of found.entries()) {
-    const option = Object.assign(document.createElement("li"), { id: `name-${n}`, textContent });
+    const option = make("li", { id: `name-${n}`, textContent });
     list.appendChild(option).setAttribute("role", "option");
   }
   list.style.cssText = `top: ${footOfLine(before)}px; left: ${box.offsetLeft}px`;

@@ -1,5 +1,9 @@
 // Telling the reader something, on the page or through their screen reader.
 
+export const GONE = "The game has moved on, and that move is no longer open. Your text is kept.";
+
+export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
 export function announce(text) {
   document.getElementById("announcer").textContent = text;
 }
@@ -7,16 +11,13 @@ export function announce(text) {
 export function complain(near, message, { signIn = false, focus = true } = {}) {
   const form = near.closest("form");
   (form ?? near.parentElement).querySelector(":scope > [role=alert]")?.remove();
-  const alert = Object.assign(document.createElement("p"), {
+  const alert = make("p", {
     className: "notice error",
     role: "alert",
     tabIndex: -1,
     textContent: `${message} `,
   });
-  if (signIn) {
-    const link = { href: "/accounts/login/", target: "_blank", textContent: "Sign in, in a new tab" };
-    alert.append(Object.assign(document.createElement("a"), link));
-  }
+  if (signIn) alert.append(make("a", { href: "/accounts/login/", target: "_blank", textContent: "Sign in, in a new tab" }));
   if (form) {
     form.dataset.kept = "";
     form.prepend(alert);
@@ -24,4 +25,5 @@ export function complain(near, message, { signIn = false, focus = true } = {}) {
     near.after(alert);
   }
   if (focus) alert.focus();
+  return alert;
 }

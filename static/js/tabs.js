@@ -1,8 +1,8 @@
 // The reply box's tabs, and the other parts of a scene that follow the game outside its side.
 // The text box itself is never redrawn, and no news changes what its button does under a writer.
 import { textFrom } from "./ask.js";
+import { GONE, make } from "./say.js";
 
-const GONE = "The game has moved on, and that move is no longer open. Your text is kept.";
 const CHANGED = "This has changed while you were writing. Look at it again, above.";
 const IN_BOX = ["enter", "tabs", "facts", "chosen", "prompt", "send", "instead"];
 
@@ -30,7 +30,7 @@ function wanted() {
 // Beside the button, since a long text pushes the top of the box off the screen.
 function warn(textContent) {
   hush();
-  byId("send").before(Object.assign(document.createElement("p"), { className: "notice", role: "alert", textContent }));
+  byId("send").before(make("p", { className: "notice", role: "alert", textContent }));
   // Another tab may have made the move, and sent this very text with it.
   if (textContent === GONE) document.dispatchEvent(new Event("returned"));
 }
@@ -52,10 +52,11 @@ function replace(old, fresh) {
   (twin ?? document.querySelector("#tabs [aria-pressed=true]"))?.focus({ preventScroll: true });
 }
 
+const partsOf = (html) => new DOMParser().parseFromString(html, "text/html").getElementById("parts")?.content;
+
 function redraw(html, kept = []) {
-  const parts = new DOMParser().parseFromString(html, "text/html").getElementById("parts");
   const before = byId("chosen");
-  for (const fresh of [...(parts?.content.children ?? [])]) {
+  for (const fresh of [...(partsOf(html)?.children ?? [])]) {
     if (byId(fresh.id) && !kept.includes(fresh.id)) replace(byId(fresh.id), document.importNode(fresh, true));
   }
   if (byId("chosen") === before) return;
@@ -121,7 +122,7 @@ document.addEventListener("news", ({ detail: html }) => {
     return document.dispatchEvent(new Event("outdated"));
   }
   const [was, facts] = [chosen(), byId("facts").textContent];
-  const parts = new DOMParser().parseFromString(html, "text/html").getElementById("parts")?.content;
+  const parts = partsOf(html);
   const stands = parts?.getElementById("chosen")?.dataset.choice === was && !parts.getElementById("send").disabled;
   redraw(html, stands && inUse() ? ["chosen"] : []);
   if (chosen() !== was) box.removeAttribute("data-picked");

@@ -1,7 +1,7 @@
 // Uploading pictures into a box, while its writer carries on. Each one's markup goes in at once, with
 // a stand-in for its address, so that it moves with the words and stays in any secret round it.
 import { textFrom } from "./ask.js";
-import { announce, complain } from "./say.js";
+import { announce, complain, make } from "./say.js";
 import { campaign, insert, stepOut } from "./typing.js";
 
 const MAX_IMAGE = 10 * 1024 * 1024;
@@ -20,7 +20,7 @@ function tell(box) {
   box.form.querySelector(".uploading")?.remove();
   if (!isBusy(box.form)) return;
   const textContent = waiting?.form === box.form ? "Waiting for the image to upload…" : "Uploading…";
-  box.after(Object.assign(document.createElement("p"), { className: "hint uploading", textContent }));
+  box.after(make("p", { className: "hint uploading", textContent }));
   announce(textContent);
 }
 

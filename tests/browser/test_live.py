@@ -141,31 +141,3 @@ def test_a_form_opened_as_a_page_of_its_own_leads_back(window, table, path, link
     gm.get_by_role("button", name=button).click()
     expect(gm).to_have_url(start)
     expect(gm.locator("#live")).to_contain_text(outcome)
-
-
-def test_a_poll_says_that_a_move_whose_answer_was_lost_went_through(window, table):
-    table.gm.move("call")
-    page = window(table.player1, "t/1/")
-    page.locator("#body").fill("She leaps")
-    move = held_back(page, "**/reply/", page.locator("#send").click)
-    move.fetch()
-    move.abort()
-    expect(page.get_by_role("alert")).to_contain_text("send it again")
-    poll(page)
-    expect(page.get_by_role("alert")).to_have_text("The connection dropped, but it went through.")
-    expect(page.locator("#body")).to_have_value("She leaps")
-
-
-def test_a_poll_does_not_say_so_of_a_move_that_never_arrived(window, table):
-    table.gm.move("call")
-    page = window(table.player1, "t/1/")
-    page.locator("#body").fill("She leaps")
-    held_back(page, "**/reply/", page.locator("#send").click).abort()
-    expect(page.get_by_role("alert")).to_contain_text("send it again")
-    expect(page.locator(".draft-state")).to_have_text("Draft saved")
-    table.player1.move("roll")
-    with page.expect_response("**/draft/?*") as asked:
-        poll(page)
-    assert not asked.value.json()["sent"]
-    expect(page.get_by_role("alert")).to_contain_text("no longer open")
-    expect(page.locator("#body")).to_have_value("She leaps")

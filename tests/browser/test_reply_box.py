@@ -156,7 +156,8 @@ def test_a_typo_fixed_after_a_lost_answer_becomes_an_edit(window, table, reload)
     assert table.player1.form()["body"] == ""
 
 
-def test_other_words_after_a_lost_answer_can_still_be_a_new_post(window, table):
+def test_other_words_after_a_lost_answer_can_still_be_a_new_post(window, table, settings):
+    settings.POLL_SECONDS = 3600  # they are typed before any news says that it arrived
     page = window(table.player1, "t/1/")
     page.locator("#body").fill("[roll]2d6[/roll]")
     lose_the_answer(page, "**/reply/", "Post")

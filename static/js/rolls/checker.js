@@ -1,8 +1,7 @@
 // Checks the rolls on this page, and that the log carries on from what this browser last saw.
 import { Log } from "./history.js";
 import { judge } from "./judge.js";
-import { campaignUrl, recall, remember } from "./memory.js";
-import { forget } from "./nonce.js";
+import { campaignUrl, forget, recall, remember } from "./memory.js";
 
 const AT_ONCE = 100;
 

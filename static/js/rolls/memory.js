@@ -19,3 +19,9 @@ export function remember(name, value) {
     unsaved.set(name, value);
   }
 }
+
+// A nonce is public once its roll is, so it must not meet that commitment again.
+export function forget(commitments) {
+  const kept = Object.entries(recall("nonces", {})).filter(([each]) => !commitments.includes(each));
+  remember("nonces", Object.fromEntries(kept));
+}
