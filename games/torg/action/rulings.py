@@ -75,7 +75,7 @@ def _cancel_offer(table: Torg, action: Attempt, waiting: str = "") -> Offer:
     text = f"The GM cancels {action.title(table)}."
     return Offer(
         "cancel",
-        "Cancel",
+        "Cancel the action",
         lambda values, dice: voiding.cancel(table, action, text),
         hint="Its dice are voided, and what was spent is given back. This cannot be undone."
         if action.rolls

@@ -62,9 +62,10 @@ def offers(table: Torg) -> Iterator[Offer]:
 
 def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
     if who.present:
+        owed = table.party.owed.get(who.id)
         yield Offer(
             "award_card",
-            "Award a card",
+            f"Award another card ({owed} to draw)" if owed else "Award a card",
             lambda values, dice: owe_card(table, who.id).say(
                 f"{who.name} may draw a card.", about=[who.id]
             ),

@@ -56,3 +56,13 @@ def test_a_card_given_back_or_a_smaller_hand_asks_too(full):
     assert full.waiting() == {SNIPER}
     full.move(GM, "settings", hand=3)
     assert (full.waiting(), len(full.table.procedures)) == ({SNIPER, PRIEST}, 1)
+
+
+def test_the_button_that_awards_a_card_shows_those_not_yet_drawn(scene):
+    def label():
+        return next(o.label for o in scene.offers() if (o.key, o.about) == ("award_card", SNIPER))
+
+    scene.move(GM, "award_card", about=SNIPER)
+    assert label() == "Award another card (1 to draw)"
+    scene.move(SNIPER, "draw", faces=[1])
+    assert label() == "Award a card"
