@@ -6,12 +6,13 @@ from django.db.models import QuerySet
 
 from pbp import access
 from pbp.access import Viewer
-from pbp.campaigns.models import Change
+from pbp.campaigns.models import Change, Event
 from pbp.queries.scene import Move
 from pbp.queries.sheet_history import differences
 from pbp.threads.models import Part, Thread
 
 MOST = 5
+ROLLED = "Its dice had already been rolled."
 
 
 def _behind(version: int, stamped: str) -> int:
@@ -26,7 +27,15 @@ def _latest(lines: QuerySet[Part], most: int) -> list[str]:
 
 
 def last_word_on(viewer: Viewer, thread: Thread, test: int) -> list[str]:
-    return _latest(access.parts(viewer, thread).filter(post__procedure=test), 1)
+    """A roll may have no line, and the line before it would still call for the roll."""
+    rolls = access.unsealed_entries(viewer).filter(post__thread=thread, post__procedure=test)
+    rolled = rolls.order_by("-n").values_list("post", flat=True).first()
+    lines = access.parts(viewer, thread).filter(post__procedure=test, post__gte=rolled or 0)
+    return _latest(lines, 1) or ([ROLLED] if rolled else [])
+
+
+def told_by(viewer: Viewer, event: Event) -> list[str]:
+    return _latest(access.parts(viewer).filter(post__event=event), MOST)
 
 
 def since(viewer: Viewer, move: Move, stamp: str) -> list[str]:

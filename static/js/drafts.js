@@ -5,7 +5,6 @@ import { append, campaign, writer } from "./typing.js";
 
 const PAUSE = 700;
 const MAX_LENGTH = 100_000;
-const POSTED = "This text has been posted";
 const URL = `${campaign}draft/`;
 const random = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 const page = random();
@@ -209,7 +208,7 @@ class Draft {
       // A later save is coming.
     } else if (answer.sent) {
       Object.assign(this, { saved: body, local: null });
-      this.say(POSTED);
+      this.say("This text has been posted");
     } else {
       this.offer(answer);
     }
@@ -247,8 +246,8 @@ class Draft {
     const answer = await fetchDraft(this.place, this.key);
     if (!answer || this.dirty || this.local || answer.version < this.version) return;
     if (answer.version === this.version && !again) return;
-    // The text stays, since its writer may be about to correct it.
-    if (this.unanswered && answer.sent) return this.say(POSTED);
+    // The text stays, since its writer may be correcting it. A save learns if it is what was posted.
+    if (this.unanswered && answer.sent) return this.save();
     if (answer.body || this.box.value !== this.blank) this.key = answer.key || random();
     this.version = answer.version;
     this.saved = answer.body || this.blank;

@@ -96,3 +96,16 @@ def test_a_wordless_move_sent_again_unchanged_still_acts_once(window, table):
     call.click()
     expect(page.get_by_role("alert")).to_have_count(0)
     assert len(table.open_tests()) == 1
+
+
+def test_words_added_to_a_move_that_arrived_are_not_said_to_be_posted(window, table):
+    table.gm.move("call")
+    page = dropped(window, table, "She leaps")
+    expect(page.locator(".draft-state")).to_have_text("This text has been posted")
+    page.locator("#body").fill("She leaps, and how")
+    expect(page.locator(".draft-state")).to_have_text("Draft saved")
+    page.locator(".draft-state").evaluate("label => label.textContent = ''")
+    poll(page)
+    page.evaluate("document.dispatchEvent(new Event('returned'))")
+    expect(page.locator(".draft-state")).to_have_text("Draft saved")
+    expect(page.locator("#body")).to_have_value("She leaps, and how")

@@ -118,3 +118,11 @@ def test_a_malformed_draft_field_does_not_stop_a_post(table, draft):
 def test_the_address_of_a_refused_reply_leads_back_to_the_thread(table):
     assert table.player1.get("t/1/reply/").url == table.url("t/1/?page=last#composer")
     assert table.player1.get("t/99/reply/").status_code == 404
+
+
+def test_a_resent_move_says_which_choices_stand(torg_table):
+    gm = torg_table.gm
+    form = gm.form(None, f"t/1/move/{gm.token('award', about=1)}/")
+    scripted(form, **{"f-number": 2})
+    answer = scripted(form, **{"f-number": 3}).text
+    assert "The move stands as you first sent it" in answer and "2 possibilities" in answer

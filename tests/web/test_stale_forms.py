@@ -130,3 +130,12 @@ def test_every_party_is_told_of_a_sessions_close(table):
     moves.close_session(table.gm.by, 1, {})
     for number in (1, scene.number):
         assert table.player2.read(f"t/{number}/").count("Session 2 begins.") == 1
+
+
+def test_a_roll_that_was_made_in_another_tab_is_not_called_for_again(torg_table, loaded_dice):
+    table = torg_table
+    table.gm.move("call", who=1, skill="dodge", difficulty=25)
+    form = move_form(table.player1, "roll")
+    loaded_dice(6)
+    table.player1.move("roll")
+    assert f"{moves.GONE} Its dice had already been rolled." in form.send().text

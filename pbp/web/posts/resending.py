@@ -11,7 +11,9 @@ from pbp import access
 from pbp.access import Viewer
 from pbp.actions.posts import drafts, editing
 from pbp.campaigns.models import Event
+from pbp.campaigns.verbs import Verb
 from pbp.ledger import AlreadySent, Submission
+from pbp.queries import staleness
 from pbp.threads.models import Post
 from pbp.web import responses
 from pbp.web.posts.forms import EditForm
@@ -25,6 +27,7 @@ from pbp.web.submissions import (
 )
 
 AS_FIRST_SENT = "It went through the first time, so nothing was posted or rolled again."
+CHOICES_STAND = "The move stands as you first sent it, whatever you have changed since."
 
 
 @dataclass
@@ -78,8 +81,10 @@ def went_through(request: HttpRequest, viewer: Viewer, repeat: WentThrough) -> H
             editing.read_edit(viewer, _editable(viewer, post), sent_draft(request).body)
         except Refusal as refusal:
             problem = refusal.message
+    moved = repeat.event.verb == Verb.MAKE_MOVE
     context = {
         "message": AS_FIRST_SENT,
+        "move": [CHOICES_STAND, *staleness.told_by(viewer, repeat.event)] if moved else [],
         "post": post,
         "reworded": repeat.reworded,
         "editable": repeat.reworded and not problem,
