@@ -268,3 +268,15 @@ def test_a_moves_answers_outlast_a_post_from_another_tab(window, delve):
     expect(trait).to_have_value("against:Nosy")
     page.reload()
     expect(trait).to_have_value("against:Nosy")
+
+
+def test_a_void_from_a_posts_menu_ends_in_the_scene(window, table):
+    table.player1.write("She leaps [roll]2d6[/roll]")
+    page = window(table.gm, "t/1/")
+    page.locator("article a.more").last.click()
+    page.get_by_role("link", name="Void the roll").click()
+    page.locator("#void [name=reason]").fill("Out of turn")
+    page.get_by_role("button", name="Void it").click()
+    expect(page.locator("#posts")).to_contain_text("is void: Out of turn")
+    scene.side(page, "Panels").get_by_role("link", name="Undo something").click()
+    page.wait_for_url("**/log/")

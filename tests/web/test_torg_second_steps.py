@@ -208,3 +208,10 @@ def test_a_void_takes_back_glory_from_beyond_the_procedures_near_it(table, loade
     assert (pool(table), pool(table, ZOE), len(table.gm.state().shared.hand(ZOE))) == (10, 10, 4)
     assert [row.kind for row in table.open_tests()] == ["action"]
     assert "gets Glory back" in table.player2.read()
+
+
+@pytest.mark.parametrize(("nth", "stands"), [(0, False), (1, True)])
+def test_a_void_says_so_if_the_first_die_stands(table, loaded_dice, nth, stands):
+    spend(table, loaded_dice)
+    void(table, nth)
+    assert (play.EARLIER_DICE_STAND in table.player1.read()) is stands

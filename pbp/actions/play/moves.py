@@ -27,6 +27,7 @@ from pbp.threads.models import Thread
 
 NEAR = 50  # how many procedures after a voided roll's own are offered to the game
 GONE = "That move is no longer open: the game has moved on. Nothing was rolled or spent."
+EARLIER_DICE_STAND = "The roll that it added to still stands."
 CHANGED = (
     "This changed while you were writing. Nothing was rolled or spent. "
     "Look at it as it stands now, then send again."
@@ -141,6 +142,8 @@ def void(act: Act, entry: Entry, reason: str) -> None:
     table = scene.table.say(notice)
     for each in reversed(chain):
         table = scene.game.void(table, each.n)
+    if entry.parent is not None and not entry.audience and entry.parent not in table.voided:
+        table = table.say(EARLIER_DICE_STAND)
     table = moves.settle(table.voiding(entry.n))
     moved = [
         each for each in table.procedures.values() if each != scene.table.procedures.get(each.id)

@@ -71,6 +71,7 @@ class Menu:
     url: str = ""
     may_reveal: bool = False
     may_void: bool = False
+    back: str = ""  # where a void is told
 
 
 def menu(viewer: Viewer, post: Post) -> Menu:
@@ -79,4 +80,5 @@ def menu(viewer: Viewer, post: Post) -> Menu:
     if entry is None:
         return Menu()
     url = links.to("proof", viewer.campaign.slug, entry.n)
-    return Menu(url, access.may_reveal_roll(viewer, entry), viewer.gm and not entry.voided)
+    back = links.thread_end(viewer.campaign.slug, post.thread.number)
+    return Menu(url, access.may_reveal_roll(viewer, entry), viewer.gm and not entry.voided, back)

@@ -110,6 +110,7 @@ def _proof_page(request: HttpRequest, viewer: Viewer, entry: Entry, form: VoidFo
         "entry": entry,
         "hash": header(viewer.campaign.log_id, entry).hash(),
         "form": form,
+        "back": responses.back_to(request, viewer, ""),
         "follow_ups": [],
         "may_reveal": access.may_reveal_roll(viewer, entry),
     }
@@ -147,5 +148,6 @@ def void(request: HttpRequest, viewer: Viewer, n: int) -> HttpResponse:
     entry, form = _entry(viewer, n), VoidForm(request.POST)
     by = submission(request, viewer)
     if act_on_form(form, lambda: moves.void(by, entry, form.cleaned_data["reason"])):
-        return redirect("proof", viewer.campaign.slug, n)
+        here = links.to("proof", viewer.campaign.slug, n)
+        return redirect(responses.back_to(request, viewer, here))
     return _proof_page(request, viewer, entry, form)
