@@ -103,6 +103,7 @@ class Character(Generic[SheetT]):
     orders: frozenset[str] = frozenset()
     aside: bool = False  # in this party, but unable to read this scene
     unplayed: bool = False  # it has no player, so it counts as away and the GM makes its choices
+    squad: str = ""  # the name of an NPC's squad, whose members share a sheet but not its damage
 
 
 @dataclass(frozen=True, slots=True)
