@@ -43,6 +43,7 @@ class Blow(Procedure):
     before: Damage | None = None  # the victim's, once it has landed
     recorded: bool = False  # it went into the victim's record, which older releases did not keep
     fatal: bool = False
+    forced: bool = False  # the GM is asked about it, whatever its victim could spend
     plight: str = ""  # what the table saw it do: "knocked out"
 
     def title(self, table: Torg) -> str:

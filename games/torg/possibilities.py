@@ -35,6 +35,20 @@ def cannot_spend(table: Torg, who: int) -> str:
     return cannot_act(table, who)
 
 
+def spendable(table: Torg, who: int) -> int:
+    sheet, cap = table.sheet(who), table.settings.cap
+    if cannot_spend(table, who):
+        return 0
+    return sheet.possibilities if cap is None else min(sheet.possibilities, cap - sheet.spent)
+
+
+def in_hand(table: Torg, who: int) -> str:
+    """For a form that spends one, which only their player and the GM see."""
+    held, allowed = table.sheet(who).possibilities, spendable(table, who)
+    capped = f", and this session’s cap allows {allowed} more" if 0 < allowed < held else ""
+    return f"{table.name(who)} has {words.possibilities(held)}{capped}."
+
+
 def _record(table: Torg, who: int) -> PoolRecord:
     sheet = table.sheet(who)
     return sheet.pool_record.brought_to(sheet.possibilities)

@@ -76,6 +76,8 @@ class Turn(Procedure):
             )
         else:
             for who in self._awaited(table):
+                if who.sheet.damage.down:
+                    yield replace(rounds.stand_up_offer(table, who), primary=True)
                 yield Offer(
                     "hold",
                     "Hold my action",

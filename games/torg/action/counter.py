@@ -9,7 +9,7 @@ from games.results import Role
 from games.torg.action import rolling
 from games.torg.action.attempt import Attempt
 from games.torg.drama.cards import Card
-from games.torg.possibilities import cannot_spend, pay
+from games.torg.possibilities import cannot_spend, in_hand, pay
 from games.torg.table import Someone, Torg, in_scene, is_hero, is_npc
 
 NEVER = "never_counter"
@@ -50,7 +50,8 @@ def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
                 f"Counter as {who.name}" if who.npc else "Counter",
                 partial(_counter_now, table, action, who.id),
                 by=who.id,
-                hint="Spend a possibility: both are gone, and the die is never rolled.",
+                hint="Spend a possibility: both are gone, and the die is never rolled. "
+                + in_hand(table, who.id),
                 blocked=_cannot_counter(table, action, who),
                 waiting="counter or let it go" if who.id in awaited else "",
                 primary=who.id in awaited or who.id == foremost,

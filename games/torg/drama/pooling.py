@@ -5,6 +5,7 @@ from functools import partial
 
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Values
+from games.results import Role
 from games.torg.action.attempt import Attempt
 from games.torg.blow import Blow
 from games.torg.drama import cards, deck
@@ -44,4 +45,5 @@ def _pool(table: Torg, who: Someone, current: Round, values: Values, dice: Dice)
         pooled_cards={**current.pooled_cards, who.id: card.tag},
     )
     table = deck.give(table, [card], "pools", who.id)
-    return table.say(f"{who.name} moves {card.name} to their pool.", about=[who.id])
+    text = f"{who.name} moves {card.name} to their pool."
+    return table.say(text, about=[who.id], role=Role.STEP)  # the table shows every pool
