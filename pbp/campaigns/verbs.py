@@ -57,6 +57,7 @@ class Verb(StrEnum):
     REVEAL_ROLL = "reveal_roll"
     REVEAL_SECRET = "reveal_secret"
     REVOKE = "revoke"
+    RULE_ON_ALL = "rule_on_all"
     SEAL_ROLL = "seal_roll"
     SET_PICTURE = "set_picture"
     SET_READERS = "set_readers"

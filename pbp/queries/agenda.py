@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
 
 from games.registry import GAMES
+from games.words import listed
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.campaigns import colours
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Wait
 from pbp.prepared import prepared
+
+NAMED = 2  # of the many things that one person has to do in a thread
 
 
 @dataclass(slots=True)
@@ -76,6 +80,25 @@ class Game:
         return Turn(self, thread, title, url, who, what, deadline, mine, count)
 
 
+def merged(turns: Iterable[Turn]) -> list[Turn]:
+    """One line for all that someone has to do in a thread, leading to the first of it."""
+    lines: dict[tuple[str, int | None, str, bool], list[Turn]] = {}
+    for turn in turns:
+        lines.setdefault((turn.game.slug, turn.number, turn.who, turn.mine), []).append(turn)
+    return [_as_one(*each) if len(each) > 1 else each[0] for each in lines.values()]
+
+
+def _as_one(first: Turn, *rest: Turn) -> Turn:
+    times = Counter(each.what for each in (first, *rest))
+    things = [what if n == 1 else f"{what} (×{n})" for what, n in times.items()]
+    if len(things) > NAMED + 1:
+        things[NAMED:] = [f"{sum(list(times.values())[NAMED:])} more"]
+    url = first.url
+    if first.mine and first.number:  # the reply box chooses, and for a GM offers them together
+        url = links.my_move(first.game.slug, first.number, None, unread=bool(first.unread))
+    return replace(first, what=listed(things), url=url)
+
+
 def _rows(waits: QuerySet[Wait]) -> QuerySet[Wait, Any]:
     """The most pressing first."""
     return waits.order_by("deadline", "id").values_list(
@@ -92,7 +115,7 @@ def turns(viewer: Viewer, unread: Mapping[int, int]) -> list[Turn]:
     mine = (seat.pk, seat.role) if seat else (None, Seat.Role.READER)
     looks = campaign.colour_shown, campaign.picture_url
     game = Game(campaign.slug, campaign.name, campaign.game, campaign.status, *looks, *mine)
-    return [game.turn(row, unread) for row in _rows(access.waits(viewer))]
+    return merged(game.turn(row, unread) for row in _rows(access.waits(viewer)))
 
 
 @prepared
@@ -147,4 +170,5 @@ def games_of(user_id: int, *, counted: bool = True) -> tuple[list[Game], list[Tu
             if game.status != Campaign.Status.ENDED:
                 mine.append(game.queue())
     ended = Campaign.Status.ENDED
-    return sorted(games.values(), key=lambda game: (game.status == ended, game.name.lower())), mine
+    ordered = sorted(games.values(), key=lambda game: (game.status == ended, game.name.lower()))
+    return ordered, merged(mine)

@@ -18,7 +18,7 @@ from pbp.queries.sheet_history import changed_facts, differences
 from pbp.threads.models import Post
 
 PAGE = 30
-_IN_PLAY = (Verb.MAKE_MOVE, Verb.LAPSE, Verb.VOID)
+_IN_PLAY = (Verb.MAKE_MOVE, Verb.RULE_ON_ALL, Verb.LAPSE, Verb.VOID)
 KINDS = {
     "gm": ("Everything a GM did", Q(by_gm=True)),
     "play": ("Moves and rulings", Q(verb__in=_IN_PLAY)),

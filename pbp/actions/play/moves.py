@@ -43,6 +43,10 @@ def _check_fresh(act: Act, move: Move, answers: fields.Answers, stamp: str | Non
     if stamp not in (None, move.stamp, move.stamp.rpartition(".")[0] if move.offer.rolls else None):
         since = staleness.since(act.viewer, move, stamp or "")
         raise Refusal(f"{CHANGED} What changed: {' '.join(since)}" if since else CHANGED)
+    check_choices(move, answers)
+
+
+def check_choices(move: Move, answers: fields.Answers) -> None:
     # A number follows the game unasked, as a setting does. Whom or what a move is for must not.
     picked = [
         field.label
@@ -53,6 +57,13 @@ def _check_fresh(act: Act, move: Move, answers: fields.Answers, stamp: str | Non
         raise Refusal(f"{CHANGED} Now filled in differently: {'; '.join(picked)}.")
 
 
+def check_no_roll_tags(prose: markup.Parsed | None) -> None:
+    if prose and prose.rolls:
+        raise Refusal(
+            "A move brings its own dice. Send [roll] tags in a post of their own.", "body"
+        )
+
+
 @ledger.records(Verb.MAKE_MOVE)
 def make_move(
     act: Act,
@@ -61,12 +72,13 @@ def make_move(
     answers: fields.Answers,
     prose: markup.Parsed | None = None,
     stamp: str | None = None,
+    *,
+    narrated: bool = False,
 ) -> None:
+    """`narrated` says that its prose is in a post of its own."""
     posting.check_may_post(act, thread)
-    if prose and prose.rolls:
-        raise Refusal(
-            "A move brings its own dice. Send [roll] tags in a post of their own.", "body"
-        )
+    check_no_roll_tags(prose)
+    narrated = narrated or bool(prose and prose.parts)
     scene = scene_for(act, thread)
     move = scene.find(act.viewer, token)
     if move is None:
@@ -78,7 +90,7 @@ def make_move(
         _check_fresh(act, move, answers, stamp)
     cup = Cup(act, scene.cast.audience_of, thread.audience)
     with cup.no_late_refusal():
-        table = moves.play(move.offer, answers, cup, narrated=bool(prose and prose.parts))
+        table = moves.play(move.offer, answers, cup, narrated=narrated)
         voice = Voice(move.actor.name, move.actor, move.proxy) if move.actor else Voice()
         number = move.row.number if move.row else None
         post = record(act, scene, table, prose=prose, voice=voice, cup=cup, procedure=number)

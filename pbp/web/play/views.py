@@ -8,8 +8,10 @@ from games.refusal import Refusal
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.play import moves
+from pbp.actions.play.rulings import rule_on_all
 from pbp.actions.posts import posting
 from pbp.campaigns.models import Event
+from pbp.queries import rulings
 from pbp.queries.scene import Scene
 from pbp.threads.models import Thread
 from pbp.web import guards, responses
@@ -35,6 +37,10 @@ def send(request: HttpRequest, viewer: Viewer, thread: Thread, token: str) -> Ev
     stamp = request.POST.get(f"stamp-{token}", request.POST.get("stamp", ""))
     answers = answers_in(request.POST)
     prose = posting.read_prose(viewer, request.POST.get("body", ""))
+    if token == rulings.TOKEN:
+        return resending.send_once(
+            request, viewer, lambda by: rule_on_all(by, thread, answers, prose, stamp)
+        )
     return resending.send_once(
         request, viewer, lambda by: moves.make_move(by, thread, token, answers, prose, stamp)
     )
@@ -60,7 +66,7 @@ def move(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpR
             )
 
     display = SceneDisplay(viewer, Scene(viewer.campaign, thread), back)
-    found = display.scene.find(viewer, token)
+    found = rulings.find(display.scene, viewer, token)
     context: dict[str, object] = {
         "display": display,
         "thread": thread,

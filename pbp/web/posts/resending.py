@@ -81,7 +81,7 @@ def went_through(request: HttpRequest, viewer: Viewer, repeat: WentThrough) -> H
             editing.read_edit(viewer, _editable(viewer, post), sent_draft(request).body)
         except Refusal as refusal:
             problem = refusal.message
-    moved = repeat.event.verb == Verb.MAKE_MOVE
+    moved = repeat.event.verb in (Verb.MAKE_MOVE, Verb.RULE_ON_ALL)
     context = {
         "message": AS_FIRST_SENT,
         "move": [CHOICES_STAND, *staleness.told_by(viewer, repeat.event)] if moved else [],

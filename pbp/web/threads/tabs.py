@@ -10,8 +10,9 @@ from functools import cached_property
 
 from django.http import QueryDict
 
-from games import fields
+from games import core, fields
 from games.refusal import Refusal
+from pbp.queries import rulings
 from pbp.queries.scene import Move
 from pbp.threads.models import Thread
 from pbp.web.play.display import Button, Buttons, Card, SceneDisplay
@@ -40,7 +41,12 @@ class Tabs:
         """With no choice, the first move that is awaited is chosen."""
         self.display, self.asks = display, [ask for ask in display.asks if ask.mine]
         self._cards = sorted((card for card in display.cards if card.buttons), key=self._rank)
-        if choice is None:
+        several = display.viewer.gm and sum(card.mine for card in self._cards) > 1
+        starts = display.moves(core.Place.POST) if several else ()
+        self._all = rulings.on_all(display.scene, display.viewer, starts) if several else None
+        if choice is None and self._all:
+            choice = rulings.TOKEN
+        elif choice is None:
             choice = next((str(card.row.number) for card in self._cards if card.mine), "")
         self.card, self.move = self._find(choice)
         self.form = MoveForm(self.move, prefix="attached") if self.move else None
@@ -62,6 +68,8 @@ class Tabs:
         return Buttons(own, card.buttons.proxies, "instead-more")
 
     def _find(self, choice: str) -> tuple[Card | None, Move | None]:
+        if choice == rulings.TOKEN:
+            return None, self._all
         for card in self._cards:
             buttons = self._buttons(card)
             if choice == str(card.row.number):
@@ -140,8 +148,12 @@ class Tabs:
     def _sorted(self) -> tuple[list[Tab], list[Tab], list[Tab]]:
         """Those before "Just write", those after it, and those under "More"."""
         before, after, more = list[Tab](), list[Tab](), list[Tab]()
+        together = {each.row.number for each in self._all.matters} if self._all else set()
+        if self._all:
+            before.append(Tab(rulings.TOKEN, self._all.offer.label, True, self.move is self._all))
         for card in self._cards:
-            (before if card.mine or card.buttons.lead else more).append(self._of_test(card))
+            own_tab = (card.mine or card.buttons.lead) and card.row.number not in together
+            (before if own_tab else more).append(self._of_test(card))
         if self._in_scene:
             starts, status = self.display.post_buttons, self.display.status_buttons
             before += [self._of_button(button) for button in status.own if button.leads]
