@@ -178,6 +178,11 @@ class Group:
     layout: Literal["stack", "row", "grid"] = "stack"
     folded: bool = False  # behind its title until opened
     hint: str = ""
+    # The rest is for a sheet's form: see `games/sections.py`.
+    key: str = ""  # names a section in addresses and templates; if empty, its title does
+    making: bool = True  # it is asked of a new character
+    step: str = ""  # the title of a step of making that it shares; if empty, it has its own
+    whole_only: bool = False  # only the form of the whole sheet asks it
 
 
 Layout = Sequence[Field | Group]

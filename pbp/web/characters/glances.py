@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlencode
 
+from games import sections
 from games.core import Place
 from pbp import links
 from pbp.characters.models import Character
@@ -18,6 +19,7 @@ from pbp.web.play.display import Buttons, SceneDisplay
 class Glance:
     display: SceneDisplay
     character: Character
+    _linked: set[str] = field(default_factory=set)
 
     @property
     def player(self) -> str:
@@ -56,9 +58,20 @@ class Glance:
         return ""
 
     def change_url(self, field: str) -> str:
-        """Opens one field of the sheet's form, or one group by its title as a slug."""
+        """Opens one field of the sheet's form, or one group by its key."""
+        self._linked.add(field)
         url = links.to("change-sheet", self.character.campaign.slug, self.character.number, field)
         return f"{url}?{urlencode({'back': self.display.back})}" if self.may_edit else ""
+
+    def unlinked_sections(self) -> list[tuple[str, str]]:
+        """The key and title of each section that the game's template has not linked to."""
+        if not self.may_edit:
+            return []
+        scene = self.display.scene
+        sheet = scene.table.sheet(self.character.number)
+        whole = sections.named("", scene.game.sheet_fields(sheet, npc=self.character.npc))
+        every = sections.sections(whole)
+        return [(each.key, each.title) for each in every if each.key not in self._linked]
 
 
 def glances(display: SceneDisplay, characters: Iterable[Character]) -> list[Glance]:
