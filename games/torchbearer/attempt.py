@@ -64,6 +64,7 @@ class Picks(Frozen):
     reason: str = ""
     instinct: bool = False
     press: bool = False  # wants the chance to spend even on a pass
+    spell: str = ""
 
 
 class Pool(Frozen):
@@ -166,6 +167,11 @@ class Attempt(Frozen):
         return self.picks.trait or self.conceded
 
     @property
+    def spell(self) -> str:
+        """The one that was cast, or is about to be."""
+        return (self.picks if self.pool else self.meant).spell
+
+    @property
     def entries(self) -> list[int]:
         """Its entries in the log, in the order drawn."""
         rolls = (self.rolled, self.gift, *(each.rolled for each in self.spends), *self.tiebreakers)
@@ -181,4 +187,5 @@ class Attempt(Frozen):
             help_lapsed=self.help_lapsed,
             barred=self.barred,
             refused=self.refused,
+            meant=Picks(spell=self.spell),
         )

@@ -3,7 +3,7 @@
 from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
 from games.results import Role
-from games.torchbearer import checks, recovery, traits
+from games.torchbearer import casting, checks, recovery, traits
 from games.torchbearer.attempt import Picks, Use
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
@@ -24,6 +24,8 @@ def fields(side: Side) -> Layout:
     shown: list[Field] = (
         [_choice("trait", "Trait", options, f"{meant.use}:{meant.trait}")] if options else []
     )
+    if spells := casting.options(side):
+        shown.insert(0, _choice("spell", "Spell, used up", spells, meant.spell))
     nature = _nature(side)
     if not sheet.knows(terms.skill):
         needed = bool(terms.skill) and sheet.has(Condition.AFRAID)
@@ -39,7 +41,7 @@ def fields(side: Side) -> Layout:
             Flag("press", "Even if I pass, let me spend for a bigger margin", meant.press),
         ]
     # What was chosen earlier is shown, since sending the form spends it.
-    folded = meant == Picks(trait=meant.trait, use=meant.use)
+    folded = meant == Picks(trait=meant.trait, use=meant.use, spell=meant.spell)
     return [
         *shown,
         Group("Persona and Nature", nature, folded=folded),
@@ -118,6 +120,7 @@ def read(values: Values) -> Picks:
         reason=values.text("reason"),
         instinct=values.flag("instinct"),
         press=values.flag("press"),
+        spell=values.text("spell"),
     )
     if (picks.dice or picks.successes) and not picks.reason:
         raise Refusal("Say where the modifier comes from.", "reason")
@@ -139,13 +142,15 @@ def pay(side: Side) -> Table:
         table = checks.spend(table, who.id)
     if condition := side.attempt.terms.recovers:
         table = recovery.attempt(table, who.id, condition)
+    if picks.spell:
+        table = casting.cast(table, who.id, picks.spell)
     if picks.use:
         table = traits.spend(table, who.id, picks.trait, picks.use)
     if persona := picks.persona + picks.channel:
         sheet = table.sheet(who.id)
         if persona > sheet.persona:
             raise Refusal(f"That takes {persona} persona; {who.name} has {sheet.persona}.")
-        table = table.with_sheet(who.id, sheet.but(persona=sheet.persona - persona))
+        table = table.with_sheet(who.id, sheet.spending(persona=persona))
         table = table.say(f"{who.name} spends {persona} persona.", about=[who.id], role=Role.STEP)
     if picks.nature or picks.channel:
         table = table.say(

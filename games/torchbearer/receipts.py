@@ -25,6 +25,7 @@ class Change(Frozen):
     used_against: tuple[str, ...]
     used_up: tuple[str, ...]
     ratings: dict[str, tuple[Rating, Rating]]
+    cast: tuple[str, ...] = ()
 
 
 class Receipt(Frozen):
@@ -62,6 +63,7 @@ def _change(character: int, old: Sheet, new: Sheet) -> Change:
         used_for=tuple(was.name for was, now in traits if now.used_for > was.used_for),
         used_against=tuple(was.name for was, now in traits if now.used_against > was.used_against),
         used_up=tuple(_stock(old) - _stock(new)),
+        cast=tuple(name for name in old.prepared if name not in new.prepared),
         ratings={
             name: (old.rating(name), rating)
             for name, rating in new.ratings.items()
@@ -96,9 +98,7 @@ def _give_back(table: Table, paid: Receipt) -> Table:
         sheet = table.sheet(change.character)
         for name in change.used_up:
             sheet = sheet.stocked(name, 1)
-        sheet = sheet.but(
-            fate=max(0, sheet.fate - change.fate), persona=max(0, sheet.persona - change.persona)
-        )
+        sheet = sheet.spending(change.fate, change.persona)
         # A use counts in its own session: once that has closed, there is nothing to give back.
         if paid.session >= table.session:  # later, if a close was undone
             sheet = _unused(sheet, change)
@@ -109,6 +109,7 @@ def _give_back(table: Table, paid: Receipt) -> Table:
 def _repaid(sheet: Sheet, change: Change, *, same_phase: bool) -> Sheet:
     # A check spent in a camp that has ended would have been lost with it.
     checks = change.checks if same_phase else max(0, change.checks)
+    sheet = sheet.with_prepared((*sheet.prepared, *change.cast))
     return sheet.with_conditions({*sheet.conditions, *change.lost} - {*change.gained}).but(
         checks=max(0, sheet.checks - checks),
         taxed=max(0, min(sheet.taxed - change.taxed, sheet.rating(NATURE).value - 1)),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Self
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, field_validator
 
 from games.core import Frozen, Stored
 from games.torchbearer.conditions import Condition
@@ -35,6 +35,14 @@ class Trait(Frozen):
         return self.level < 3 and self.used_for >= self.level
 
 
+class Spell(Frozen):
+    """Or an invocation."""
+
+    name: str
+    skill: str
+    notes: str = ""
+
+
 def rated(values: dict[str, int]) -> dict[str, Rating]:
     return {name: Rating(value=value) for name, value in values.items()}
 
@@ -54,12 +62,24 @@ class Sheet(Stored):
     wises: tuple[str, ...] = Field(default=(), max_length=MOST_WISES)
     fate: NonNegativeInt = 0
     persona: NonNegativeInt = 0
+    spent_fate: NonNegativeInt = 0  # in all, which earns levels
+    spent_persona: NonNegativeInt = 0
+    benefits: dict[int, str] = {}  # by level
+    spells: tuple[Spell, ...] = ()
+    prepared: tuple[str, ...] = ()  # the spells' names
+    rested: tuple[str, ...] = ()  # the keys of once-a-phase moves made in this camp or town
+    prologue: NonNegativeInt = 0  # the last session whose prologue they told
     checks: NonNegativeInt = 0
     conditions: tuple[Condition, ...] = ()
     tried: tuple[Condition, ...] = ()  # recoveries attempted in this camp or town phase
     pack: str = ""
     items: tuple[Item, ...] = ()
     notes: str = ""
+
+    @field_validator("prepared", "rested")
+    @classmethod
+    def _in_one_order(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted(set(names)))
 
     def rating(self, name: str) -> Rating:
         return self.ratings.get(name) or Rating()
@@ -99,6 +119,18 @@ class Sheet(Stored):
         others = {key: value for key, value in self.ratings.items() if key != name}
         keep = name in ABILITIES or rating.value or rating.attempts
         return self.but(ratings={**others, name: rating} if keep else others)
+
+    def spending(self, fate: int = 0, persona: int = 0) -> Self:
+        """With these points spent and tallied, or refunded if they are below 0."""
+        return self.but(
+            fate=max(0, self.fate - fate),
+            persona=max(0, self.persona - persona),
+            spent_fate=max(0, self.spent_fate + fate),
+            spent_persona=max(0, self.spent_persona + persona),
+        )
+
+    def with_prepared(self, names: Iterable[str]) -> Self:
+        return self.but(prepared=tuple(sorted({spell.name for spell in self.spells} & {*names})))
 
     def with_trait(self, changed: Trait) -> Self:
         return self.but(traits=tuple(changed if t.name == changed.name else t for t in self.traits))

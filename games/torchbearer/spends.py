@@ -98,7 +98,7 @@ def _spend(side: Side, step: str) -> Offer:
     price = "1 fate" if fate else "1 persona" if persona else "free"
 
     def run(values: Values, dice: Dice) -> Table:
-        spent = sheet.but(fate=sheet.fate - fate, persona=sheet.persona - persona)
+        spent = sheet.spending(fate, persona)
         wise = f" with {values.text('wise')}" if "wise" in values else ""
         table = side.table.with_sheet(side.who.id, spent)
         table = table.say(
