@@ -12,10 +12,13 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
+from pbp.web import script_joining
+
 # In the order of the cascade. Once collected, the first holds them all.
 ON_EVERY_PAGE = [
     f"css/{name}.css" for name in ("site", "prose", "story", "writing", "campaign", "dice", "scene")
 ]
+ENTRIES = ("site.js", "rolls.js", "writing.js", "side.js")  # the scripts that pages link
 NESTED_TEMPLATE = re.compile(r"\$\{(?:[^{}`]|\{[^{}`]*\})*`")
 Sources = dict[str, tuple[Storage, str]]
 
@@ -32,6 +35,17 @@ def _read(storage: Storage, path: str) -> str:
         return str(file.read().decode())
 
 
+def _joined(paths: Sources) -> dict[str, str]:
+    """Our styles and scripts, as they are to be sent but for minifying."""
+    ours = {n: _read(*paths[n]) for n in paths if re.fullmatch(r"css/.+\.css|js/.+\.js", n)}
+    scripts = script_joining.join(ENTRIES, lambda name: ours[f"js/{name}"])
+    return {
+        **ours,
+        ON_EVERY_PAGE[0]: "\n".join(ours[name] for name in ON_EVERY_PAGE),
+        **{f"js/{name}": source for name, source in scripts.items()},
+    }
+
+
 class Assets(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Until they are collected, the files are served as they were written."""
 
@@ -46,11 +60,8 @@ class Assets(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
     def post_process(self, paths: Sources, dry_run: bool = False, **options: Any) -> Iterator[Any]:
         """Minifies first, so that a file's hash is of what is sent."""
-        ours = [name for name in paths if re.fullmatch(r"css/.+\.css|js/.+\.js", name)]
         to_hash = dict(paths)
-        for name in () if dry_run else ours:
-            pieces = ON_EVERY_PAGE if name == ON_EVERY_PAGE[0] else [name]
-            source = "\n".join(_read(*paths[piece]) for piece in pieces)
+        for name, source in () if dry_run else _joined(paths).items():
             self.delete(name)
             self.save(name, ContentFile(minified(name, source).encode()))
             to_hash[name] = (self, name)

@@ -2,9 +2,10 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from pbp.web import assets
+from pbp.web import assets, script_joining
 from tests.browser.conftest import browser_type_launch_args  # noqa: F401
 from tests.hosting.sites import ROOT, Visitor
 
@@ -23,6 +24,31 @@ def test_a_template_inside_a_template_is_left_as_written_and_we_have_none():
     assert assets.minified("js/a.js", "const a = `x  ${b}`;  // why\n") == "const a=`x  ${b}`;"
     scripts = (SOURCES / "js").rglob("*.js")
     assert not [path.name for path in scripts if assets.NESTED_TEMPLATE.search(path.read_text())]
+
+
+def test_joined_modules_keep_their_names_apart_and_run_once_when_asked_for(page):
+    sources = {
+        "a.js": 'import { next } from "./in/count.js";\nconst own = "a";\nran.push(own + next());',
+        "b.js": 'import { next } from "./in/count.js";\nconst own = "b";\nran.push(own + next());',
+        "c.js": 'ran.push("c");',
+        "in/count.js": "let own = 0;\nexport const next = () => ++own;",
+    }
+    files = script_joining.join(["a.js", "b.js", "c.js"], sources.get)
+
+    def serve(route):
+        script = files.get(route.request.url.removeprefix("http://scripts.test/"))
+        route.fulfill(body=script or "", content_type="text/javascript" if script else "text/html")
+
+    page.route("**/*", serve)
+    page.goto("http://scripts.test/")
+    ran = page.evaluate("""async () => {
+        window.ran = [];
+        for (const name of ["/b.js", "/a.js", "/b.js"]) await import(name);
+        return [...ran, (await import("/in/count.js")).next()];
+    }""")
+    assert ran == ["b1", "a2", 3]
+    with pytest.raises(ValueError, match="export let"):
+        script_joining.join(["a.js"], lambda name: "export let changing = 1;")
 
 
 def test_minifying_changes_no_rule_of_any_stylesheet(page):
@@ -63,7 +89,10 @@ def test_the_minified_scripts_post_a_roll_and_check_it(site, page):
     expect(page.locator("main")).to_contain_text("✓ Proven fair")
 
     ours = {url: status for url, status in fetched if re.search("/static/(css|js)/", url)}
-    assert not errors and len(ours) > 15 and set(ours.values()) == {200}
+    assert not errors and set(ours.values()) == {200}
+    names = {re.sub(r".*/static/|\.[0-9a-f]{12}", "", url) for url in ours}
+    assert names >= {f"js/{name}" for name in (*assets.ENTRIES, "joined.js", "rolls/checker.js")}
+    assert "js/live.js" not in names
     for url in ours:
         assert re.search(r"\.[0-9a-f]{12}\.(css|js)$", url)
         text = Visitor(server).get(url.removeprefix(server.url)).text
