@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from games.core import Frozen, Rolled
 from games.torchbearer.conditions import Condition
+from games.torchbearer.conflict.actions import Action
 from games.torchbearer.outcome import Score
 from games.torchbearer.receipts import Receipt
 from games.torchbearer.skills import WILL
@@ -40,6 +41,9 @@ class Terms(Frozen):
     secret: bool = False  # its dice stay sealed
     held: bool = False  # even a pass waits for the GM
     unattended: bool = False  # an NPC's dice, which fall with the players'
+    guessing: bool = False  # at a hidden Ob, nobody learns pass or fail until the GM rules
+    weapon: str = ""  # picked with the script
+    action: Action | None = None  # the one that the weapon is used for
 
 
 class Help(Frozen):

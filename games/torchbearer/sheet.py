@@ -9,6 +9,7 @@ from games.core import Frozen, Stored
 from games.torchbearer.conditions import Condition
 from games.torchbearer.inventory import Item
 from games.torchbearer.skills import ABILITIES, BASES, CIRCLES, HEALTH, NATURE, RESOURCES, WILL
+from games.torchbearer.weapons import Weapon
 
 MOST_WISES = 4
 
@@ -74,6 +75,8 @@ class Sheet(Stored):
     tried: tuple[Condition, ...] = ()  # recoveries attempted in this camp or town phase
     pack: str = ""
     items: tuple[Item, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    dispositions: dict[str, int] = {}  # an NPC's own, by the kind of conflict
     notes: str = ""
 
     @field_validator("prepared", "rested")
