@@ -1,10 +1,13 @@
 """What a character carries, and where there is room for it."""
 
 from collections.abc import Sequence
+from typing import Self
+from zlib import crc32
 
 from pydantic import NonNegativeInt, PositiveInt
 
 from games.core import Frozen
+from games.fields import fold
 from games.refusal import Refusal
 
 TORSO, PACK = "Torso", "Pack"
@@ -21,20 +24,53 @@ BODY = {
 SLOTS = (*BODY, PACK)
 PACKS = {"": (0, 0), "Satchel": (3, 1), "Backpack": (6, 2)}  # what it holds, and takes of the torso
 _STOWING = (PACK, "Belt", TORSO, "Hands, carried", "Pocket")  # the rest are for what is worn
+MOST_IN_A_STACK, MOST_VALUE = 99, 20
 
 
 class Item(Frozen):
+    """A stack of like things, which share its slots."""
+
     name: str
-    slot: str = PACK
+    slot: str = PACK  # in the pile, where it was last carried, if anywhere
     size: PositiveInt = 1
-    count: NonNegativeInt = 1  # one that is used up stays listed, so that a void can give it back
+    count: NonNegativeInt = 1  # one that has run out stays listed, to be refilled
+    value: NonNegativeInt = 0  # in dice, for each one
+    full: NonNegativeInt = 0  # how many it once held, if that is more than now
 
     @property
     def described(self) -> str:
         if not self.count:
             return f"{self.name} (none left)"
-        many = f" ×{self.count}" if self.count > 1 else ""
-        return self.name + many + (f" ({self.size} slots)" if self.size > 1 else "")
+        notes = [f"{self.size} slots"] if self.size > 1 else []
+        notes += [f"{self.value}D{' each' if self.count > 1 else ''}"] if self.value else []
+        return self.counted + (f" ({', '.join(notes)})" if notes else "")
+
+    @property
+    def counted(self) -> str:
+        return f"{self.name} ×{self.count}" if self.count > 1 else self.name
+
+    @property
+    def key(self) -> str:
+        """Names this stack as it stands, so that a form from before a change finds nothing."""
+        facts = f"{self.name}|{self.slot}|{self.size}|{self.count}|{self.value}"
+        return f"{crc32(facts.encode()):08x}"
+
+    @property
+    def capacity(self) -> int:
+        return max(self.full, self.count)
+
+    def with_count(self, count: int) -> Self:
+        return self.but(count=count, full=self.capacity if self.capacity > count else 0)
+
+    def is_like(self, other: "Item") -> bool:
+        return (fold(self.name), self.size, self.value) == (
+            fold(other.name),
+            other.size,
+            other.value,
+        )
+
+
+Items = tuple[Item, ...]
 
 
 def room(slot: str, pack: str) -> int:
@@ -50,20 +86,56 @@ def filled(slot: str, items: Sequence[Item]) -> int:
     return sum(item.size for item in items if item.slot == slot and item.count)
 
 
-def stowed(items: Sequence[Item], pack: str) -> tuple[Item, ...]:
+def free_slot(item: Item, items: Sequence[Item], pack: str, slots: Sequence[str]) -> str:
+    """The first of these that has room for it, if any has."""
+    held = [*worn(pack), *items]
+    return next((s for s in slots if s and filled(s, held) + item.size <= room(s, pack)), "")
+
+
+def stowed(items: Sequence[Item], pack: str) -> Items:
     """With each that has no slot put in the first that has room for it."""
     placed = list(items)
     for place, item in enumerate(items):
         if item.slot:
             continue
-        held = [*worn(pack), *placed]
-        slot = next((s for s in _STOWING if filled(s, held) + item.size <= room(s, pack)), None)
-        if slot is None:
+        slot = free_slot(item, placed, pack, _STOWING)
+        if not slot:
             raise Refusal(
                 f"There is no room for {item.name}. Say where it goes, or drop something."
             )
         placed[place] = item.but(slot=slot)
     return tuple(placed)
+
+
+def replaced(items: Items, place: int, *new: Item) -> Items:
+    return (*items[:place], *new, *items[place + 1 :])
+
+
+def split(items: Items, place: int, count: int) -> tuple[Items, Item]:
+    """What is left, and that many from one stack."""
+    stack = items[place]
+    rest = [stack.with_count(stack.count - count)] if count < stack.count else []
+    return replaced(items, place, *rest), stack.with_count(count)
+
+
+def joined(items: Items, new: Item, slot: str = "") -> tuple[Items, str] | None:
+    """With it added to a like stack, and that stack's slot. None grows past what one has held."""
+    for place, stack in enumerate(items):
+        total, most = stack.count + new.count, max(stack.capacity, new.capacity)
+        if stack.count and total <= most and slot in ("", stack.slot) and stack.is_like(new):
+            return replaced(items, place, stack.but(full=most).with_count(total)), stack.slot
+    return None
+
+
+def added(items: Items, pack: str, new: Item, slot: str = "") -> tuple[Items, str] | None:
+    """With it in that slot or wherever it fits, and where that is. None if there is no room."""
+    if found := joined(items, new, slot):
+        return found
+    slot = free_slot(new, items, pack, [slot] if slot else [new.slot, *_STOWING])
+    if not slot:
+        return None
+    empty = (n for n, each in enumerate(items) if not each.count and each.is_like(new))
+    return replaced(items, next(empty, len(items)), new.but(slot=slot)), slot
 
 
 def overfull(items: Sequence[Item], pack: str) -> str:

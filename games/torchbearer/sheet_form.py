@@ -5,9 +5,8 @@ from itertools import count, takewhile
 
 from games.fields import Choice, Choices, Field, Group, Layout, Number, Option, Text, Values, fold
 from games.refusal import Refusal
-from games.torchbearer import inventory
+from games.torchbearer import inventory_form
 from games.torchbearer.conditions import Condition
-from games.torchbearer.inventory import Item
 from games.torchbearer.sheet import MOST_WISES, Rating, Sheet, Trait
 from games.torchbearer.skills import ABILITIES, BASES, NATURE, SKILLS, WILL, highest
 from games.torchbearer.terms import BASE_OPTIONS, STANDARD
@@ -17,9 +16,6 @@ _SPARE_ROWS = 2
 _WORDS = {"belief": "Belief", "goal": "Goal", "instinct": "Instinct"}
 _POINTS = {"fate": "Fate", "persona": "Persona", "checks": "Checks"}
 _MARKS = ("passes", "fails", "attempts")
-_SLOTS = [Option(slot, slot) for slot in inventory.SLOTS]
-_ANY_SLOT = [Option("", "Wherever it fits"), *_SLOTS]
-_PACKS = [Option(pack, pack or "None") for pack in inventory.PACKS]
 _LEVELS = [Option(str(level), str(level)) for level in (1, 2, 3)]
 
 
@@ -95,7 +91,7 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
         _traits(sheet),
         _wises(sheet),
         Group("Points and conditions", [_row(*points), conditions], folded=True),
-        _inventory(sheet),
+        inventory_form.group(sheet),
         _marks(sheet),
         notes,
     ]
@@ -149,29 +145,6 @@ def _wises(sheet: Sheet) -> Group:
     return Group("Wises", rows, folded=True)
 
 
-def _inventory(sheet: Sheet) -> Group:
-    spare = [Item(name="", slot="")] * max(_SPARE_ROWS + 1, 8 - len(sheet.items))
-    rows = [
-        Group(
-            f"{item.slot}: {item.described}" if item.name else "Add an item",
-            [
-                Text(f"item_{place}", "Item", initial=item.name, limit=60),
-                Choice(
-                    f"item_{place}_slot", "Where", _SLOTS if item.name else _ANY_SLOT, item.slot
-                ),
-                _number(f"item_{place}_size", "Slots", item.size, 6, low=1),
-                _number(f"item_{place}_count", "How many", item.count, 99),
-            ],
-            layout="row",
-            folded=True,
-        )
-        for place, item in enumerate([*sheet.items, *spare])
-    ]
-    hint = "Clear an item’s name to drop it. Saving gives more empty rows."
-    pack = Choice("pack", "Pack", _PACKS, sheet.pack)
-    return Group("Inventory", [pack, *rows], folded=True, hint=hint)
-
-
 def _marks(sheet: Sheet) -> Group:
     rows = [
         Group(
@@ -198,11 +171,6 @@ def _check_spare_rows(sheet: Sheet, values: Values) -> None:
     spare: dict[str, tuple[int, str, dict[str, tuple[object, ...]]]] = {
         "custom": (len(_custom(sheet)), "skill", {"value": (None, 0), "base": (WILL,)}),
         "trait": (len(sheet.traits), "trait", {"level": ("1",)}),
-        "item": (
-            len(sheet.items),
-            "item",
-            {"slot": ("", inventory.PACK), "size": (None, 1), "count": (None, 1)},
-        ),
     }
     for prefix, (first, noun, untouched) in spare.items():
         for key in takewhile(values.__contains__, (f"{prefix}_{n}" for n in count(first))):
@@ -245,32 +213,6 @@ def _read_ratings(sheet: Sheet, values: Values) -> Sheet:
     return after.but(taxed=taxed)
 
 
-def _item_number(values: Values, key: str, end: str, shown: int) -> int:
-    """Left empty it is 1, unless that would quietly replace another number."""
-    number = values.maybe_number(f"{key}_{end}")
-    if number is None and shown != 1:
-        raise Refusal(f"Give a number for {values.text(key)}.", f"{key}_{end}")
-    return 1 if number is None else number
-
-
-def _read_inventory(sheet: Sheet, values: Values) -> Sheet:
-    old = {f"item_{place}": item for place, item in enumerate(sheet.items)}
-    pack, blank = values.text("pack"), Item(name="")
-    items = tuple(
-        Item(
-            name=values.text(key),
-            slot=values.text(f"{key}_slot"),
-            size=_item_number(values, key, "size", old.get(key, blank).size),
-            count=_item_number(values, key, "count", old.get(key, blank).count),
-        )
-        for key in _rows(values, "item")
-    )
-    items = inventory.stowed(items, pack)
-    if (items, pack) != (sheet.items, sheet.pack) and (reason := inventory.overfull(items, pack)):
-        raise Refusal(reason, "pack")
-    return sheet.but(items=items, pack=pack)
-
-
 def read(sheet: Sheet, values: Values) -> Sheet:
     _check_spare_rows(sheet, values)
     conditions = [Condition(each) for each in values.many("conditions")]
@@ -293,7 +235,7 @@ def read(sheet: Sheet, values: Values) -> Sheet:
         )
         for key in _once_each(values, _rows(values, "trait"))
     )
-    return _read_inventory(sheet, values).but(
+    return inventory_form.read(sheet, values).but(
         **{name: values.text(name) for name in ("stock", "calling", *_WORDS)},
         **{name: values.number(name) for name in _POINTS},
         level=values.number("level"),

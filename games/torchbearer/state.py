@@ -10,6 +10,7 @@ from games import core
 from games.core import Frozen, Stored
 from games.fields import Option
 from games.torchbearer.conditions import Condition
+from games.torchbearer.inventory import Item
 from games.torchbearer.sheet import Sheet
 
 ALWAYS_HELP, NEVER_SPEND = "help", "stand"
@@ -59,6 +60,7 @@ class Party(Stored):
     dying: tuple[int, ...] = ()
     lights_lit: int = 0
     deeds: dict[str, Deed] = {}
+    pile: tuple[Item, ...] = ()  # loot, and what has been dropped
 
 
 class Shared(Stored):
