@@ -309,6 +309,8 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     orders: Sequence[Option] = ()  # standing orders that a player may give a character
     npc_number: str  # what the one number of a quick NPC stands for
     sample_roll: str  # notation that the roll builder starts from
+    has_squads: bool = False  # several NPCs may share one sheet: see `following`
+    npc_kit: Layout = ()  # what else a quick NPC's form asks: see `equipped`
     old_wordings: Mapping[Role, Sequence[str]] = {}  # for `role_by_wording`
 
     @abstractmethod
@@ -347,8 +349,24 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
         return table.settings, table.shared, table.party
 
     def copied(self, sheet: SheetT) -> SheetT:
-        """The sheet for a new character made from this one."""
+        """The sheet for a new character made from this one, with nothing that play left on it."""
         return sheet
+
+    def equipped(self, sheet: SheetT, values: Values) -> SheetT:
+        """A quick NPC's sheet, with the answers to `npc_kit`."""
+        return sheet
+
+    def following(self, member: SheetT, before: SheetT, after: SheetT) -> SheetT:
+        """A squad member's sheet once another's was edited. It keeps its own state of play."""
+        return member
+
+    def hurt(self, settings: SettingsT, sheet: SheetT) -> str:
+        """An NPC's damage in a few words for the GM, or none if it is unhurt."""
+        return ""
+
+    def has_fallen(self, settings: SettingsT, sheet: SheetT) -> bool:
+        """Whether an NPC is out of the fight, and so the first to be retired."""
+        return False
 
     @abstractmethod
     def offers(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Iterable[Offer]:

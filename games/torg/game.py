@@ -8,6 +8,7 @@ from games.refusal import Refusal
 from games.torg import (
     care,
     house_rules,
+    npc_sheets,
     possibilities,
     rounds,
     sheet_form,
@@ -45,6 +46,8 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     orders = counter.ORDERS
     npc_number = "Value of every attribute and skill"
     sample_roll = "torg 12 dn10"
+    has_squads = True
+    npc_kit = npc_sheets.KIT
     old_wordings = WORDINGS
 
     def quick_npc(self, number: int) -> Sheet:
@@ -63,8 +66,20 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     def copied(self, sheet: Sheet) -> Sheet:
         """Unhurt, in no scene, and with what the original has spent this session."""
         pool = min(MOST_POSSIBILITIES, sheet.possibilities + sheet.spent)
-        of_play = ("spent", "damage", "in_a_scene", "damage_record", "pool_record")
-        return sheet.but(possibilities=pool, **{name: getattr(Sheet(), name) for name in of_play})
+        blank = {name: getattr(Sheet(), name) for name in npc_sheets.OF_PLAY}
+        return sheet.but(possibilities=pool, **blank)
+
+    def equipped(self, sheet: Sheet, values: Values) -> Sheet:
+        return npc_sheets.equipped(sheet, values)
+
+    def following(self, member: Sheet, before: Sheet, after: Sheet) -> Sheet:
+        return npc_sheets.following(member, before, after)
+
+    def hurt(self, settings: Settings, sheet: Sheet) -> str:
+        return npc_sheets.hurt(settings, sheet)
+
+    def has_fallen(self, settings: Settings, sheet: Sheet) -> bool:
+        return bool(sheet.helpless(settings))
 
     def sheet_view(self, table: Torg, character: int) -> views.SheetView:
         return views.sheet_view(table, character)

@@ -2,6 +2,9 @@ from django.db import models
 
 from pbp.campaigns.models import Campaign, Party, Seat
 
+MOST_CHARACTERS = 2000  # in a campaign
+LONGEST_SQUAD_NAME = 70  # which leaves room for a member's number
+
 
 class Character(models.Model):
     class Status(models.TextChoices):
@@ -22,6 +25,9 @@ class Character(models.Model):
     version = models.PositiveIntegerField(default=1)  # rises with each change to the sheet
     orders = models.JSONField(default=list, blank=True)
     portrait = models.CharField(max_length=32, blank=True)  # an image's key
+    # A squad is the NPCs who have its name here. Each is called by it, and a number.
+    squad = models.CharField(max_length=LONGEST_SQUAD_NAME, blank=True, default="")
+    cut = models.BooleanField(default=False)  # from its squad's head count, and so retired
 
     class Meta:
         constraints = [

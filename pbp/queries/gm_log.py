@@ -23,6 +23,7 @@ KINDS = {
     "gm": ("Everything a GM did", Q(by_gm=True)),
     "play": ("Moves and rulings", Q(verb__in=_IN_PLAY)),
     "edits": ("Sheets edited by hand", Q(verb=Verb.EDIT_SHEET)),
+    "npcs": ("NPCs added and retired", Q(verb__in=[Verb.MAKE_NPC, *undo_plan.NPC_VERBS])),
     "sessions": ("Sessions closed", Q(verb=Verb.CLOSE_SESSION)),
     "undo": ("Undos", Q(verb=Verb.UNDO)),
     "table": ("Moderation and settings", ~Q(verb__in=[*_IN_PLAY, *undo_plan.VERBS, Verb.UNDO])),
@@ -119,6 +120,8 @@ def foreseen(viewer: Viewer, steps: list[undo_plan.Step]) -> list[str]:
         elif isinstance(target, Character) and step.field == "sheet":
             changed = differences(game, target.sheet, step.restored)
             said += [f"{target.name}: {'; '.join(changed)}"] if changed else []
+        elif step.field == "status":
+            said.append(f"{target} {'is retired' if step.restored == 'retired' else 'comes back'}.")
         elif step.field in ("name", "session"):
             said.append(f"{step.field.title()}: {getattr(target, step.field)} → {step.restored}")
     for _, now, undone in undo_plan.tables(campaign, steps):

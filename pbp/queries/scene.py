@@ -156,6 +156,7 @@ class Scene:
             away=self.cast.is_away(player) if player else not who.npc,
             unplayed=not (player or who.npc),
             orders=self.cast.orders_of(who),
+            squad=who.squad,
         )
 
     def moves(

@@ -19,17 +19,19 @@ from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.merge import ConflictError, merge
 from pbp.play.models import Procedure
+from pbp.queries import undo_squads
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scene
 from pbp.queries.sheet_history import differences
 from pbp.queries.undo_dice import LaterDice
 from pbp.threads.models import Thread
 
-VERBS = (Verb.MAKE_MOVE, Verb.CLOSE_SESSION, Verb.EDIT_SHEET, Verb.LAPSE)
+NPC_VERBS = (Verb.ADD_NPCS, Verb.COPY_NPC, Verb.RESIZE_SQUAD, Verb.SET_NPCS_STANDING)
+VERBS = (Verb.MAKE_MOVE, Verb.CLOSE_SESSION, Verb.EDIT_SHEET, Verb.LAPSE, *NPC_VERBS)
 MECHANICAL = {
     "campaign": ("rules", "shared", "session"),
     "party": ("state",),
-    "character": ("sheet", "name"),
+    "character": ("sheet", "name", "squad", "status", "cut"),
     "procedure": ("state",),
 }
 STATE = {"rules": "settings", "shared": "shared", "state": "party"}  # columns, as a Table has them
@@ -61,12 +63,26 @@ def plan(campaign: Campaign, event: Event) -> list[Step]:
             step.restored = _earlier_test(campaign, step.target, step)
         else:
             step.restored = _earlier_value(campaign, step)
+    if event.verb == Verb.EDIT_SHEET:
+        for who, column, value in list(undo_squads.latecomers(campaign, _by_character(steps))):
+            steps.append(Step(who, column, value, getattr(who, column)))
+            steps[-1].restored = _earlier_value(campaign, steps[-1])
+    if event.verb in (Verb.EDIT_SHEET, *NPC_VERBS):
+        undo_squads.check(campaign, _by_character(steps))
     if what := _relied_on(campaign, event, steps):
         raise Refusal(
             f"Dice rolled since may have relied on {what}. "
             "Void those rolls first, or make the change by hand."
         )
     return steps
+
+
+def _by_character(steps: list[Step]) -> undo_squads.Restored:
+    found: dict[Character, dict[str, Any]] = {}
+    for step in steps:
+        if isinstance(step.target, Character):
+            found.setdefault(step.target, {})[step.field] = step.restored
+    return found
 
 
 def _steps(campaign: Campaign, event: Event) -> Iterator[Step]:
@@ -87,7 +103,8 @@ def _steps(campaign: Campaign, event: Event) -> Iterator[Step]:
 
 def named(step: Step) -> str:
     if isinstance(step.target, Character):
-        return f"{step.target.name}’s {step.field}"
+        what = "place in play" if step.field in ("status", "cut") else step.field
+        return f"{step.target.name}’s {what}"
     if isinstance(step.target, Party):
         return "the party’s turn or round"
     if isinstance(step.target, Procedure):

@@ -12,6 +12,7 @@ from games.fields import fold
 from games.refusal import Refusal
 from games.results import Role
 from pbp import access, audience, ledger, links, state
+from pbp.actions.characters import npcs, squads
 from pbp.actions.notices.giving import other_gms, tell
 from pbp.actions.play import record
 from pbp.actions.posts import posting
@@ -21,6 +22,7 @@ from pbp.ledger import Act
 from pbp.merge import ConflictError, merge
 from pbp.queries import sheet_history
 from pbp.queries.scene import main_thread
+from pbp.queries.squads import entry_of, rows_of
 
 
 class SheetMoved(Refusal):
@@ -36,6 +38,7 @@ def _check_name(act: Act, name: str, but: Character | None = None) -> None:
 
 def _add(act: Act, name: str, sheet: core.Stored, *, npc: bool) -> Character:
     _check_name(act, name)
+    npcs.check_room(act, 1)
     pending = act.campaign.approves_characters and not act.viewer.gm
     character = Character.objects.create(
         campaign=act.campaign,
@@ -72,11 +75,17 @@ def make_npc(act: Act, name: str, sheet: core.Stored) -> None:
 
 @ledger.records(Verb.COPY_NPC, gm=True)
 def copy_npc(act: Act, original: Character) -> None:
-    stem = original.name.rstrip("0123456789").rstrip()[:70] or "NPC"
-    taken = set(map(fold, act.campaign.characters.values_list("name", flat=True)))
-    name = next(f"{stem} {n}" for n in range(2, len(taken) + 3) if fold(f"{stem} {n}") not in taken)
-    game = act.campaign.rulebook
-    _add(act, name, game.copied(game.sheet_type.model_validate(original.sheet)), npc=True)
+    """A squad is copied whole."""
+    entry = entry_of(original)
+    npcs.add(
+        act,
+        entry.name,
+        npcs.fresh_sheet(act.campaign.rulebook, original),
+        len(entry.members),
+        squad=bool(original.squad),
+        orders=original.orders,
+        portrait=original.portrait,
+    )
 
 
 @ledger.records(Verb.EDIT_SHEET)
@@ -84,8 +93,8 @@ def edit_sheet(act: Act, character: Character, name: str, base: Any, sheet: core
     """Apply what the form changed from `base`, keeping whatever play has changed since."""
     if not act.viewer.may_edit(character):
         raise Refusal("That character is not yours to edit.")
-    game, old_name = act.campaign.rulebook, character.name
-    if name != old_name:
+    game, old_name = act.campaign.rulebook, character.squad or character.name
+    if name != old_name and not character.squad:
         _check_name(act, name, but=character)
     current = state.stored(game.sheet_type.model_validate(character.sheet))
     try:
@@ -96,10 +105,12 @@ def edit_sheet(act: Act, character: Character, name: str, base: Any, sheet: core
             f"The sheet changed while you were editing it ({since}). Check it, then save again."
         ) from error
     changes = sheet_history.differences(game, current, state.stored(merged))
-    if act.set(character, name=name):
+    if squads.rename(act, character, name) if character.squad else act.set(character, name=name):
         changes.insert(0, f"renamed from {old_name}")
         act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
+    for_all = squads.spread(act, character, merged) or character.squad not in ("", old_name)
     record.save_sheet(act, character, merged)
+    name = character.squad if for_all else character.name
     summary = f"{name}’s sheet was edited: {'; '.join(changes) or 'no change'}."
     if changes and act.campaign.begun and not character.npc:
         posting.announce(act, main_thread(act.campaign, character.party), summary, role=Role.STEP)
@@ -112,7 +123,8 @@ def give_orders(act: Act, character: Character, orders: Sequence[str]) -> None:
     # Orders can spend a player's points, so not even a GM gives them for another.
     if not (act.viewer.owns(character) or (act.viewer.gm and character.seat_id is None)):
         raise Refusal("Only a character's own player gives standing orders.")
-    act.set(character, orders=sorted(orders))
+    for who in rows_of(character):
+        act.set(who, orders=sorted(orders))
     record.refresh(act)
     act.noticed_by(audience.of([act.seat.number]))
-    act.done(f"Changed {character.name}’s standing orders")
+    act.done(f"Changed {character.squad or character.name}’s standing orders")

@@ -14,6 +14,7 @@ from pbp.ledger import Act
 from pbp.naming import naming
 from pbp.play.models import Wait
 from pbp.queries.scene import main_thread
+from pbp.queries.squads import entry_of
 
 _DID = {
     ("pending", "active"): "approved",
@@ -25,6 +26,9 @@ _DID = {
 
 @ledger.records(Verb.SET_STANDING, gm=True)
 def set_standing(act: Act, character: Character, status: str) -> None:
+    """A squad's members go and come together."""
+    if character.cut:
+        raise Refusal(f"{character.name} has left the squad. Raise its head count instead.")
     did = _DID.get((character.status, status))
     if did is None:
         raise Refusal(f"Nothing was changed. {character.name}: {character.get_status_display()}.")
@@ -33,13 +37,15 @@ def set_standing(act: Act, character: Character, status: str) -> None:
     )
     if status == Character.Status.RETIRED and awaited.exists():
         raise Refusal(f"A test is waiting for {character.name}. Finish or cancel it first.")
-    act.set(character, status=status)
+    entry = entry_of(character)
+    for who in entry.members:
+        act.set(who, status=status)
     record.refresh(act)
     act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
     if character.seat and character.seat != act.seat:
         page = links.to("character", act.campaign.slug, character.number)
         tell(act, [character.seat], f"The GM has {did} {character.name}.", page)
-    act.done(f"{did.capitalize()} {character.name}", character.number)
+    act.done(f"{did.capitalize()} {entry.label}", character.number)
 
 
 @ledger.records(Verb.HAND_CHARACTER, gm=True)

@@ -15,6 +15,7 @@ from pbp.campaigns.models import Event
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act, Submission
+from pbp.queries import squads
 from pbp.writing import sizes
 from pbp.writing.models import Image
 
@@ -68,6 +69,7 @@ def remove_portrait(act: Act, character: Character) -> None:
 def _change_portrait(act: Act, character: Character, key: str) -> str:
     if not act.viewer.may_edit(character):
         raise Refusal("That character is not yours to change.")
-    act.set(character, portrait=key)
+    for who in squads.rows_of(character):
+        act.set(who, portrait=key)
     act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
-    return f"Changed the portrait of {character.name}"
+    return f"Changed the portrait of {character.squad or character.name}"
