@@ -1,5 +1,5 @@
 // The browser's part in a roll: it makes the nonce, and checks what comes back.
-import { recall, remember } from "./rolls/memory.js";
+import { campaignUrl, forget, recall, remember } from "./rolls/memory.js";
 
 const MOST_NONCES = 20;
 const MOST_SENT = 300;
@@ -73,5 +73,5 @@ addEventListener("pageshow", fill);
 fill();
 
 if (document.querySelector("#live, #roll-log, [data-entry]")) {
-  import("./rolls/checker.js").then(({ check }) => check(), console.warn);
+  import("./rolls/checker.js").then(({ start }) => start({ campaignUrl, forget, recall, remember }), console.warn);
 }

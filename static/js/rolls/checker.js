@@ -1,7 +1,6 @@
 // Checks the rolls on this page, and that the log carries on from what this browser last saw.
 import { Log } from "./history.js";
 import { judge } from "./judge.js";
-import { campaignUrl, forget, recall, remember } from "./memory.js";
 
 const AT_ONCE = 100;
 
@@ -13,7 +12,15 @@ const breathe = () => new Promise((resume) => setTimeout(resume));
 let queue = Promise.resolve();
 let queued = false;
 
-export function check() {
+// From memory.js. Imported, it would make a circle with the joined scripts, which has no hash.
+let campaignUrl, forget, recall, remember;
+
+export function start(memory) {
+  ({ campaignUrl, forget, recall, remember } = memory);
+  check();
+}
+
+function check() {
   if (queued) return;
   queued = true;
   // A dropped connection earns no mark and no warning, and the next change tries again.
