@@ -77,12 +77,19 @@ def part(layout: Layout, key: str) -> Field | Group | None:
     return found[0] if found else None
 
 
+def _without_echo(section: Group) -> Group:
+    """A section that is one field of the same name needs no title over it."""
+    only = section.fields[0]
+    echoes = len(section.fields) == 1 and isinstance(only, Field) and only.label == section.title
+    return replace(section, title="") if echoes else section
+
+
 def _step(title: str, shared: Sequence[Group]) -> Group:
     first, *others = shared
     if not others:
         return replace(first, title=title)
     lead = replace(first, title="") if first.title == title else first
-    return Group(title, [lead, *others], key=first.key)
+    return Group(title, [lead, *map(_without_echo, others)], key=first.key)
 
 
 def steps(layout: Layout) -> list[Group]:

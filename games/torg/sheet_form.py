@@ -5,6 +5,7 @@ from itertools import count
 
 from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values, fold
 from games.refusal import Refusal
+from games.sections import DETAILS, rows
 from games.torg.damage import MOST, Damage
 from games.torg.pool_record import MOST_POSSIBILITIES
 from games.torg.sheet import Sheet, Skill, Weapon
@@ -12,6 +13,7 @@ from games.torg.skills import ATTACKS, ATTRIBUTE_OF, ATTRIBUTES, AXIOMS, SKILLS
 
 MOST_SKILLS = 60
 MOST_WEAPONS = 20
+_SPARE_SKILLS, _SPARE_WEAPONS = 14, 4
 _KINDS = (Option("stormer", "Stormer"), Option("ord", "Ord"))
 _ATTRIBUTES = (Option("", "Usual"), *(Option(name, name) for name in ATTRIBUTES))
 _NEW_STORMER = "Left at 0, a new stormer gets the campaign’s allowance."
@@ -31,40 +33,35 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
         Number(name.lower(), name, low=1, initial=sheet.attributes[name]) for name in ATTRIBUTES
     ]
     axioms = [Number(name, name.title(), initial=sheet.axioms[name]) for name in AXIOMS]
-    pool = [
-        Number(
-            "possibilities",
-            "Possibilities",
-            high=MOST_POSSIBILITIES,
-            initial=sheet.possibilities,
-            hint="" if sheet.stormer or sheet.possibilities else _NEW_STORMER,
-        ),
-        Number("armour", "Armour", initial=sheet.armour),
-    ]
+    possibilities = Number(
+        "possibilities",
+        "Possibilities",
+        high=MOST_POSSIBILITIES,
+        initial=sheet.possibilities,
+        hint="" if sheet.stormer or sheet.possibilities else _NEW_STORMER,
+    )
     npc_only = [
         Flag("versatile", "Never unskilled", initial=sheet.versatile),
         Flag("friendly", "On the heroes’ side", initial=sheet.friendly),
     ]
-    return [
+    details = [
         Text("cosm", "Home cosm", initial=sheet.cosm, limit=60, suggestions=_COSMS),
         Choice("kind", "Kind", options=_KINDS, initial=_KINDS[not sheet.stormer].value, radio=True),
         *(npc_only if npc else ()),
+        possibilities,
+    ]
+    gear = Text("gear", "Gear", initial=sheet.gear, limit=5000, lines=True)
+    notes = Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True)
+    return [
+        Group("Details", details, key=DETAILS),
         Group("Attributes", attributes, layout="grid"),
-        Group("", pool, layout="row"),
         _skills(sheet),
         _weapons(sheet),
-        Group("Axioms", axioms, layout="grid", folded=True),
-        Group("Damage and spending", _damage_fields(sheet), folded=True),
-        Text("gear", "Gear", initial=sheet.gear, limit=5000, lines=True),
-        Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True),
+        Group("Axioms", axioms, layout="grid", folded=True, making=not npc, step="Attributes"),
+        Group("Damage and spending", _damage_fields(sheet), folded=True, making=False),
+        Group("Gear", [gear], making=not npc, step="Arms and armour"),
+        Group("Notes", [notes], making=False),
     ]
-
-
-def _rows(title: str, rows: list[Group], filled: int, hint: str) -> Group:
-    """The rows in use and one to spare; further blank ones are folded away."""
-    more = rows[filled + 1 :]
-    folded = [Group(f"More {title.lower()}", more, folded=True)] if more else []
-    return Group(title, [*rows[: filled + 1], *folded], hint=hint)
 
 
 def _skills(sheet: Sheet) -> Group:
@@ -78,10 +75,10 @@ def _skills(sheet: Sheet) -> Group:
         ]
         return Group("", cells, layout="row")
 
-    skills = [*sheet.skills, *[None] * 10][:MOST_SKILLS]
-    rows = [row(n, skill) for n, skill in enumerate(skills)]
+    skills = [*sheet.skills, *[None] * _SPARE_SKILLS][:MOST_SKILLS]
+    every, used = [row(n, skill) for n, skill in enumerate(skills)], len(sheet.skills)
     hint = "A skill of your own needs its attribute. Clear a name to remove the skill."
-    return _rows("Skills", rows, len(sheet.skills), hint)
+    return Group("Skills", rows("More skills", every[:used], every[used:]), hint=hint)
 
 
 def _weapons(sheet: Sheet) -> Group:
@@ -98,10 +95,12 @@ def _weapons(sheet: Sheet) -> Group:
         ]
         return Group("", cells, layout="row")
 
-    weapons = [*sheet.weapons, *[None] * 3][:MOST_WEAPONS]
-    rows = [row(n, weapon) for n, weapon in enumerate(weapons)]
+    weapons = [*sheet.weapons, *[None] * _SPARE_WEAPONS][:MOST_WEAPONS]
+    every, used = [row(n, weapon) for n, weapon in enumerate(weapons)], len(sheet.weapons)
     hint = "Give the whole damage value, with Strength included where it counts."
-    return _rows("Weapons", rows, len(sheet.weapons), hint)
+    listed = Group("", rows("More weapons", every[:used], every[used:], shown=1), hint=hint)
+    armour = Group("", [Number("armour", "Armour", initial=sheet.armour)], layout="row")
+    return Group("Arms and armour", [listed, armour], key="weapons")
 
 
 def _damage_fields(sheet: Sheet) -> list[Field | Group]:

@@ -13,7 +13,7 @@ from pbp.characters.models import Character
 from pbp.moderation.models import JoinRequest, Report
 from pbp.notices.models import Mailbox
 from pbp.threads.models import Post
-from pbp.writing.models import Draft, Image
+from pbp.writing.models import Draft, Image, SheetDraft
 
 
 def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
@@ -38,6 +38,11 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
         "drafts": of(
             Draft.objects.filter(seat__user=user).exclude(body=""),
             *("place", "saved", "body"),
+            slug="seat__campaign__slug",
+        ),
+        "unfinished_characters": of(
+            SheetDraft.objects.filter(seat__user=user),
+            *("npc", "saved", "name", "sheet", "answers"),
             slug="seat__campaign__slug",
         ),
         "images": of(Image.objects.filter(seat__user=user), "key", "created"),

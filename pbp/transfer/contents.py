@@ -58,7 +58,7 @@ STAYS = {
     "this site's accounts, and what is private to one": [
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
-        *("moderation.report", "moderation.joinrequest"),
+        *("writing.sheetdraft", "moderation.report", "moderation.joinrequest"),
     ],
     "this site's own workings": [
         *(

@@ -6,6 +6,8 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
 
+from games.fields import tidy
+from games.sections import DETAILS, NAME
 from pbp.campaigns.models import Campaign, Seat
 from pbp.keys import long_key
 from pbp.threads.models import Part
@@ -66,3 +68,28 @@ class Draft(models.Model):
 
     def __str__(self) -> str:
         return f"A draft for {self.place}"
+
+
+class SheetDraft(models.Model):
+    """A character in the making, which only its seat ever reads. See `games/making.py`."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=32)
+    npc = models.BooleanField(default=False)
+    name = models.CharField(max_length=80, blank=True)  # these two are what it began from
+    sheet = models.JSONField()
+    answers = models.JSONField(default=dict)  # by step: those that were changed, as typed
+    pages = models.JSONField(default=dict)  # by step: the open page that saved it last
+    step = models.CharField(max_length=120, blank=True)  # where to go on from
+    saved = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["seat", "key"], name="one_sheet_draft")]
+
+    def __str__(self) -> str:
+        return f"A character's draft, {self.key}"
+
+    @property
+    def title(self) -> str:
+        typed = self.answers.get(DETAILS, {}).get(NAME, [self.name])
+        return tidy("".join(typed))[:80] or ("A new NPC" if self.npc else "A new character")

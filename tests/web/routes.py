@@ -37,6 +37,8 @@ WHO = {
             """campaign thread side poll post post-menu post-history image search characters
             character character-history roll-log roll-log-json roll-log-csv proofs proof""",
         ),
+        (SEATS, "discard-character-draft"),
+        (PLAYERS, "start-character character-draft"),
         (SEATS, "mark-read mark-seen mark-all-read story leave report-post drafts my-move onward"),
         (
             PLAYERS,

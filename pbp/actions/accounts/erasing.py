@@ -19,7 +19,7 @@ from pbp.moderation.models import JoinRequest
 from pbp.naming import naming
 from pbp.notices.models import Notice, Webhook
 from pbp.threads.models import Bookmark, Part, Post
-from pbp.writing.models import Draft
+from pbp.writing.models import Draft, SheetDraft
 
 
 def heir_of(seat: Seat) -> Seat | None:
@@ -103,7 +103,7 @@ def forget_member(act: Act, name: str, seat: Seat | None) -> None:
 def _empty(seat: Seat, name: str) -> None:
     seat.user, seat.name, seat.status, seat.erased = None, name, Seat.Status.GONE, True
     seat.save(update_fields=["user", "name", "status", "erased"])
-    for private in (Draft, Bookmark, Notice):
+    for private in (Draft, SheetDraft, Bookmark, Notice):
         private.objects.filter(seat=seat).delete()
     # A deleted post's text was kept only for its author to restore.
     deleted = Post.objects.filter(seat=seat, state=Post.State.DELETED)

@@ -1,21 +1,21 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.core import signing
 from django.http import QueryDict
-from django.utils.text import slugify
 from pydantic import ValidationError
 
-from games import core, fields
+from games import core, fields, sections
+from games.carrying_over import carry_over
 from games.refusal import Refusal
 from pbp.campaigns.models import Campaign
 from pbp.state import stored
+from pbp.web.characters.clashes import as_sent, clash
 from pbp.web.fields import LineField
-from pbp.web.play.forms import PREFIX, GameForm, answers_in
+from pbp.web.play.forms import GameForm, answers_in
 
 _SALT = "sheet"
 
@@ -39,24 +39,13 @@ class QuickNpcForm(forms.Form):
         return sheet
 
 
-def _parts(layout: fields.Layout, name: str) -> Iterator[fields.Field | fields.Group]:
-    for item in layout:
-        if not isinstance(item, fields.Group):
-            if item.name == name:
-                yield item
-        elif slugify(item.title) == name:
-            yield replace(item, folded=False)
-        else:
-            yield from _parts(item.fields, name)
-
-
 class SheetEditor:
     """A sheet's form. It carries the sheet that it began from, to save only its own changes."""
 
     def __init__(
         self, campaign: Campaign, name: str, sheet: core.Stored, *, npc: bool, part: str = ""
     ) -> None:
-        """With `part`, it asks only for the field of that name, or the group of that title."""
+        """With `part`, it asks only for the section, group or field that it names."""
         self.game, self.name, self.base, self.npc = campaign.rulebook, name, sheet, npc
         self.part = part
         self.settings = self.game.settings_type.model_validate(campaign.rules)
@@ -67,6 +56,7 @@ class SheetEditor:
         except signing.BadSignature:
             return
         self.base = self.game.sheet_type.model_validate(data)
+        self.name = sent.get("named", self.name)
 
     @property
     def signed_base(self) -> str:
@@ -74,12 +64,21 @@ class SheetEditor:
 
     @property
     def layout(self) -> fields.Layout:
-        return list(_parts(self._whole, self.part))[:1] if self.part else self._whole
+        if not self.part:
+            return self._whole
+        found = sections.part(self._whole, self.part)
+        if isinstance(found, fields.Group):  # its heading is already on the page
+            found = replace(found, title="")
+        return [found] if found else []
+
+    @property
+    def title(self) -> str:
+        found = sections.part(self._whole, self.part) if self.part else None
+        return found.title if isinstance(found, fields.Group) else ""
 
     @property
     def _whole(self) -> fields.Layout:
-        name = fields.Text("name", "Name", initial=self.name, required=True, limit=80)
-        return [name, *self.game.sheet_fields(self.base, npc=self.npc)]
+        return sections.named(self.name, self.game.sheet_fields(self.base, npc=self.npc))
 
     def read(self, sent: QueryDict) -> tuple[str, core.Stored]:
         whole, given = self._whole, answers_in(sent)
@@ -87,16 +86,15 @@ class SheetEditor:
         values = fields.read(whole, fields.prefilled(whole) | asked)
         return values.text("name"), self.game.read_sheet_under(self.settings, self.base, values)
 
-    def rebased(self, sent: QueryDict, current: core.Stored) -> QueryDict:
+    def rebased(
+        self, sent: QueryDict, name: str, current: core.Stored, moved: Refusal
+    ) -> tuple[QueryDict, Refusal]:
         """Move on to the current sheet, keeping only the answers that the player changed."""
         began, typed = fields.prefilled(self.layout), answers_in(sent)
-        self.base = current
-        kept = QueryDict(mutable=True)
-        for name, now in fields.prefilled(self.layout).items():
-            mine = typed.get(name, [])
-            touched = " ".join(mine).split() != " ".join(began.get(name, [])).split()
-            kept.setlist(PREFIX + name, mine if touched else now)
-        return kept
+        self.name, self.base = name, current
+        now = fields.prefilled(self.layout)
+        carried = carry_over(began, typed, now)
+        return as_sent(carried.answers), clash(moved.message, carried, typed, now)
 
     def form(self, sent: QueryDict | None, refusal: Refusal | None) -> GameForm:
         return GameForm(self.layout, sent, refusal, prefix=self.part or "sheet")

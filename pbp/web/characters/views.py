@@ -21,6 +21,7 @@ from pbp.web.play.display import SceneDisplay
 from pbp.web.submissions import act_on_button, act_on_form, posted, submission
 
 HISTORY_PAGE = 50
+RENAMED = "The name changed while you were editing it. Check it, then save again."
 
 
 def _find(viewer: Viewer, number: int) -> Character:
@@ -136,20 +137,27 @@ def edit(request: HttpRequest, viewer: Viewer, number: int, field: str = "") -> 
     """The whole sheet, or in place just the part that `field` names."""
     character, game = _editable(viewer, number), viewer.campaign.rulebook
     current = game.sheet_type.model_validate(character.sheet)
-    editor = SheetEditor(viewer.campaign, character.name, current, npc=character.npc, part=field)
+    called = getattr(character, "squad", "") or character.name
+    editor = SheetEditor(viewer.campaign, called, current, npc=character.npc, part=field)
     if not editor.layout:
         raise Http404
     sent, back = posted(request), responses.back_to(request, viewer, _sheet_url(viewer, number))
+    if field and "#" not in back:
+        back += f"#change-{number}-{field}"
     refusal: Refusal | None = None
     if sent is not None:
         editor.resume(sent)
         try:
             name, edited = editor.read(sent)
+            if name == editor.name:  # left as it was drawn, so it follows any renaming since
+                name = called
+            elif called not in (editor.name, name):
+                raise sheets.SheetMoved(RENAMED)
             by = submission(request, viewer)
             sheets.edit_sheet(by, character, name, stored(editor.base), edited)
             return responses.done(request, back)
         except sheets.SheetMoved as moved:
-            refusal, sent = moved, editor.rebased(sent, current)
+            sent, refusal = editor.rebased(sent, called, current, moved)
         except Refusal as refused:
             refusal = refused
     form = editor.form(sent, refusal)

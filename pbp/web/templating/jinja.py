@@ -14,6 +14,7 @@ from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
 from pbp.queries import gm_queue, rolls
+from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets
 from pbp.web.gm import tabs
 from pbp.web.rolls import dice
@@ -50,6 +51,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "sized": sizes.sized,
         "gm_pages": tabs.gm_pages,
         "queued": gm_queue.queued,
+        "sheet_drafts": sheet_drafts,
         "drawn_blocks": DrawnBlocks(keep=not made.auto_reload),
         "rolls_in": rolls.rolls_in,
         "scored": rolls.scored,
