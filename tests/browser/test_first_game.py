@@ -153,7 +153,7 @@ def torg(gm, marit, home):
     gm.get_by_label("Name", exact=True).first.fill("The Duke")
     gm.get_by_label("Stormer").check()
     gm.get_by_label("Possibilities", exact=True).fill("3")
-    click(gm, "Save the sheet")
+    click(gm, "Finish now")
     expect(gm.get_by_role("heading", name="The Duke")).to_be_visible()
     for page in (gm, marit):
         page.goto(home + "t/1/")

@@ -93,6 +93,8 @@ class Marked:
             typed = self.texts(layout, lambda field: not set(field.name) & set("123456789"))
             sheet = game.read_sheet(sheet, fields.read(layout, fields.filled(layout, typed | rows)))
             characters.edit_sheet(self.gm.by, character, self.mark(name), character.sheet, sheet)
+        unfinished = self.player.form("step", "characters/new/steps/unfinished/")
+        unfinished.send({"f-name": self.mark("unfinished"), "keep": "1"})
         images.upload(self.player.by, png(), portrait_of=self.player.character)
 
     def write(self):
