@@ -53,7 +53,7 @@ def _result(side: Side, onlooker: Onlooker) -> tuple[str, str]:
     if attempt.terms.secret and not onlooker.gm:
         return "Rolled in secret", "sealed"
     total, open_ = successes(attempt.score.net), onlooker.gm or not attempt.terms.hidden
-    if outcome is None or not (open_ or side.bout.decided):
+    if outcome is None or not (open_ or (side.bout.decided and not attempt.terms.guessing)):
         return total, ""
     verdict = referee.verdict(side, outcome, numbers=open_)
     if attempt.ob == 0 and open_:  # nothing can fail, as for disposition: only the count matters
@@ -77,6 +77,7 @@ def side_card(side: Side, onlooker: Onlooker) -> SideCard:
         skill=attempt.terms.skill,
         ob=_ob(side, onlooker),
         modifiers=[
+            *([f"With {attempt.terms.weapon}"] if attempt.terms.weapon else []),
             *terms.modifiers(attempt.terms),
             *(f"{signed(dice)}D ({name})" for name, dice in attempt.terms.extras if dice),
         ],

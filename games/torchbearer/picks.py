@@ -1,6 +1,6 @@
 """What a roller may bring to a roll: the form, and paying for what was chosen."""
 
-from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values
+from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values, fold
 from games.refusal import Refusal
 from games.results import Role
 from games.torchbearer import casting, checks, recovery, traits
@@ -64,7 +64,7 @@ def _other(meant: Picks) -> Group:
         "Other modifiers",
         [Group("", numbers, layout="row"), Text("reason", "From what", meant.reason, limit=40)],
         folded=not meant.reason,
-        hint="For a weapon, a spell or the like. The table sees it.",
+        hint="For armour, a spell’s effect or the like. The table sees it.",
     )
 
 
@@ -96,8 +96,12 @@ def _carried(side: Side) -> list[Field]:
     if not names:
         return []
     blocked = f"{side.name} has been disarmed." if side.attempt.terms.disarmed else ""
+    weapon = fold(side.attempt.terms.weapon)
+    gear = [
+        Option(n, n, "It counts as the weapon." if fold(n) == weapon else blocked) for n in names
+    ]
     return [
-        _choice("gear", "Gear: +1D", [Option(n, n, blocked) for n in names], meant.gear),
+        _choice("gear", "Gear: +1D", gear, meant.gear),
         _choice(
             "supplies", "Supplies: +1D, used up", [Option(n, n) for n in names], meant.supplies
         ),

@@ -1,7 +1,7 @@
 """Building the pool, in the order that the rules give."""
 
 from games.refusal import Refusal
-from games.torchbearer import helping
+from games.torchbearer import armoury, helping
 from games.torchbearer.attempt import Picks, Pool, Use
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
@@ -81,6 +81,7 @@ def _late_parts(side: Side, picks: Picks) -> list[Part]:
         ("persona", picks.persona),
         ("channelled Nature", sheet.nature * picks.channel),
         *from_conditions(sheet, terms.skill, recovery=terms.recovers is not None),
+        (terms.weapon, armoury.bonus(side).dice),
         *terms.extras,
         ("the GM’s modifier", terms.dice),
         (picks.reason, picks.dice),
@@ -105,12 +106,14 @@ def build(side: Side, picks: Picks) -> Pool:
         raise Refusal("You cannot give up a die when that would leave none to roll.", "trait")
     mastered = picks.use is Use.FOR and sheet.trait(picks.trait).level == 3
     weary = picks.instinct and sheet.has(Condition.EXHAUSTED)
+    edge = armoury.bonus(side).successes
+    words += [*_words(late), *(f"{each}s" for each in _words([(terms.weapon, edge)]))]
     return Pool(
         dice=max(0, dice),
-        plus=terms.plus + mastered + max(0, picks.successes),
+        plus=terms.plus + mastered + max(0, picks.successes) + max(0, edge),
         # A versus test has no Ob to raise, so it costs a success there.
-        minus=terms.minus + max(0, -picks.successes) + (weary and side.bout.versus),
+        minus=terms.minus + max(0, -picks.successes) + max(0, -edge) + (weary and side.bout.versus),
         harder=int(weary),
-        parts=() if side.npc else (*words, *_words(late)),
+        parts=() if side.npc else tuple(words),
         helpers=tuple(given.helper for given in helps),
     )

@@ -8,23 +8,18 @@ from games.torchbearer import rolling
 from games.torchbearer.bout import Side
 from games.torchbearer.conflict.actions import Action
 from games.torchbearer.conflict.struggle import Position, Step, Struggle
-from games.torchbearer.conflict.team import PARTY
+from games.torchbearer.conflict.team import FOES, PARTY
 from games.torchbearer.outcome import Outcome
 from games.torchbearer.state import Table
 from games.torchbearer.trial import Trial
 from games.words import count
-
-_BETWEEN_ROLLS = {
-    Step.SCRIPT: "waiting for scripts",
-    Step.MANEUVER: "waiting for a maneuver",
-    Step.COMPROMISE: "waiting for the compromise",
-}
 
 
 def _result(side: Side, tried: str, outcome: str, mood: Mood) -> Result:
     attempt = side.attempt
     rolls = (attempt.latest, attempt.gift, *attempt.tiebreakers[-1:])
     aids = [f"help from {name}" for name in side.lenders]
+    aids += [attempt.terms.weapon] if attempt.terms.weapon and attempt.pool else []
     aids += [attempt.trait] if attempt.trait else []
     aids += [count(len(attempt.spends), "re-roll")] if attempt.spends else []
     return Result(
@@ -50,6 +45,9 @@ def _awaited(side: Side) -> str:
         for each in side.owner.sides(side.table)
         if not each.attempt.rolled or bout.owes_gift(each.index) or bout.may_spend(each.index)
     ]
+    if not due and side.attempt.terms.guessing:
+        return waiting_for(["the GM"])
+    due = [each for each in due if each.attempt.rolled or not each.attempt.terms.unattended] or due
     mover = next((each for each in due if each.index == side.index), due[0] if due else side)
     if mover.attempt.who is None:
         return waiting_for(["a volunteer"])
@@ -113,7 +111,9 @@ def _tried(conflict: Struggle, side: Side, *, paired: bool = False) -> str:
     return f"{mine} against {theirs.action}"
 
 
-def _achieved(conflict: Struggle, side: Side, outcome: Outcome, after: Position) -> str:
+def _achieved(
+    conflict: Struggle, side: Side, outcome: Outcome, after: Position, onlooker: Onlooker
+) -> str:
     index = conflict.team_of(side.who.id)
     if _is_disposition(conflict):
         return f"starts at {after.teams[index].start}"
@@ -122,10 +122,14 @@ def _achieved(conflict: Struggle, side: Side, outcome: Outcome, after: Position)
     action, team = _scripted(conflict, side), conflict.teams[index]
     if action is Action.MANEUVER:
         return f"{outcome.margin} to spend"
+    target = after.teams[index if action is Action.DEFEND else 1 - index]
+    known = onlooker.gm or not target.hidden
     if action is Action.DEFEND:
         regained = min(outcome.margin, team.start - team.disposition)
-        return f"regains {regained}, to {after.teams[index].disposition}" if regained else "holds"
-    return f"{outcome.margin} damage, leaving {after.teams[1 - index].disposition}"
+        reached = f", to {target.disposition}" if known else ""
+        return f"regains {regained}{reached}" if regained else "holds"
+    left = f", leaving {target.disposition}" if known or target.beaten else ""
+    return f"{outcome.margin} damage{left}"
 
 
 def _awaited_in(conflict: Struggle, side: Side) -> str:
@@ -138,15 +142,32 @@ def _awaited_in(conflict: Struggle, side: Side) -> str:
     return waiting_for(unrolled or [table.name(facing)])
 
 
-def of_conflict(table: Table, conflict: Struggle) -> Iterator[Result]:
+def _between_rolls(table: Table, conflict: Struggle) -> str:
+    """Whom a conflict waits for while it has no dice on the table."""
+    position, party = conflict.position, conflict.teams[PARTY]
+    if position.step is Step.SCRIPT:
+        # Any of the party can script, and the first who is not away is asked to.
+        here = sorted(party.able(table), key=lambda member: table.characters[member].away)
+        names = [] if party.script else [table.name(member) for member in here[:1]]
+        names += [] if conflict.teams[FOES].script and names else ["the GM"]
+        return f"{waiting_for(names)} to script"
+    if position.step is Step.MANEUVER:
+        names = [table.name(party.script[position.action].actor)] if position.margins[PARTY] else []
+        names += [] if names and not position.margins[FOES] else ["the GM"]
+        return f"{waiting_for(names)} to maneuver"
+    return "waiting for the GM to settle the compromise" if position.step is Step.COMPROMISE else ""
+
+
+def of_conflict(table: Table, conflict: Struggle, onlooker: Onlooker) -> Iterator[Result]:
     later = [*(played.position for played in conflict.past[1:]), conflict.position]
     for played, after in zip(conflict.past, later, strict=False):
         then = conflict.but(position=played.position, bout=played.bout)
         for side, outcome in zip(then.sides(table), played.bout.outcomes, strict=True):
             telling = outcome.margin > 0 and not _is_disposition(then)
             mood = _mood(side, outcome) if telling else Mood.EVEN
-            yield _result(side, _tried(then, side), _achieved(then, side, outcome, after), mood)
-    waiting = _BETWEEN_ROLLS.get(conflict.position.step)
+            achieved = _achieved(then, side, outcome, after, onlooker)
+            yield _result(side, _tried(then, side), achieved, mood)
+    waiting = _between_rolls(table, conflict)
     for side in conflict.sides(table):
         if conflict.done or waiting:
             outcome_words = "cut short" if side.attempt.rolled else ""

@@ -56,8 +56,10 @@ def void(table: Table, bout: Bout, entry: int) -> tuple[Table, Bout]:
     if entry in rounds:
         keep = rounds.index(entry)
         table, bout = untie(table, bout, entry, keep + 1)
-        attempt = bout.attempts[index]
-        return table, bout.with_attempt(index, attempt.but(tiebreakers=attempt.tiebreakers[:keep]))
+        for place, each in enumerate(bout.attempts):  # both sides' may have fallen together
+            kept = tuple(rolled for rolled in each.tiebreakers if rolled.entry != entry)
+            bout = bout.with_attempt(place, each.but(tiebreakers=kept))
+        return table, bout
     if entry in spent:
         keep = spent.index(entry)
         table, bout = untie(_unspend(table, attempt, keep), bout)

@@ -61,6 +61,8 @@ class Party(Stored):
     lights_lit: int = 0
     deeds: dict[str, Deed] = {}
     pile: tuple[Item, ...] = ()  # loot, and what has been dropped
+    wielded: dict[str, str] = {}  # the weapon that each last used in a conflict, by their id
+    calls: dict[str, dict[str, list[str]]] = {}  # the GM's latest, by test. See last_call.py
 
 
 class Shared(Stored):
@@ -69,6 +71,7 @@ class Shared(Stored):
 
 class Settings(Stored):
     by_the_book: bool = False  # the two versus uses of a trait against yourself earn 2 checks
+    keep_guessing: bool = False  # a test at a hidden Ob waits for the GM, pass or fail
 
 
 Table = core.Table[Sheet, Party, Shared, Settings]

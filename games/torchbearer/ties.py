@@ -51,15 +51,31 @@ def _let_stand(side: Side) -> Offer:
     )
 
 
+def _throw(side: Side, dice: Dice) -> Side:
+    earlier = side.attempt.tiebreakers
+    ability = tiebreaker(side, len(earlier))
+    built = pool.plain(side.who, ability)
+    label = f"{side.name}: tiebreaker, {ability}"
+    rolled = dice.roll(built.size, label=label, working=built.working)
+    return side.but(tiebreakers=(*earlier, rolled))
+
+
 def _tiebreak(side: Side) -> Offer:
     earlier = side.attempt.tiebreakers
     ability = tiebreaker(side, len(earlier))
     built = pool.plain(side.who, ability)
 
+    # An NPC's dice fall with the player's, unless the player's have fallen already.
+    other = side.opponent
+    follows = other is not None and len(other.attempt.tiebreakers) == len(earlier)
+    idle = side.attempt.terms.unattended and follows
+
     def run(_: Values, dice: Dice) -> Table:
-        label = f"{side.name}: tiebreaker, {ability}"
-        rolled = dice.roll(built.size, label=label, working=built.working)
-        return side.but(tiebreakers=(*earlier, rolled)).table
+        after = _throw(side, dice)
+        foe = after.opponent
+        if foe and follows and foe.attempt.terms.unattended and not cannot_act(foe.who):
+            after = _throw(foe, dice)
+        return after.table
 
     return Offer(
         "tiebreak",
@@ -67,8 +83,9 @@ def _tiebreak(side: Side) -> Offer:
         run,
         by=side.who.id,
         preview=lambda _: Preview([built.working], odds(built, None)),
-        waiting="break the tie",
-        primary=True,
+        hint="If you leave it, the player’s roll brings these dice with it." if idle else "",
+        waiting="" if idle else "break the tie",
+        primary=not idle,
         rolls=True,
     )
 

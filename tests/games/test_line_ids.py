@@ -47,7 +47,7 @@ def test_a_locked_pool_is_about_its_helpers():
 
 def test_a_conflict_that_loses_its_captain_names_the_next():
     t = Delve()
-    t.move(GM, "conflict", foes=[RAT])
+    t.move(GM, "conflict", foes=[RAT], faces=[1, 1, 1])
     t.afflict(ADA, "Dead")
     assert t.lines[-1].about == {ADA, BO}
 

@@ -56,6 +56,20 @@ KINDS = {
     "ride": Kind("Flee or pursue, mounted", "Rider", HEALTH, ("Rider", HEALTH) * 2),
     "trick": Kind("Trick or riddle", "Manipulator", WILL, ("Manipulator", "Lore Master") * 2),
 }
+# What an NPC can have its own disposition for. Two ways to capture, or to flee, share one.
+DISPOSITIONS = {
+    "kill": "Kill",
+    "drive-off": "Drive off",
+    "capture": "Capture",
+    "convince": "Convince",
+    "crowd": "Convince a crowd",
+    "flee": "Flee or pursue",
+    "trick": "Trick or riddle",
+}
+
+
+def disposition_key(kind: str) -> str:
+    return {"hunt": "capture", "ride": "flee"}.get(kind, kind)
 
 
 def compromise(start: int, left: int) -> str:

@@ -1,13 +1,15 @@
 """What a conflict does by itself: disposition, each reveal, and what an action achieves."""
 
+from games.core import Secret
 from games.results import Role
 from games.torchbearer import pool, referee
 from games.torchbearer.attempt import Attempt, Terms
 from games.torchbearer.bout import Bout, Side
 from games.torchbearer.conditions import Condition
+from games.torchbearer.conflict import arming
 from games.torchbearer.conflict.actions import NO_ROLL, VERSUS, Action, compromise, meeting
 from games.torchbearer.conflict.struggle import Played, Step, Struggle
-from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Team
+from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Scripted, Team
 from games.torchbearer.outcome import Outcome
 from games.torchbearer.receipts import receipt
 from games.torchbearer.state import Table, has_left
@@ -104,6 +106,16 @@ def _with_fresh_terms(table: Table, conflict: Struggle) -> Struggle:
     return conflict
 
 
+def follow_weapons(table: Table, conflict: Struggle) -> Table:
+    """A weapon may be given away, or got back, between the reveal and the roll."""
+    for place, attempt in enumerate(conflict.bout.attempts):
+        if attempt.terms.action and not attempt.pool:
+            terms = attempt.terms.but(weapon=arming.in_hand(table, conflict, attempt.roller))
+            bout = conflict.bout.with_attempt(place, attempt.but(terms=terms))
+            conflict = conflict.but(bout=bout)
+    return table.with_procedure(conflict)
+
+
 def _action_terms(table: Table, conflict: Struggle, index: int) -> Terms:
     team, other = conflict.teams[index], conflict.teams[1 - index]
     scripted = team.script[conflict.position.action]
@@ -121,7 +133,9 @@ def _action_terms(table: Table, conflict: Struggle, index: int) -> Terms:
     return terms.but(
         extras=(*terms.extras, *extras),
         might=max(0, ours - theirs) if conflict.rules.might else 0,
-        disarmed=disarmed,
+        disarmed=disarmed or bool(team.lost_by(scripted.actor)),
+        weapon=arming.in_hand(table, conflict, scripted.actor),
+        action=scripted.action,
         unattended=team.unattended,
     )
 
@@ -166,8 +180,11 @@ def heading(conflict: Struggle) -> str:
 
 
 def pairing(table: Table, conflict: Struggle) -> str:
-    pair = [team.script[conflict.position.action] for team in conflict.teams]
-    return " against ".join(f"{table.name(each.actor)}’s {each.action}" for each in pair)
+    def told(scripted: Scripted) -> str:
+        weapon = arming.in_hand(table, conflict, scripted.actor)
+        return f"{table.name(scripted.actor)}’s {scripted.action}" + (weapon and f" with {weapon}")
+
+    return " against ".join(told(team.script[conflict.position.action]) for team in conflict.teams)
 
 
 def _actors(conflict: Struggle) -> list[int]:
@@ -182,11 +199,12 @@ def resolve(table: Table, conflict: Struggle) -> Table:
         apply = _set_disposition if starting else _apply_action
         table, after = apply(table, after, side, outcome)
     opening = () if starting else (f"{heading(conflict)}: {pairing(table, conflict)}.",)
+    said = [line.text for line in table.lines[len(before.lines) :] if line.secret is None]
     played = Played(
         position=conflict.position,
         bout=conflict.bout,
         judged=receipt(before, table),
-        summary=(*opening, *(line.text for line in table.lines[len(before.lines) :])),
+        summary=(*opening, *said),
     )
     after = after.but(bout=Bout(), past=(*conflict.past, played))
     if starting:
@@ -245,8 +263,12 @@ def _apply_action(
         team = team.restored(outcome.margin)
     else:
         team = team.hurt(team.script[position.action].actor, outcome.margin)
-    line = f"{conflict.side_name(table, target)} is at {team.disposition} of {team.start}."
-    return table.say(line, about=[team.captain], role=Role.STEP), conflict.with_team(target, team)
+    name, about = conflict.side_name(table, target), [team.captain]
+    if team.hidden:
+        table = table.say(f"{name} is {team.losses}.", about=about, role=Role.STEP)
+    line = f"{name} is at {team.disposition} of {team.start}."
+    table = table.say(line, Secret() if team.hidden else None, about=about, role=Role.STEP)
+    return table, conflict.with_team(target, team)
 
 
 def go_on(table: Table, conflict: Struggle) -> Table:
@@ -254,7 +276,7 @@ def go_on(table: Table, conflict: Struggle) -> Table:
     position = conflict.position
     if position.action + 1 < ACTIONS:
         return reveal(table, conflict.at(action=position.action + 1))
-    teams = tuple(team.but(script=()) for team in conflict.teams)
+    teams = tuple(team.but(script=(), weapons={}) for team in conflict.teams)
     conflict = conflict.at(teams=teams, step=Step.SCRIPT, exchange=position.exchange + 1, action=0)
     return table.with_procedure(conflict).say(
         f"Exchange {position.exchange + 1}: script again.", role=Role.STEP

@@ -3,20 +3,16 @@
 from collections.abc import Iterator
 
 from games.core import Dice, Offer, Onlooker
-from games.fields import Choice, Choices, Flag, Group, Number, Option, Text, Values
-from games.refusal import Refusal
-from games.results import Result, Role
+from games.fields import Later, Values
+from games.results import Result
 from games.torchbearer import checks, ordinary, referee, results, rolling
-from games.torchbearer.conflict import exchange, maneuvers, rulings, scripts
-from games.torchbearer.conflict.actions import KINDS
+from games.torchbearer.conflict import exchange, maneuvers, rulings, scripts, start
 from games.torchbearer.conflict.struggle import Position, Step, Struggle
-from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Team
+from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY
 from games.torchbearer.conflict.tracker import Tracker, tracker
 from games.torchbearer.defaults import Default
 from games.torchbearer.receipts import receipt
-from games.torchbearer.state import Phase, Table, cannot_act, living, named
-
-_KINDS = [Option(key, kind.label) for key, kind in KINDS.items()]
+from games.torchbearer.state import Phase, Table, cannot_act, living
 
 
 class Conflict(Struggle):
@@ -76,7 +72,7 @@ class Conflict(Struggle):
         return tracker(table, self, onlooker)
 
     def results(self, table: Table, onlooker: Onlooker) -> list[Result]:
-        return list(results.of_conflict(table, self))
+        return list(results.of_conflict(table, self, onlooker))
 
     def default(self, table: Table) -> Default:
         if self._deserted or self.position.step is Step.COMPROMISE:
@@ -99,6 +95,7 @@ class Conflict(Struggle):
         if self.position.step is Step.DISPOSITION:
             table = exchange.without_the_fallen(table, self)
         table = exchange.follow_departures(table, self.now(table))
+        table = exchange.follow_weapons(table, self.now(table))
         conflict = self.now(table)
         return table if conflict._deserted else conflict._advance(table)
 
@@ -147,20 +144,11 @@ class Conflict(Struggle):
         return table.with_procedure(self.at(step=step))
 
 
-def _start(table: Table, values: Values) -> Table:
-    captain = values.number("captain")
-    if str(captain) not in values.many("party"):
-        reason = f"{table.name(captain)} is not taking part. Tick them, or choose another captain."
-        raise Refusal(reason, "captain")
-    party = Team(members=tuple(dict.fromkeys([captain, *map(int, values.many("party"))])))
-    foes = Team(members=tuple(map(int, values.many("foes"))))
-    if not foes.members:
-        raise Refusal("Choose at least one opponent.", "foes")
-    if disposition := values.number("disposition"):
-        foes = foes.starting_at(disposition)
+def _start(table: Table, values: Values, dice: Dice) -> Table:
+    party, foes = start.teams(table, values)
     table = before = ordinary.accept_results(table)
     if table.party.phase is Phase.CAMP and not values.flag("free"):
-        table = checks.spend(table, captain)
+        table = checks.spend(table, party.captain)
     conflict = Conflict(
         id=table.next_id,
         type=values.text("type"),
@@ -175,37 +163,23 @@ def _start(table: Table, values: Values) -> Table:
         f"A conflict begins ({conflict.rules.label.lower()}): {sides}.{stakes}",
         about=[*party.members, *foes.members],
     )
-    if foes.start:
-        table = table.say(
-            f"The GM sets {conflict.side_name(table, FOES)} to {foes.start}.",
-            about=[foes.captain],
-            role=Role.STEP,
-        )
-    return table.with_procedure(conflict.but(bout=exchange.disposition_bout(table, conflict)))
+    table = start.tell_disposition(table, conflict)
+    conflict = conflict.but(bout=exchange.disposition_bout(table, conflict))
+    table = exchange.without_the_fallen(table.with_procedure(conflict), conflict)
+    for side in conflict.now(table).sides(table):
+        if side.npc and not cannot_act(side.who):
+            return rolling.roll_unattended(side, dice)
+    return table
 
 
 def offer(table: Table) -> Offer:
-    party, foes = named(living(table)), named(table.npcs)
-
-    def run(values: Values, _: Dice) -> Table:
-        return _start(table, values)
-
-    fixed = Number(
-        "disposition", "The opponents’ disposition", low=1, required=False, hint="Rolled, if empty."
-    )
-    blocked = "" if foes else "A conflict needs an opponent: add an NPC first."
+    blocked = "" if table.npcs else "A conflict needs an opponent: add an NPC first."
     return Offer(
         "conflict",
         "Start a conflict",
-        run,
-        fields=[
-            Choice("type", "Kind", _KINDS),
-            Choices("foes", "Opponents", foes, hint="The first that is ticked leads them."),
-            Choice("captain", "The party’s captain", party),
-            Choices("party", "Who takes part", party, initial=[each.value for each in party]),
-            Text("stakes", "Stakes", limit=300),
-            Group("More", [fixed, Flag("free", "It costs no turn or check")], folded=True),
-        ],
-        blocked=blocked if party else "There is nobody here to take part.",
+        lambda values, dice: _start(table, values, dice),
+        fields=Later(lambda: start.fields(table)),
+        blocked=blocked if living(table) else "There is nobody here to take part.",
+        rolls=True,
         prose="Set the scene",
     )

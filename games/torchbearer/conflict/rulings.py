@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from games.core import Dice, Offer
+from games.core import Dice, Offer, Secret
 from games.fields import Choice, Choices, Group, Number, Option, Text, Values
 from games.refusal import Refusal
 from games.torchbearer import terms
@@ -63,9 +63,14 @@ def _points(table: Table, conflict: Struggle) -> Offer:
                 raise Refusal(reason, f"start_{index}")
             if team != old:
                 changed = changed.with_team(index, team)
+                name = conflict.side_name(table, index)
+                if team.hidden:
+                    line = f"The GM changes the hit points of {name}, which is {team.losses}."
+                    after = after.say(line, about=[team.captain])
                 after = after.say(
-                    f"The GM sets {conflict.side_name(table, index)} to {team.disposition} of "
+                    f"The GM sets {name} to {team.disposition} of "
                     f"{team.start}: {scripts.points_in_words(table, team)}.",
+                    Secret() if team.hidden else None,
                     about=team.staying,
                 )
         if changed is conflict:

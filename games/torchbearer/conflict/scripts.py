@@ -1,47 +1,59 @@
 """Scripting three actions in secret, and sharing out hit points."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from games.core import Dice, Offer
-from games.fields import Choice, Flag, Group, Layout, Number, Option, Values
+from games.fields import Choice, Flag, Group, Later, Layout, Number, Option, Values
 from games.refusal import Refusal
 from games.results import Role
+from games.torchbearer.conflict import arming
 from games.torchbearer.conflict.actions import Action
 from games.torchbearer.conflict.struggle import Step, Struggle
 from games.torchbearer.conflict.team import ACTIONS, FOES, PARTY, Scripted, Team
 from games.torchbearer.state import Table, named
 
+_SECRET = "The other side sees each action only when it is revealed."
 _UNATTENDED = Flag(
     "unattended",
     "Play it out without me",
-    initial=True,
     hint="Your side’s dice fall with the players’, and a Maneuver does all that its margin "
     "allows. You can still roll first whenever you are here.",
 )
 
 
 def _fields(table: Table, conflict: Struggle, index: int) -> Layout:
-    actors = named(table.characters[member] for member in conflict.teams[index].able(table))
+    team = conflict.teams[index]
+    actors = named(table.characters[member] for member in team.able(table))
     actions = [Option(each, f"{each} ({conflict.rules.skill(each)})") for each in Action]
+
+    def row(n: int) -> Group:
+        action = Choice(f"action_{n}", f"Action {n}", actions)
+        actor = Choice(f"actor_{n}", "Taken by", actors, actors[(n - 1) % len(actors)].value)
+        return Group("", [action, actor] if len(actors) > 1 else [action], layout="row")
+
+    asked = [*map(row, range(1, ACTIONS + 1)), *arming.fields(table, conflict, index)]
+    if index == PARTY:
+        return asked
     return [
-        Group(
-            "",
-            [
-                Choice(f"action_{n}", f"Action {n}", actions),
-                Choice(f"actor_{n}", "Taken by", actors, actors[(n - 1) % len(actors)].value),
-            ],
-            layout="row",
-        )
-        for n in range(1, ACTIONS + 1)
+        *asked,
+        replace(_UNATTENDED, initial=team.unattended or conflict.position.exchange == 1),
     ]
 
 
 def _lock(table: Table, conflict: Struggle, index: int, values: Values, line: str) -> Table:
+    first = conflict.teams[index].able(table)[0]
     script = tuple(
-        Scripted(action=Action(values.text(f"action_{n}")), actor=values.number(f"actor_{n}"))
+        Scripted(
+            action=Action(values.text(f"action_{n}")), actor=values.number(f"actor_{n}") or first
+        )
         for n in range(1, ACTIONS + 1)
     )
-    team = conflict.teams[index].but(script=script, unattended=values.flag("unattended"))
+    team = conflict.teams[index].but(
+        script=script,
+        weapons=arming.read(table, conflict, index, values),
+        unattended=values.flag("unattended"),
+    )
     return table.with_procedure(conflict.with_team(index, team)).say(
         line, about=[team.captain], role=Role.STEP
     )
@@ -66,7 +78,7 @@ def offers(table: Table, conflict: Struggle) -> Iterator[Offer]:
         "stand-in",
         "Script for the absent players",
         lambda values, _: _lock(table, conflict, PARTY, values, line),
-        fields=_fields(table, conflict, PARTY),
+        fields=Later(lambda: _fields(table, conflict, PARTY)),
         blocked="" if foes.script else "Lock your own script first.",
     )
 
@@ -78,8 +90,8 @@ def _script(table: Table, conflict: Struggle, index: int, by: int | None, *, wai
         "Lock the script",
         lambda values, _: _lock(table, conflict, index, values, line),
         by=by,
-        fields=[*_fields(table, conflict, index), *([_UNATTENDED] if index == FOES else [])],
-        hint="The other side sees each action only when it is revealed.",
+        fields=Later(lambda: _fields(table, conflict, index)),
+        hint=" ".join([_SECRET, *arming.unasked(table, conflict, index)]),
         waiting="script three actions" if waits else "",
         primary=waits,
         private=index == PARTY,

@@ -72,6 +72,17 @@ class Struggle(Rolling, ABC):
         positions = (self.position, *(played.position for played in self.past))
         return frozenset(who for each in positions for team in each.teams for who in team.members)
 
+    @property
+    def wielded(self) -> dict[int, str]:
+        """The pick with which each member last acted. These have all been revealed."""
+        acted = (
+            (team.script[played.position.action].actor, team)
+            for played in self.past
+            if played.position.step is Step.ACTION
+            for team in played.position.teams
+        )
+        return {who: team.weapons[who] for who, team in acted if who in team.weapons}
+
     def team_of(self, character: int) -> int:
         return int(character not in self.teams[PARTY].members)
 
@@ -93,6 +104,8 @@ class Struggle(Rolling, ABC):
         lit = self.past[-1].bout.lights_lit if over else None
         stint = None if self.free else self.paid.stint
         table, taken = grind.end_turn(table, stint, self.id, [self.id], lit)
+        if picks := {str(who): weapon for who, weapon in self.wielded.items() if weapon}:
+            table = table.with_party(table.party.but(wielded=table.party.wielded | picks))
         return table.with_procedure(self.but(done=True, ruled=ruled, turn_taken=taken))
 
     def _step_back(self, table: Table) -> tuple[Table, Self]:

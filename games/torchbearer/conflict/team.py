@@ -24,7 +24,10 @@ class Team(Frozen):
     script: tuple[Scripted, ...] = ()
     impeded: bool = False  # -1D to its next action
     positioned: bool = False  # +2D to its next action
-    disarmed: tuple[int, ...] = ()
+    disarmed: tuple[int, ...] = ()  # while they held no weapon
+    weapons: dict[int, str] = {}  # each member's pick, as secret as the script
+    lost: tuple[tuple[int, str], ...] = ()  # who was disarmed of which weapon
+    hidden: bool = False  # its disposition is from an NPC's sheet, so players see only its losses
     unattended: bool = False  # the GM has left this script to play itself out
     gone: tuple[int, ...] = ()  # members who have since been retired, or left the party
 
@@ -44,6 +47,14 @@ class Team(Frozen):
     @property
     def beaten(self) -> bool:
         return self.start > 0 and not self.disposition
+
+    @property
+    def losses(self) -> str:
+        """All that players know of a hidden disposition."""
+        return "beaten" if self.beaten else f"down by {self.start - self.disposition}"
+
+    def lost_by(self, member: int) -> list[str]:
+        return [weapon for who, weapon in self.lost if who == member]
 
     def able(self, table: Table) -> list[int]:
         points = self.points or [1] * len(self.members)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from games.core import Onlooker
 from games.torchbearer.cards import SideCard, side_card
-from games.torchbearer.conflict import exchange
+from games.torchbearer.conflict import arming, exchange
 from games.torchbearer.conflict.actions import NO_ROLL, VERSUS, Action, meeting
 from games.torchbearer.conflict.struggle import Step, Struggle
 from games.torchbearer.conflict.team import FOES
@@ -20,6 +20,7 @@ class MemberCard:
     points: int | None
     captain: bool
     disarmed: bool
+    lost: list[str]  # weapons
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class ActionCard:
     action: str  # empty while it is hidden from this onlooker
     actor: str
     state: str  # "played", "current" or "secret"
+    weapon: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,8 @@ class TeamCard:
     members: list[MemberCard]
     script: list[ActionCard]
     effects: list[str]  # of Maneuvers, carried into the next exchange
+    losses: str = ""  # in place of the numbers, if those are hidden from this onlooker
+    hidden: bool = False  # from the players
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,23 +67,33 @@ def _script(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) ->
         if state == "secret" and not ours:
             cards.append(ActionCard("", "", state))
         else:
-            cards.append(ActionCard(str(scripted.action), table.name(scripted.actor), state))
+            actor = scripted.actor
+            weapon = "" if state == "played" else arming.in_hand(table, conflict, actor)
+            cards.append(ActionCard(str(scripted.action), table.name(actor), state, weapon))
     return cards
 
 
 def _team(table: Table, conflict: Struggle, index: int, onlooker: Onlooker) -> TeamCard:
     team = conflict.teams[index]
-    points = dict(zip(team.members, team.points, strict=False))
+    unseen = team.hidden and not onlooker.gm
+    shares = zip(team.members, team.points, strict=False)
+    points = {member: left for member, left in shares if not (unseen and left)}
     effects = {"−1D next action": team.impeded, "+2D next action": team.positioned}
     carried = conflict.position.step is Step.SCRIPT
     return TeamCard(
         effects=[words for words, holds in effects.items() if holds and carried],
         name=conflict.side_name(table, index),
-        disposition=team.disposition,
-        start=team.start,
+        disposition=0 if unseen else team.disposition,
+        start=0 if unseen else team.start,
+        losses=team.losses if unseen else "",
+        hidden=team.hidden,
         members=[
             MemberCard(
-                table.name(each), points.get(each), each == team.captain, each in team.disarmed
+                table.name(each),
+                points.get(each),
+                each == team.captain,
+                each in team.disarmed,
+                team.lost_by(each),
             )
             for each in team.members
             if each not in team.gone

@@ -58,8 +58,9 @@ def test_each_kind_of_conflict_has_its_skills():
 
 
 def test_disposition_is_successes_and_a_base_shared_out_with_no_mark(t):
-    start(t)
-    act(t, dice(2, 3), dice(1, 3))
+    start(t, faces=dice(1, 3))
+    assert t.waiting() == {(ADA, "roll")}
+    act(t, dice(2, 3), None)
     assert (points(t), t.marks("Fighter")) == ([(4, 3), (4,)], (3, 0, 0))
     assert (t.entries[0].secrets, t.unsealed) == ({Secret()}, [])
     assert "Rat’s side starts at disposition 4." in t.said()
@@ -237,8 +238,8 @@ def test_a_conflict_in_camp_costs_the_captain_one_check(t):
 
 def test_npcs_who_stand_together_help_each_other(t):
     toad = t.seat("Toad", GAME.quick_npc(2), npc=True)
-    t.move(GM, "conflict", foes=[RAT, toad])
-    assert t.pool(RAT) == "4D"
+    t.move(GM, "conflict", foes=[RAT, toad], faces=dice(0, 4))
+    assert t.notation == "4D Ob0"
 
 
 @pytest.mark.parametrize("how", ["dies", "retires"])

@@ -35,7 +35,7 @@ def test_a_test_involves_its_sides_and_a_helper_by_standing_order(t):
 
 
 def test_a_conflict_involves_every_member_of_each_side(t):
-    t.move(GM, "conflict", foes=[RAT], captain=ADA, party=[ADA, CY])
+    t.move(GM, "conflict", foes=[RAT], captain=ADA, party=[ADA, CY], disposition=4)
     assert t.procedure.involved() == {ADA, CY, RAT}
 
 

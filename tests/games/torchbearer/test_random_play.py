@@ -155,6 +155,12 @@ def test_random_play_keeps_every_limit(seed):
     assert {"roll", "lapse"} <= made
 
 
+def start_conflict(bench, rng, kind):
+    start = bench.offer(None, "conflict")
+    answers = fields.filled(start.fields, {"type": kind, "foes": [4, 5]})
+    bench.play(start, answers, LoadedDice(len(bench.entries), rng=rng))
+
+
 def in_the_conflict(offer):
     return {"compromise": 0, "cancel": 0, "points": 0.2}.get(offer.key, 10 if offer.waiting else 1)
 
@@ -163,7 +169,7 @@ def in_the_conflict(offer):
 def test_a_conflict_played_at_random_comes_to_an_end(seed):
     rng = random.Random(seed)
     bench = seated(rng)
-    bench.move(None, "conflict", type=rng.choice(list(KINDS)), foes=[4, 5])
+    start_conflict(bench, rng, rng.choice(list(KINDS)))
     for _ in range(600):
         offers = [offer for offer in bench.offers_of(bench.procedure) if not offer.blocked]
         if any(offer.key == "compromise" and offer.waiting for offer in offers):
