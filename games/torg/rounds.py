@@ -10,7 +10,14 @@ from games.torg import harm
 from games.torg.damage import MINUTE
 from games.torg.damage_record import Time
 from games.torg.drama import deck, earning, glory, surplus
-from games.torg.drama.initiative import APPROVED, CONDITIONS, Initiative, printed_on
+from games.torg.drama.initiative import (
+    APPROVED,
+    CONDITIONS,
+    DILEMMAS,
+    LETTERS,
+    Initiative,
+    printed_on,
+)
 from games.torg.table import (
     Round,
     Someone,
@@ -27,6 +34,7 @@ from games.torg.table import (
     people,
     use_action,
 )
+from games.torg.task import following, standing
 from games.words import count
 
 ROUND_SECONDS = 10
@@ -38,6 +46,8 @@ _ENDING = "Time passes, and every NPC leaves the scene."
 _SIDES = (Option("heroes", "The heroes"), Option("villains", "The villains"))
 _CONDITIONS = (Option("", "None"), *(Option(name, name) for name in CONDITIONS))
 _APPROVED = (Option("", "None"), *(Option(name, name) for name in APPROVED))
+_DILEMMAS = (Option("", "None"), *(Option(name, name) for name in DILEMMAS))
+_LETTERS = tuple(Option(letter, letter) for letter in LETTERS)
 
 status_offer = partial(Offer, place=Place.STATUS)
 
@@ -49,8 +59,9 @@ def offers(table: Torg) -> Iterator[Offer]:
         yield status_offer(
             "end_rounds",
             "End rounds",
-            lambda values, dice: _end_rounds(_pass_time(table, 0)),
-            hint="Pools return to hands, and the scene goes on.",
+            lambda values, dice: _end_rounds(_pass_time(table, 0), table),
+            hint="Pools return to hands, and the scene goes on."
+            + (" This ends the task or chase." if standing.current(table) else ""),
             prose="How do things stand?",
         )
         for who in table.players:
@@ -127,11 +138,13 @@ def next_round(table: Torg, values: Values, dice: Dice) -> Torg:
         table = introduce(table, who)
     last = table.party.round
     if last:
+        table = following.close_round(table)
         fresh = Round(number=last.number + 1, dramatic=last.dramatic, initiative=last.initiative)
         fresh = fresh.but(earlier=deck.poolings(table, last))
     else:
         fresh = Round(dramatic=values.flag("dramatic"))
-    table = change_party(_pass_time(table, ROUND_SECONDS if last else 0), round=fresh)
+    later = change_party(_pass_time(table, ROUND_SECONDS if last else 0), round=fresh)
+    table = following.time_moved(table, later)
     if last and last.kept:
         return _begin(table, fresh.initiative, f"Round {fresh.number} keeps the last card.")
     if table.settings.drama_deck and deck.can_draw(table.shared):
@@ -151,7 +164,10 @@ def _begin(table: Torg, line: Initiative, opening: str, *, again: bool = True) -
     everyone = (*table.company, *table.npcs)
     tired = [who.id for who in everyone if not again and condition_on(table, who.id) == "fatigued"]
     role = Role.OPENING if again else Role.NEWS
-    table = change_round(table, initiative=line).say(f"{opening} {line}", role=role)
+    table, text = change_round(table, initiative=line), f"{opening} {line}"
+    if (task := standing.current(table)) and not standing.out_of_time(table, task):
+        text += f" {standing.card_words(table, task)}"
+    table = table.say(text, role=role)
     for number in tired:
         if condition_on(table, number) != "fatigued":
             table = harm.untire(table, number)
@@ -165,15 +181,24 @@ def _initiative_offer(table: Torg, current: Round) -> Offer:
     line = current.initiative
 
     def override(values: Values, dice: Dice) -> Torg:
-        chosen = Initiative(
+        chosen = line.but(
             heroes_first=values.text("first") == "heroes",
             heroes=values.text("heroes"),
             villains=values.text("villains"),
             approved=values.text("approved"),
         )
+        if "dilemma" in values:
+            dilemma = values.text("dilemma")
+            steps = "" if dilemma else "".join(sorted(values.many("steps")))
+            chosen = chosen.but(steps=steps, dilemma=dilemma)
         return _begin(table, chosen, f"The GM changes round {current.number}.", again=False)
 
     first = "heroes" if line.heroes_first else "villains"
+    instead = "A dilemma takes the place of any steps."
+    for_task = [
+        Choices("steps", "Steps that can be tried", options=_LETTERS, initial=list(line.steps)),
+        Choice("dilemma", "Dilemma", options=_DILEMMAS, initial=line.dilemma, hint=instead),
+    ]
     return status_offer(
         "initiative",
         "Change this round",
@@ -183,15 +208,17 @@ def _initiative_offer(table: Torg, current: Round) -> Offer:
             Choice("heroes", "Heroes’ condition", options=_CONDITIONS, initial=line.heroes),
             Choice("villains", "Villains’ condition", options=_CONDITIONS, initial=line.villains),
             Choice("approved", "Approved action", options=_APPROVED, initial=line.approved),
+            *(for_task if standing.current(table) else ()),
         ],
         rare=True,
     )
 
 
-def _end_rounds(table: Torg) -> Torg:
+def _end_rounds(table: Torg, before: Torg | None = None) -> Torg:
+    """`before` is the table in the last round, if time has moved on since."""
     if not table.party.round:
         return table
-    table = change_party(table, round=None, late={})
+    table = following.time_moved(before or table, change_party(table, round=None, late={}))
     table = table.say("The rounds are over, and pools return to hands.")
     return _gather_pools(table)
 

@@ -9,6 +9,7 @@ from games.torg.drama.cards import Deck
 from games.torg.drama.initiative import Initiative
 from games.torg.settings import Settings
 from games.torg.sheet import Sheet
+from games.torg.task.record import Task
 
 GM_ONLY = Secret()
 
@@ -54,6 +55,7 @@ class Party(Stored):
     rallied: tuple[int, ...] = ()
     glory: int | None = None  # the action whose die total allows a Glory card
     earlier_glory: tuple[int, ...] = ()  # others that allow it, should that one be voided
+    tasks: dict[int, Task] = {}  # the latest dramatic tasks and chases, by their numbers
 
 
 Torg = Table[Sheet, Party, Deck, Settings]

@@ -2,6 +2,7 @@
 
 from games.torg import house_rules
 from games.torg.table import Torg, actions_left, condition_on
+from games.torg.task import standing
 from games.torg.views import clock
 from games.words import listed
 
@@ -17,6 +18,13 @@ def _party(table: Torg) -> dict[str, str]:
         "Game time": clock(party.seconds) or "0 minutes",
         "A Glory card can be played": "no" if party.glory is None else "yes",
     }
+    task = standing.shown(table)
+    found["Task or chase"] = (
+        f"{task.title}. {standing.summary(table, task)} "
+        f"{standing.ending(table, task) or standing.card_words(table, task)}"
+        if task
+        else "none"
+    )
     for who in table.characters.values():
         if who.npc:
             found[f"{who.name} is in the scene"] = "yes" if who.id in party.cast else "no"
@@ -68,11 +76,13 @@ def _deck(table: Torg) -> dict[str, str]:
 
 def bearing_on_rolls(table: Torg, who: int) -> object:
     """Other people's cards and actions are left out, as are the rules that no roll reads."""
-    settings, current = table.settings, table.party.round
+    settings, current, task = table.settings, table.party.round, standing.shown(table)
     return (
         (settings.limited_rerolls, settings.floor_ten, settings.cap, settings.drama_deck),
         (current.number, current.initiative.approved) if current else None,
         (current.actions.get(who, 0), current.hastes.get(who, 0)) if current else None,
+        (current.initiative.steps, current.initiative.dilemma) if current and task else None,
+        task and task.lanes,
         condition_on(table, who),
         table.party.defences.get(who),
         who in table.party.cast,

@@ -11,6 +11,7 @@ from games.results import Result, Role
 from games.torg import rounds
 from games.torg.action.attempt import Attempt
 from games.torg.table import Someone, Torg, actions_left, cannot_act, in_scene, is_hero
+from games.torg.task import steps as task_steps
 
 
 class Turn(Procedure):
@@ -62,6 +63,9 @@ class Turn(Procedure):
         return frozenset()  # the round's card is flipped whatever the sheets say
 
     def offers(self, table: Torg) -> Iterator[Offer]:
+        return task_steps.prompting(table, self._offers(table))
+
+    def _offers(self, table: Torg) -> Iterator[Offer]:
         if self.spent:
             label = f"Start round {self.round + 1}"
             yield replace(round_offer(table), label=label, waiting="move the round on")
@@ -114,12 +118,13 @@ class Turn(Procedure):
 
 
 def round_offer(table: Torg) -> Offer:
+    flips = "This flips a card, and cannot be undone." if table.settings.drama_deck else ""
     return rounds.status_offer(
         "round",
         "Next round" if table.party.round else "Start rounds",
         partial(_next_round, table),
         fields=rounds.round_fields(table),
-        hint="This flips a card, and cannot be undone." if table.settings.drama_deck else "",
+        hint=f"{task_steps.warning(table)} {flips}".strip(),
         rolls=table.settings.drama_deck,
         prose="How do things stand?",
     )

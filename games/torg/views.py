@@ -10,6 +10,7 @@ from games.torg.drama.cards import Card
 from games.torg.sheet import Sheet
 from games.torg.skills import ATTRIBUTES, AXIOMS
 from games.torg.table import Round, Someone, Torg, actions_left, in_scene
+from games.torg.task import view as task_view
 from games.words import count, possibilities
 
 
@@ -136,6 +137,7 @@ class Status:
     dealt: bool
     pile: int
     last_discard: str
+    track: task_view.TrackView | None = None
 
 
 def clock(seconds: int) -> str:
@@ -153,6 +155,7 @@ def status(table: Torg, onlooker: Onlooker) -> Status:
         dealt=table.settings.drama_deck and deck.shuffles > 0,
         pile=len(deck.pile),
         last_discard=deck.discards[-1].name if deck.discards else "",
+        track=task_view.of(table, onlooker),
     )
 
 

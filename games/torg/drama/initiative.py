@@ -13,6 +13,12 @@ CONDITIONS = {
     "setback": "something goes wrong; the GM says what",
 }
 APPROVED = ("attack", "defend", "maneuver", "trick", "test of will", "taunt", "intimidation", "any")
+LETTERS = "ABCD"
+DILEMMAS = {
+    "setback": "a failure loses a step",
+    "complication": "a failure makes each later step 1 harder",
+    "critical problem": "a failure means a new skill, or starting again",
+}
 
 # What befalls the side that the scene favours, and the other. The three cycles of
 # 3, 13 and 8 cards share no factor, so the parts of a line vary independently.
@@ -31,6 +37,11 @@ _FORTUNES = (
     ("", ""),
     ("fatigued", "stymied"),
 )
+# For a dramatic task, in a cycle of 17. Each letter is on about half, and 4 are dilemmas.
+_TASK_LINES = (
+    *("ABCD", "AB", "setback", "BCD", "AC", "ABD", "complication", "CD", "ABC"),
+    *("BD", "critical problem", "ACD", "BC", "AD", "complication", "ABCD", "A"),
+)
 
 
 class Initiative(Frozen):
@@ -38,6 +49,8 @@ class Initiative(Frozen):
     heroes: str = ""
     villains: str = ""
     approved: str = ""
+    steps: str = LETTERS  # those of a task that can be tried. With no card, any can
+    dilemma: str = ""
 
     def __str__(self) -> str:
         parts = [f"The {'heroes' if self.heroes_first else 'villains'} go first."]
@@ -53,9 +66,12 @@ def printed_on(card: Card, *, dramatic: bool) -> Initiative:
     """Standard scenes favour the heroes, and dramatic ones the villains."""
     number = crc32(card.name.encode()) + card.serial
     favoured, other = _FORTUNES[number % len(_FORTUNES)]
+    task_line = _TASK_LINES[number % len(_TASK_LINES)]
     return Initiative(
         heroes_first=(number % 3 > 0) != dramatic,
         heroes=other if dramatic else favoured,
         villains=favoured if dramatic else other,
         approved=APPROVED[number % len(APPROVED)],
+        steps="" if task_line in DILEMMAS else task_line,
+        dilemma=task_line if task_line in DILEMMAS else "",
     )
