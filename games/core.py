@@ -312,6 +312,7 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     has_squads: bool = False  # several NPCs may share one sheet: see `following`
     npc_kit: Layout = ()  # what else a quick NPC's form asks: see `equipped`
     old_wordings: Mapping[Role, Sequence[str]] = {}  # for `role_by_wording`
+    tallies: Sequence[str] = ()  # counters on a sheet, which an older one gets from `tallied`
 
     @abstractmethod
     def quick_npc(self, number: int) -> SheetT: ...
@@ -367,6 +368,10 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     def has_fallen(self, settings: SettingsT, sheet: SheetT) -> bool:
         """Whether an NPC is out of the fight, and so the first to be retired."""
         return False
+
+    def tallied(self, procedure: Procedure) -> Mapping[tuple[int, str], int]:
+        """What a procedure, as it stands, has added to `tallies`: by character and field."""
+        return {}
 
     @abstractmethod
     def offers(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Iterable[Offer]:

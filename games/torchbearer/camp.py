@@ -7,7 +7,7 @@ from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values, fold
 from games.refusal import Refusal
 from games.results import Role
-from games.torchbearer import checks, ordinary, picks, recovery, rolling
+from games.torchbearer import checks, levels, ordinary, picks, recovery, rolling
 from games.torchbearer.afflictions import afflict, relieve
 from games.torchbearer.attempt import Terms
 from games.torchbearer.bout import Side
@@ -26,11 +26,12 @@ _EDIBLE = re.compile(r"\b(rations?|food|(water|wine)(skins?)?)\b")
 
 
 def enter(table: Table, phase: Phase) -> Table:
-    return _enter_phase(ordinary.accept_results(table), phase)
+    table = _enter_phase(ordinary.accept_results(table), phase)
+    return levels.announce(table) if phase is Phase.TOWN else table
 
 
 def _phase_reads(table: Table, phase: str) -> list[str]:
-    fields = ("conditions", "checks", "tried")
+    fields = ("conditions", "checks", "tried", "rested")
     sheets = (f"{who.id}.{field}" for who in table.company for field in fields)
     return ["phase", "stint", "turn", "lights", *sheets]
 
@@ -40,7 +41,7 @@ def _enter_phase(table: Table, name: str) -> Table:
     party, phase = table.party, Phase(name)
     table = table.say(_PHASES[phase][1], role=Role.OPENING)
     for who in table.company:
-        sheet = who.sheet.but(tried=())
+        sheet = who.sheet.but(tried=(), rested=())
         if party.phase is Phase.CAMP and sheet.checks:
             table = table.say(
                 f"{who.name} loses {count(sheet.checks, 'unspent check')}.", about=[who.id]

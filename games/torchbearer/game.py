@@ -2,9 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 
-from games.core import Game, Offer, Onlooker
+from games.core import Game, Offer, Onlooker, Procedure
 from games.fields import Layout, Values
-from games.torchbearer import awards, camp, grind, light, ordinary, session, sheet_form, views
+from games.torchbearer import (
+    awards,
+    camp,
+    grind,
+    levels,
+    light,
+    ordinary,
+    regaining,
+    session,
+    sheet_form,
+    spells,
+    tallies,
+    views,
+)
 from games.torchbearer.conflict import procedure as conflict
 from games.torchbearer.death import Death
 from games.torchbearer.old_lines import WORDINGS
@@ -28,6 +41,7 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
     npc_number = "Nature"
     sample_roll = "4D Ob2"
     old_wordings = WORDINGS
+    tallies = tallies.FIELDS
 
     def quick_npc(self, number: int) -> Sheet:
         return Sheet(ratings=rated({NATURE: max(1, min(number, sheet_form.HIGHEST_NPC))}))
@@ -55,12 +69,16 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
         return party.phase, party.stint, table.settings.by_the_book and bool(who.sheet.traits)
 
     def copied(self, sheet: Sheet) -> Sheet:
+        sheet = sheet.but(spent_fate=0, spent_persona=0, rested=(), prologue=0)
         return sheet.with_traits_ready().but(conditions=(), tried=(), taxed=0, checks=0)
+
+    def tallied(self, procedure: Procedure) -> Mapping[tuple[int, str], int]:
+        return tallies.of(procedure)
 
     def offers(self, table: Table) -> Iterator[Offer]:
         yield from ordinary.offers(table)
         yield conflict.offer(table)
-        for part in (grind, light, camp, awards):
+        for part in (grind, light, camp, spells, levels, regaining, awards):
             yield from part.offers(table)
 
     def status(self, table: Table, onlooker: Onlooker) -> views.Status:

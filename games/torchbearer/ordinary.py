@@ -24,7 +24,8 @@ class OpenTest(Trial):
         if self.lead.terms.recovers:
             return f"{table.name(self.lead.roller)} recovers from {self.lead.terms.recovers}"
         names = " versus ".join(side.name for side in self.sides(table))
-        return f"{names}: {self.lead.terms.skill}"
+        spell = f" ({self.lead.spell})" if self.lead.spell else ""
+        return f"{names}: {self.lead.terms.skill}{spell}"
 
     def stage(self) -> str:
         if self.judged:
@@ -164,7 +165,7 @@ def offers(table: Table) -> Iterator[Offer]:
         prose="Set the scene",
     )
     for who in table.players:
-        yield _own_test(table, who)
+        yield own_test(table, who)
 
 
 _WHEN = Choice(
@@ -190,7 +191,7 @@ def _skill_options(who: Character) -> list[Option]:
     ]
 
 
-def _own_test(table: Table, who: Character) -> Offer:
+def own_test(table: Table, who: Character) -> Offer:
     no_check = table.party.phase is Phase.CAMP and not who.sheet.checks
     barred = checks.lacking(who.name) if no_check and not who.sheet.has_free_instinct else ""
 

@@ -3,7 +3,7 @@
 from games.core import Pregen
 from games.torchbearer.conditions import Condition
 from games.torchbearer.inventory import Item
-from games.torchbearer.sheet import Sheet, Trait, rated
+from games.torchbearer.sheet import Sheet, Spell, Trait, rated
 from games.torchbearer.skills import ABILITIES
 
 _START = Sheet(fate=1, persona=1, conditions=(Condition.FRESH,))
@@ -88,6 +88,19 @@ PREGENS = (
             ),
             traits=(Trait(name="Bookish", level=2), Trait(name="Proud")),
             wises=("Inscription-wise", "Forgery-wise"),
+            spells=(
+                Spell(
+                    name="Moth Lantern",
+                    skill="Arcanist",
+                    notes="Pale moths settle on any writing nearby, however well hidden. Ob 2.",
+                ),
+                Spell(
+                    name="Hush of the Stacks",
+                    skill="Arcanist",
+                    notes="Nothing within ten paces makes a sound until you next speak. Ob 3.",
+                ),
+            ),
+            prepared=("Hush of the Stacks", "Moth Lantern"),
             pack="Satchel",
             items=(
                 *_KIT,
@@ -114,6 +127,14 @@ PREGENS = (
             ),
             traits=(Trait(name="Steady"), Trait(name="Soft-Hearted")),
             wises=("Grave-wise",),
+            spells=(
+                Spell(
+                    name="Sexton’s Knock",
+                    skill="Ritualist",
+                    notes="Rap on a door or a lid, and the dead behind it must rap back. Ob 2.",
+                ),
+            ),
+            prepared=("Sexton’s Knock",),
             pack="Satchel",
             items=(
                 *_KIT,

@@ -135,6 +135,9 @@ class Sheet(Stored):
     def with_prepared(self, names: Iterable[str]) -> Self:
         return self.but(prepared=tuple(sorted({spell.name for spell in self.spells} & {*names})))
 
+    def having_rested(self, move: str) -> Self:
+        return self.but(rested=tuple(sorted({*self.rested, move})))
+
     def with_trait(self, changed: Trait) -> Self:
         return self.but(traits=tuple(changed if t.name == changed.name else t for t in self.traits))
 

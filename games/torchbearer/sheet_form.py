@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from games.fields import Choice, Choices, Field, Group, Layout, Number, Option, Text, Values, fold
 from games.refusal import Refusal
-from games.torchbearer import inventory_form
+from games.torchbearer import inventory_form, levels, spell_form
 from games.torchbearer.conditions import Condition
 from games.torchbearer.sheet import MOST_WISES, Rating, Sheet, Trait
 from games.torchbearer.skills import ABILITIES, BASES, NATURE, SKILLS, WILL, highest
@@ -90,9 +90,11 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
         _skills(sheet, npc=False),
         _traits(sheet),
         _wises(sheet),
+        spell_form.section(sheet),
         Group("Points and conditions", [_row(*points), conditions], folded=True),
         inventory_form.group(sheet),
         _marks(sheet),
+        levels.section(sheet),
         notes,
     ]
 
@@ -226,6 +228,7 @@ def read(sheet: Sheet, values: Values) -> Sheet:
     )
     if "stock" not in values:  # an NPC's form asks no more
         return sheet
+    sheet = levels.read(spell_form.read(sheet, values), values)
     traits = tuple(
         Trait(
             name=values.text(key),

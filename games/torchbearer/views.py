@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.core import Onlooker
-from games.torchbearer import grind, inventory, light
+from games.torchbearer import grind, inventory, levels, light
 from games.torchbearer.advancement import needed
 from games.torchbearer.conditions import EFFECTS
 from games.torchbearer.sheet import Sheet, Trait
@@ -57,6 +57,7 @@ class SheetView:
     traits: list[TraitView]
     conditions: list[tuple[str, str]]
     slots: list[SlotView]
+    next_level: levels.NextLevel | None = None
 
 
 def _value(sheet: Sheet, name: str) -> str:
@@ -113,6 +114,7 @@ def sheet_view(table: Table, character: int) -> SheetView:
         traits=[_trait(trait) for trait in sheet.traits],
         conditions=[(str(condition), EFFECTS[condition]) for condition in sheet.conditions],
         slots=[] if who.npc else _slots(sheet),
+        next_level=levels.next_level(sheet),
     )
 
 
@@ -129,6 +131,8 @@ def facts(sheet: Sheet) -> dict[str, str]:
         "Wises": ", ".join(sheet.wises),
         "Fate": str(sheet.fate),
         "Persona": str(sheet.persona),
+        "Fate spent": str(sheet.spent_fate),
+        "Persona spent": str(sheet.spent_persona),
         "Checks": str(sheet.checks),
         "Conditions": ", ".join(sheet.conditions),
         "Pack": sheet.pack,
@@ -144,6 +148,11 @@ def facts(sheet: Sheet) -> dict[str, str]:
         found[f"Trait: {trait.name}"] = f"level {trait.level}"
         if trait.used_for or trait.used_against:
             found[f"Uses of {trait.name}"] = f"{trait.used_for} for, {trait.used_against} against"
+    found |= {f"Benefit: level {level}": text for level, text in sorted(sheet.benefits.items())}
+    for spell in sheet.spells:
+        state = "prepared" if spell.name in sheet.prepared else "not prepared"
+        found[f"Spell: {spell.name}"] = f"{spell.skill}, {state}"
+        found[f"Notes on {spell.name}"] = spell.notes
     for slot in _slots(sheet):
         found[f"{slot.name} (inventory)"] = ", ".join(slot.items)
     return {label: value for label, value in found.items() if value}

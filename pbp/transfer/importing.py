@@ -18,6 +18,7 @@ from pbp.actions.posts import pictures
 from pbp.campaigns import erased_seats
 from pbp.campaigns.models import Campaign
 from pbp.ledger import Submission
+from pbp.play import tallies
 from pbp.rolls.models import Log
 from pbp.transfer import archive, contents, loading, soundness, uploads
 from pbp.transfer.progress import Say, counted, silence
@@ -41,6 +42,7 @@ def read(source: archive.Reader, say: Say = silence) -> Campaign:
             soundness.check_game(campaign)
             if "erased" not in source.manifest.tables["campaigns.seat"].columns:
                 erased_seats.mend(apps, campaign.pk)
+            tallies.fill(apps, campaign.pk)
             _store_images(source, campaign, store, say)
             arrive(Submission(campaign), length, head)
     except (IntegrityError, DataError) as error:

@@ -48,13 +48,13 @@ class Glance:
                     return self.display.tab_url(button.move.token, answers)
         return ""
 
-    def called_url(self, skill: str) -> str:
+    def called_url(self, skill: str, **answers: object) -> str:
         """Opens the viewer's roll of that skill, if a test already waits for it."""
         for card in self.display.cards:
             lead = card.buttons.lead
             theirs = lead and lead.move.offer.rolls and lead.move.offer.by == self.character.number
             if theirs and skill.casefold() in card.title.casefold():
-                return self.display.tab_url(str(card.row.number))
+                return self.display.tab_url(str(card.row.number), answers)
         return ""
 
     def change_url(self, field: str) -> str:
