@@ -123,6 +123,8 @@ class Choice(Field):
     options: Sequence[Option] = ()
     initial: str | None = None  # the first that is not blocked, if none
     radio: bool = False
+    buttons: bool = False  # each option but an empty one is a button that sends the form
+    gone: str = ""  # the refusal for an answer that is no longer among them
 
     @property
     def wordy(self) -> bool:
@@ -130,7 +132,10 @@ class Choice(Field):
         return any(len(option.label) > 28 for option in self.options)
 
     def read(self, answers: Sequence[str]) -> str:
-        return _allowed(self.label, self.options, answers[0] if answers else "")
+        answer = answers[0] if answers else ""
+        if self.gone and all(option.value != answer for option in self.options):
+            raise Refusal(self.gone)
+        return _allowed(self.label, self.options, answer)
 
     def prefilled(self) -> list[str]:
         if self.initial is not None:

@@ -41,6 +41,8 @@ class Terms(Frozen):
     secret: bool = False  # its dice stay sealed
     held: bool = False  # even a pass waits for the GM
     unattended: bool = False  # an NPC's dice, which fall with the players'
+    lifestyle: int = 0  # what it adds to the roller's bill in town
+    bill: bool = False  # it pays that bill
     guessing: bool = False  # at a hidden Ob, nobody learns pass or fail until the GM rules
     weapon: str = ""  # picked with the script
     action: Action | None = None  # the one that the weapon is used for
@@ -50,6 +52,22 @@ class Help(Frozen):
     helper: int
     using: str
     wise: bool = False
+
+
+class Spent(Frozen):
+    """Treasure or cash of one kind."""
+
+    name: str
+    value: int
+    count: int
+
+    @property
+    def dice(self) -> int:
+        return self.value * self.count
+
+    @property
+    def counted(self) -> str:
+        return f"{self.name} ×{self.count}" if self.count > 1 else self.name
 
 
 class Picks(Frozen):
@@ -63,6 +81,7 @@ class Picks(Frozen):
     persona: int = 0
     gear: str = ""
     supplies: str = ""
+    treasure: tuple[Spent, ...] = ()
     dice: int = 0
     successes: int = 0
     reason: str = ""

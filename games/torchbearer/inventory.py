@@ -118,24 +118,50 @@ def split(items: Items, place: int, count: int) -> tuple[Items, Item]:
     return replaced(items, place, *rest), stack.with_count(count)
 
 
-def joined(items: Items, new: Item, slot: str = "") -> tuple[Items, str] | None:
-    """With it added to a like stack, and that stack's slot. None grows past what one has held."""
+def joined(items: Items, new: Item, slot: str = "") -> Items | None:
+    """With it added to a like stack. None grows past what either has held, so slots still count."""
     for place, stack in enumerate(items):
         total, most = stack.count + new.count, max(stack.capacity, new.capacity)
         if stack.count and total <= most and slot in ("", stack.slot) and stack.is_like(new):
-            return replaced(items, place, stack.but(full=most).with_count(total)), stack.slot
+            return replaced(items, place, stack.but(full=most).with_count(total))
     return None
 
 
-def added(items: Items, pack: str, new: Item, slot: str = "") -> tuple[Items, str] | None:
-    """With it in that slot or wherever it fits, and where that is. None if there is no room."""
+def added(items: Items, pack: str, new: Item, slot: str = "") -> Items | None:
+    """With it in that slot, or else where it was or wherever it fits. None if there is no room."""
     if found := joined(items, new, slot):
         return found
     slot = free_slot(new, items, pack, [slot] if slot else [new.slot, *_STOWING])
     if not slot:
         return None
     empty = (n for n, each in enumerate(items) if not each.count and each.is_like(new))
-    return replaced(items, next(empty, len(items)), new.but(slot=slot)), slot
+    return replaced(items, next(empty, len(items)), new.but(slot=slot))
+
+
+def missing(old: Items, new: Items) -> tuple[tuple[int, Item], ...]:
+    """What has been taken from these stacks, each with its place among the old."""
+    found, left = [], list(new)
+    for place, stack in enumerate(old):
+        stays = left and _same_stack(left[0], stack) and left[0].count <= stack.count
+        if taken := stack.count - (left.pop(0).count if stays else 0):
+            found.append((place, stack.with_count(taken)))
+    return tuple(found)
+
+
+def _same_stack(one: Item, other: Item) -> bool:
+    return one.slot == other.slot and one.is_like(other)
+
+
+def put_back(items: Items, pack: str, place: int, item: Item) -> Items | None:
+    """As it was before `missing` found it gone, if its place can still take it."""
+    there = items[place] if place < len(items) and _same_stack(items[place], item) else None
+    if there and there.count and (stack := joined((there,), item)):
+        return replaced(items, place, *stack)
+    if not free_slot(item, items, pack, [item.slot]):
+        return None
+    if there and not there.count:
+        return replaced(items, place, item)
+    return (*items[:place], item, *items[place:])
 
 
 def overfull(items: Sequence[Item], pack: str) -> str:

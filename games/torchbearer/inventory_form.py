@@ -15,12 +15,14 @@ _PACKS = [Option(pack, pack or "None") for pack in inventory.PACKS]
 _STARTING_ROWS, _SPARE_ROWS = 8, 2
 
 
-def thing_fields(key: str, item: Item = BLANK, label: str = "Item") -> list[Field]:
+def thing_fields(
+    key: str, item: Item = BLANK, label: str = "Item", *, required: bool = False
+) -> list[Field]:
     def number(end: str, label: str, value: int | None, low: int, high: int) -> Number:
         return Number(f"{key}_{end}", label, low, max(high, value or 0), value, required=False)
 
     return [
-        Text(key, label, initial=item.name, limit=60),
+        Text(key, label, initial=item.name, required=required, limit=60),
         number("count", "How many", item.count, 0, inventory.MOST_IN_A_STACK),
         number("size", "Slots", item.size, 1, 6),
         number("value", "Dice each", item.value or None, 0, inventory.MOST_VALUE),
@@ -45,6 +47,13 @@ def read_thing(values: Values, key: str, old: Item = BLANK) -> Item | None:
     if not item.name and (item != old or values.text(f"{key}_slot") not in ("", inventory.PACK)):
         raise Refusal("Give the new item a name, or clear its row.", key)
     return item if item.name else None
+
+
+def read_new(values: Values, key: str) -> Item | None:
+    item = read_thing(values, key)
+    if item and not item.count:
+        raise Refusal(f"Give at least 1 for {item.name}.", f"{key}_count")
+    return item
 
 
 def _row(place: int, item: Item, title: str) -> Group:

@@ -28,7 +28,7 @@ def forbidden(side: Side, trait: Trait, use: Use) -> str:
     if side.attempt.trait:
         return "Only one trait can be used on a test."
     if use is not Use.FOR:
-        if side.table.party.phase is not Phase.ADVENTURE:
+        if side.table.party.phase is not Phase.ADVENTURE or side.attempt.terms.bill:
             return "A trait cannot be used against yourself in camp or town."
         used = f"{trait.name} has already been used against {side.name} this session."
         return used if trait.used_against else ""
