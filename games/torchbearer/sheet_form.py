@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from games.fields import Choice, Choices, Field, Group, Layout, Number, Option, Text, Values, fold
 from games.refusal import Refusal
-from games.torchbearer import inventory_form, levels, spell_form
+from games.torchbearer import inventory_form, levels, spell_form, weapon_form
 from games.torchbearer.conditions import Condition
 from games.torchbearer.sheet import MOST_WISES, Rating, Sheet, Trait
 from games.torchbearer.skills import ABILITIES, BASES, NATURE, SKILLS, WILL, highest
@@ -70,7 +70,8 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
     notes = Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True)
     if npc:
         held = Group("Conditions", [conditions], folded=True)
-        return [abilities, descriptors, _skills(sheet, npc=True), held, notes]
+        arms = [weapon_form.weapons(sheet, npc=True), weapon_form.dispositions(sheet)]
+        return [abilities, descriptors, _skills(sheet, npc=True), *arms, held, notes]
     points = [
         _number(name, label, getattr(sheet, name), 99, required=True)
         for name, label in _POINTS.items()
@@ -93,6 +94,7 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
         spell_form.section(sheet),
         Group("Points and conditions", [_row(*points), conditions], folded=True),
         inventory_form.group(sheet),
+        weapon_form.weapons(sheet, npc=False),
         _marks(sheet),
         levels.section(sheet),
         notes,
@@ -221,7 +223,7 @@ def read(sheet: Sheet, values: Values) -> Sheet:
     if Condition.FRESH in conditions and len(conditions) > 1 and not sheet.has(Condition.FRESH):
         raise Refusal("Nobody is Fresh while they have another condition.", "conditions")
     sheet = _read_ratings(sheet, values).with_conditions(conditions)
-    sheet = sheet.but(
+    sheet = weapon_form.read(sheet, values).but(
         might=values.number("might"),
         descriptors=values.text("descriptors"),
         notes=values.text("notes"),

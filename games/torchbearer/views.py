@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.core import Onlooker
-from games.torchbearer import grind, inventory, levels, light
+from games.torchbearer import armoury, grind, inventory, levels, light, weapon_form
 from games.torchbearer.advancement import needed
 from games.torchbearer.conditions import EFFECTS
 from games.torchbearer.sheet import Sheet, Trait
@@ -58,6 +58,8 @@ class SheetView:
     conditions: list[tuple[str, str]]
     slots: list[SlotView]
     next_level: levels.NextLevel | None = None
+    weapons: Sequence[tuple[str, str]] = ()
+    dispositions: Sequence[tuple[str, int]] = ()
 
 
 def _value(sheet: Sheet, name: str) -> str:
@@ -115,6 +117,8 @@ def sheet_view(table: Table, character: int) -> SheetView:
         conditions=[(str(condition), EFFECTS[condition]) for condition in sheet.conditions],
         slots=[] if who.npc else _slots(sheet),
         next_level=levels.next_level(sheet),
+        weapons=armoury.described(table, who),
+        dispositions=weapon_form.own_dispositions(sheet) if who.npc else (),
     )
 
 
@@ -153,6 +157,7 @@ def facts(sheet: Sheet) -> dict[str, str]:
         state = "prepared" if spell.name in sheet.prepared else "not prepared"
         found[f"Spell: {spell.name}"] = f"{spell.skill}, {state}"
         found[f"Notes on {spell.name}"] = spell.notes
+    found |= weapon_form.facts(sheet)
     for slot in _slots(sheet):
         found[f"{slot.name} (inventory)"] = ", ".join(slot.items)
     return {label: value for label, value in found.items() if value}
@@ -171,6 +176,7 @@ def table_facts(table: Table) -> dict[str, str]:
         "Light": ", ".join(_lights(table)),
         "At death’s door": ", ".join(map(table.name, party.dying)),
         "Checks by the book": "on" if table.settings.by_the_book else "off",
+        "Keep players guessing": "on" if table.settings.keep_guessing else "",
     }
     return {label: value for label, value in found.items() if value}
 

@@ -20,6 +20,7 @@ from pbp.web.play.forms import PREFIX, MoveForm
 
 ROOM = 2  # how many tests leave room for the tab that starts another, on a laptop
 SHORT = 20  # characters
+AGAIN = "again"  # the key of a move that repeats the last call
 
 
 @dataclass
@@ -128,6 +129,15 @@ class Tabs:
             for some in (buttons.own, buttons.proxies)
         )
         return Buttons(own, proxies, buttons.id)
+
+    @cached_property
+    def again(self) -> Button | None:
+        """It stands beside the send button, unless a test or the move itself has been chosen."""
+        if self.card or not self._in_scene or self.choice == rulings.TOKEN:
+            return None
+        starts = self.display.post_buttons.usual
+        found = next((each for each in starts if each.move.offer.key == AGAIN), None)
+        return found if found and found.move.token != self.choice else None
 
     def _of_test(self, card: Card) -> Tab:
         lead = self._lead(card)
