@@ -9,8 +9,9 @@ from games.refusal import Refusal
 from games.results import Role
 from games.torg import harm, possibilities
 from games.torg.blow import Blow
+from games.torg.blows import changing
 from games.torg.damage import Effects, from_table
-from games.torg.damage_record import Heal
+from games.torg.damage_record import Heal, Hit
 from games.torg.table import Someone, Torg, dismiss, introduce, is_known, tell
 from games.words import because
 
@@ -57,6 +58,7 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
             fields=[*harm.effects_fields(Effects(), damage.carried), *revive],
             hint="Choose what to take off.",
         )
+    yield from changing.character_offers(table, who)
     if not is_known(table, who.id):
         yield offer(
             "introduce",
@@ -86,7 +88,7 @@ def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
     source = values.text("source")
     text = because(f"The GM deals {who.name} a blow", source)
     if not is_known(table, who.id):  # a pending blow would show the players the name
-        return harm.inflict(tell(table, who.id, text, role=Role.STEP), who.id, effects)
+        return harm.inflict(tell(table, who.id, text, role=Role.STEP), who.id, Hit(effects=effects))
     blow = Blow(id=table.next_id, victim=who.id, effects=effects, source=source, working=working)
     return table.with_procedure(blow).say(text, about=[who.id], role=Role.STEP)
 

@@ -5,7 +5,7 @@ Subtracting a blow would be wrong: its shock may have faded, and a later blow ma
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -21,7 +21,9 @@ class Hit(Frozen):
     kind: Literal["hit"] = "hit"
     effects: Effects  # with a K/O still open, since an earlier K decides it
     lethal: int | None = None  # the wounds that kill at once, for an ord
-    blow: int | None = None  # its procedure, if a roll dealt it
+    blow: int | None = None  # its procedure
+    source: str = ""
+    beat: int | None = None  # when it landed, for as long as the GM can change it
 
     def applied(self, damage: Damage) -> Damage:
         damage = damage.taking(self.effects)
@@ -113,6 +115,14 @@ class DamageRecord(Frozen):
             damage = step.applied(damage)
         return damage
 
+    def hits(self) -> Iterator[tuple[Hit, Effects]]:
+        """Each with its K/O settled as it was."""
+        damage = self.start
+        for _, step in self.in_order():
+            if isinstance(step, Hit):
+                yield step, step.effects.against(damage)
+            damage = step.applied(damage)
+
     def brought_to(self, damage: Damage) -> DamageRecord:
         """With whatever has changed behind its back."""
         if not self.steps:
@@ -187,7 +197,9 @@ def _can_go(step: Step) -> bool:
 def _lasting(step: Step) -> Step | None:
     """What it did to wounds and life."""
     match step:
-        case Hit() | Heal() if step.effects.wounds:
+        case Hit() if step.effects.wounds:
+            return step.but(effects=Effects(wounds=step.effects.wounds), source="", beat=None)
+        case Heal() if step.effects.wounds:
             return step.but(effects=Effects(wounds=step.effects.wounds))
         case Heal() if step.revived_at is not None:
             return step.but(effects=Effects())

@@ -1,6 +1,6 @@
 """Putting damage on a sheet, taking it off, and choosing what to resist."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import product
 
@@ -9,15 +9,15 @@ from games.results import Role
 from games.torg.damage import MOST, SHOCK_PACKET, Damage, Effects
 from games.torg.damage_record import FATIGUE, DamageRecord, Fatigue, Hit, Rise, Step
 from games.torg.drama import deck
-from games.torg.table import GM_ONLY, Torg, change_sheet, is_known, tell
+from games.torg.table import GM_ONLY, Torg, change_sheet, is_known, is_npc, tell
 
 
-def effects_fields(initial: Effects, within: Effects | None = None) -> Layout:
+def effects_fields(initial: Effects, within: Effects | None = None, prefix: str = "") -> Layout:
     """Ask for some effects: any, or only those among `within`. Only a 0 may be left blank."""
     limit = Effects(wounds=MOST, knockdown=True, k=True, o=True, shock=MOST)
     limit = limit if within is None else within
     numbers: list[Field] = [
-        Number(name, name.title(), high=most, initial=shown, required=shown > 0)
+        Number(prefix + name, name.title(), high=most, initial=shown, required=shown > 0)
         for name, shown, most in (
             ("wounds", initial.wounds, limit.wounds),
             ("shock", initial.shock, limit.shock),
@@ -25,21 +25,55 @@ def effects_fields(initial: Effects, within: Effects | None = None) -> Layout:
         if most
     ]
     marks: list[Field] = [
-        Flag(name, name.title(), initial=getattr(initial, name))
+        Flag(prefix + name, name.title(), initial=getattr(initial, name))
         for name in ("knockdown", "k", "o")
         if getattr(limit, name)
     ]
     return [Group("", fields, layout="row") for fields in (numbers, marks) if fields]
 
 
-def read_effects(values: Values) -> Effects:
+def read_effects(values: Values, prefix: str = "") -> Effects:
     return Effects(
-        wounds=values.number("wounds"),
-        knockdown=values.flag("knockdown"),
-        k=values.flag("k"),
-        o=values.flag("o"),
-        shock=values.number("shock"),
+        wounds=values.number(f"{prefix}wounds"),
+        knockdown=values.flag(f"{prefix}knockdown"),
+        k=values.flag(f"{prefix}k"),
+        o=values.flag(f"{prefix}o"),
+        shock=values.number(f"{prefix}shock"),
     )
+
+
+def left_of(effects: Effects, damage: Damage, resisted: Effects) -> Effects:
+    """A K/O that is not resisted stays open, in case the K before it is voided."""
+    left = effects.against(damage).less(resisted)
+    if effects.k_or_o and (left.k or left.o):
+        return left.but(k=False, o=False, k_or_o=True)
+    return left
+
+
+def summed(landed: Iterable[Effects]) -> Effects:
+    total = Damage()
+    for effects in landed:
+        total = total.taking(effects)
+    return total.carried
+
+
+def as_outcome(taken: Effects, plight: str, resisted: bool) -> str:
+    """For a line in the story. That a knockdown knocks down goes without saying."""
+    words = f"{'resisted, to ' if resisted else ''}{taken or 'no harm'}"
+    return words if plight in ("", "knocked down") else f"{words}; {plight}"
+
+
+def new_plight(table: Torg, who: int, was: str) -> str:
+    """What the table has just seen become of them."""
+    now = table.sheet(who).plight(table.settings)
+    return now if now != was and is_known(table, who) else ""
+
+
+def tell_of_change(table: Torg, who: int, old: Effects, new: Effects) -> Torg:
+    text = f"The GM changes the blow to {table.name(who)}"
+    if is_npc(table, who) and is_known(table, who):
+        table = table.say(f"{text}.", about=[who])
+    return tell(table, who, f"{text} from {old} to {new}.")
 
 
 def _record(table: Torg, who: int) -> DamageRecord:
@@ -47,10 +81,10 @@ def _record(table: Torg, who: int) -> DamageRecord:
     return sheet.damage_record.brought_to(sheet.damage)
 
 
-def apply(table: Torg, who: int, step: Step) -> Torg:
+def apply(table: Torg, who: int, step: Step, role: Role = Role.NEWS) -> Torg:
     """The one way that the rules change damage, so that the record is whole."""
     damage = step.applied(table.sheet(who).damage)
-    return _set(table, who, damage, _record(table, who).adding(step))
+    return _set(table, who, damage, _record(table, who).adding(step), role=role)
 
 
 def take_back(table: Torg, who: int, wanted: Callable[[Step], bool]) -> Torg:
@@ -58,6 +92,18 @@ def take_back(table: Torg, who: int, wanted: Callable[[Step], bool]) -> Torg:
     record = _record(table, who)
     key = record.last(wanted)
     return table if key is None else _replay(table, who, record.without(key))
+
+
+def redo(table: Torg, who: int, blow: int, effects: Effects | None) -> Torg:
+    """Leave the damage as it would be had that blow done these effects, or never landed."""
+    record = _record(table, who)
+    steps = {}
+    for key, step in record.in_order():
+        if not (isinstance(step, Hit) and step.blow == blow):
+            steps[key] = step
+        elif effects is not None:
+            steps[key] = step.but(effects=effects)
+    return _replay(table, who, record.but(steps=steps))
 
 
 def take_back_unrecorded(table: Torg, who: int, effects: Effects, before: Damage) -> Torg:
@@ -82,14 +128,21 @@ def _replay(table: Torg, who: int, record: DamageRecord) -> Torg:
 
 
 def _set(
-    table: Torg, who: int, damage: Damage, record: DamageRecord, *, after_all: bool = False
+    table: Torg,
+    who: int,
+    damage: Damage,
+    record: DamageRecord,
+    *,
+    after_all: bool = False,
+    role: Role = Role.NEWS,
 ) -> Torg:
     """Change a character's damage, and say what the others see happen."""
     before, name, settings = table.sheet(who), table.name(who), table.settings
     table = change_sheet(table, who, damage=damage, damage_record=record.to_keep())
     after = table.sheet(who)
+    peril_role = role if is_npc(table, who) else Role.NEWS  # no result tells a player of it
     if after.in_peril(settings) and not before.in_peril(settings) and not after.dying(settings):
-        table = tell(table, who, f"{name} is in mortal peril.")
+        table = tell(table, who, f"{name} is in mortal peril.", role=peril_role)
     was, now = before.plight(settings), after.plight(settings)
     if was == now:
         return table
@@ -99,23 +152,27 @@ def _set(
         news = "comes round"
     else:
         news = f"is {now or 'back on their feet'}"
-    return table.say(f"{name} {news}.", None if is_known(table, who) else GM_ONLY, about=[who])
+    return table.say(
+        f"{name} {news}.", None if is_known(table, who) else GM_ONLY, about=[who], role=role
+    )
 
 
 def inflict(
-    table: Torg, who: int, effects: Effects, blow: int | None = None, *, role: Role = Role.NEWS
+    table: Torg, who: int, hit: Hit, *, role: Role = Role.NEWS, plight_role: Role = Role.NEWS
 ) -> Torg:
     sheet = table.sheet(who)
     lethal = None if sheet.stormer else table.settings.ord_death
-    table = tell(table, who, f"{table.name(who)} takes {effects.against(sheet.damage)}.", role=role)
-    return apply(table, who, Hit(effects=effects, lethal=lethal, blow=blow))
+    table = tell(
+        table, who, f"{table.name(who)} takes {hit.effects.against(sheet.damage)}.", role=role
+    )
+    return apply(table, who, hit.but(lethal=lethal), plight_role)
 
 
 def tire(table: Torg, who: int) -> Torg:
     sheet, settings = table.sheet(who), table.settings
     step = Fatigue(toughness=sheet.toughness, death=sheet.death_at(settings), beat=table.party.beat)
     if step.awake(sheet.damage):
-        table = tell(table, who, f"{table.name(who)} takes {FATIGUE}.")
+        table = tell(table, who, f"{table.name(who)} takes {FATIGUE}.", role=Role.STEP)
     return apply(table, who, step)
 
 
@@ -149,6 +206,12 @@ def _best(effects: Effects, damage: Damage, toughness: int, death: int, most: in
         dying, out = left.wounds >= death, left.knocked_out(toughness)
         return dying, out, left.wounds, left.down, left.has_k, left.shock, left.has_o
 
+    return min(resistances(effects, most), key=lambda resisted: (harm(resisted), -resisted.cost))
+
+
+@lru_cache(maxsize=256)
+def resistances(effects: Effects, most: int) -> tuple[Effects, ...]:
+    """All that one possibility could resist, with whatever it has to spare going on shock."""
     choices = []
     for wounds, knockdown, k, o in product(
         range(min(effects.wounds, most) + 1),
@@ -157,4 +220,4 @@ def _best(effects: Effects, damage: Damage, toughness: int, death: int, most: in
         chosen = Effects(wounds=wounds, knockdown=bool(knockdown), k=bool(k), o=bool(o))
         if (spare := most - chosen.cost) >= 0:
             choices.append(chosen.but(shock=min(effects.shock, spare * SHOCK_PACKET)))
-    return min(choices, key=lambda resisted: (harm(resisted), -resisted.cost))
+    return tuple(choices)

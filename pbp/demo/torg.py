@@ -211,7 +211,7 @@ def _first_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> N
     )
     marit.move("stand")
     marit.move("pool", card="Adrenalin")
-    gm.move("take", text="It rings like a dropped saucepan, and sits down among the crates.")
+    gm.write("It rings like a dropped saucepan, and sits down among the crates.")
     marit.move("draw")
 
 

@@ -84,7 +84,7 @@ def test_a_conflict_is_told_in_damage_and_never_against_ob_0():
 
 
 def test_an_attack_is_told_with_what_its_blow_did_but_no_hidden_number():
-    scene = Scene()
+    scene = Scene(bluff=True)
     scene.act(19, target=THUG)
     attack = min(scene.finished)
     assert scene.told() == ["A blow to Thug — waiting for the GM"]

@@ -8,6 +8,7 @@ from games.fields import Choice, Values
 from games.results import Role
 from games.torg.action.attempt import Attempt
 from games.torg.blow import Blow
+from games.torg.blows.several import SeveralBlows
 from games.torg.drama import cards, deck
 from games.torg.table import Round, Someone, Torg, cannot_act, change_party, change_round
 
@@ -35,7 +36,9 @@ def _pool(table: Torg, who: Someone, current: Round, values: Values, dice: Dice)
     seen = {
         each.first_entry
         for each in table.procedures.values()
-        if isinstance(each, Attempt | Blow) and not each.done and each.first_entry is not None
+        if isinstance(each, Attempt | Blow | SeveralBlows)
+        and not each.done
+        and each.first_entry is not None
     }
     if seen:
         table = change_party(table, late={**table.party.late, card.tag: tuple(sorted(seen))})

@@ -135,9 +135,9 @@ def test_a_stormer_is_in_peril_from_four_wounds_and_the_gm_confirms_the_seventh(
 
 def test_an_ord_is_in_peril_at_three_and_dies_at_four(scene):
     scene.move(GM, "introduce", about=THUG)
-    strike(scene, THUG, wounds=3)
+    scene.move(GM, "damage", about=THUG, wounds=3)
     assert states(scene, THUG) == ["mortal peril"]
-    strike(scene, THUG, wounds=1)
+    scene.move(GM, "damage", about=THUG, wounds=1)
     assert "Thug is dead." in scene.said()
 
 

@@ -103,7 +103,7 @@ def test_coup_de_grace_adds_to_damage_alone(scene):
     scene.move(SNIPER, "card")
     scene.move(SNIPER, "stand")
     assert scene.finished[1].total == 14
-    assert scene.card(gm=True).working.endswith("= 12 points")
+    assert "+ 3 from cards − Toughness 9 = 12 points." in scene.seen_by(gm=True)
 
 
 def test_hero_and_drama_go_beyond_the_one_possibility_and_can_be_countered(scene):

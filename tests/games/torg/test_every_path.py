@@ -85,7 +85,7 @@ def test_a_taunt_deals_no_rifles_damage_and_says_so(scene):
 def test_a_weapon_made_for_a_skill_still_serves_it(scene):
     scene.edit(SNIPER, weapons=(RIFLE, Weapon(name="Wrath", damage=20, skill="faith")))
     scene.act(11, skill="faith", target=THUG, difficulty=5)
-    assert "Damage 20" in scene.card(gm=True).working
+    assert "Damage 20 + 0 bonus" in scene.seen_by(gm=True)
 
 
 @pytest.mark.parametrize("invite", [False, True])

@@ -98,7 +98,7 @@ def test_a_void_comes_to_the_game_played_without_that_roll(seed):
     scene = Scene(drama_deck=False, carry_over=seed == 5)
     scene.edit(SNIPER, possibilities=15)
     game = Recording(scene)
-    for _ in range(24):
+    for _ in range(30):
         step(scene, rng)
     attacks = [each for each in scene.finished.values() if each.kind == "action" and each.rolls]
     compared = 0

@@ -176,7 +176,12 @@ def compare_voids(seed):
             compared["skipped"] += 1
             continue
         later = game.steps[game.steps.index(replay.left_out) :]
-        seen = with_cards(refilled=any(step.key == "end_scene" for step in later))
+        refilled = any(step.key == "end_scene" for step in later)
+        unplayed = [card for step in replay.dropped for card in step.answers.get("card", ())]
+        if refilled and any(card.startswith(DRAWN) for card in unplayed):
+            compared["skipped"] += 1  # it was drawn only in place of a card that the roll used up
+            continue
+        seen = with_cards(refilled=refilled)
         assert not differences(voided, replay.bench, seen), f"voiding {action}"
         blows = [scene.finished[each.blow] for each in chain if each.blow]
         paid = [p for each in chain for p in each.spends] + [p for b in blows for p in b.payments]

@@ -15,7 +15,8 @@ WOUND_K_3 = 19  # the damage value that does that to Toughness 10, with a bonus 
 def hit(scene, damage=WOUND_K_3, victim=PRIEST):
     """Gives its entry."""
     scene.act(11, who=DUKE, target=victim, difficulty=5, damage=damage)
-    scene.move(GM if victim == THUG else victim, "take")
+    if victim != THUG:
+        scene.move(victim, "take")
     return len(scene.entries) - 1
 
 
@@ -126,7 +127,7 @@ def test_the_dead_do_not_gather_a_step_for_every_scene():
 
 
 def test_a_wound_is_taken_back_long_after_and_the_record_keeps_nothing_else(scene):
-    fall(scene, wounds=1)
+    scene.hurt(PRIEST, wounds=1)
     entry = hit(scene)
     for _ in range(3):
         fall(scene, shock=2, o=True)
