@@ -19,6 +19,8 @@ from games.torg import (
 from games.torg.action import counter, opening
 from games.torg.action.procedure import Action
 from games.torg.blow import Blow
+from games.torg.blows import changing, resisting
+from games.torg.blows.several import SeveralBlows
 from games.torg.drama import dealer, hand
 from games.torg.drama.cards import Deck
 from games.torg.drama.plea import Plea
@@ -41,9 +43,9 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     party_type = Party
     shared_type = Deck
     settings_type = Settings
-    procedure_types = (Action, Blow, Plea, Trade, Surplus, turns.Turn)
+    procedure_types = (Action, Blow, SeveralBlows, Plea, Trade, Surplus, turns.Turn)
     pregens = PREGENS
-    orders = counter.ORDERS
+    orders = (*counter.ORDERS, resisting.ORDER)
     npc_number = "Value of every attribute and skill"
     sample_roll = "torg 12 dn10"
     has_squads = True
@@ -97,6 +99,7 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
         yield from opening.offers(table)
         yield turns.round_offer(table)
         yield from rounds.offers(table)
+        yield from changing.scene_offers(table)
         for who in table.characters.values():
             yield from care.offers(table, who)
         yield from house_rules.offers(table)

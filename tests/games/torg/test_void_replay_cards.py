@@ -153,7 +153,9 @@ def with_cards(*, refilled):
             for who, cards in getattr(scene.table.shared, zone).items():
                 names = (card.name for card in cards if not (refilled and card.name == DRAWN))
                 found |= Counter(f"{zone}.{who}.{name}" for name in names)
-        return {path: found[path] for path in found if ".pooled_cards." not in path}
+        # These hang on which copy of the one kind was drawn or flipped.
+        copies = (".pooled_cards.", ".initiative.steps", ".initiative.dilemma")
+        return {path: found[path] for path in found if not any(each in path for each in copies)}
 
     return seen
 
