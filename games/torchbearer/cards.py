@@ -23,6 +23,7 @@ class SideCard:
     result: str = ""
     mood: str = ""  # "sealed"; or "pass", "fail" or "tie", once that may be known
     tiebreakers: str = ""
+    spell_notes: str = ""  # for the GM, who sets the Ob by them
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,11 @@ def _working(attempt: Attempt) -> str:
     return attempt.pool.working + gift if attempt.pool else ""
 
 
+def _spell_notes(side: Side) -> str:
+    spells = side.who.sheet.spells if side.attempt.spell else ()
+    return next((each.notes for each in spells if each.name == side.attempt.spell), "")
+
+
 def side_card(side: Side, onlooker: Onlooker) -> SideCard:
     attempt = side.attempt
     unseen = (attempt.sealed or attempt.terms.secret) and not onlooker.gm
@@ -88,5 +94,6 @@ def side_card(side: Side, onlooker: Onlooker) -> SideCard:
         lenders=side.lenders,
         result=result,
         mood=mood,
+        spell_notes=_spell_notes(side) if onlooker.gm else "",
         tiebreakers=", then ".join(successes(hits(rolled)) for rolled in attempt.tiebreakers),
     )

@@ -79,6 +79,7 @@ def of_test(table: Table, test: Trial, onlooker: Onlooker) -> Iterator[Result]:
         attempt, outcome = side.attempt, test.bout.outcome(side.index)
         knows_ob = onlooker.gm or not attempt.terms.hidden
         tried = attempt.terms.skill
+        tried = f"{attempt.spell} ({tried})" if attempt.spell else tried
         if side.opponent:
             tried += f" against {side.opponent.name}"
         elif attempt.ob is not None:
