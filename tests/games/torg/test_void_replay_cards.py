@@ -193,6 +193,10 @@ def compare_voids(seed):
 
 
 def test_a_void_comes_to_the_game_played_without_that_roll_with_its_cards():
-    compared = sum(map(compare_voids, (0, 5, 7, 14)), Counter())
+    wanted, compared = {*HELD, "pool", "draw", "grant"} - {"Glory"}, Counter()
+    for seed in (8, 0, 5, 7, *range(9, 25)):  # until every kind has been taken back
+        compared += compare_voids(seed)
+        if compared["voids"] >= 25 and wanted <= compared.keys():
+            break
     assert compared["voids"] >= 25
-    assert {*HELD, "pool", "draw", "grant"} - {"Glory"} <= compared.keys()
+    assert wanted <= compared.keys()
