@@ -22,9 +22,13 @@ class CarriedOver:
 
 
 def _rows(answers: Answers) -> dict[str, tuple[str, str]]:
-    """Each row's list and name, by its first field."""
+    """Each row's list and name, by its first field. A list is numbered from 0."""
     found = filter(None, map(_CELL.fullmatch, answers))
-    return {row[0]: (row[2], fold(" ".join(answers[row[0]]))) for row in found if not row[3]}
+    return {
+        row[0]: (row[2], fold(" ".join(answers[row[0]])))
+        for row in found
+        if not row[3] and f"{row[2]}_0" in answers
+    }
 
 
 def _cells(answers: Answers, row: str) -> list[str]:
@@ -38,11 +42,11 @@ def carry_over(began: Answers, typed: Answers, now: Answers) -> CarriedOver:
     free = _rows(now)
     for row, (kind, title) in _rows(began).items():
         cells = _cells(began, row)
-        if touched.isdisjoint(cells):
+        if not title and touched.isdisjoint(cells):
             continue
         place = next((each for each in free if free[each] == (kind, title)), "")
-        if title and not place:  # it has gone: what was left of it comes back as a new row
-            if not any(typed.get(row, ())):
+        if title and not place:  # it has gone, and comes back as a new row only if it was changed
+            if touched.isdisjoint(cells) or not any(typed.get(row, ())):
                 touched.difference_update(cells)
                 continue
             touched.update(cells)

@@ -5,6 +5,7 @@ from itertools import count, takewhile
 
 from games.fields import Choice, Choices, Field, Group, Layout, Number, Option, Text, Values, fold
 from games.refusal import Refusal
+from games.sections import DETAILS, rows
 from games.torchbearer import inventory_form, levels, spell_form, weapon_form
 from games.torchbearer.conditions import Condition
 from games.torchbearer.sheet import MOST_WISES, Rating, Sheet, Trait
@@ -12,7 +13,8 @@ from games.torchbearer.skills import ABILITIES, BASES, NATURE, SKILLS, WILL, hig
 from games.torchbearer.terms import BASE_OPTIONS, STANDARD
 
 HIGHEST_NPC = 30
-_SPARE_ROWS = 2
+_SPARE_ROWS, _SPARE_SKILLS = 5, 11
+_TRAITS_STEP = "Traits and wises"
 _WORDS = {"belief": "Belief", "goal": "Goal", "instinct": "Instinct"}
 _POINTS = {"fate": "Fate", "persona": "Persona", "checks": "Checks"}
 _MARKS = ("passes", "fails", "attempts")
@@ -53,46 +55,64 @@ def _marked(sheet: Sheet) -> Iterator[tuple[str, str]]:
     yield from ((name, f"custom_{place}") for place, name in enumerate(_custom(sheet)))
 
 
-def fields(sheet: Sheet, *, npc: bool) -> Layout:
-    abilities = Group(
-        "Abilities",
-        [
-            *(_rating(sheet, name, npc=npc) for name in ABILITIES),
-            _number("taxed", "Nature’s tax", sheet.taxed, HIGHEST_NPC),
-            _number("might", "Might", sheet.might, 10, required=True),
-        ],
-        layout="grid",
-        hint="An NPC rolls Nature for anything left empty." if npc else "",
+def _in_play(*fields: Field) -> Group:
+    """What a new character is not asked."""
+    return Group("", fields, layout="row", making=False)
+
+
+def _abilities(sheet: Sheet, *, npc: bool) -> Group:
+    numbers = [
+        *(_rating(sheet, name, npc=npc) for name in ABILITIES),
+        _number("might", "Might", sheet.might, 10, required=True),
+    ]
+    asked: Layout = [
+        Group("", numbers, layout="grid"),
+        _in_play(_number("taxed", "Nature’s tax", sheet.taxed, HIGHEST_NPC)),
+        Text("descriptors", "Nature’s descriptors", initial=sheet.descriptors),
+    ]
+    if not npc:
+        return Group("Abilities", asked)
+    return Group(
+        "Abilities", asked, hint="An NPC rolls Nature for anything left empty.", step="Details"
     )
-    descriptors = Text("descriptors", "Nature’s descriptors", initial=sheet.descriptors)
+
+
+def fields(sheet: Sheet, *, npc: bool) -> Layout:
     options = [Option(each, each) for each in Condition]
     conditions = Choices("conditions", "Conditions", options, initial=sheet.conditions)
-    notes = Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True)
+    written = Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True)
+    notes = Group("Notes", [written], making=False)
     if npc:
-        held = Group("Conditions", [conditions], folded=True)
-        arms = [weapon_form.weapons(sheet, npc=True), weapon_form.dispositions(sheet)]
-        return [abilities, descriptors, _skills(sheet, npc=True), *arms, held, notes]
+        return [
+            _abilities(sheet, npc=True),
+            _skills(sheet, npc=True),
+            weapon_form.weapons(sheet, npc=True),
+            weapon_form.dispositions(sheet),
+            Group("Conditions", [conditions], folded=True, making=False),
+            notes,
+        ]
+    details = _row(
+        Text("stock", "Stock", initial=sheet.stock, limit=40),
+        Text("calling", "Class", initial=sheet.calling, limit=40),
+        _number("level", "Level", sheet.level, 10, low=1, required=True),
+    )
+    aims = [
+        Text(key, label, initial=getattr(sheet, key), limit=300, lines=True)
+        for key, label in _WORDS.items()
+    ]
     points = [
         _number(name, label, getattr(sheet, name), 99, required=True)
         for name, label in _POINTS.items()
     ]
     return [
-        _row(
-            Text("stock", "Stock", initial=sheet.stock, limit=40),
-            Text("calling", "Class", initial=sheet.calling, limit=40),
-            _number("level", "Level", sheet.level, 10, low=1, required=True),
-        ),
-        *(
-            Text(key, label, initial=getattr(sheet, key), limit=300, lines=True)
-            for key, label in _WORDS.items()
-        ),
-        abilities,
-        descriptors,
+        Group("Details", [details], key=DETAILS),
+        _abilities(sheet, npc=False),
         _skills(sheet, npc=False),
         _traits(sheet),
         _wises(sheet),
         spell_form.section(sheet),
-        Group("Points and conditions", [_row(*points), conditions], folded=True),
+        Group("Belief, goal and instinct", aims, key="aims"),
+        Group("Points and conditions", [_row(*points), conditions], folded=True, making=False),
         inventory_form.group(sheet),
         weapon_form.weapons(sheet, npc=False),
         _marks(sheet),
@@ -102,31 +122,44 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
 
 
 def _skills(sheet: Sheet, *, npc: bool) -> Group:
+    """The skills on the sheet have a number each, and rows add others."""
+    held = [_rating(sheet, name, npc=npc) for name in SKILLS if name in sheet.ratings]
+    lacking = [name for name in SKILLS if name not in sheet.ratings]
+    options = [Option("", "Choose…"), *(Option(name, name) for name in lacking)]
+    most = HIGHEST_NPC if npc else highest(SKILLS[0])
+    added = [
+        _row(
+            Choice(f"skill_{place}", "Add a skill", options, ""),
+            _number(f"skill_{place}_value", "Rating", None, most, low=1),
+        )
+        for place in range(min(_SPARE_SKILLS, len(lacking)))
+    ]
     custom = [
         _row(
             Text(f"custom_{place}", "Skill", initial=name, limit=40),
-            _number(
-                f"custom_{place}_value",
-                "Rating",
-                sheet.rating(name).value or None,
-                HIGHEST_NPC if npc else highest(name),
-            ),
+            _number(f"custom_{place}_value", "Rating", sheet.rating(name).value or None, most),
             Choice(f"custom_{place}_base", "Falls back on", BASE_OPTIONS, sheet.base(name)),
         )
         for place, name in enumerate([*_custom(sheet), *[""] * _SPARE_ROWS])
     ]
-    standard = Group("", [_rating(sheet, name, npc=npc) for name in SKILLS], layout="grid")
-    return Group("Skills", [standard, Group("Custom skills", custom, folded=True)], folded=True)
+    own = len(_custom(sheet))
+    others = [_rating(sheet, name, npc=npc) for name in lacking]
+    asked = [
+        *([Group("", held, layout="grid", hint="Clear a rating to drop it.")] if held else []),
+        *rows("More skills", (), added),
+        Group("Custom skills", rows("More", custom[:own], custom[own:], shown=1), folded=not own),
+        Group("Every other skill", others, layout="grid", folded=True, whole_only=True),
+    ]
+    return Group("Skills", asked, folded=True)
 
 
 def _traits(sheet: Sheet) -> Group:
-    spare = [Trait(name="")] * max(_SPARE_ROWS, 4 - len(sheet.traits))
-    rows = [
+    every = [
         _row(
             Text(f"trait_{place}", "Trait", initial=trait.name, limit=40),
             Choice(f"trait_{place}_level", "Level", _LEVELS, str(trait.level)),
         )
-        for place, trait in enumerate([*sheet.traits, *spare])
+        for place, trait in enumerate([*sheet.traits, *[Trait(name="")] * _SPARE_ROWS])
     ]
     uses = [
         Group(
@@ -139,18 +172,21 @@ def _traits(sheet: Sheet) -> Group:
         )
         for place, trait in enumerate(sheet.traits)
     ]
-    used = [Group("Uses this session", uses, folded=True)] if uses else []
-    return Group("Traits", [*rows, *used], folded=True)
+    used = [Group("Uses this session", uses, folded=True, making=False)] if uses else []
+    held = len(sheet.traits)
+    listed = rows("More traits", every[:held], every[held:], shown=1 if held else 2)
+    return Group("Traits", [*listed, *used], folded=True, step=_TRAITS_STEP)
 
 
 def _wises(sheet: Sheet) -> Group:
-    wises = [*sheet.wises, *[""] * MOST_WISES][:MOST_WISES]
-    rows = [Text(f"wise_{n}", f"Wise {n + 1}", initial=w, limit=40) for n, w in enumerate(wises)]
-    return Group("Wises", rows, folded=True)
+    wises, held = [*sheet.wises, *[""] * MOST_WISES][:MOST_WISES], len(sheet.wises)
+    every = [Text(f"wise_{n}", f"Wise {n + 1}", initial=w, limit=40) for n, w in enumerate(wises)]
+    listed = rows("More wises", every[:held], every[held:], shown=1 if held else 2)
+    return Group("Wises", listed, folded=True, step=_TRAITS_STEP)
 
 
 def _marks(sheet: Sheet) -> Group:
-    rows = [
+    marks = [
         Group(
             name,
             [
@@ -161,7 +197,8 @@ def _marks(sheet: Sheet) -> Group:
         )
         for name, key in _marked(sheet)
     ]
-    return Group("Advancement", rows, folded=True, hint="Tests mark these by themselves.")
+    hint = "Tests mark these by themselves."
+    return Group("Advancement", marks, folded=True, hint=hint, making=False)
 
 
 def _rows(values: Values, prefix: str) -> list[str]:
@@ -173,6 +210,7 @@ def _rows(values: Values, prefix: str) -> list[str]:
 def _check_spare_rows(sheet: Sheet, values: Values) -> None:
     """A new row that was filled in but for its name would be dropped."""
     spare: dict[str, tuple[int, str, dict[str, tuple[object, ...]]]] = {
+        "skill": (0, "skill", {"value": (None,)}),
         "custom": (len(_custom(sheet)), "skill", {"value": (None, 0), "base": (WILL,)}),
         "trait": (len(sheet.traits), "trait", {"level": ("1",)}),
     }
@@ -205,6 +243,11 @@ def _read_ratings(sheet: Sheet, values: Values) -> Sheet:
         if value is not None or name not in ABILITIES:
             rating = _read_rating(sheet.rating(name), values, _key(name), value or 0)
             after = after.with_rating(name, rating)
+    for key in _once_each(values, _rows(values, "skill"), after.ratings):
+        name, value = values.text(key), values.number(f"{key}_value")
+        if not value:
+            raise Refusal(f"Give {name} a rating, or clear its row.", f"{key}_value")
+        after = after.with_rating(name, Rating(value=value))
     for key in _once_each(values, _rows(values, "custom"), STANDARD):
         name, value = values.text(key), values.number(f"{key}_value")
         rating = _read_rating(sheet.rating(name), values, key, value)
