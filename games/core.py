@@ -197,6 +197,7 @@ class Place(StrEnum):
     POST = "post"  # attached to a post from the reply box: calling or making a test
     STATUS = "status"  # by the scene's status line, and in the GM's panel
     CHARACTER = "character"  # on the sheet of `about`, and by them in the party panel
+    INLINE = "inline"  # wherever the game's own template puts it, by `display.inline`
     SETTINGS = "settings"  # on the campaign's rules page
 
 

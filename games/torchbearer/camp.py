@@ -7,12 +7,13 @@ from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values, fold
 from games.refusal import Refusal
 from games.results import Role
-from games.torchbearer import checks, levels, ordinary, picks, recovery, rolling
+from games.torchbearer import checks, leaving, levels, ordinary, picks, recovery, rolling
 from games.torchbearer.afflictions import afflict, relieve
 from games.torchbearer.attempt import Terms
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import RECOVERY, Condition
 from games.torchbearer.deeds import recorded
+from games.torchbearer.inventory import WORN
 from games.torchbearer.state import Character, Phase, Table, living, named
 from games.words import count
 
@@ -22,7 +23,11 @@ _PHASES = {
     Phase.TOWN: ("Enter town", "The party enters town."),
 }
 _FOUND, _NOTHING = "found", "nothing"
-_EDIBLE = re.compile(r"\b(rations?|food|(water|wine)(skins?)?)\b")
+_EDIBLE = re.compile(
+    r"\b(ration|food|provision|meal|bread|loaf|loaves|biscuit|hardtack|cheese|meat|jerky|sausage"
+    r"|ham|fish|stew|soup|pie|apple|fruit|berries|nut|mushroom|honey|game|forage"
+    r"|ale|beer|mead|cider|milk|(water|wine)(skin)?)s?\b"
+)
 
 
 def enter(table: Table, phase: Phase) -> Table:
@@ -69,7 +74,7 @@ def offers(table: Table) -> Iterator[Offer]:
 
 
 def _enter(table: Table, phase: Phase) -> Offer:
-    return Offer(
+    offer = Offer(
         phase.value,
         _PHASES[phase][0],
         lambda *_: enter(table, phase),
@@ -77,6 +82,7 @@ def _enter(table: Table, phase: Phase) -> Offer:
         prose="Set the scene",
         place=Place.STATUS,
     )
+    return leaving.with_bills(table, offer) if table.party.phase is Phase.TOWN else offer
 
 
 def _meal_reads(table: Table, character: int, item: str) -> list[str]:
@@ -103,12 +109,13 @@ def _eat(table: Table, who: Character) -> Offer:
             return after.say(f"{who.name} goes without food and drink.", about=[who.id])
         return _meal(table, who.id, "" if food == _FOUND else food.removeprefix("item:"))
 
-    edible = [name for name in who.sheet.carried if _EDIBLE.search(fold(name))]
-    others = [name for name in who.sheet.carried if name not in edible]
+    # A silver fish is treasure, and a honey-coloured hat is worn.
+    meals = (i for i in who.sheet.items if i.count and not i.value and i.slot not in WORN)
+    edible = dict.fromkeys(item.name for item in meals if _EDIBLE.search(fold(item.name)))
     options = [
         *([] if edible else [Option("", "Choose…")]),
-        *(Option(f"item:{name}", name) for name in (*edible, *others)),
-        Option(_FOUND, "Something found, or shared by a companion"),
+        *(Option(f"item:{name}", name) for name in edible),
+        Option(_FOUND, "Something else: found, bought or shared"),
         Option(
             _NOTHING,
             "Nothing: go without, and move on to other recovery",

@@ -9,13 +9,16 @@ from games.torchbearer import (
     camp,
     grind,
     levels,
+    lifestyle,
     light,
     ordinary,
+    pile,
     regaining,
     session,
     sheet_form,
     spells,
     tallies,
+    things,
     views,
 )
 from games.torchbearer.conflict import procedure as conflict
@@ -70,7 +73,7 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
 
     def copied(self, sheet: Sheet) -> Sheet:
         sheet = sheet.but(spent_fate=0, spent_persona=0, rested=(), prologue=0)
-        return sheet.with_traits_ready().but(conditions=(), tried=(), taxed=0, checks=0)
+        return sheet.with_traits_ready().but(conditions=(), tried=(), bill=(), taxed=0, checks=0)
 
     def tallied(self, procedure: Procedure) -> Mapping[tuple[int, str], int]:
         return tallies.of(procedure)
@@ -78,7 +81,18 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
     def offers(self, table: Table) -> Iterator[Offer]:
         yield from ordinary.offers(table)
         yield conflict.offer(table)
-        for part in (grind, light, camp, spells, levels, regaining, awards):
+        for part in (
+            grind,
+            light,
+            camp,
+            spells,
+            levels,
+            regaining,
+            awards,
+            lifestyle,
+            pile,
+            things,
+        ):
             yield from part.offers(table)
 
     def status(self, table: Table, onlooker: Onlooker) -> views.Status:

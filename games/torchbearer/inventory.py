@@ -23,7 +23,8 @@ BODY = {
 }
 SLOTS = (*BODY, PACK)
 PACKS = {"": (0, 0), "Satchel": (3, 1), "Backpack": (6, 2)}  # what it holds, and takes of the torso
-_STOWING = (PACK, "Belt", TORSO, "Hands, carried", "Pocket")  # the rest are for what is worn
+_STOWING = (PACK, "Belt", TORSO, "Hands, carried", "Pocket")
+WORN = frozenset(SLOTS).difference(_STOWING)
 MOST_IN_A_STACK, MOST_VALUE = 99, 20
 
 

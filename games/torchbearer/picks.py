@@ -3,7 +3,7 @@
 from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values, fold
 from games.refusal import Refusal
 from games.results import Role
-from games.torchbearer import casting, checks, recovery, traits
+from games.torchbearer import casting, checks, lifestyle, recovery, traits, treasure
 from games.torchbearer.attempt import Picks, Use
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
@@ -41,9 +41,12 @@ def fields(side: Side) -> Layout:
             Flag("press", "Even if I pass, let me spend for a bigger margin", meant.press),
         ]
     # What was chosen earlier is shown, since sending the form spends it.
-    folded = meant == Picks(trait=meant.trait, use=meant.use, spell=meant.spell)
+    folded = meant == Picks(
+        treasure=meant.treasure, trait=meant.trait, use=meant.use, spell=meant.spell
+    )
     return [
         *shown,
+        *treasure.fields(side),
         Group("Persona and Nature", nature, folded=folded),
         Group("Gear, supplies and more", [*more, _other(meant)], folded=folded),
     ]
@@ -119,6 +122,7 @@ def read(values: Values) -> Picks:
         persona=values.number("persona"),
         gear=values.text("gear"),
         supplies=values.text("supplies"),
+        treasure=treasure.read(values),
         dice=values.number("own_dice"),
         successes=values.number("own_successes"),
         reason=values.text("reason"),
@@ -167,6 +171,8 @@ def pay(side: Side) -> Table:
         table = table.say(
             f"{who.name} uses up supplies: {picks.supplies}.", about=[who.id], role=Role.STEP
         )
+    table = treasure.pay(table, who.id, picks.treasure)
+    table = lifestyle.charge_for_test(table, who.id, side.attempt.terms)
     if picks.successes:
         table = table.say(
             f"{who.name} takes {signed(picks.successes)}s for {picks.reason}.",

@@ -1,7 +1,7 @@
 """Building the pool, in the order that the rules give."""
 
 from games.refusal import Refusal
-from games.torchbearer import armoury, helping
+from games.torchbearer import armoury, helping, treasure
 from games.torchbearer.attempt import Picks, Pool, Use
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
@@ -52,8 +52,9 @@ def with_gift(pool: Pool) -> Pool:
 
 
 def check(side: Side, picks: Picks) -> None:
-    """Refuse a use of Nature that this skill rules out."""
+    """Refuse a use of Nature or treasure that this skill rules out."""
     skill = side.attempt.terms.skill
+    treasure.check(side, picks)
     if picks.nature and side.who.sheet.knows(skill):
         raise Refusal("Nature stands in only for a skill that you have not learned.", "nature")
     if picks.channel and skill in TOWN_ABILITIES:
@@ -78,6 +79,7 @@ def _late_parts(side: Side, picks: Picks) -> list[Part]:
     helpful = picks.use is Use.FOR and sheet.trait(picks.trait).level < 3
     return [
         (picks.trait, helpful - (picks.use is Use.AGAINST)),
+        *((spent.counted, spent.dice) for spent in picks.treasure),
         ("persona", picks.persona),
         ("channelled Nature", sheet.nature * picks.channel),
         *from_conditions(sheet, terms.skill, recovery=terms.recovers is not None),

@@ -1,11 +1,10 @@
 """What a step did to the sheets, kept so that a void can give back that and no more."""
 
-from collections import Counter
-
 from games.core import Frozen
-from games.torchbearer import death, deeds
+from games.torchbearer import death, deeds, inventory, stowing
 from games.torchbearer.conditions import Condition
-from games.torchbearer.sheet import Rating, Sheet
+from games.torchbearer.inventory import Item
+from games.torchbearer.sheet import Charge, Rating, Sheet
 from games.torchbearer.skills import NATURE
 from games.torchbearer.state import Table
 
@@ -23,9 +22,11 @@ class Change(Frozen):
     tried: tuple[Condition, ...]
     used_for: tuple[str, ...]
     used_against: tuple[str, ...]
-    used_up: tuple[str, ...]
+    used_up: tuple[str, ...] = ()  # by name alone, as earlier releases kept them
     ratings: dict[str, tuple[Rating, Rating]]
     cast: tuple[str, ...] = ()
+    taken: tuple[tuple[int, Item], ...] = ()  # each with its place in the inventory
+    charged: tuple[Charge, ...] = ()
 
 
 class Receipt(Frozen):
@@ -45,10 +46,6 @@ def receipt(before: Table, after: Table) -> Receipt:
     return Receipt(session=before.session, stint=before.party.stint, changes=changes, deeds=done)
 
 
-def _stock(sheet: Sheet) -> Counter[str]:
-    return sum((Counter({item.name: item.count}) for item in sheet.items), Counter())
-
-
 def _change(character: int, old: Sheet, new: Sheet) -> Change:
     traits = list(zip(old.traits, new.traits, strict=True))
     return Change(
@@ -62,7 +59,8 @@ def _change(character: int, old: Sheet, new: Sheet) -> Change:
         tried=tuple(each for each in new.tried if each not in old.tried),
         used_for=tuple(was.name for was, now in traits if now.used_for > was.used_for),
         used_against=tuple(was.name for was, now in traits if now.used_against > was.used_against),
-        used_up=tuple(_stock(old) - _stock(new)),
+        taken=inventory.missing(old.items, new.items),
+        charged=new.bill[len(old.bill) :],
         cast=tuple(name for name in old.prepared if name not in new.prepared),
         ratings={
             name: (old.rating(name), rating)
@@ -76,7 +74,8 @@ def refund(table: Table, *receipts: Receipt | None) -> Table:
     """Newest first. Deeds that the party still remembers are struck, and the rest subtracted."""
     given = [paid for paid in receipts if paid]
     recent = [paid for paid in given if paid.deeds and set(paid.deeds) <= table.party.deeds.keys()]
-    table = death.ask_again(table, deeds.strike(table, [k for paid in recent for k in paid.deeds]))
+    struck = deeds.strike(table, [key for paid in recent for key in paid.deeds])
+    table = death.ask_again(table, stowing.restocked(struck, table))
     for paid in given:
         table = _give_back(table if paid in recent else _subtract(table, paid), paid)
     return table
@@ -95,15 +94,35 @@ def _subtract(table: Table, paid: Receipt) -> Table:
 def _give_back(table: Table, paid: Receipt) -> Table:
     """What adds up the same in any order, and so is no deed."""
     for change in paid.changes:
+        table = _returned(table, change)
         sheet = table.sheet(change.character)
-        for name in change.used_up:
-            sheet = sheet.stocked(name, 1)
+        if paid.stint == table.party.stint:  # a later bill is for another visit
+            sheet = _uncharged(sheet, change)
         sheet = sheet.spending(change.fate, change.persona)
         # A use counts in its own session: once that has closed, there is nothing to give back.
         if paid.session >= table.session:  # later, if a close was undone
             sheet = _unused(sheet, change)
         table = table.with_sheet(change.character, sheet)
     return table
+
+
+def _returned(table: Table, change: Change) -> Table:
+    who = change.character
+    for name in change.used_up:
+        table = stowing.restocked(table.with_sheet(who, table.sheet(who).stocked(name, 1)), table)
+    for place, item in change.taken:
+        table = stowing.give_back(table, who, item, place)
+    return table
+
+
+def _uncharged(sheet: Sheet, change: Change) -> Sheet:
+    """The GM may have corrected a line's cost since, or struck it off."""
+    bill = list(sheet.bill)
+    for line in change.charged:
+        alike = [place for place, each in enumerate(bill) if each.what == line.what]
+        if alike:
+            del bill[max(alike, key=lambda place: (bill[place] == line, place))]
+    return sheet.but(bill=tuple(bill))
 
 
 def _repaid(sheet: Sheet, change: Change, *, same_phase: bool) -> Sheet:

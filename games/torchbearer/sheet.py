@@ -44,6 +44,17 @@ class Spell(Frozen):
     notes: str = ""
 
 
+class Charge(Frozen):
+    """A line of the bill in town."""
+
+    what: str
+    cost: NonNegativeInt
+
+    @property
+    def described(self) -> str:
+        return f"{self.what} {self.cost}"
+
+
 def rated(values: dict[str, int]) -> dict[str, Rating]:
     return {name: Rating(value=value) for name, value in values.items()}
 
@@ -75,6 +86,7 @@ class Sheet(Stored):
     tried: tuple[Condition, ...] = ()  # recoveries attempted in this camp or town phase
     pack: str = ""
     items: tuple[Item, ...] = ()
+    bill: tuple[Charge, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     dispositions: dict[str, int] = {}  # an NPC's own, by the kind of conflict
     notes: str = ""
@@ -101,6 +113,10 @@ class Sheet(Stored):
     @property
     def carried(self) -> list[str]:
         return list(dict.fromkeys(item.name for item in self.items if item.count))
+
+    @property
+    def lifestyle(self) -> int:
+        return sum(line.cost for line in self.bill)
 
     @property
     def has_free_instinct(self) -> bool:
@@ -161,6 +177,8 @@ class Sheet(Stored):
         """With more or fewer of an item, in the first stack that can bear it."""
         for place, item in enumerate(self.items):
             if item.name == name and item.count + change >= 0:
-                changed = item.but(count=item.count + change)
+                changed = item.with_count(item.count + change)
                 return self.but(items=(*self.items[:place], changed, *self.items[place + 1 :]))
+        if change > 0:  # its stack has been given away, and `stowing.restocked` finds it a slot
+            return self.but(items=(*self.items, Item(name=name, slot="", count=change)))
         return self

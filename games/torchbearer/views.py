@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.core import Onlooker
-from games.torchbearer import armoury, grind, inventory, levels, light, weapon_form
+from games.torchbearer import (
+    armoury,
+    grind,
+    inventory,
+    levels,
+    lifestyle,
+    light,
+    things,
+    weapon_form,
+)
 from games.torchbearer.advancement import needed
 from games.torchbearer.conditions import EFFECTS
 from games.torchbearer.sheet import Sheet, Trait
@@ -46,6 +55,7 @@ class SlotView:
     filled: int
     room: int
     items: list[str]
+    things: list[tuple[str, str]]  # the same, each with the key of its move
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +105,7 @@ def _slots(sheet: Sheet) -> list[SlotView]:
             inventory.filled(slot, items),
             inventory.room(slot, sheet.pack),
             [item.described for item in items if item.slot == slot],
+            [(item.described, things.key_of(item)) for item in items if item.slot == slot],
         )
         for slot in inventory.SLOTS
     ]
@@ -140,6 +151,7 @@ def facts(sheet: Sheet) -> dict[str, str]:
         "Checks": str(sheet.checks),
         "Conditions": ", ".join(sheet.conditions),
         "Pack": sheet.pack,
+        "Lifestyle": lifestyle.itemised(sheet),
     }
     for name in (*ABILITIES, *sheet.skills):
         rating = sheet.rating(name)
@@ -174,6 +186,7 @@ def table_facts(table: Table) -> dict[str, str]:
         "Phase": party.phase.capitalize(),
         "Turn": str(party.turn) if party.phase is Phase.ADVENTURE else "",
         "Light": ", ".join(_lights(table)),
+        "The pile": ", ".join(item.described for item in party.pile),
         "At death’s door": ", ".join(map(table.name, party.dying)),
         "Checks by the book": "on" if table.settings.by_the_book else "off",
         "Keep players guessing": "on" if table.settings.keep_guessing else "",
@@ -193,6 +206,8 @@ class Status:
     checks: list[str] | None  # who has any, in camp
     own: list[Character]  # the onlooker's, so that a choice of what to spend needs no other page
     party: Sequence[Character] = ()
+    pile: Sequence[inventory.Item] = ()
+    bills: Sequence[tuple[str, int, str]] = ()  # in town: whose, its Ob, and its lines
 
 
 def _cover(table: Table, lit: int) -> str:
@@ -223,4 +238,6 @@ def status(table: Table, onlooker: Onlooker) -> Status:
         checks=checks if party.phase is Phase.CAMP else None,
         own=[who for who in table.players if who.id in onlooker.characters],
         party=table.players,
+        pile=party.pile,
+        bills=lifestyle.bills(table),
     )

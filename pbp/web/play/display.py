@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 
 from django.http import QueryDict
 
-from games import core
+from games import core, fields
 from games.refusal import Refusal
 from games.words import listed
 from pbp import links
@@ -45,6 +45,12 @@ class Button:
     def bare(self) -> bool:
         """It asks nothing, so one press makes it."""
         return self.simple and not self.move.offer.prose
+
+    @property
+    def sent_by_choice(self) -> bool:
+        """Its form has a button for each way to make it, and needs no other."""
+        asked = fields.flatten(self.move.offer.fields)
+        return any(isinstance(field, fields.Choice) and field.buttons for field in asked)
 
     @property
     def leads(self) -> bool:
@@ -187,6 +193,15 @@ class SceneDisplay:
 
     def buttons(self, place: core.Place, about: int | None = None) -> Buttons:
         return self._buttons(self.moves(place, about), f"{place}-{about or 0}")
+
+    @cached_property
+    def _inline_moves(self) -> dict[tuple[str, int | None], Move]:
+        return {(move.offer.key, move.offer.about): move for move in self.moves(core.Place.INLINE)}
+
+    def inline(self, key: str, about: int | None = None) -> Button | None:
+        """For a game's template, which gives the move its place."""
+        move = self._inline_moves.get((key, about))
+        return self.button(move) if move else None
 
     @cached_property
     def status_buttons(self) -> Buttons:

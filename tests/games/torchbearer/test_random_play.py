@@ -20,6 +20,7 @@ from tests.games.replay import Recording, differences, state, twin
 
 RARE = {"award-condition": 0.1, "cancel": 0.3, "compromise": 0.1, "points": 0.3, "add-turn": 0.3}
 ON_DEATH = ("confirm-death", "spare")
+STACKS = ("thing-", "pile-")  # there is an offer for each, named for it as it stands
 OPENERS = {"call": 12, "conflict": 4, "test": 1, "recover": 2}
 
 
@@ -38,6 +39,8 @@ def weight(bench):
     def of(offer):
         if offer.waiting:
             return 12
+        if offer.key.startswith(STACKS):
+            return 0.03
         if offer.key in OPENERS:
             return OPENERS[offer.key] / (1 + 8 * len(bench.table.procedures))
         return RARE.get(offer.key, 3 if offer.rolls else 0.4)
@@ -257,6 +260,8 @@ def void_and_compare(game, entry):
     for made in other.dropped + other.reshaped:
         if made.rolls and made.entry not in voided.voided:
             return None
+        if made.key.startswith(STACKS):  # what was given away stays given
+            return None
         if made.procedure in other.ids and made.key not in ON_DEATH:
             return None
     if stages(voided, test) != stages(other.bench, other.ids.get(test)):
@@ -275,11 +280,11 @@ def voids_in_a_random_game(seed, steps=60, voids=4):
 
 
 def test_a_void_leaves_the_sheets_and_the_party_as_if_the_roll_had_never_been_made():
-    found = {
-        (seed, entry): unlike
-        for seed in (0, 2, 5, 6)
-        for entry, unlike in voids_in_a_random_game(seed).items()
-        if unlike is not None
-    }
+    found = {}
+    for seed in range(12):
+        compared = voids_in_a_random_game(seed).items()
+        found |= {(seed, entry): unlike for entry, unlike in compared if unlike is not None}
+        if len(found) >= 10:
+            break
     assert len(found) >= 10
     assert {case: unlike for case, unlike in found.items() if unlike} == {}
