@@ -17,12 +17,18 @@ def pytest_collection_finish():
 def new_table(db):
     """Makes a campaign with the usual cast. Its game is Dare unless another is named."""
     from games import registry
-    from tests.table import Table
+    from tests import table_copies
     from tests.third_game import dare
 
     registry.register(dare.GAME)
-    yield Table
+    yield table_copies.new_table
     del registry.GAMES[dare.GAME.key]
+
+
+@pytest.fixture
+def unchecked_queries(settings):
+    """For tests that load many pages. Others compare the same prepared queries with fresh ones."""
+    settings.CHECK_PREPARED = False
 
 
 @pytest.fixture

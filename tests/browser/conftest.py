@@ -29,7 +29,7 @@ def browser_type_launch_args(browser_type_launch_args):
 
 
 @pytest.fixture
-def window(browser, live_server):
+def window(browser, live_server, unchecked_queries):
     """Opens a window with cookies of its own, signed in as a Person if one is given.
 
     A script error or a blocked resource in any window fails the test.

@@ -88,7 +88,7 @@ def test_a_gm_viewing_as_a_player_changes_nothing(site):
 
 
 @pytest.mark.parametrize("junk", ["a\x00b", "9" * 30, "-1", "²"])
-def test_no_url_breaks_on_junk(site, junk):
+def test_no_url_breaks_on_junk(site, junk, unchecked_queries):
     data = dict.fromkeys(FIELDS.split(), junk)
     broken = []
     for person in (site.table.gm, site.table.player1):
