@@ -4,6 +4,7 @@ from itertools import count, takewhile
 
 from games.fields import Choice, Field, Group, Number, Option, Text, Values
 from games.refusal import Refusal
+from games.sections import rows
 from games.torchbearer import inventory
 from games.torchbearer.inventory import Item
 from games.torchbearer.sheet import Sheet
@@ -12,7 +13,7 @@ BLANK = Item(name="", slot="")
 ANY_SLOT = [Option("", "Wherever it fits"), *(Option(slot, slot) for slot in inventory.SLOTS)]
 VALUE_HINT = "Treasure and cash are worth dice, for each one, on a Resources test."
 _PACKS = [Option(pack, pack or "None") for pack in inventory.PACKS]
-_STARTING_ROWS, _SPARE_ROWS = 8, 2
+_STARTING_ROWS, _SPARE_ROWS = 11, 4
 
 
 def thing_fields(
@@ -65,16 +66,12 @@ def _row(place: int, item: Item, title: str) -> Group:
 
 def group(sheet: Sheet) -> Group:
     held = len(sheet.items)
-    rows = [_row(n, item, f"{item.slot}: {item.described}") for n, item in enumerate(sheet.items)]
-    more = range(held + 1, max(held + _SPARE_ROWS, _STARTING_ROWS))
+    filled = [_row(n, item, f"{item.slot}: {item.described}") for n, item in enumerate(sheet.items)]
+    blank = [_row(n, BLANK, "") for n in range(held, max(held + _SPARE_ROWS, _STARTING_ROWS))]
+    listed = rows("More items", filled, blank, shown=1 if held else 2)
     return Group(
         "Inventory",
-        [
-            Choice("pack", "Pack", _PACKS, sheet.pack),
-            *rows,
-            _row(held, BLANK, "Add an item"),
-            Group("Add more", [_row(place, BLANK, "") for place in more], folded=True),
-        ],
+        [Choice("pack", "Pack", _PACKS, sheet.pack), *listed],
         folded=True,
         hint=f"Clear an item’s name to strike it off. {VALUE_HINT}",
     )
