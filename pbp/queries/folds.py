@@ -198,8 +198,15 @@ def _groups(run: Sequence[Telling]) -> list[list[Telling]]:
     groups = pieces[:1]
     for piece in pieces[1:]:
         pair = Fold(None, groups[-1]), Fold(None, piece)
-        if all(fold.opens and not fold.results for fold in pair):
-            groups[-1] += piece  # steps with no result need only one line between them
+        mover = piece[0].post.character
+        goes_on = mover is not None and mover == groups[-1][-1].post.character
+        # Steps with no result need only one line between them, and none after their mover's test.
+        if (
+            all(fold.opens for fold in pair)
+            and not pair[1].results
+            and (goes_on or not pair[0].results)
+        ):
+            groups[-1] += piece
         else:
             groups.append(piece)
     return groups

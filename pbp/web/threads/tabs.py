@@ -39,7 +39,7 @@ class Tab:
 
 class Tabs:
     def __init__(self, display: SceneDisplay, choice: str | None) -> None:
-        """With no choice, the first move that is awaited is chosen."""
+        """With no choice, the first move that is awaited is chosen, or else what follows it."""
         self.display, self.asks = display, [ask for ask in display.asks if ask.mine]
         self._cards = sorted((card for card in display.cards if card.buttons), key=self._rank)
         several = display.viewer.gm and sum(card.mine for card in self._cards) > 1
@@ -49,8 +49,25 @@ class Tabs:
             choice = rulings.TOKEN
         elif choice is None:
             choice = next((str(card.row.number) for card in self._cards if card.mine), "")
+            choice = choice or self._following()
         self.card, self.move = self._find(choice)
         self.form = MoveForm(self.move, prefix="attached") if self.move else None
+
+    def _following(self) -> str:
+        """A next step for the viewer's own character that nobody waits for, like pooling a card."""
+        if self.asks or not self._in_scene:
+            return ""
+        owns = self.display.viewer.owns
+        moves = (button.move for button in self.display.status_buttons.own if button.leads)
+        return next((move.token for move in moves if move.actor and owns(move.actor)), "")
+
+    def leave_blocked(self) -> bool:
+        """Go on to the test's next step, if the chosen one can no longer be taken."""
+        if not (self.card and self.move and self.move.offer.blocked and self._lead(self.card)):
+            return False
+        self.card, self.move = self._find(str(self.card.row.number))
+        self.form = MoveForm(self.move, prefix="attached") if self.move else None
+        return True
 
     def _forgone(self, card: Card) -> list[Button]:
         """The table's moves that answer a card, as taking an action answers one's turn."""
@@ -83,6 +100,8 @@ class Tabs:
         return None, self.display.scene.find(self.display.viewer, choice) if choice else None
 
     def refill(self, sent: QueryDict, refusal: Refusal | None) -> None:
+        if refusal and not sent.get("body", "").strip() and self.leave_blocked():
+            return
         if self.move:
             self.form = MoveForm(self.move, sent, refusal, prefix="attached")
 
@@ -203,7 +222,11 @@ def asked_for(display: SceneDisplay, asked: QueryDict) -> Tabs:
     """As an address chooses. A link to a move that has gone chooses nothing."""
     choice = asked.get("move", asked.get("card"))
     tabs = Tabs(display, choice)
-    if choice and not tabs.choice and "keep" not in asked:
-        return Tabs(display, None)
+    if "keep" not in asked:  # which a page asks for while someone is writing
+        if tabs.leave_blocked():
+            return tabs
+        spent = tabs.card and tabs.move and tabs.move.offer.blocked
+        if choice and (spent or not tabs.choice):
+            return Tabs(display, None)
     tabs.prefill(asked)
     return tabs
