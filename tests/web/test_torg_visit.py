@@ -40,7 +40,7 @@ def test_each_step_of_a_round_follows_the_last_with_no_wait_for_the_gm(table, lo
         sent = form.pressing("send").send(answers.get(key), htmx=htmx)
         form = form.again(sent) if htmx else brisa.form(path=sent.url)
         assert len(pressed) < 9
-    assert pressed == ["resist", "test", "spend", "stand", "draw", "pool"]
+    assert pressed == ["resist", "test", "spend", "draw", "pool"]
     state = gm.state()
     assert state.sheet(THUG).damage.dead and len(state.shared.pool(BRISA)) == 1
     assert [wait.who for row in table.open_tests() for wait in row.waits.all()] == ["Zoë O’Hara"]
