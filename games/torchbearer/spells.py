@@ -48,6 +48,7 @@ def _cast(table: Table, who: Character) -> Offer:
         others = [each for each in test.fields if getattr(each, "name", "") != "skill"]
         return [Choice("spell", "Spell or invocation", options), *others]
 
+    ready = spells.keys() & who.sheet.prepared
     return replace(
         test,
         key="cast",
@@ -55,7 +56,7 @@ def _cast(table: Table, who: Character) -> Offer:
         run=run,
         fields=Later(fields),
         preview=preview,
-        blocked=test.blocked or ("" if who.sheet.prepared else f"{who.name} has none prepared."),
+        blocked=test.blocked or ("" if ready else f"{who.name} has none prepared."),
         prose="How do you cast it?",
     )
 
