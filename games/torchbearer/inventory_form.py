@@ -59,9 +59,10 @@ def read_new(values: Values, key: str) -> Item | None:
 
 def _row(place: int, item: Item, title: str) -> Group:
     key = f"item_{place}"
-    name, *numbers = thing_fields(key, item)
+    name, *numbers, value = thing_fields(key, item)
     where = Choice(f"{key}_slot", "Where", ANY_SLOT[bool(item.name) :], item.slot)
-    return Group(title, [name, where, *numbers], layout="row", folded=bool(title))
+    treasure = Group("", [value], layout="row", making=False)
+    return Group(title, [name, where, *numbers, treasure], layout="row", folded=bool(title))
 
 
 def group(sheet: Sheet) -> Group:

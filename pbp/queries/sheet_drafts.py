@@ -20,3 +20,10 @@ def made_so_far(campaign: Campaign, draft: SheetDraft) -> making.Made:
     settings = game.settings_type.model_validate(campaign.rules)
     sheet = game.sheet_type.model_validate(draft.sheet)
     return making.made(game, settings, draft.name, sheet, draft.answers, npc=draft.npc)
+
+
+def origin_of(campaign: Campaign, draft: SheetDraft) -> dict[str, str]:
+    """What it began from. Its address says so too, for when it has no row, or has lost it."""
+    names = [pregen.name for pregen in campaign.rulebook.pregens]
+    origin = {"from": str(names.index(draft.name))} if draft.name in names else {}
+    return origin | ({"npc": "1"} if draft.npc else {})

@@ -48,14 +48,13 @@ def finishing_of(draft: SheetDraft) -> Event | None:
     return events[0] if events else None
 
 
-def finished_with(finishing: Event, new: Save) -> bool:
+def finished_with(finishing: Event, typed: Answers) -> bool:
     """Whether these are the very answers that were sent with Finish."""
-    return finishing.once.endswith(_digest(new))
+    return finishing.once.endswith(_digest(typed))
 
 
-def _digest(new: Save) -> str:
-    text = json.dumps([new.step, new.changes], sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+def _digest(typed: Answers) -> str:
+    return hashlib.sha256(json.dumps(typed, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def _name_in_ledger(draft: SheetDraft) -> str:
@@ -92,10 +91,10 @@ def turn_to(draft: SheetDraft, step: str) -> None:
 
 
 @transaction.atomic
-def finish(by: Submission, draft: SheetDraft, made: Made, last: Save) -> Event:
+def finish(by: Submission, draft: SheetDraft, made: Made, typed: Answers) -> Event:
     """However often and from wherever it is sent, one draft makes one character."""
     name = _name_in_ledger(draft)
-    by = replace(by, once=name + _digest(last), draft=name)
+    by = replace(by, once=name + _digest(typed), draft=name)
     try:
         event = (sheets.make_npc if draft.npc else sheets.make_character)(by, made.name, made.sheet)
     except AlreadySent as sent:

@@ -23,7 +23,7 @@ from pbp.access import Viewer
 from pbp.actions.characters import drafts
 from pbp.campaigns.models import Event
 from pbp.keys import long_key
-from pbp.queries.sheet_drafts import made_so_far
+from pbp.queries.sheet_drafts import made_so_far, origin_of
 from pbp.state import stored
 from pbp.web import guards, responses
 from pbp.web.characters.clashes import as_sent, clash
@@ -35,17 +35,12 @@ _ANSWERS = TypeAdapter(dict[str, list[str]])
 _KEY_LENGTH = 32
 
 
-def _origin(request: HttpRequest) -> dict[str, str]:
-    """What a draft begins from, which its address says until it has been saved."""
-    return {name: request.GET[name] for name in ("from", "npc") if name in request.GET}
-
-
 def _find(request: HttpRequest, viewer: Viewer, key: str) -> SheetDraft:
     if viewer.seat is None or viewer.borrowed or len(key) > _KEY_LENGTH:
         raise Http404
     draft = SheetDraft.objects.filter(seat=viewer.seat, key=key).first()
     if draft is None:
-        game, origin = viewer.campaign.rulebook, _origin(request)
+        game, origin = viewer.campaign.rulebook, request.GET
         pregen = {str(n): each for n, each in enumerate(game.pregens)}.get(origin.get("from", ""))
         name, sheet = (pregen.name, pregen.sheet) if pregen else ("", game.sheet_type())
         npc = viewer.gm and "npc" in origin
@@ -67,6 +62,7 @@ class Page:
     def __post_init__(self) -> None:
         self.made = made_so_far(self.viewer.campaign, self.draft)
         keys, asked = [each.key for each in self.made.steps], self.request.GET.get("step")
+        self.gone = bool(asked) and asked not in keys  # an earlier answer may take a step away
         self.place = next((keys.index(key) for key in (asked, self.draft.step) if key in keys), 0)
 
     @cached_property
@@ -89,7 +85,7 @@ class Page:
         return changes
 
     def url(self, step: Step, **more: str) -> str:
-        query = urlencode({"step": step.key, **_origin(self.request), **more})
+        query = urlencode({"step": step.key, **origin_of(self.viewer.campaign, self.draft), **more})
         return f"{self.request.path}?{query}"
 
     def go(self, step: Step, **more: str) -> HttpResponse:
@@ -109,6 +105,14 @@ class Page:
         refused = self.request.method == "POST"
         return responses.show(self.request, "characters/step.jinja", context, refused=refused)
 
+    def hand_back(self, new: drafts.Save, why: str, finished: str = "") -> HttpResponse:
+        """Answers that cannot be saved: in their step's form, or if it has gone, in the notice."""
+        if not self.gone:
+            return self.show(self.step.answers(new.changes), new.drawn, Refusal(why), finished)
+        typed = "; ".join(filter(None, map(", ".join, _typed(self.request).values())))
+        refusal = Refusal(f"{why} It held: {typed or 'nothing'}.")
+        return self.show(self.step.answers(self.kept), self.kept, refusal, finished)
+
 
 def _plain(answers: Answers) -> dict[str, list[str]]:
     """PostgreSQL's JSON cannot hold a NUL."""
@@ -121,9 +125,13 @@ def _sent(page: Page) -> drafts.Save:
         drawn = _ANSWERS.validate_json(sent.get("drawn", ""))
     except ValidationError:  # a script's form, in which every answer is meant
         drawn = _plain(page.kept)
-    changes = page.step.changes(_plain(answers_in(sent)))
+    changes = page.step.changes(_typed(page.request))
     token = "".join(filter(str.isalnum, sent.get("once", "")))[:_KEY_LENGTH]
     return drafts.Save(page.step.key, changes, drawn, token, pressed="keep" not in sent)
+
+
+def _typed(request: HttpRequest) -> Answers:
+    return _plain(answers_in(request.POST))
 
 
 @guards.for_players
@@ -131,7 +139,8 @@ def _sent(page: Page) -> drafts.Save:
 def start(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """A draft has its address before it has a row, so a reload finds whatever has been typed."""
     url = links.to("character-draft", viewer.campaign.slug, long_key())
-    return redirect(f"{url}?{urlencode(_origin(request))}".rstrip("?"))
+    origin = {name: request.GET[name] for name in ("from", "npc") if name in request.GET}
+    return redirect(f"{url}?{urlencode(origin)}" if origin else url)
 
 
 @guards.for_players
@@ -145,10 +154,15 @@ def step(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return page.show(page.step.answers(page.kept), page.kept, refusal)
     new = _sent(page)
     if not new.pressed:
-        with suppress(Refusal):  # the text is still on its page, whose buttons will say why
-            drafts.save(page.draft, new)
+        if not page.gone:
+            with suppress(Refusal):  # the text is still on its page, whose buttons will say why
+                drafts.save(page.draft, new)
         return HttpResponse(status=204)
-    return _too_late(page, new, finishing) if finishing else _press(page, new)
+    if finishing:
+        return _too_late(page, new, finishing)
+    if page.gone:
+        return page.hand_back(new, "That step is no longer asked of this character.")
+    return _press(page, new)
 
 
 def _sheet_url(viewer: Viewer, finishing: Event) -> str:
@@ -158,10 +172,11 @@ def _sheet_url(viewer: Viewer, finishing: Event) -> str:
 def _too_late(page: Page, new: drafts.Save, finishing: Event) -> HttpResponse:
     """A second press goes to the character. Text from another tab is handed back."""
     url = _sheet_url(page.viewer, finishing)
-    if new.changes == new.drawn or drafts.finished_with(finishing, new):
+    untouched = not page.gone and new.changes == new.drawn
+    if untouched or drafts.finished_with(finishing, _typed(page.request)):
         return redirect(url)
-    refusal = Refusal("This character is already finished, so these answers were not saved.")
-    return page.show(page.step.answers(new.changes), new.drawn, refusal, finished=url)
+    why = "This character is already finished, so these answers were not saved."
+    return page.hand_back(new, why, finished=url)
 
 
 def _save(page: Page, new: drafts.Save) -> SheetDraft | HttpResponse:
@@ -197,7 +212,7 @@ def _press(page: Page, new: drafts.Save) -> HttpResponse:
     if faulty := next((each for each in page.steps if each.refusal), None):
         return page.go(faulty, check="1")
     try:
-        finishing = drafts.finish(submission(request, viewer), saved, page.made, new)
+        finishing = drafts.finish(submission(request, viewer), saved, page.made, _typed(request))
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return page.go(page.steps[0] if refusal.field == sections.NAME else page.step)
