@@ -7,7 +7,7 @@ from games.core import Dice, Offer, Place
 from games.fields import Flag, Group, Number, Text, Values
 from games.refusal import Refusal
 from games.results import Role
-from games.torg import harm, possibilities
+from games.torg import harm, possibilities, squads
 from games.torg.blow import Blow
 from games.torg.blows import changing
 from games.torg.damage import Effects, from_table
@@ -68,6 +68,8 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
         )
     elif who.npc:
         yield offer("dismiss", "Take out of the scene", partial(_dismiss, table, who))
+    if who.squad:
+        yield from squads.offers(table, who)
 
 
 def _dismiss(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:

@@ -191,6 +191,8 @@ def _ends_scene(step: Step) -> bool:
 
 
 def _can_go(step: Step) -> bool:
+    if isinstance(step, Rise):  # it may have been part of a squad's move
+        return step.beat is not None
     return isinstance(step, Fatigue) or (isinstance(step, Hit) and step.blow is not None)
 
 

@@ -18,6 +18,7 @@ from games.torg import (
 )
 from games.torg.action import counter, opening
 from games.torg.action.procedure import Action
+from games.torg.action.volley import Volley
 from games.torg.blow import Blow
 from games.torg.blows import changing, resisting
 from games.torg.blows.several import SeveralBlows
@@ -43,7 +44,7 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     party_type = Party
     shared_type = Deck
     settings_type = Settings
-    procedure_types = (Action, Blow, SeveralBlows, Plea, Trade, Surplus, turns.Turn)
+    procedure_types = (Action, Volley, Blow, SeveralBlows, Plea, Trade, Surplus, turns.Turn)
     pregens = PREGENS
     orders = (*counter.ORDERS, resisting.ORDER)
     npc_number = "Value of every attribute and skill"

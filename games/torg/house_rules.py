@@ -25,8 +25,9 @@ _GROUPS: dict[str, list[Number | Flag]] = {
         Flag("carry_over", "Pools carry over, with no refill"),
         Flag(
             "bluff",
-            "Always ask the GM whether a foe counters",
-            hint="It is slower, but an instant die never betrays that a foe is an ord.",
+            "Keep the players guessing",
+            hint="The GM is asked whether a foe spends, counters or resists, even one who cannot. "
+            "It is slower, but no quick answer betrays an ord.",
         ),
     ],
     "Damage": [

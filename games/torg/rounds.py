@@ -6,7 +6,7 @@ from functools import partial
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Choices, Flag, Group, Layout, Number, Option, Values
 from games.results import Role
-from games.torg import harm
+from games.torg import harm, squads
 from games.torg.damage import MINUTE
 from games.torg.damage_record import Time
 from games.torg.drama import deck, earning, glory, surplus
@@ -28,10 +28,8 @@ from games.torg.table import (
     condition_on,
     dismiss,
     in_scene,
-    introduce,
     is_known,
     out_of_actions,
-    people,
     use_action,
 )
 from games.torg.task import following, standing
@@ -96,8 +94,9 @@ def offers(table: Torg) -> Iterator[Offer]:
 
 
 def round_fields(table: Torg) -> Layout:
-    strangers = people(npc for npc in table.npcs if not is_known(table, npc.id))
-    joining = [Choices("joining", "NPCs who join in", options=strangers)] if strangers else []
+    strangers = [npc for npc in table.npcs if not is_known(table, npc.id)]
+    options = squads.wholes(strangers)
+    joining = [Choices("joining", "NPCs who join in", options=options)] if options else []
     if table.party.round:
         return [Group("Reinforcements", joining, folded=True)] if joining else []
     return [_DRAMATIC, *joining]
@@ -134,8 +133,8 @@ def _pass_time(table: Torg, seconds: int) -> Torg:
 
 
 def next_round(table: Torg, values: Values, dice: Dice) -> Torg:
-    for who in map(int, values.many("joining")):
-        table = introduce(table, who)
+    joining = squads.chosen(table, values.many("joining"))
+    table = squads.introduce(table, [who for who in joining if not is_known(table, who)])
     last = table.party.round
     if last:
         table = following.close_round(table)

@@ -16,7 +16,7 @@ class Settings(Stored):
     allowance: int = 10
     cap: int | None = None
     carry_over: bool = False
-    bluff: bool = False  # a foe always seems able to counter
+    bluff: bool = False  # keep the players guessing: a foe always seems able to spend
     drama_deck: bool = True
     hand: int = 4
 

@@ -42,6 +42,20 @@ class Defence(Frozen):
     replaced: "Defence | None" = None  # an earlier one of this round, which a void brings back
 
 
+class Call(Frozen):
+    """One of the GM's calls, to be made again. It may hold numbers that are hidden."""
+
+    answers: dict[str, tuple[str, ...]]
+    procedure: int
+    scene: int
+    beat: int
+    aside: tuple[int, ...] = ()  # those of the party who could not read it
+
+    @property
+    def who(self) -> frozenset[str]:
+        return frozenset((*self.answers.get("who", ()), *self.answers.get("also", ())))
+
+
 class Party(Stored):
     scene: int = 1
     seconds: int = 0  # of game time, in this scene
@@ -55,6 +69,7 @@ class Party(Stored):
     rallied: tuple[int, ...] = ()
     glory: int | None = None  # the action whose die total allows a Glory card
     earlier_glory: tuple[int, ...] = ()  # others that allow it, should that one be voided
+    calls: dict[int, Call] = {}  # in the order in which they were made
     tasks: dict[int, Task] = {}  # the latest dramatic tasks and chases, by their numbers
 
 

@@ -9,6 +9,7 @@ from games.core import Dice, Offer, Onlooker, Procedure
 from games.fields import Values
 from games.results import Result, Role
 from games.torg import rounds
+from games.torg.action import again
 from games.torg.action.attempt import Attempt
 from games.torg.table import Someone, Torg, actions_left, cannot_act, in_scene, is_hero
 from games.torg.task import steps as task_steps
@@ -68,7 +69,12 @@ class Turn(Procedure):
     def _offers(self, table: Torg) -> Iterator[Offer]:
         if self.spent:
             label = f"Start round {self.round + 1}"
-            yield replace(round_offer(table), label=label, waiting="move the round on")
+            yield replace(
+                round_offer(table),
+                label=label,
+                waiting="move the round on",
+                forgoes=again.villains_move(table),
+            )
         elif not self.heroes:
             yield Offer(
                 "hand_over",
@@ -76,7 +82,7 @@ class Turn(Procedure):
                 lambda values, dice: self._hand_over(table),
                 waiting="act for the villains",
                 prose="What do the villains do?",
-                forgoes="call",
+                forgoes="again" if again.due(table) else "call",
             )
         else:
             for who in self._awaited(table):
@@ -95,7 +101,7 @@ class Turn(Procedure):
         """Someone with an action open is awaited on its card, and here only if they are last."""
         steps = {
             action.terms.who: action.step
-            for action in table.procedures.values()
+            for _, action in sorted(table.procedures.items())
             if isinstance(action, Attempt) and not (action.done or action.terms.defending)
         }
         ready = [

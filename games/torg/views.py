@@ -1,9 +1,11 @@
 """What the templates get for a sheet and for the scene's status."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.core import Onlooker
+from games.torg import squads
 from games.torg.chart import CHART, Column
 from games.torg.damage import MINUTE
 from games.torg.drama.cards import Card
@@ -126,6 +128,7 @@ class Place:
     hand: Sequence[Face]  # only for its holder
     pool: Sequence[Face]
     id: int = 0
+    members: Sequence["Place"] = ()  # if it is a squad's
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +154,7 @@ def status(table: Torg, onlooker: Onlooker) -> Status:
         scene=party.scene,
         clock=clock(party.seconds),
         round=party.round,
-        places=[_place(table, who, onlooker) for who in in_scene(table)],
+        places=[_shared_place(table, group, onlooker) for group in squads.grouped(in_scene(table))],
         dealt=table.settings.drama_deck and deck.shuffles > 0,
         pile=len(deck.pile),
         last_discard=deck.discards[-1].name if deck.discards else "",
@@ -161,6 +164,17 @@ def status(table: Torg, onlooker: Onlooker) -> Status:
 
 def _faces(cards: Sequence[Card]) -> list[Face]:
     return [Face(card.name, card.effect) for card in cards]
+
+
+def _shared_place(table: Torg, group: list[Someone], onlooker: Onlooker) -> Place:
+    members = [_place(table, who, onlooker) for who in group]
+    if len(members) == 1:
+        return members[0]
+    plights = Counter(member.plight for member in members if member.plight)
+    notes = [f"{number} {plight}" for plight, number in plights.items()]
+    if acted := sum(not actions_left(table, who.id) for who in group):
+        notes.append(f"{acted} {'has' if acted == 1 else 'have'} acted")
+    return Place(squads.label(group), True, "", " · ".join(notes), (), (), (), members=members)
 
 
 def _place(table: Torg, who: Someone, onlooker: Onlooker) -> Place:

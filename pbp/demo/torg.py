@@ -191,8 +191,8 @@ def _first_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> N
         target=MARIT,
         text="“The previous owner,” he says. “There is a form for this.” What he takes from the "
         "drawer is not a form.",
+        until=lambda: _latest(gm).margin < 0,
     )
-    gm.move("roll", actor=COMPTROLLER, until=lambda: _latest(gm).margin < 0)
     gm.move("spend", actor=COMPTROLLER)
     anselme.move(
         "counter",
@@ -237,10 +237,10 @@ def _second_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> 
         "diesel. She has stood up in worse on the way to school.",
     )
     gm.move("damage", about=DINAH, source="The lamp, off its bearings", total=20)
-    gm.move("call", who=COMPTROLLER, skill="energy weapons", target=ANSELME)
     gm.move(
-        "roll",
-        actor=COMPTROLLER,
+        "call",
+        who=COMPTROLLER,
+        target=ANSELME,
         text="“Page ninety,” says the Comptroller, taking aim along the slope of the floor, "
         "“is overdue.”",
         until=lambda: _latest(gm).margin < 0,

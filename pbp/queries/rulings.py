@@ -139,7 +139,9 @@ def _label(move: Move) -> str:
 def _ready(move: Move) -> bool:
     """Whether it can start chosen: nobody acts for a player, or meets an error, by default."""
     try:
-        fields.read(move.offer.fields, fields.prefilled(move.offer.fields))
+        values = fields.read(move.offer.fields, fields.prefilled(move.offer.fields))
+        if move.offer.preview:  # it refuses what no single field can, such as an empty call
+            move.offer.preview(replace(values, narrated=True))
     except Refusal:
         return False
     return not move.proxy

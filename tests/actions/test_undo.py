@@ -95,7 +95,6 @@ def attacked(torg_table, loaded_dice):
     edits = [edit(torg_table, who, armour=2) for who in (1, 2)]
     loaded_dice(1)
     torg_table.gm.move("call", who=3, skill="unarmed combat", target=1, stakes="The Bell")
-    torg_table.gm.move("roll")
     return edits
 
 

@@ -39,10 +39,9 @@ def test_a_fight_from_the_deal_to_the_sessions_close(window, table, loaded_dice)
 
     # The Duke swings at Brisa, and her ally counters his possibility.
     call = {"Who": "Duke", "Skill or attribute": "Melee Weapons", "Target": "Brisa"}
+    loaded_dice(5)
     move(gm, "Call for an action", call)
     swing = card(gm, "melee weapons against Brisa")
-    loaded_dice(5)
-    move(gm, "Roll")
     expect(swing).to_contain_text("total 7")
     move(gm, "Spend a possibility")
     expect(swing).to_contain_text("counter or let it go")

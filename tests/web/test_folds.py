@@ -97,7 +97,6 @@ def test_a_round_is_a_rule_and_an_attack_hides_its_notation(torg_table, loaded_d
     table.gm.move("round", text="They close in.")
     loaded_dice(2, 2)  # the round's card may give the villains a second die
     table.gm.move("call", who=3, skill="fire combat", target=1)
-    table.gm.move("roll", actor=3)
     table.gm.move("stand", actor=3)
     if old:
         as_release_0_1_stored_them()

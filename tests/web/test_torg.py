@@ -36,7 +36,6 @@ def test_with_one_possibility_left_two_tabs_spend_it_once(table, loaded_dice, sa
 
 def test_when_two_counter_at_once_only_the_first_pays_and_the_second_keeps_the_text(table):
     table.gm.move("call", who=DUKE, skill="fire combat", target=BRISA)
-    table.gm.move("roll")
     table.gm.move("spend")
     first, second = table.player2.tab("counter"), table.player1.tab("counter")
     first.send()
@@ -53,9 +52,8 @@ def test_every_gain_and_spend_is_in_the_characters_history(table):
 
 
 def test_voiding_a_hit_takes_back_its_damage_and_what_was_spent_on_it(table, loaded_dice):
-    table.gm.move("call", who=DUKE, skill="melee weapons", target=BRISA, damage=30)
     loaded_dice(19)
-    table.gm.move("roll")
+    table.gm.move("call", who=DUKE, skill="melee weapons", target=BRISA, damage=30)
     table.gm.move("stand")
     table.player1.move("resist")
     assert table.gm.state().sheet(BRISA).damage.wounds

@@ -10,6 +10,7 @@ from games.core import Procedure
 from games.torg import GAME
 from games.torg.action.procedure import DEFAULTS
 from pbp import sweep
+from pbp.actions.characters.npcs import add_npcs
 from pbp.play.models import Wait
 from tests.actions.turns import later
 
@@ -52,9 +53,53 @@ def stands(table, dice):
 @case("no counter")
 def no_counter(table, dice):
     table.gm.move("call", who=DUKE, skill="fire combat", target=BRISA)
-    table.gm.move("roll")
     table.gm.move("spend")
     assert newest((yield)).step == "die"
+
+
+def call_on_a_squad(table, **terms):
+    trooper = GAME.quick_npc(14)
+    add_npcs(table.gm.by, "Trooper", trooper, 2, squad=True)
+    table.gm.move("call", who="squad:Trooper", target=BRISA, **terms)
+
+
+@case("the defences are passive")
+def all_passive(table, dice):
+    call_on_a_squad(table, invite=True)
+    assert newest((yield)).step == "roll"
+
+
+@case("the rolls stand")
+def all_stand(table, dice):
+    dice(1, 1)
+    call_on_a_squad(table, forced=True)
+    assert not (yield).procedures
+    assert "None of 2 hits" in table.player1.read()
+
+
+@case("the blows are taken in full")
+def blows(table, dice):
+    dice(15, 15)
+    call_on_a_squad(table)
+    assert (yield).sheet(BRISA).damage.shock
+
+
+@case("no card is played")
+def no_card(table, dice):
+    table.gm.move("deal")
+    dice(19)
+    table.gm.move("call", who=DUKE, skill="taunt", target=BRISA)
+    table.gm.move("stand")
+    assert not (yield).procedures
+
+
+@case("no card is played against them")
+def no_card_against_many(table, dice):
+    table.gm.move("deal")
+    dice(19, 19)
+    call_on_a_squad(table, skill="taunt")
+    assert not (yield).procedures
+    assert "2 of 2 succeed" in table.player1.read()
 
 
 @case("the failure stands")

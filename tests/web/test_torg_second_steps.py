@@ -27,9 +27,8 @@ def void(table, nth):
 def hit(table, dice):
     """For 1 wound, a K and 3 shock."""
     value = 19 + table.gm.state().sheet(BRISA).armour
-    table.gm.move("call", who=DUKE, skill="fire combat", target=BRISA, difficulty=5, damage=value)
     dice(11)
-    table.gm.move("roll")
+    table.gm.move("call", who=DUKE, skill="fire combat", target=BRISA, difficulty=5, damage=value)
     table.gm.move("stand")
     return table.player1.move("take")
 
@@ -60,7 +59,9 @@ def test_a_void_works_the_damage_out_again_through_time_an_undo_and_an_edit(tabl
 
 
 def test_a_void_reaches_the_earlier_attack_that_met_the_defence(table, loaded_dice):
-    table.gm.move("call", who=DUKE, skill="fire combat", target=BRISA, value=14, damage=19)
+    table.gm.move(
+        "call", who=DUKE, skill="fire combat", target=BRISA, value=14, damage=19, later=True
+    )
     loaded_dice(19, 11)
     table.player1.move("defend")
     table.player1.move("stand")

@@ -8,9 +8,10 @@ from games.core import Frozen, Procedure, Rolled
 from games.torg.drama.cards import BOOST, Card
 from games.torg.possibilities import Payment
 from games.torg.table import Torg, is_npc
+from games.words import listed
 
 Step = Literal[
-    "difficulty", "defend", "roll", "spend", "counter", "die", "defence", "ruling", "failed"
+    "difficulty", "defend", "roll", "spend", "counter", "die", "defence", "foil", "ruling", "failed"
 ]
 Outcome = Literal["", "success", "failure", "defence", "foiled", "retried", "cancelled"]
 Use = Literal["die", "counter", "boost", "damage", "foil", "retry"]
@@ -35,10 +36,30 @@ class Terms(Frozen):
     up: bool = False
     stymied: bool = False
     unaware: tuple[int, ...] = ()
-    forced: bool = False  # the GM is asked about a counter, whoever could make one
+    forced: bool = False  # keep the players guessing: the GM is asked even with no choice to make
+    others: tuple[int, ...] = ()  # further targets of the one roll
+    penalty: int = 0  # for having them
+    purpose: str = ""  # in a dramatic task: "for step A"
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        return () if self.target is None else (self.target, *self.others)
+
+    @property
+    def adjustment(self) -> int:
+        return self.modifier - self.penalty
 
 
-class Footing(Frozen):
+class Guard(Frozen):
+    """What one target defends with."""
+
+    defence: int | None = None
+    passive: int | None = None  # what `defence` is without an active one
+    actively_defended: bool = False
+    defended_by: int | None = None  # the active defence that it meets, rolled or not
+
+
+class Footing(Guard):
     """What the sheets and the round gave when the die was rolled. Later edits leave it alone."""
 
     value: int
@@ -46,14 +67,12 @@ class Footing(Frozen):
     attribute: str
     flags: tuple[str, ...] = ()
     sealed: bool = False
-    defence: int | None = None
-    passive: int | None = None  # what `defence` is without an active one
-    actively_defended: bool = False
-    defended_by: int | None = None  # the active defence that it meets, rolled or not
+    others: dict[int, Guard] = {}  # of each further target
     weapon: str = ""
     damage: int | None = None
     beat: int = 0
     approved: str = ""
+    in_round: bool = False
 
 
 class Spend(Payment):
@@ -80,6 +99,10 @@ class Attempt(Procedure):
     invited: bool = False  # the GM asked that it wait for the target's defence
     unruled: bool = False  # a player rolled it on terms that the GM has yet to pass
     voided: bool = False  # one of its rolls was
+    other_blows: dict[int, int] = {}  # by further target
+    let_go: tuple[int, ...] = ()  # who chose to play no card against its outcome
+    volley: int | None = None  # the move of several NPCs whose entry holds its first die
+    apart: bool = False  # it did not end with the rest of that move, so it has its own line
 
     @property
     def actor(self) -> int:
@@ -101,17 +124,55 @@ class Attempt(Procedure):
 
     @property
     def total(self) -> int:
-        return self.stance.value + self.terms.modifier + self.from_cards("boost") + self.bonus
+        return self.stance.value + self.terms.adjustment + self.from_cards("boost") + self.bonus
 
     @property
     def difficulty(self) -> int | None:
+        """With several targets it is the lowest, since beating any one is a success."""
         if self.terms.difficulty is None and self.footing:
-            return self.footing.defence
+            guards = (self.footing, *self.footing.others.values())
+            return min((each.defence for each in guards if each.defence is not None), default=None)
         return self.terms.difficulty
 
     @property
     def margin(self) -> int | None:
         return None if self.difficulty is None else self.total - self.difficulty
+
+    @property
+    def per_target(self) -> list[Self]:
+        """The action as each target meets it. These are for reading, and are never stored."""
+        if not self.terms.others:
+            return [self]
+        found = []
+        for who in self.terms.targets:
+            footing = self.footing
+            if footing:
+                footing = footing.but(**dict(footing.others.get(who, ())), others={})
+            terms = self.terms.but(target=who, others=())
+            blow = self.blow if who == self.terms.target else self.other_blows.get(who)
+            found.append(self.but(terms=terms, footing=footing, blow=blow, other_blows={}))
+        return found
+
+    def with_guard(self, target: int, guard: Guard) -> Self:
+        footing = self.stance
+        if target == self.terms.target:
+            return self.but(footing=footing.but(**dict(guard)))
+        return self.but(footing=footing.but(others={**footing.others, target: guard}))
+
+    def with_blow(self, target: int | None, blow: int | None) -> Self:
+        if target == self.terms.target:
+            return self.but(blow=blow)
+        blows = {**self.other_blows, target: blow}
+        return self.but(other_blows={who: each for who, each in blows.items() if each})
+
+    @property
+    def damage(self) -> int | None:
+        return self.stance.damage if self.terms.damage is None else self.terms.damage
+
+    @property
+    def routine(self) -> bool:
+        """One of a round's attempts on a defence, whose failure needs no word from the GM."""
+        return self.stance.in_round and self.terms.difficulty is None
 
     @property
     def live(self) -> bool:
@@ -140,7 +201,11 @@ class Attempt(Procedure):
 
     def hides_difficulty(self, table: Torg) -> bool:
         terms = self.terms
-        return terms.hidden or (terms.difficulty is None and is_npc(table, terms.target))
+        at_npc = any(is_npc(table, who) for who in terms.targets)
+        return terms.hidden or (terms.difficulty is None and at_npc)
+
+    def keeps_guessing(self, table: Torg) -> bool:
+        return self.terms.forced or table.settings.bluff
 
     def hides_value(self, table: Torg) -> bool:
         return is_npc(table, self.terms.who)
@@ -167,13 +232,13 @@ class Attempt(Procedure):
     def named(self) -> list[int]:
         """Whom its title names. An active defence leaves the attacker out."""
         terms = self.terms
-        target = None if terms.defending else terms.target
-        return [who for who in (terms.who, target) if who is not None]
+        targets = () if terms.defending else terms.targets
+        return [who for who in (terms.who, *targets) if who is not None]
 
     def described(self, table: Torg) -> str:
         terms = self.terms
         if terms.defending:
             return f"active defence with {terms.skill}"
-        return terms.skill + (
-            "" if terms.target is None else f" against {table.name(terms.target)}"
-        )
+        if terms.target is None:
+            return f"{terms.skill} {terms.purpose}".strip()
+        return f"{terms.skill} against {listed(map(table.name, terms.targets))}"

@@ -91,7 +91,7 @@ def _able(table: Torg, action: Attempt) -> list[Someone]:
 
 def _by_order(table: Torg, action: Attempt) -> int | None:
     for who in _able(table, action):
-        if who.id == action.terms.target and WHEN_TARGET in who.orders:
+        if who.id in action.terms.targets and WHEN_TARGET in who.orders:
             return who.id
     return None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from games.core import Offer
-from games.torg.action.attempt import Attempt, Terms
+from games.torg.action.attempt import Attempt, Guard, Terms
 from games.torg.table import Torg
 
 
@@ -14,8 +14,12 @@ def _actions(table: Torg) -> list[Attempt]:
 
 
 def _guards(defence: Terms, attack: Terms) -> bool:
-    aimed = (attack.target, attack.defence) == (defence.who, defence.skill)
+    aimed = defence.who in attack.targets and attack.defence == defence.skill
     return defence.defending and aimed and not attack.defending
+
+
+def meets(attack: Attempt, defence: Attempt) -> bool:
+    return any(_meets(each, defence) for each in attack.per_target)
 
 
 def _meets(attack: Attempt, defence: Attempt) -> bool:
@@ -29,7 +33,7 @@ def _meets(attack: Attempt, defence: Attempt) -> bool:
 
 
 def attacks_on(table: Torg, defence: Attempt) -> list[Attempt]:
-    return [attack for attack in _actions(table) if _meets(attack, defence)]
+    return [attack for attack in _actions(table) if meets(attack, defence)]
 
 
 def facing(table: Torg, defence: Attempt) -> tuple[int, ...]:
@@ -46,15 +50,24 @@ def to_be_rolled(table: Torg, attack: Terms) -> int | None:
 
 def refooted(table: Torg, attack: Attempt, defence: Attempt) -> Attempt:
     """The attack against that defence as it stands: the passive one, if it has no roll."""
-    footing, passive = attack.stance, attack.stance.passive
+    passive = attack.stance.others.get(defence.actor, attack.stance).passive
     if passive is None:
         passive = table.sheet(defence.actor).value(defence.terms.skill).value
-    footing = footing.but(
+    guard = Guard(
         defence=max(0, defence.total) if defence.live else passive,
+        passive=passive,
         actively_defended=defence.live,
         defended_by=defence.id,
     )
-    return attack.but(footing=footing)
+    return attack.with_guard(defence.actor, guard)
+
+
+def brought_up_to_date(table: Torg, attack: Attempt) -> Attempt:
+    """For an attack that is not on the table itself, and so is not told of a defence's changes."""
+    for defence in _actions(table):
+        if meets(attack, defence):
+            attack = refooted(table, attack, defence)
+    return attack
 
 
 def unfinished(table: Torg, attack: Attempt) -> Attempt | None:
@@ -63,7 +76,7 @@ def unfinished(table: Torg, attack: Attempt) -> Attempt | None:
         return None
     for defence in _actions(table):
         awaited = defence.rolls or attack.invited or not defence.voided
-        if awaited and not defence.done and _meets(attack, defence):
+        if awaited and not defence.done and meets(attack, defence):
             return defence
     return None
 
@@ -73,7 +86,7 @@ def offers(table: Torg, attack: Attempt) -> Iterator[Offer]:
     defence = unfinished(table, attack)
     for offer in defence.offers(table) if defence else ():
         if offer.waiting:
-            defender = offer.by == attack.terms.target
+            defender = offer.by in attack.terms.targets
             yield replace(
                 offer,
                 key=f"defence_{offer.key}",

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from games.core import Dice, Offer, Preview
-from games.fields import Choice, Field, Group, Later, Option, Text, Values
-from games.torg.action import rolling, terms, turn
+from games.fields import Choice, Choices, Field, Group, Option, Text, Values
+from games.torg.action import again, calling, rolling, terms, turn
 from games.torg.action.attempt import Terms
 from games.torg.action.procedure import Action
 from games.torg.sheet import Sheet
@@ -23,22 +23,19 @@ _WHEN = Choice(
     radio=True,
     hint="The GM rules on a roll made now, unless it is a plain one against a target’s defence.",
 )
+_SEVERAL = "One roll is judged against each, less a penalty that the GM sets."
 _MODIFIER = Group("Modifier", [terms.modifier_field()], folded=True)
 _ASK_FIRST = Group("Ask the GM first", [_WHEN], folded=True)
 _DEFENCE = (Choice("skill", "Defend with", options=[Option(name, name) for name in DEFENCES]),)
 
 
 def offers(table: Torg) -> Iterator[Offer]:
-    yield Offer(
-        "call",
-        "Call for an action",
-        partial(_call, table),
-        fields=Later(partial(terms.form, table)),
-        prose="Set the scene",
-    )
+    yield calling.offer(table)
+    yield from again.offers(table)
     foes = people(who for who in in_scene(table) if who.npc)
     for who in table.players:
         attack: list[Field | Group] = [Choice("target", "Target", options=[terms.NOBODY, *foes])]
+        more = [Choices("others", "More targets", options=foes, hint=_SEVERAL)]
         weapons = turn.weapon_fields(who) if foes else []
         yield Offer(
             "test",
@@ -49,6 +46,7 @@ def offers(table: Torg) -> Iterator[Offer]:
                 Choice("skill", "Skill", options=_skills(who.sheet)),
                 *(attack if foes else ()),
                 _AIM,
+                *([Group("Several targets", more, folded=True)] if len(foes) > 1 else ()),
                 *([Group("Weapon", weapons, folded=True)] if weapons else ()),
                 _MODIFIER,
                 _ASK_FIRST,
@@ -80,23 +78,19 @@ def _skills(sheet: Sheet) -> list[Option]:
     return [Option(name, label) for name, label in labels.items()]
 
 
-def _call(table: Torg, values: Values, dice: Dice) -> Torg:
-    return terms.call(table, Action(id=table.next_id, terms=terms.read(table, values)), values)
-
-
 def _proposed(table: Torg, who: Someone, values: Values) -> Action:
-    skill, target = values.text("skill"), values.maybe_number("target")
+    skill = values.text("skill")
     proposal = Terms(
         who=who.id,
         skill=skill,
         attribute=who.sheet.attribute_for(skill) or "",
         stakes=values.text("stakes"),
         modifier=values.number("modifier"),
-        target=target,
-        defence="" if target is None else DEFENDED_BY.get(skill, ""),
         weapon=values.text("weapon"),
     )
-    unruled = bool(proposal.modifier) or _unusual_weapon(who, proposal)
+    proposal = terms.aimed(proposal, values)
+    proposal = proposal.but(defence=DEFENDED_BY.get(skill, "") if proposal.targets else "")
+    unruled = bool(proposal.modifier or proposal.others) or _unusual_weapon(who, proposal)
     return Action(id=table.next_id, terms=proposal, step="difficulty", unruled=unruled)
 
 

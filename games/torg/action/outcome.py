@@ -30,10 +30,16 @@ def judge(table: Torg, action: Attempt) -> Torg:
         return finish(table, action, "defence")
     if margin is None or action.unruled:
         return table
-    table = _announce(table, action, margin)
+    for each in action.per_target:
+        table = _announce(table, each, each.margin or 0)
     table, action = _reward(table, action, success=margin >= 0)
     if margin >= 0:
-        return finish(*_strike(table, action), "success")
+        for each in action.per_target:
+            # A blow stands if only another target's defence has been voided.
+            if (each.margin or 0) >= 0 and each.blow is None:
+                table, blow = _strike(table, each)
+                action = action.with_blow(each.terms.target, blow)
+        return finish(table, action, "success")
     if is_npc(table, who):
         return finish(table, action, "failure")
     return record(table, action.but(step="failed"))
@@ -57,10 +63,15 @@ def _reward(table: Torg, action: Attempt, *, success: bool) -> tuple[Torg, Attem
     earner = None
     if success and approved in ("any", "attack" if skill in ATTACKS else skill):
         earner = action.actor
-    elif not success and approved in ("any", "defend") and action.stance.actively_defended:
-        earner = action.terms.target
     if is_npc(table, earner):
         earner = None
+    if earner is None and approved in ("any", "defend"):
+        held_off = (
+            each.terms.target
+            for each in action.per_target
+            if each.stance.actively_defended and (each.margin or 0) < 0
+        )
+        earner = next((who for who in held_off if not is_npc(table, who)), None)
     if earner == action.earner:
         return table, action
     table, action = take_back_card(table, action)  # a card or a ruling has turned the outcome
@@ -79,11 +90,11 @@ def take_back_card(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
     return table.say(text, about=[who]), action.but(earner=None, card_kept=True)
 
 
-def _strike(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
-    terms, footing = action.terms, action.stance
-    damage = footing.damage if terms.damage is None else terms.damage
+def _strike(table: Torg, action: Attempt) -> tuple[Torg, int | None]:
+    """Open the blow that a hit deals, if it deals one."""
+    terms, damage = action.terms, action.damage
     if terms.target is None or damage is None:
-        return table, action
+        return table, None
     sheet, extra = table.sheet(terms.target), action.from_cards("damage")
     points = damage + extra + action.bonus - sheet.toughness - sheet.armour
     parts = [
@@ -96,7 +107,8 @@ def _strike(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
     effects = from_table(points, stormer=sheet.stormer)
     if not effects:
         text = f"The hit does {table.name(terms.target)} no harm."
-        return table.say(text, about=[terms.target]), action
+        role = Role.NEWS if action.volley is None else Role.STEP
+        return table.say(text, about=[terms.target], role=role), None
     blow = Blow(
         id=table.next_id,
         victim=terms.target,
@@ -105,5 +117,6 @@ def _strike(table: Torg, action: Attempt) -> tuple[Torg, Attempt]:
         attacker=action.actor,
         working=" ".join(filter(None, parts)),
         entries=tuple(rolled.entry for rolled in action.rolls),
+        forced=terms.forced,
     )
-    return table.with_procedure(blow), action.but(blow=blow.id)
+    return table.with_procedure(blow), blow.id

@@ -7,6 +7,7 @@ from games.torg.blow import Blow
 from games.torg.chart import success_level
 from games.torg.skills import ATTACKS
 from games.torg.table import Torg, is_npc
+from games.words import listed
 
 _UNJUDGED = {"cancelled": "", "foiled": "foiled", "retried": "fails; a second chance"}
 
@@ -15,7 +16,7 @@ def of_action(table: Torg, action: Attempt, onlooker: Onlooker) -> Result:
     terms = action.terms
     tried = action.described(table)
     if terms.skill in ATTACKS and terms.target is not None and not terms.defending:
-        tried = f"{terms.skill} at {table.name(terms.target)}"
+        tried = f"{terms.skill} at {listed(map(table.name, terms.targets))}"
     if action.live and (onlooker.gm or not action.hides_value(table)):
         tried += f": {action.total}"
     outcome, mood = _outcome(table, action, onlooker)
@@ -41,10 +42,28 @@ def _awaited(table: Torg, action: Attempt) -> str:
         return "the GM"
     if action.step in ("counter", "defence"):
         return f"a {action.step}"
+    if action.step == "foil":
+        return "a card"
+    if action.step == "defend" and action.terms.others:
+        return "the defences"
     who = action.terms.target if action.step == "defend" else action.terms.who
     if who is None:
         return "a volunteer"
     return "the GM" if is_npc(table, who) else table.name(who)
+
+
+def _plight(table: Torg, action: Attempt) -> str:
+    blow = table.procedures.get(action.blow or 0)
+    return blow.plight if isinstance(blow, Blow) else ""
+
+
+def _of_each(table: Torg, action: Attempt, *, attack: bool) -> str:
+    beaten, missed = list[str](), list[str]()
+    for each in action.per_target:
+        name, plight = table.name(each.named[-1]), _plight(table, each)
+        (missed if (each.margin or 0) < 0 else beaten).append(name + (plight and f" ({plight})"))
+    good, bad = ("hits", "misses") if attack else ("succeeds against", "fails against")
+    return f"{good} {listed(beaten)}" + (f"; {bad} {listed(missed)}" if missed else "")
 
 
 def _outcome(table: Torg, action: Attempt, onlooker: Onlooker) -> tuple[str, Mood]:
@@ -60,9 +79,10 @@ def _outcome(table: Torg, action: Attempt, onlooker: Onlooker) -> tuple[str, Moo
     if not passed:
         words = "misses" if attack else "fails"
         words += f" by {-margin}" if margin and margin < 0 else ""
+    elif action.terms.others:
+        words = _of_each(table, action, attack=attack)
     elif attack:
-        blow = table.procedures.get(action.blow or 0)
-        words = f"hits; {blow.plight}" if isinstance(blow, Blow) and blow.plight else "hits"
+        words = f"hits; {plight}" if (plight := _plight(table, action)) else "hits"
     else:
         words = "succeeds" if margin is None or margin < 0 else f"{success_level(margin)} success"
     return words, mood_of(passed=passed, npc=is_npc(table, action.terms.who))

@@ -1,11 +1,12 @@
 """Turning an action into notation, odds and dice, with every hidden number left out."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from games import dice as notation
 from games.core import Dice, Preview, Rolled
 from games.torg.action import defence
-from games.torg.action.attempt import Attempt, Footing, Terms
+from games.torg.action.attempt import Attempt, Footing, Guard, Terms
 from games.torg.chart import term
 from games.torg.drama import glory
 from games.torg.sheet import Sheet, Weapon
@@ -20,8 +21,10 @@ from games.torg.table import (
     is_npc,
     use_action,
 )
+from games.torg.task import following
 
 USUAL_DIFFICULTIES = (10, 12, 15)
+A = TypeVar("A", bound=Attempt)
 
 
 def cannot_roll(table: Torg, who: int, *, defending: bool = False) -> str:
@@ -34,12 +37,11 @@ def cannot_roll(table: Torg, who: int, *, defending: bool = False) -> str:
     return ""
 
 
-def footed(table: Torg, action: Attempt) -> Attempt:
+def footed(table: Torg, action: A) -> A:
     """The action with the numbers that it would be rolled on now."""
     terms, who = action.terms, action.actor
     sheet, party = table.sheet(who), table.party
     skill = sheet.value(terms.skill, terms.attribute)
-    passive, active = _defence(table, terms)
     weapon = _weapon(sheet, terms)
     limited, condition = table.settings.limited_rerolls, condition_on(table, who)
     flags = {
@@ -57,25 +59,28 @@ def footed(table: Torg, action: Attempt) -> Attempt:
         flags=tuple(flag for flag, raised in flags.items() if raised),
         # Where ords roll differently, any NPC's open roll would show which kind they are.
         sealed=limited and is_npc(table, who),
-        defence=max(0, active.total) if active else passive,
-        passive=passive,
-        actively_defended=active is not None,
-        defended_by=active.action if active else defence.to_be_rolled(table, terms),
+        **dict(_guard(table, terms.but(others=()))),
+        others={each: _guard(table, terms.but(target=each, others=())) for each in terms.others},
         weapon=weapon.name if weapon else "",
         damage=weapon.damage if weapon else None,
         beat=party.beat,
         approved=party.round.initiative.approved if party.round else "",
+        in_round=party.round is not None,
     )
     return action.but(footing=footing)
 
 
-def _defence(table: Torg, terms: Terms) -> tuple[int | None, Defence | None]:
-    """The target's passive defence, and any active one."""
+def _guard(table: Torg, terms: Terms) -> Guard:
     if terms.target is None or not terms.defence or terms.defending:
-        return None, None
+        return Guard()
     active = table.party.defences.get(terms.target)
-    holds = active and active.skill == terms.defence and not cannot_act(table, terms.target)
-    return table.sheet(terms.target).value(terms.defence).value, active if holds else None
+    passive = table.sheet(terms.target).value(terms.defence).value
+    if active and active.skill == terms.defence and not cannot_act(table, terms.target):
+        total = max(0, active.total)
+        return Guard(
+            defence=total, passive=passive, actively_defended=True, defended_by=active.action
+        )
+    return Guard(defence=passive, passive=passive, defended_by=defence.to_be_rolled(table, terms))
 
 
 def _weapon(sheet: Sheet, terms: Terms) -> Weapon | None:
@@ -93,7 +98,11 @@ def _weapon(sheet: Sheet, terms: Terms) -> Weapon | None:
 
 def working(action: Attempt, *, cards: bool = False) -> str:
     """Where the value comes from: "Dexterity 10 + dodge 3 − 2 modifier = 11"."""
-    extras = {"modifier": action.terms.modifier, "from cards": cards * action.from_cards("boost")}
+    extras = {
+        "modifier": action.terms.modifier,
+        "for several targets": -action.terms.penalty,
+        "from cards": cards * action.from_cards("boost"),
+    }
     parts = [f"{term(number)} {name}" for name, number in extras.items() if number]
     text = " ".join([action.stance.working, *parts])
     summed = parts or "+" in text
@@ -114,13 +123,18 @@ def _notation(value: int, modifier: int, difficulty: int | None, rest: Sequence[
 
 
 def roll(table: Torg, action: Attempt, dice: Dice) -> Torg:
+    return _add_roll(*throw(table, action, dice))
+
+
+def throw(table: Torg, action: A, dice: Dice) -> tuple[Torg, A, Rolled]:
+    """Draw the first die and use up the round's action. The caller stores the rest."""
     action = footed(table, action)
     footing, hidden = action.stance, action.hides_value(table)
     rolled = dice.roll(
         _notation(
             0 if hidden else footing.value,
-            0 if hidden else action.terms.modifier,
-            None if action.hides_margin(table) else action.difficulty,
+            0 if hidden else action.terms.adjustment,
+            None if action.hides_margin(table) or action.terms.others else action.difficulty,
             footing.flags,
         ),
         label=action.title(table),
@@ -131,7 +145,7 @@ def roll(table: Torg, action: Attempt, dice: Dice) -> Torg:
         action = action.but(facing=defence.facing(table, action))
     else:
         table = use_action(table, action.actor)
-    return _add_roll(table, action, rolled)
+    return table, action, rolled
 
 
 def roll_extra_die(table: Torg, action: Attempt, dice: Dice) -> Torg:
@@ -170,6 +184,7 @@ def record(table: Torg, action: Attempt) -> Torg:
         if not (attack.done or attack.judged):  # so what is added to a defence counts
             table = table.with_procedure(defence.refooted(table, attack, action))
     table = change_party(table, defences=defences).with_procedure(action)
+    table = following.follow(table, action)
     return table if _glorious(action) else glory.withdraw(table, action.id)
 
 
@@ -188,7 +203,7 @@ def _chance(action: Attempt, *steps: str) -> float:
     drawn = ["hero" if spend.card else "poss" for spend in action.spends if spend.entry is not None]
     text = _notation(
         action.stance.value,
-        action.terms.modifier + action.from_cards("boost"),
+        action.terms.adjustment + action.from_cards("boost"),
         action.difficulty,
         [*action.stance.flags, *drawn, *steps],
     )
@@ -202,8 +217,7 @@ def preview_roll(table: Torg, action: Attempt, *, can_spend: bool) -> Preview:
     lines = [working(action, cards=True)]
     lines += [f"This roll is {flag}." for flag in ("up", "stymied") if flag in action.stance.flags]
     if action.stance.weapon:
-        damage = action.stance.damage if action.terms.damage is None else action.terms.damage
-        lines.append(f"Damage value {damage} ({action.stance.weapon}).")
+        lines.append(f"Damage value {action.damage} ({action.stance.weapon}).")
     if action.terms.defending:
         return Preview([*lines, "The bonus will be at least +1."])
     if action.hides_difficulty(table):
@@ -213,7 +227,11 @@ def preview_roll(table: Torg, action: Attempt, *, can_spend: bool) -> Preview:
         odds = [(f"to reach {guess.difficulty}", _chance(guess)) for guess in guesses]
         return Preview([*lines, "The GM sets the difficulty."], odds)
     odds = [("to succeed", _chance(action))]
-    if can_spend:
+    if action.terms.others:
+        odds = [
+            (f"against {table.name(each.named[-1])}", _chance(each)) for each in action.per_target
+        ]
+    elif can_spend:
         odds.append(("with a possibility", _chance(action, "poss")))
     return Preview(lines, odds)
 

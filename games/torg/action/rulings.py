@@ -48,6 +48,8 @@ def _rule_offer(table: Torg, action: Attempt) -> Offer:
     fields = terms.difficulty_fields(proposed, required=needed, hint=hint)
     if proposed.modifier or proposed.target is not None:
         fields.append(terms.modifier_field(proposed.modifier))
+    if proposed.others:
+        fields.append(terms.penalty_field(proposed.penalty))
     return Offer(
         "rule",
         "Set the difficulty" if needed else "Rule on it",
@@ -73,11 +75,12 @@ def _amend_offer(table: Torg, action: Attempt) -> Offer:
 
 def _cancel_offer(table: Torg, action: Attempt, waiting: str = "") -> Offer:
     text = f"The GM cancels {action.title(table)}."
+    voided = "Its dice are voided" if action.volley is None else "Any extra die is voided"
     return Offer(
         "cancel",
         "Cancel the action",
         lambda values, dice: voiding.cancel(table, action, text),
-        hint="Its dice are voided, and what was spent is given back. This cannot be undone."
+        hint=f"{voided}, and what was spent is given back. This cannot be undone."
         if action.rolls
         else "Whatever was spent is given back.",
         waiting=waiting,
@@ -93,8 +96,8 @@ def _failure_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
         "Call a twist",
         partial(_twist, table, action, sequel),
         fields=[_TWIST, Group("Call the next action", sequel, folded=True)],
-        waiting="say what the failure brings",
-        primary=True,
+        waiting="" if action.routine else "say what the failure brings",
+        primary=not action.routine,
         prose="What goes wrong?",
     )
     yield Offer(
@@ -116,12 +119,16 @@ def _rule(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
     proposed = action.terms.modifier
     if "modifier" in values:
         ruled = ruled.but(modifier=values.number("modifier"))
+    if ruled.others:
+        ruled = ruled.but(penalty=terms.penalty(values, ruled))
     action = action.but(terms=ruled, step="ruling" if action.rolls else "roll", unruled=False)
     details = terms.details(table, action, gm=False)
     text = f"The GM sets the difficulty for {action.title(table)} ({details['Difficulty']})."
     if ruled.modifier != proposed:
         was = "" if action.hides_value(table) else f" (was {signed(proposed)})"
         text += f" Modifier: {details.get('Modifier', 'none')}{was}."
+    if ruled.others:
+        text += f" For several targets: {details['For several targets']}."
     return table.with_procedure(action).say(text, about=action.named, role=Role.STEP)
 
 
@@ -129,6 +136,7 @@ def _amend(table: Torg, action: Attempt, values: Values, dice: Dice) -> Torg:
     amended = action.but(terms=terms.read(table, values, action.terms))
     if not action.rolls:
         amended = amended.but(step="roll", invited=action.invited and action.step != "defend")
+        amended = amended.but(passed=action.passed if amended.terms == action.terms else ())
         amended = terms.invited(amended, values)
     if amended == action:
         raise Refusal("Nothing was changed.")

@@ -1,5 +1,7 @@
 """The GM's form for an action's terms, and how terms and their changes are announced."""
 
+from collections.abc import Mapping
+
 from games.fields import Choice, Choices, Field, Flag, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
 from games.results import Role
@@ -11,7 +13,9 @@ from games.words import signed
 BLANK = Terms(skill="", attribute="")
 NOBODY = Option("", "Nobody")
 FORTUNES = {"up": "an extra die", "stymied": "loses one roll-again"}
-_VOLUNTEER = Option("", "Whoever volunteers")
+PENALTY_EACH = 2
+MOST_TARGETS = 20
+VOLUNTEER = Option("", "Whoever volunteers")
 _DEFENCES = (Option("", "The usual skill"), *(Option(name, name) for name in DEFENCES))
 _USUAL = (*SKILLS, *ATTRIBUTES)
 
@@ -31,6 +35,18 @@ def modifier_field(initial: int = 0) -> Number:
     return Number("modifier", "Modifier", low=-99, initial=initial or None, required=False)
 
 
+def penalty_field(initial: int | None = None) -> Number:
+    hint = f"Left blank, it is {PENALTY_EACH} for each target after the first."
+    return Number(
+        "penalty", "Penalty for several targets", initial=initial, required=False, hint=hint
+    )
+
+
+def penalty(values: Values, terms: Terms) -> int:
+    given = values.maybe_number("penalty")
+    return PENALTY_EACH * len(terms.others) if given is None else given
+
+
 def form(
     table: Torg,
     terms: Terms = BLANK,
@@ -40,41 +56,52 @@ def form(
     inviting: bool = False,
 ) -> Layout:
     """Once the die is down, only what the roll did not depend on can change."""
-    hint = "Usually 10 to 12. Left blank, it is the target’s defence, or yours to set later."
-    basics = [
-        *difficulty_fields(terms, hint=hint),
-        Text("stakes", "Stakes", initial=terms.stakes, limit=500),
+    asked = questions(table, terms, skill=skill, inviting=inviting)
+    if not rolled:
+        return laid_out(asked)
+    names = ["stakes", "modifier"]
+    if not terms.defending:
+        names[:0] = ["difficulty", "hidden"]
+        names += ["damage"] * bool(terms.targets) + ["penalty"] * bool(terms.others)
+    counters = Group("Counters", [asked["unaware"], asked["forced"]], folded=True)
+    return [*(asked[name] for name in names), counters]
+
+
+def laid_out(asked: Mapping[str, Field | Group]) -> Layout:
+    """Four questions in sight, and the rest behind one line."""
+
+    def pick(*names: str) -> list[Field | Group]:
+        return [asked[name] for name in names if name in asked]
+
+    several = pick("also", "others", "penalty", "assigned")
+    more = [
+        Group("Attack and defence", pick("weapon", "damage", "defence", "invite"), folded=True),
+        Group("Modifiers", pick("modifier", "value", "up", "stymied", "defending"), folded=True),
+        Group("Counters", pick("unaware"), folded=True),
     ]
-    modifier = modifier_field(terms.modifier)
-    damage = Number(
-        "damage", "Damage value, if not the weapon’s", initial=terms.damage, required=False
-    )
-    if rolled:
-        hits = terms.target is not None and not terms.defending
-        asked = basics[-1:] if terms.defending else basics
-        return [*asked, modifier, *([damage] if hits else []), _counters(table, terms)]
+    return [
+        Group("", pick("who", "target"), layout="row"),
+        Group("", pick("skill", "difficulty"), layout="row"),
+        Group("Several at once" if "also" in asked else "Several targets", several, folded=True),
+        Group(
+            "Stakes, secrets and modifiers",
+            [*pick("stakes", "hidden", "forced", "later"), *more],
+            folded=True,
+        ),
+    ]
+
+
+def questions(
+    table: Torg, terms: Terms = BLANK, *, skill: bool = True, inviting: bool = False
+) -> dict[str, Field]:
     everyone = _everyone(table, terms)
     custom = (known.name for who in table.characters.values() for known in who.sheet.skills)
     usual = terms.defence == DEFENDED_BY.get(terms.skill, "")
-    attack = [
+    watchers = (*table.players, *table.npcs)
+    unaware = [str(who.id) for who in watchers if who.id in terms.unaware]
+    found = [
+        Choice("who", "Who", options=[VOLUNTEER, *everyone], initial=_value(terms.who)),
         Choice("target", "Target", options=[NOBODY, *everyone], initial=_value(terms.target)),
-        Choice(
-            "defence", "Defends with", options=_DEFENCES, initial="" if usual else terms.defence
-        ),
-        damage,
-        Flag("invite", "Wait for the target to choose an active defence", initial=inviting),
-    ]
-    adjustments = [
-        modifier,
-        Number(
-            "value", "Skill value, in place of the sheet’s", initial=terms.value, required=False
-        ),
-        Flag("up", f"Up: {FORTUNES['up']}", initial=terms.up),
-        Flag("stymied", f"Stymied: {FORTUNES['stymied']}", initial=terms.stymied),
-        Flag("defending", "This is an active defence", initial=terms.defending),
-    ]
-    return [
-        Choice("who", "Who", options=[_VOLUNTEER, *everyone], initial=_value(terms.who)),
         Text(
             "skill",
             "Skill or attribute",
@@ -82,32 +109,49 @@ def form(
             required=skill,
             suggestions=tuple(dict.fromkeys((*_USUAL, *custom))),
         ),
-        *basics,
-        Group("Against someone", attack, folded=terms.target is None),
-        Group("Modifiers", adjustments, folded=True),
-        _counters(table, terms),
+        *difficulty_fields(terms, hint="Blank: the defence, or set later."),
+        Text("stakes", "Stakes", initial=terms.stakes, limit=500),
+        Choices("others", "More targets", options=everyone, initial=[*map(str, terms.others)]),
+        penalty_field(None if terms.penalty == PENALTY_EACH * len(terms.others) else terms.penalty),
+        Choice(
+            "defence", "Defends with", options=_DEFENCES, initial="" if usual else terms.defence
+        ),
+        Number("damage", "Damage value, if not the weapon’s", initial=terms.damage, required=False),
+        Flag("invite", "Wait for the target to choose an active defence", initial=inviting),
+        modifier_field(terms.modifier),
+        Number(
+            "value", "Skill value, in place of the sheet’s", initial=terms.value, required=False
+        ),
+        Flag("up", f"Up: {FORTUNES['up']}", initial=terms.up),
+        Flag("stymied", f"Stymied: {FORTUNES['stymied']}", initial=terms.stymied),
+        Flag("defending", "This is an active defence", initial=terms.defending),
+        Choices("unaware", "Unaware, so cannot counter", options=people(watchers), initial=unaware),
+        Flag(
+            "forced",
+            "Keep the players guessing",
+            initial=terms.forced,
+            hint="You are asked at every step, so that no quick answer betrays an ord.",
+        ),
     ]
+    return {field.name: field for field in found}
 
 
 def _everyone(table: Torg, terms: Terms) -> list[Option]:
-    named = (terms.who, terms.target)
+    named = (terms.who, *terms.targets)
     found = [who for who in table.characters.values() if who.present or who.id in named]
     return people(sorted(found, key=lambda who: who.npc))
 
 
-def _counters(table: Torg, terms: Terms) -> Group:
-    watchers = (*table.players, *table.npcs)
-    unaware = [str(who.id) for who in watchers if who.id in terms.unaware]
-    fields = [
-        Choices("unaware", "Unaware, so cannot counter", options=people(watchers), initial=unaware),
-        Flag(
-            "forced",
-            "Always ask me about a counter",
-            initial=terms.forced,
-            hint="So that an instant die does not betray that a foe is an ord.",
-        ),
-    ]
-    return Group("Counters", fields, folded=True)
+def aimed(terms: Terms, values: Values) -> Terms:
+    """With the targets that a form names, each once."""
+    chosen = (values.maybe_number("target"), *map(int, values.many("others")))
+    targets = [who for who in dict.fromkeys(chosen) if who is not None]
+    if terms.who in targets:
+        raise Refusal("A character cannot be their own target.", "target")
+    if len(targets) > MOST_TARGETS:
+        raise Refusal(f"One roll can have up to {MOST_TARGETS} targets.", "others")
+    terms = terms.but(target=next(iter(targets), None), others=tuple(targets[1:]))
+    return terms.but(penalty=penalty(values, terms))
 
 
 def read(table: Torg, values: Values, terms: Terms = BLANK) -> Terms:
@@ -121,18 +165,16 @@ def read(table: Torg, values: Values, terms: Terms = BLANK) -> Terms:
         forced=values.flag("forced"),
     )
     if "skill" not in values:
-        return terms
-    who, target = values.maybe_number("who"), values.maybe_number("target")
-    if who is not None and who == target:
-        raise Refusal("A character cannot be their own target.", "target")
-    skill = values.text("skill")
+        return terms.but(penalty=penalty(values, terms))
+    who, skill = values.maybe_number("who"), values.text("skill")
+    same = (who, skill) == (terms.who, terms.skill)
+    terms = aimed(terms.but(who=who), values)
+    target = terms.target
     terms = terms.but(
-        who=who,
         skill=skill,
         attribute=_attribute(table, skill),
-        target=target,
         defence="" if target is None else values.text("defence") or DEFENDED_BY.get(skill, ""),
-        weapon=terms.weapon if (who, skill) == (terms.who, terms.skill) else "",
+        weapon=terms.weapon if same else values.text("weapon"),
         value=values.maybe_number("value"),
         up=values.flag("up"),
         stymied=values.flag("stymied"),
@@ -154,6 +196,10 @@ def _refuse_idle_answers(terms: Terms, values: Values) -> None:
             raise Refusal(f"{what} is for an attack, and this is an active defence.", name)
         if given and terms.target is None:
             raise Refusal(f"{what} needs a target. Choose one, or clear it.", name)
+    if terms.penalty and not terms.others:
+        raise Refusal("That penalty is for one roll at several targets. Clear it.", "penalty")
+    if terms.defending and terms.others:
+        raise Refusal("An active defence already meets every attack with its skill.", "others")
     if terms.defending and terms.difficulty is not None:
         raise Refusal("An active defence has no difficulty: its total becomes one.", "difficulty")
     if not values.flag("invite"):
@@ -162,7 +208,7 @@ def _refuse_idle_answers(terms: Terms, values: Values) -> None:
         raise Refusal(f"Nothing usually defends against {terms.skill}: choose a skill.", "defence")
     if terms.difficulty is not None:
         raise Refusal("A set difficulty leaves a defence nothing to change.", "difficulty")
-    if terms.target in terms.unaware:
+    if set(terms.targets) <= set(terms.unaware):
         raise Refusal("A target who is unaware cannot defend actively.", "invite")
 
 
@@ -193,11 +239,13 @@ def details(table: Torg, action: Attempt, *, gm: bool) -> dict[str, str]:
     difficulty = number(terms.difficulty, shown=gm or not terms.hidden)
     defence = terms.defence and terms.target is not None and not terms.defending
     if terms.difficulty is None and defence:
-        difficulty = f"the target’s {terms.defence}"
+        difficulty = f"{'each' if terms.others else 'the'} target’s {terms.defence}"
+    cost = signed(-terms.penalty) if numbers else "hidden"
     found = {
         "Difficulty": difficulty,
         "Skill value": number(terms.value, shown=numbers),
         "Modifier": (signed(terms.modifier) if numbers else "hidden") if terms.modifier else "",
+        "For several targets": cost if terms.others else "",
         "Damage value": number(terms.damage, shown=numbers),
         "Up": FORTUNES["up"] if terms.up else "",
         "Stymied": FORTUNES["stymied"] if terms.stymied else "",
@@ -207,17 +255,21 @@ def details(table: Torg, action: Attempt, *, gm: bool) -> dict[str, str]:
     return {label: words for label, words in found.items() if words}
 
 
-def _sentences(found: dict[str, str]) -> str:
+def sentences(found: dict[str, str]) -> str:
     return "".join(
         f" {label}: {words}{'' if words[-1] in '.!?…' else '.'}" for label, words in found.items()
     )
 
 
 def announce(table: Torg, action: Attempt, opening: str) -> Torg:
-    table = meet(table, action.terms.who, action.terms.target).with_procedure(action)
-    about = [*action.named, *_unaware(table, action)]
+    table = meet(table, action.terms.who, *action.terms.targets).with_procedure(action)
+    return say_terms(table, action, opening, action.named)
+
+
+def say_terms(table: Torg, action: Attempt, opening: str, named: list[int]) -> Torg:
+    about = [*named, *_unaware(table, action)]
     return table.say(
-        opening + _sentences(details(table, action, gm=False)), about=about, role=Role.STEP
+        opening + sentences(details(table, action, gm=False)), about=about, role=Role.STEP
     )
 
 
@@ -237,7 +289,7 @@ def announce_change(table: Torg, old: Attempt, new: Attempt) -> Torg:
 
     def changes(*, gm: bool) -> str:
         was, now = details(table, old, gm=gm), details(table, new, gm=gm)
-        return _sentences(
+        return sentences(
             {
                 label: now.get(label, "none") + (f" (was {was[label]})" if label in was else "")
                 for label in now | was
@@ -251,7 +303,7 @@ def announce_change(table: Torg, old: Attempt, new: Attempt) -> Torg:
     were, are = _unaware(table, old), _unaware(table, new)
     unaware = [] if were == are else [*were, *are]  # an unchanged detail is not repeated
     about = [*old.named, *new.named, *unaware]
-    table = meet(table, new.terms.who, new.terms.target).say(text + public, about=about)
+    table = meet(table, new.terms.who, *new.terms.targets).say(text + public, about=about)
     return (
         table.say(whole.strip(), GM_ONLY, about=unaware, role=Role.STEP)
         if whole and whole != public

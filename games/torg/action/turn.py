@@ -1,6 +1,6 @@
 """The offers of whoever acts, and of whoever they act against."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -28,7 +28,7 @@ def weapon_fields(who: Someone, initial: str = "", skill: str | None = None) -> 
 
 def roll_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     terms = action.terms
-    volunteers = [who for who in table.players if who.id != terms.target]
+    volunteers = [who for who in table.players if who.id not in terms.targets]
     for who in volunteers if terms.who is None else [table.characters[terms.who]]:
         blocked = rolling.cannot_roll(table, who.id, defending=terms.defending) or _no_target(
             table, terms
@@ -54,9 +54,10 @@ def roll_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
 
 
 def _no_target(table: Torg, terms: Terms) -> str:
-    if terms.target is None or terms.defending or table.characters[terms.target].present:
+    gone = [who for who in terms.targets if not table.characters[who].present]
+    if terms.defending or not gone:
         return ""
-    return f"{table.name(terms.target)} is no longer in this scene."
+    return f"{table.name(gone[0])} is no longer in this scene."
 
 
 def _taken_up(action: Attempt, who: int, values: Values) -> Attempt:
@@ -83,21 +84,22 @@ def withdraw_offer(table: Torg, action: Attempt) -> Offer:
     )
 
 
-def _cannot_spend_on(table: Torg, action: Attempt) -> str:
+def cannot_spend_on(table: Torg, action: Attempt) -> str:
     if action.possibility_spent:
         return "Only one possibility can be spent on an action."
     return cannot_spend(table, action.actor)
 
 
 def has_choice(table: Torg, action: Attempt) -> bool:
-    """An NPC always seems to have one, or the lack of a pause would betray an ord."""
+    """While the players are kept guessing an NPC seems to have one, so as to betray no ord."""
     who = table.characters[action.actor]
     if who.npc:
-        return not action.possibility_spent
+        might = action.keeps_guessing(table) or not cannot_spend(table, who.id)
+        return might and not action.possibility_spent
     if who.away or not who.present or cannot_act(table, who.id):
         return False
     fitting = card_play.fitting(table, action, who.id)
-    return not _cannot_spend_on(table, action) or deck.might_play(
+    return not cannot_spend_on(table, action) or deck.might_play(
         table, who.id, fitting, on=action.first_entry
     )
 
@@ -111,16 +113,18 @@ def stand(table: Torg, action: Attempt) -> Torg:
     return table.with_procedure(action.but(step="ruling"))
 
 
+def spend(table: Torg, action: Attempt, dice: Dice) -> Torg:
+    return counter.bid(pay(table, action.actor, action.id, "for another die"), action, dice)
+
+
 def spend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
-    who, blocked = action.actor, _cannot_spend_on(table, action)
+    who, blocked = action.actor, cannot_spend_on(table, action)
     margin = None if action.hides_difficulty(table) else action.margin
     wanted = not blocked and (margin is None or margin < 0)
     yield Offer(
         "spend",
         "Spend a possibility",
-        lambda values, dice: counter.bid(
-            pay(table, who, action.id, "for another die"), action, dice
-        ),
+        lambda values, dice: spend(table, action, dice),
         by=who,
         preview=lambda values: rolling.preview_spend(table, action),
         blocked=blocked,
@@ -162,41 +166,59 @@ def defence_terms(table: Torg, who: int, skill: str, attacker: int | None = None
 
 
 def defend_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
-    """Until the attack is rolled, its target may defend actively."""
-    terms, invited = action.terms, action.step == "defend"
-    if terms.target is None or not terms.defence or terms.defending or _no_target(table, terms):
+    """Until the attack is rolled, its targets may defend actively."""
+    terms = action.terms
+    if not terms.defence or terms.defending or _no_target(table, terms):
         return
-    who = terms.target
-    defence = action.sequel(table, defence_terms(table, who, terms.defence, terms.who))
-    answered = action.but(answered_by=(*action.answered_by, defence.id))
-    held = table.party.defences.get(who)
-    if who not in terms.unaware and not (held and held.skill == terms.defence):
-        yield Offer(
-            "defend",
-            f"Defend actively with {terms.defence}",
-            lambda values, dice: rolling.roll(table.with_procedure(answered), defence, dice),
-            by=who,
-            preview=lambda values: rolling.preview_roll(table, defence, can_spend=False),
-            blocked=cannot_defend(table, who),
-            primary=invited,
-            rolls=True,
-            prose="How do you defend?",
-        )
-    if invited:
-        yield Offer(
-            "pass",
-            "Stay passive",
-            lambda values, dice: stay_passive(table, action),
-            by=who,
-            waiting="choose a defence",
-        )
+    answered = table.with_procedure(action.but(answered_by=(*action.answered_by, table.next_id)))
+    invited = undecided(table, action) if action.step == "defend" else []
+    for who in terms.targets:
+        yield from defend_offer(answered, action, who, primary=who in invited)
+        if who in invited:
+            yield passive_offer(who, partial(_stay_passive, table, action, who))
 
 
-def may_defend(table: Torg, action: Attempt) -> bool:
-    who = action.terms.target
-    if who is None or who in action.terms.unaware or not table.characters[who].present:
-        return False
-    return not (table.characters[who].away or cannot_defend(table, who))
+def defend_offer(table: Torg, attack: Attempt, who: int, *, primary: bool) -> Iterator[Offer]:
+    terms, held = attack.terms, table.party.defences.get(who)
+    if who in terms.unaware or (held and held.skill == terms.defence):
+        return
+    guard = defence_terms(table, who, terms.defence, terms.who).but(forced=terms.forced)
+    defence = attack.sequel(table, guard)
+    yield Offer(
+        "defend",
+        f"Defend actively with {terms.defence}",
+        lambda values, dice: rolling.roll(table, defence, dice),
+        by=who,
+        preview=lambda values: rolling.preview_roll(table, defence, can_spend=False),
+        blocked=cannot_defend(table, who),
+        primary=primary,
+        rolls=True,
+        prose="How do you defend?",
+    )
+
+
+def passive_offer(who: int, stay: Callable[[], Torg]) -> Offer:
+    return Offer(
+        "pass", "Stay passive", lambda values, dice: stay(), by=who, waiting="choose a defence"
+    )
+
+
+def undecided(table: Torg, action: Attempt) -> list[int]:
+    """The targets who could still choose an active defence."""
+    return [
+        who.id
+        for who in (table.characters[each] for each in action.terms.targets)
+        if who.present and who.id not in (*action.terms.unaware, *action.passed)
+        if not (who.away or cannot_defend(table, who.id))
+    ]
+
+
+def _stay_passive(table: Torg, action: Attempt, who: int) -> Torg:
+    if undecided(table, action) == [who]:
+        return stay_passive(table, action)
+    return table.with_procedure(action.but(passed=(*action.passed, who))).say(
+        f"{table.name(who)} stays passive.", about=[who], role=Role.STEP
+    )
 
 
 def stay_passive(table: Torg, action: Attempt) -> Torg:

@@ -55,6 +55,9 @@ def card(table: Torg, action: Attempt, onlooker: Onlooker) -> ActionCard:
     margin = None if action.unruled else action.margin
     if margin is not None and sees_value and sees_difficulty and not action.terms.defending:
         standing = f"enough ({success_level(margin)})" if margin >= 0 else f"{-margin} short"
+        if action.terms.others and margin >= 0:
+            beaten = sum((each.margin or 0) >= 0 for each in action.per_target)
+            standing = f"enough for {beaten} of {len(action.terms.targets)}"
         standing = outcome.verdict(margin) if action.step == "failed" else standing
         shown = replace(shown, standing=standing, passing=margin >= 0)
     floored = action.bonus > torg_bonus(action.die)
@@ -72,9 +75,13 @@ def _details(table: Torg, action: Attempt, *, gm: bool) -> dict[str, str]:
     details = terms.details(table, action, gm=gm)
     details.pop("Stakes", None)
     if action.terms.difficulty is None and action.difficulty is not None:
-        how = "active" if action.stance.actively_defended else "passive"
-        number = action.difficulty if gm or not action.hides_difficulty(table) else "hidden"
-        details["Difficulty"] = f"{number} ({how} {action.terms.defence})"
+        found = []
+        for each in action.per_target:
+            how = "active" if each.stance.actively_defended else "passive"
+            number = each.difficulty if gm or not each.hides_difficulty(table) else "hidden"
+            whose = f"{table.name(each.named[-1])}: " if action.terms.others else ""
+            found.append(f"{whose}{number} ({how} {action.terms.defence})")
+        details["Difficulty"] = "; ".join(found)
     for flag, effect in terms.FORTUNES.items():
         if action.footing and flag in action.footing.flags:
             details[flag.title()] = effect

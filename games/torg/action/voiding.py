@@ -11,10 +11,11 @@ from games.torg.table import Torg
 
 def cancel(table: Torg, action: Attempt, text: str) -> Torg:
     """`text` must name those whom the action's title does."""
-    table = _give_action_back(table.say(text, about=action.named), action)
+    table = give_action_back(table.say(text, about=action.named), action)
     table, action = take_back_card(refund(table, action.id, action.spends), action)
-    if action.rolls:  # or calling it again would be a second try that the log does not count
-        table = table.voiding(action.rolls[0].entry)
+    # Or calling it again would be a second try that the log does not count.
+    if own := action.rolls[action.volley is not None :]:  # the first die may be one among many
+        table = table.voiding(own[0].entry)
     action = action.but(spends=(), outcome="cancelled")
     return _judge_again(finish(table, action, "cancelled"), action)
 
@@ -31,9 +32,9 @@ def rewind(table: Torg, action: Attempt, entry: int) -> Torg:
     )
     retried = action.outcome == "retried"
     if not (place or retried):
-        table = _give_action_back(table, action)
+        table = give_action_back(table, action)
     table, action = take_back_card(refund(table, action.id, action.spends[cut:]), action)
-    if action.blow is not None and action.blow not in table.procedures:
+    if any(each.blow and each.blow not in table.procedures for each in action.per_target):
         table = table.say("Damage that has been taken stays until the GM heals it.")
     rewound = action.but(
         rolls=action.rolls[:place],
@@ -41,6 +42,8 @@ def rewind(table: Torg, action: Attempt, entry: int) -> Torg:
         footing=action.footing if place else None,
         step="spend" if place else "roll",
         blow=None,
+        other_blows={},
+        let_go=(),
         voided=True,
     )
     if retried:
@@ -48,10 +51,12 @@ def rewind(table: Torg, action: Attempt, entry: int) -> Torg:
     rewound = rewound.but(done=False, outcome="")
     # An attack is matched with the defence as it was, which still has its footing.
     table = _judge_again(table, rewound.but(footing=action.footing))
+    if action.volley is not None and not place:  # the whole move goes, to be called afresh
+        return finish(table, rewound, "cancelled")
     return record(table, rewound)
 
 
-def _give_action_back(table: Torg, action: Attempt) -> Torg:
+def give_action_back(table: Torg, action: Attempt) -> Torg:
     if not action.rolls or action.terms.defending:
         return table
     if action.stance.beat == table.party.beat:
@@ -97,13 +102,19 @@ def _judge_again(table: Torg, guard: Attempt) -> Torg:
         table = table.with_procedure(attack)
         if not was.judged or was.margin is None or attack.margin is None:
             continue
-        turned = (was.margin < 0) != (attack.margin < 0)
+        turned = [
+            now
+            for then, now in zip(was.per_target, attack.per_target, strict=True)
+            if ((then.margin or 0) < 0) != ((now.margin or 0) < 0)
+        ]
         if turned or (attack.earner == guard.terms.who and not guard.live):
             table, attack = take_back_card(table, attack)
-        if turned:
-            if blow := table.procedures.get(attack.blow or 0):
+        for each in turned:
+            if blow := table.procedures.get(each.blow or 0):
                 table = blow.void(table, attack.rolls[0].entry)
+            attack = attack.with_blow(each.terms.target, None)
+        if turned:
             table = table.say(f"{attack.title(table)} is judged again.", about=attack.named)
-            attack = attack.but(step="ruling", done=False, outcome="", blow=None)
+            attack = attack.but(step="ruling", done=False, outcome="", apart=True)
         table = table.with_procedure(attack)
     return table

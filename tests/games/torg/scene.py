@@ -64,7 +64,13 @@ class Scene(Bench):
         return [card.name for card in self.table.shared.pool(who)]
 
     def call(self, who=SNIPER, skill="fire combat", **terms):
-        self.move(GM, "call", who=who, skill=skill, **terms)
+        """An NPC's die is left for a move of its own, as a hero's is."""
+        later = {"later": True} if who and self.table.characters[who].npc else {}
+        self.move(GM, "call", who=who, skill=skill, **later | terms)
+
+    def squad(self, size, name="Trooper", sheet=None):
+        sheet = sheet or GAME.quick_npc(9).but(weapons=(RIFLE,))
+        return [self.seat(f"{name} {n + 1}", sheet, npc=True, squad=name) for n in range(size)]
 
     def roll(self, *faces, who=SNIPER, **terms):
         self.call(who, **terms)
@@ -72,7 +78,8 @@ class Scene(Bench):
 
     def act(self, *faces, who=SNIPER, **terms):
         self.roll(*faces, who=who, **terms)
-        self.move(who, "stand")
+        if self.sheet(who).stormer or "stand" in self.offered(who):
+            self.move(who, "stand")
 
     def round(self, **line):
         """The next round, under a line of our choosing. Its own card brings no fatigue."""
@@ -122,5 +129,8 @@ class Scene(Bench):
 
 def previewed(offer):
     if offer.preview and not offer.blocked:
-        return offer.preview(fields.read(offer.fields, fields.prefilled(offer.fields)))
+        try:
+            return offer.preview(fields.read(offer.fields, fields.prefilled(offer.fields)))
+        except Refusal:
+            assert offer.key in ("call", "again", "changed"), "only a call's form starts incomplete"
     return None

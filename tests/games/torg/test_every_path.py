@@ -125,6 +125,7 @@ def test_amending_the_stakes_does_not_end_the_wait_for_a_defence(scene):
 
 
 def test_a_card_earned_by_a_defence_goes_if_the_attack_then_succeeds(scene):
+    scene.hold(SNIPER, "Second Chance", zone="pools")  # so that the miss stays open
     scene.round(approved="defend")
     scene.move(PRIEST, "defend", skill="dodge", faces=[15])
     scene.move(PRIEST, "stand")

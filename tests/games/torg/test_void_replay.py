@@ -13,7 +13,7 @@ from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, THUG, Scene
 EVERYONE = (SNIPER, PRIEST, DUKE, THUG)
 ONE_EFFECT = ({"wounds": 1}, {"shock": 1}, {"k": True}, {"o": True}, {"knockdown": True})
 # Procedures' ids, which differ between the games, and the records, which are a means.
-BOOKKEEPING = ("_record.", "party.earning", "glory", "party.late", ".earlier")
+BOOKKEEPING = ("_record.", "party.earning", "glory", "party.late", "party.calls", ".earlier")
 
 
 def view(scene):

@@ -271,7 +271,7 @@ def test_a_card_pooled_after_the_voided_action_goes_back_to_the_hand(scene):
     scene.act(15, difficulty=12)
     scene.move(SNIPER, "pool")
     scene.void(0)
-    assert (scene.hand(SNIPER), scene.table.party) == (["Action"], before)
+    assert (scene.hand(SNIPER), scene.table.party.but(calls={})) == (["Action"], before)
 
 
 @pytest.mark.parametrize("released", [False, True])

@@ -1,0 +1,149 @@
+"""The same again: a remembered call, fitted to those who are still in the fight."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from games.core import Offer, Preview
+from games.fields import (
+    Choice,
+    Choices,
+    Field,
+    Flag,
+    Group,
+    Later,
+    Layout,
+    Number,
+    Option,
+    Text,
+    prefilled,
+    read,
+)
+from games.refusal import Refusal
+from games.torg import squads
+from games.torg.action import calling, last_call
+from games.torg.table import Call, Torg, actions_left, cannot_act, in_scene, is_hero, is_npc
+
+Answers = dict[str, tuple[str, ...]]
+_CHOOSE = Option("", "Nobody", blocked="Choose a new target.")
+
+
+def offers(table: Torg) -> Iterator[Offer]:
+    calls = [call for call in last_call.recalled(table) if not call.who or _actors(table, call)]
+    call = due(table) or next(reversed(calls), None)
+    if call is None:
+        return
+    names, _ = squads.named(table, _actors(table, call))
+    label = f"The same again: {names}" if call.who else "The same again"
+    answers = _fitted(table, call)
+    form = Later(lambda: [_starting_from(item, answers) for item in calling.form(table)])
+    again = replace(calling.offer(table), key="again", label=label, prose="What happens?")
+    if _aims(call.answers) and not _aims(answers):
+        hint = "The last target is out of the fight."
+        yield replace(again, hint=hint, fields=Later(lambda: [*map(_with_target_needed, form)]))
+        return
+    yield replace(
+        again,
+        fields=(),
+        run=lambda values, dice: calling.call(table, read(form, prefilled(form)), dice),
+        preview=lambda values: _preview(table, form),
+    )
+    yield replace(again, key="changed", label="The same, with changes", fields=form)
+
+
+def _preview(table: Torg, form: Layout) -> Preview:
+    try:
+        return calling.preview(table, read(form, prefilled(form)))
+    except Refusal as refusal:
+        return Preview([refusal.message])
+
+
+def due(table: Torg) -> Call | None:
+    """In a round, the oldest call whose NPCs have an action left."""
+    for call in last_call.recalled(table) if table.party.round else ():
+        actors = _actors(table, call)
+        if any(is_npc(table, who) and actions_left(table, who) for who in actors):
+            return call
+    return None
+
+
+def villains_move(table: Torg) -> str:
+    """The key of the GM's move that acts for villains who have yet to, or nothing."""
+    if due(table):
+        return "again"
+    villains = [who.id for who in in_scene(table) if not is_hero(table, who.id)]
+    acted = table.party.round.actions if table.party.round else {}
+    able = any(not cannot_act(table, who) for who in villains)
+    return "call" if able and not any(who in acted for who in villains) else ""
+
+
+def _standing(table: Torg, answer: str) -> list[int]:
+    """Those of an answer who are still in the scene, and able to act."""
+    here = {who.id for who in in_scene(table)}
+    heroes = [who.id for who in table.players]
+    found = heroes if answer == calling.HEROES.value else squads.chosen(table, [answer])
+    return [who for who in found if who in here and not cannot_act(table, who)]
+
+
+def _actors(table: Torg, call: Call) -> list[int]:
+    return [who for answer in sorted(call.who) for who in _standing(table, answer)]
+
+
+def _fitted(table: Torg, call: Call) -> Answers:
+    answers = dict(call.answers)
+
+    def left(*names: str) -> tuple[str, ...]:
+        given = dict.fromkeys(each for name in names for each in answers.get(name, ()))
+        return tuple(each for each in given if _standing(table, each))
+
+    who, targets = left("who", "also"), left("target", "others")
+    if len(call.who) > 1 and len(who) == 1 and who[0].isdigit():
+        # The last of several takes one target, and does not fire at them all.
+        targets = tuple(str(each) for one in targets for each in _standing(table, one))[:1]
+    if len(targets) < len(answers.get("target", ()) + answers.get("others", ())):
+        answers.pop("penalty", None)
+    answers |= {"who": who[:1], "also": who[1:], "target": targets[:1], "others": targets[1:]}
+    acting = {f"{calling.ASSIGNED}{each}" for each in _actors(table, call)}
+    for name in call.answers:
+        if name.startswith(calling.ASSIGNED):
+            answers[name] = left(name) if name in acting else ()
+    if call.beat != table.party.beat:
+        answers.pop("unaware", None)  # surprise does not last
+    return answers
+
+
+def _aims(answers: Answers) -> bool:
+    aiming = (
+        name
+        for name in answers
+        if name in ("target", "others") or name.startswith(calling.ASSIGNED)
+    )
+    return any(answers[name] for name in aiming)
+
+
+def _with_target_needed(item: Field | Group) -> Field | Group:
+    if isinstance(item, Group):
+        return replace(item, fields=[_with_target_needed(each) for each in item.fields])
+    if isinstance(item, Choice) and item.name == "target":
+        return replace(item, options=[_CHOOSE, *item.options[1:]])
+    return item
+
+
+def _starting_from(item: Field | Group, answers: Answers) -> Field | Group:
+    if isinstance(item, Group):
+        inside = [_starting_from(each, answers) for each in item.fields]
+        return replace(item, fields=inside, folded=item.folded and inside == list(item.fields))
+    given = answers.get(item.name, ())
+    if isinstance(item, Choice | Choices):
+        given = tuple(each for each in given if any(each == o.value for o in item.options))
+    if not given:
+        return item
+    match item:
+        case Choice() | Text():
+            return replace(item, initial=given[0])
+        case Choices():
+            return replace(item, initial=given)
+        case Number():
+            return replace(item, initial=int(given[0]))
+        case Flag():
+            return replace(item, initial=True)
+    return item
