@@ -23,7 +23,7 @@ from django.db.models.lookups import Exact
 from pbp import audience
 from pbp.campaigns.models import Campaign, Change, Event, Seat
 from pbp.campaigns.verbs import Verb
-from pbp.characters.models import Character
+from pbp.characters.models import Character, KeptNpc
 from pbp.moderation.models import JoinRequest, Report
 from pbp.play.models import Procedure, Wait
 from pbp.prepared import prepared, stand_in_row
@@ -175,6 +175,12 @@ def characters(viewer: Viewer) -> QuerySet[Character]:
     """Those whose sheets the viewer may read."""
     everyone = Character.objects.filter(campaign=viewer.campaign)
     return everyone if viewer.gm else everyone.filter(npc=False)
+
+
+def library(user_id: int | None, game: str = "") -> QuerySet[KeptNpc]:
+    """An account's own, which nobody else ever sees."""
+    kept = KeptNpc.objects.filter(user=user_id)
+    return kept.filter(game=game) if game else kept
 
 
 def sheet_changes(viewer: Viewer, character: Character) -> QuerySet[Change]:

@@ -1,6 +1,8 @@
+from django.conf import settings
 from django.db import models
 
 from pbp.campaigns.models import Campaign, Party, Seat
+from pbp.keys import short_key
 
 MOST_CHARACTERS = 2000  # in a campaign
 LONGEST_SQUAD_NAME = 70  # which leaves room for a member's number
@@ -36,3 +38,19 @@ class Character(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class KeptNpc(models.Model):
+    """An entry in a GM's library. It is the account's own, and tied to no campaign."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="library")
+    key = models.CharField(max_length=16, default=short_key, unique=True)
+    game = models.CharField(max_length=30)
+    name = models.CharField(max_length=80)
+    sheet = models.JSONField()
+    orders = models.JSONField(default=list, blank=True)
+    head_count = models.PositiveIntegerField(default=1)  # above 1 for a squad
+    portrait = models.TextField(blank=True)  # a WebP file in base64, to outlast its campaign
+
+    def __str__(self) -> str:
+        return f"{self.name} ×{self.head_count}" if self.head_count > 1 else self.name

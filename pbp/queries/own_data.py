@@ -30,6 +30,9 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
         "characters": of(
             Character.objects.filter(seat__user=user, npc=False), "name", "sheet", "orders"
         ),
+        "library": user.library.order_by("pk").values(
+            "game", "name", "head_count", "sheet", "orders", "portrait"
+        ),
         "posts": of(
             Post.objects.filter(seat__user=user).exclude(source=""),
             *("thread__number", "key", "created", "speaker", "state", "source"),

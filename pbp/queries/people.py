@@ -45,7 +45,10 @@ def mentionable(viewer: Viewer) -> list[str]:
     """
     everyone = nameable(viewer)
     roster, found = Roster(everyone, {}), []
-    for person in sorted(everyone, key=lambda p: (p.seat is None, p.character is None, p.name)):
+    gone = access.characters(viewer).filter(npc=True, status=Character.Status.RETIRED)
+    retired = set(gone.values_list("number", flat=True)) if viewer.gm else set()
+    offered = (person for person in everyone if person.character not in retired)
+    for person in sorted(offered, key=lambda p: (p.seat is None, p.character is None, p.name)):
         for name in (person.name, person.name.partition(" ")[0].rstrip(",;")):
             read = None if _FORMATTING.search(name) else roster.mention(name, 0)
             if read and (read[0].seat, read[1]) == (person.seat, len(name)):

@@ -58,7 +58,12 @@ STAYS = {
     "this site's accounts, and what is private to one": [
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
-        *("writing.sheetdraft", "moderation.report", "moderation.joinrequest"),
+        *(
+            "characters.keptnpc",
+            "writing.sheetdraft",
+            "moderation.report",
+            "moderation.joinrequest",
+        ),
     ],
     "this site's own workings": [
         *(

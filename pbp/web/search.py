@@ -35,7 +35,8 @@ def _threads(viewer: Viewer) -> list[Choice]:
 
 
 def _speakers(viewer: Viewer) -> list[Choice]:
-    sheets = access.characters(viewer).order_by("name").values_list("pk", "number", "name")
+    in_play_first = access.characters(viewer).order_by("status", "name")
+    sheets = in_play_first.values_list("pk", "number", "name")
     choices = [Choice(str(number), name, Q(post__character=pk)) for pk, number, name in sheets]
     taken = {fold(name) for _, _, name in sheets}
     for spellings in other_names(viewer):

@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from pbp.web import home, search
 from pbp.web.campaigns import joining
 from pbp.web.campaigns import views as campaigns
+from pbp.web.npcs import library
 from pbp.web.posts import images
 from pbp.web.story import views as story
 
@@ -15,6 +16,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("", include("pbp.web.campaigns.urls")),
     path("story/", story.story, name="story"),
     path("characters/", include("pbp.web.characters.urls")),
+    path("characters/", include("pbp.web.npcs.urls")),
     path("search/", search.search, name="search"),
     path("gm/", include("pbp.web.gm.urls")),
 ]
@@ -28,6 +30,8 @@ urlpatterns = [
     path("recruiting/<slug:slug>/", joining.join, name="join"),
     path("pictures/<slug:slug>/<slug:key>/", images.campaign_picture, name="campaign-picture"),
     path("invite/<slug:token>/", joining.accept, name="accept-invite"),
+    path("library/", library.shelves, name="library"),
+    path("library/<slug:key>/", library.entry, name="library-entry"),
     path("notices/", include("pbp.web.notices.urls")),
     path("accounts/", include("pbp.web.accounts.urls")),
     path("admin/", admin.site.urls),

@@ -8,8 +8,8 @@ from pbp import audience, sweep
 from pbp.accounts.models import SignupLink, User
 from pbp.actions.campaigns import configuring as campaigns
 from pbp.actions.campaigns import parties
+from pbp.actions.characters import library, npcs, standing
 from pbp.actions.characters import sheets as characters
-from pbp.actions.characters import standing
 from pbp.actions.play import moves as play
 from pbp.actions.posts import drafts, editing, images, removing, reports
 from pbp.actions.rolls import revealing as rolls
@@ -37,6 +37,7 @@ class Marked:
         self.fill_sheets()
         self.write()
         self.moderate()
+        self.muster()
         getattr(self, f"play_{table.campaign.game}")()
         question = self.gm.write("Which way?", name=self.mark("voice"))
         turns.ask(self.gm.by, question, [self.player.seat.number], 24)
@@ -131,6 +132,17 @@ class Marked:
         scout = table.campaign.characters.get(name="Scout")
         standing.hand_character(gm.by, scout, table.player2.seat)
         parties.regroup(gm.by, [scout.number], [], None, mark("party"))
+
+    def muster(self):
+        """A squad, where the game has them, a retired NPC and an entry in the library."""
+        gm, campaign = self.gm, self.table.campaign
+        game, rows = campaign.rulebook, campaign.characters
+        sheet = game.quick_npc(2)
+        made = npcs.add_npcs(gm.by, self.mark("squad"), sheet, 2, squad=game.has_squads)
+        self.member = made.result
+        gone = npcs.add_npcs(gm.by, self.mark("retired"), sheet).result
+        npcs.set_npcs_standing(gm.by, [int(gone)], retired=True)
+        library.keep(gm.viewer, rows.get(number=FOE), self.mark("kept"))
 
     def move(self, person, key, *, faces=(), **values):
         """With a mark in each text field that takes free text and is given no value."""

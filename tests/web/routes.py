@@ -7,6 +7,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from PIL import Image
 
 from pbp.actions.campaigns import configuring as campaigns
+from pbp.actions.characters import library, npcs
 from pbp.actions.posts import images, reports
 from pbp.actions.seats import invitations, joining
 from pbp.actions.turns import asking as turns
@@ -51,6 +52,9 @@ WHO = {
             portrait change-sheet""",
         ),
         (PLAYER1, "delete-post"),
+        (SIGNED_IN, "library"),
+        (GM, "library-entry"),
+        (GMS, "retire-npcs head-count keep-npc"),
         (
             GMS,
             """gm close-session preview-close campaign-settings campaign-rules campaign-status
@@ -98,6 +102,8 @@ class Furnished:
         reports.send(table.player2.by, self.post, "Off topic")
         joining.ask_to_join(Submission(table.campaign), Person(table, "hopeful").user, "May I?")
         invite = table.campaign.invites.get(number=invitations.invite(gm.by, "reader", 1).result)
+        npcs.add_npcs(gm.by, "Rat", table.campaign.rulebook.quick_npc(2))
+        kept = library.keep(gm.viewer, table.campaign.characters.get(name="Rat"), "Rat")
         self.usual = {
             "slug": table.slug,
             "number": 1,
@@ -109,6 +115,7 @@ class Furnished:
         self.special = {
             "image": {"key": image.key},
             "campaign-picture": {"key": images.upload_campaign_picture(gm.by, png()).key},
+            "library-entry": {"key": kept.key},
             "accept-invite": {"token": invite.token},
             "settle-report": {"key": Report.objects.get().key},
             "answer-request": {"key": JoinRequest.objects.get().key},

@@ -46,6 +46,7 @@ def addresses(marked):
     table = marked.table
     keys = {
         "undo": Event.objects.exclude(summary="").order_by("-id")[:6],
+        "library-entry": marked.gm.user.library.all(),
         "settle-report": Report.objects.all(),
         "answer-request": JoinRequest.objects.all(),
     }
@@ -68,6 +69,7 @@ def addresses(marked):
     story = "story/?threads=1&threads=2&threads=3&mechanics=on&ooc=on&secrets=on&format="
     more = ["t/1/poll/?after=", "t/1/poll/?append=1", "t/1/poll/?through=1&end=1"]
     more += ["characters/new/steps/unfinished/"]
+    more += [f"characters/{marked.member}/"]
     more += ["search/?q=needle", story + "html", story + "epub"]
     more += [f"t/1/side/?side={pane}" for pane in ("gm", 1, 3)]
     yield from map(table.url, more)

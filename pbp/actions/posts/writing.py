@@ -24,7 +24,8 @@ def voice_for(act: Act, character: int | None, name: str = "") -> Voice:
         raise Refusal("That character is not yours to play.", "speaker")
     if found.status != Character.Status.ACTIVE:
         raise Refusal(f"{found.name} is not in play.", "speaker")
-    return Voice(found.name, found, proxy=found.seat_id not in (None, act.seat.pk))
+    proxy = found.seat_id not in (None, act.seat.pk)
+    return Voice(found.squad or found.name, found, proxy=proxy)
 
 
 @ledger.records(Verb.WRITE_POST)

@@ -1,12 +1,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
-from django import forms
 from django.core import signing
 from django.http import QueryDict
-from pydantic import ValidationError
 
 from games import core, fields, sections
 from games.carrying_over import carry_over
@@ -14,29 +11,9 @@ from games.refusal import Refusal
 from pbp.campaigns.models import Campaign
 from pbp.state import stored
 from pbp.web.characters.clashes import as_sent, clash
-from pbp.web.fields import LineField
 from pbp.web.play.forms import GameForm, answers_in
 
 _SALT = "sheet"
-
-
-class QuickNpcForm(forms.Form):
-    name = LineField(max_length=80)
-    number = forms.IntegerField(min_value=0, max_value=99)
-
-    def __init__(self, data: Any, game: core.AnyGame) -> None:
-        super().__init__(data, auto_id="npc-%s")
-        self.game = game
-        self.fields["number"].label = game.npc_number
-
-    def sheet(self) -> core.Stored:
-        number = self.cleaned_data["number"]
-        try:
-            sheet: core.Stored = self.game.quick_npc(number)
-            stored(sheet)
-        except ValidationError as error:
-            raise Refusal(f"{number} is out of range for this game.", "number") from error
-        return sheet
 
 
 class SheetEditor:

@@ -9,11 +9,9 @@ urlpatterns = [
     path("new/steps/", making.start, name="start-character"),
     path("new/steps/<slug:key>/", making.step, name="character-draft"),
     path("new/steps/<slug:key>/discard/", making.discard, name="discard-character-draft"),
-    path("new/npc/", views.quick_npc, name="quick-npc"),
     path("<int:number>/", views.sheet, name="character"),
     path("<int:number>/edit/", views.edit, name="edit-character"),
     path("<int:number>/edit/<slug:field>/", views.edit, name="change-sheet"),
     path("<int:number>/history/", views.sheet_history, name="character-history"),
-    path("<int:number>/copy/", views.copy_npc, name="copy-npc"),
     path("<int:number>/orders/", views.give_orders, name="give-orders"),
 ]

@@ -11,14 +11,15 @@ from pbp.access import Viewer
 from pbp.actions.characters import sheets
 from pbp.campaigns.models import Event
 from pbp.characters.models import Character
+from pbp.queries import squads
 from pbp.queries.scene import Scene, main_thread
 from pbp.queries.sheet_history import differences
 from pbp.state import stored
 from pbp.web import guards, responses
-from pbp.web.characters.forms import QuickNpcForm, SheetEditor
+from pbp.web.characters.forms import SheetEditor
 from pbp.web.characters.glances import Glance
 from pbp.web.play.display import SceneDisplay
-from pbp.web.submissions import act_on_button, act_on_form, posted, submission
+from pbp.web.submissions import act_on_button, posted, submission
 
 HISTORY_PAGE = 50
 RENAMED = "The name changed while you were editing it. Check it, then save again."
@@ -44,17 +45,14 @@ def _sheet_url(viewer: Viewer, number: int | str) -> str:
 @guards.for_readers
 @require_safe
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return _index(request, viewer, QuickNpcForm(None, viewer.campaign.rulebook))
-
-
-def _index(request: HttpRequest, viewer: Viewer, form: QuickNpcForm) -> HttpResponse:
     everyone = list(access.characters(viewer).select_related("seat").order_by("status", "name"))
+    npcs = squads.entries(who for who in everyone if who.npc)
     context = {
         "players": [who for who in everyone if not who.npc],
-        "npcs": [who for who in everyone if who.npc],
-        "form": form,
+        "npcs": [each for each in npcs if each.first.status != Character.Status.RETIRED],
+        "retired": [each for each in npcs if each.first.status == Character.Status.RETIRED],
     }
-    return responses.show(request, "characters/index.jinja", context, refused=form.is_bound)
+    return responses.show(request, "characters/index.jinja", context)
 
 
 @guards.for_readers
@@ -137,7 +135,7 @@ def edit(request: HttpRequest, viewer: Viewer, number: int, field: str = "") -> 
     """The whole sheet, or in place just the part that `field` names."""
     character, game = _editable(viewer, number), viewer.campaign.rulebook
     current = game.sheet_type.model_validate(character.sheet)
-    called = getattr(character, "squad", "") or character.name
+    called = character.squad or character.name
     editor = SheetEditor(viewer.campaign, called, current, npc=character.npc, part=field)
     if not editor.layout:
         raise Http404
@@ -166,24 +164,6 @@ def edit(request: HttpRequest, viewer: Viewer, number: int, field: str = "") -> 
     return responses.show(
         request, "characters/edit.jinja", context, partial=partial, refused=bool(refusal)
     )
-
-
-@guards.for_gms
-@require_POST
-def quick_npc(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = QuickNpcForm(request.POST, viewer.campaign.rulebook)
-    by = submission(request, viewer)
-    if act_on_form(form, lambda: sheets.make_npc(by, form.cleaned_data["name"], form.sheet())):
-        return redirect(links.to("characters", viewer.campaign.slug) + "#npcs")
-    return _index(request, viewer, form)
-
-
-@guards.for_gms
-@require_POST
-def copy_npc(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    original, by = _find(viewer, number), submission(request, viewer)
-    back = links.to("characters", viewer.campaign.slug) + "#npcs"
-    return act_on_button(request, lambda: sheets.copy_npc(by, original), back)
 
 
 @guards.for_players

@@ -78,7 +78,7 @@ class LogFilter(forms.Form):
         seats, characters = viewer.campaign.seats.all(), access.characters(viewer)
         self.fields["who"] = NumberChoice(seats.order_by("number"), "Anyone", label="By")
         self.fields["character"] = NumberChoice(
-            characters.order_by("npc", "name"), "Any or none", label="Sheet"
+            characters.order_by("status", "npc", "name"), "Any or none", label="Sheet"
         )
 
 

@@ -17,6 +17,7 @@ from pbp.queries.scene import Scene, main_thread
 from pbp.queries.threads import with_open_tests
 from pbp.threads.models import Thread
 from pbp.web.characters.glances import Glance, glances
+from pbp.web.npcs.rows import NpcRow, npc_rows
 from pbp.web.play.display import Buttons, Card, SceneDisplay
 from pbp.web.play.forms import OfferForm
 from pbp.web.submissions import posted
@@ -61,8 +62,8 @@ class Panels:
                 panels.append(PartyPanel(party, display, calls, glances(display, members)))
         return panels
 
-    def npcs(self, display: SceneDisplay) -> list[Glance]:
-        return glances(display, [who for who in self.cast.characters.values() if who.npc])
+    def npcs(self, display: SceneDisplay) -> list[NpcRow]:
+        return npc_rows(display)
 
     def closing_form(self, request: HttpRequest, refusal: Refusal | None = None) -> OfferForm:
         offer = moves.closing(self.display(main_thread(self.campaign)).scene)

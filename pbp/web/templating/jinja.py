@@ -17,6 +17,7 @@ from pbp.queries import gm_queue, rolls
 from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets
 from pbp.web.gm import tabs
+from pbp.web.npcs.rows import squad_of
 from pbp.web.rolls import dice
 from pbp.web.templating import django_games, filters
 from pbp.web.templating.drawn_blocks import DrawnBlocks
@@ -58,6 +59,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "lay_out_dice": dice.lay_out,
         "split_working": dice.split_working,
         "roll_menu": dice.menu,
+        "squad_of": squad_of,
         "side_of": Side,
         "tabs_asked_for": asked_for,
         "django_template": django_games.render,

@@ -10,7 +10,7 @@ from games.refusal import Refusal
 from pbp import access
 from pbp.actions.posts.drafts import key_of
 from pbp.characters.models import Character
-from pbp.queries import drafts, quotes
+from pbp.queries import drafts, quotes, squads
 from pbp.threads.models import Thread
 from pbp.web.play.display import SceneDisplay
 from pbp.web.threads.forms import AskForm
@@ -56,14 +56,15 @@ def _confidants(display: SceneDisplay) -> list[str]:
 
 
 def voices(display: SceneDisplay) -> list[Character]:
-    """The viewer's own characters first."""
+    """The viewer's own characters first. A squad speaks through its first member."""
     viewer = display.viewer
     playable = [
         character
         for character in display.scene.cast.characters.values()
         if character.status == Character.Status.ACTIVE and viewer.may_edit(character)
     ]
-    return sorted(playable, key=lambda who: (not viewer.owns(who), not who.npc, who.name))
+    speakers = (entry.first for entry in squads.entries(playable))
+    return sorted(speakers, key=lambda who: (not viewer.owns(who), not who.npc, who.name))
 
 
 def _blank(display: SceneDisplay, tabs: Tabs, sent: QueryDict | None = None) -> Composer:

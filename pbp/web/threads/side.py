@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pbp.characters.models import Character
 from pbp.web.characters.glances import Glance, glances
+from pbp.web.npcs.rows import NpcRow, npc_rows
 from pbp.web.play.display import SceneDisplay
 
 TABLE, GM = "table", "gm"
@@ -51,5 +52,5 @@ class Side:
         return glances(self.display, members)
 
     @property
-    def npcs(self) -> list[Glance]:
-        return glances(self.display, (who for who in self._readable if who.npc))
+    def npcs(self) -> list[NpcRow]:
+        return npc_rows(self.display)

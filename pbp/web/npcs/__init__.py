@@ -1,0 +1,1 @@
+"""Adding, listing and retiring NPCs, squads' head counts, and the GM's library."""
