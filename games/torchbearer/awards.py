@@ -80,7 +80,14 @@ def _settings(table: Table) -> Offer:
     def run(values: Values, _: Dice) -> Table:
         by_the_book = values.flag("by_the_book")
         earned = "1, 2 or 2 checks, by the book" if by_the_book else "1 check"
-        after = table.with_settings(table.settings.but(by_the_book=by_the_book))
+        guessing = values.flag("keep_guessing")
+        changed = table.settings.but(by_the_book=by_the_book, keep_guessing=guessing)
+        after = table.with_settings(changed)
+        if guessing != table.settings.keep_guessing:
+            told = "when the GM rules on it" if guessing else "as soon as the roll is kept"
+            after = after.say(f"The result of a test at a hidden Ob is told {told}.")
+            if by_the_book == table.settings.by_the_book:
+                return after
         return after.say(f"A trait used against yourself earns {earned}.")
 
     flag = Flag(
@@ -89,6 +96,12 @@ def _settings(table: Table) -> Offer:
         initial=table.settings.by_the_book,
         hint="Giving an opponent +2D, or breaking a tie in their favour, earns 2 checks, not 1.",
     )
+    guess = Flag(
+        "keep_guessing",
+        "Keep players guessing",
+        initial=table.settings.keep_guessing,
+        hint="A test at a hidden Ob waits for you, pass or fail. A call can say otherwise.",
+    )
     return Offer(
-        "settings", "Save the rules", run, fields=[flag], primary=True, place=Place.SETTINGS
+        "settings", "Save the rules", run, fields=[flag, guess], primary=True, place=Place.SETTINGS
     )

@@ -6,22 +6,44 @@ from games.refusal import Refusal
 from games.results import Role
 from games.torchbearer import terms as forms
 from games.torchbearer.attempt import Attempt, Terms
-from games.torchbearer.bout import Bout
-from games.torchbearer.state import Table, living, named
+from games.torchbearer.bout import Bout, Side
+from games.torchbearer.state import Table, cannot_act, living, named
 from games.torchbearer.trial import Trial
 
 _BLANK = Terms(skill="")
 _ANYONE = Option("", "Whoever volunteers")
+_LATER = Flag(
+    "later",
+    "Leave the NPC’s dice for me to roll later",
+    hint="Otherwise they are rolled with this call, and sealed until the player rolls.",
+)
 
 
-def _who(table: Table, initial: int | None) -> Choice:
+def _who(table: Table, initial: int | None, *, npcs: bool = False) -> Choice:
     options = [_ANYONE, *named(living(table))]
+    options += [Option(str(each.id), f"{each.name} (NPC)") for each in table.npcs if npcs]
     chosen = str(initial) if any(each.value == str(initial) for each in options) else ""
     return Choice("who", "Who", options, initial=chosen)
 
 
 def _stakes(initial: str = "") -> Text:
     return Text("stakes", "Stakes", initial=initial, limit=300)
+
+
+def _guessing(table: Table, terms: Terms) -> Flag:
+    return Flag(
+        "guessing",
+        "Keep them guessing",
+        initial=terms.guessing if terms.hidden else table.settings.keep_guessing,
+        hint="At a hidden Ob, nobody learns whether it passed until you rule.",
+    )
+
+
+def _read_guessing(table: Table, terms: Terms, values: Values) -> bool:
+    guessing, hidden = values.flag("guessing"), values.flag("hidden")
+    if guessing and not (hidden or _guessing(table, terms).initial):
+        raise Refusal("To keep them guessing, keep the Ob hidden too.", "hidden")
+    return guessing and hidden
 
 
 def _more(terms: Terms) -> Group:
@@ -42,25 +64,33 @@ def _their_fields(table: Table, terms: Terms) -> list[Field | Group]:
 
 
 def fields(table: Table, *, who: int | None = None, optional: bool = False) -> Layout:
+    """An `optional` call goes with a twist, which rolls no dice."""
     opponents = [Option("", "Nobody"), *named([*table.npcs, *living(table)])]
+    skill = forms.skill_field(table, hint="Leave it empty for no test." if optional else "")
+    ob, hidden = forms.ob_fields(_BLANK, required=False)
+    their_skill, *their_modifiers = _their_fields(table, _BLANK)
+    theirs = Group("The opponent’s modifiers", [*their_modifiers, _LATER], folded=True)
+    also = Choices(
+        "also",
+        "Who else rolls",
+        named(living(table)),
+        hint="Each rolls a test of their own, and together they take one turn.",
+    )
     return [
-        _who(table, who),
-        forms.skill_field(table, hint="Leave it empty for no test." if optional else ""),
-        *forms.ob_fields(_BLANK, required=False),
+        _who(table, who, npcs=not optional),
+        Group("", [skill, ob], layout="row"),
         _stakes(),
         Group(
             "Versus",
-            [Choice("against", "Against", opponents), *_their_fields(table, _BLANK)],
+            [Choice("against", "Against", opponents), their_skill, theirs],
             folded=True,
             hint="A versus test has no Ob.",
         ),
         Group(
-            "Several characters at once",
-            [Choices("also", "Who else rolls", named(living(table)))],
+            "Hidden Ob, several at once, modifiers",
+            [hidden, _guessing(table, _BLANK), also, _more(_BLANK)],
             folded=True,
-            hint="Each rolls a test of their own, and together they take one turn.",
         ),
-        _more(_BLANK),
     ]
 
 
@@ -74,14 +104,15 @@ def _read_terms(table: Table, terms: Terms, values: Values) -> Terms:
         base=values.text("base") or terms.base,
         ob=values.maybe_number("ob"),
         hidden=values.flag("hidden"),
+        guessing=_read_guessing(table, terms, values),
         free=values.flag("free"),
         held=values.flag("held"),
     )
 
 
-def _read_theirs(table: Table, who: int, ours: Terms, values: Values) -> Terms:
+def _read_theirs(table: Table, who: int, ours: Terms, values: Values, *, unattended: bool) -> Terms:
     skill = forms.read_skill(table, values, "their_skill") or ours.skill
-    theirs = Terms(skill=skill, base=ours.base, free=True)
+    theirs = Terms(skill=skill, base=ours.base, free=True, unattended=unattended)
     forms.check_can_be_helped(table, who, values, "their_")
     return forms.read_modifiers(table, theirs, values, "their_")
 
@@ -93,11 +124,33 @@ def _check_rivals(who: int | None, against: int | None) -> None:
 
 def _check_all_apply(table: Table, values: Values, against: int | None) -> None:
     """Refuse an answer that this kind of test has no use for."""
+    if values.flag("later") and not (against and table.characters[against].npc):
+        raise Refusal(f"Name an NPC under “Versus”, or clear “{_LATER.label}”.", "against")
     if against is None:
         if stray := forms.answered(_their_fields(table, _BLANK), values):
             raise Refusal(f"Name an opponent under “Versus”, or clear “{stray.label}”.", "against")
     elif values.flag("hidden"):
         raise Refusal("A versus test has no Ob to hide.", "hidden")
+
+
+def _npcs_own(table: Table, who: int, terms: Terms, values: Values) -> Bout:
+    if values.text("against"):
+        reason = (
+            "For a versus test, put a player’s character under “Who”, and the NPC against them."
+        )
+        raise Refusal(reason, "who")
+    if values.many("also"):
+        raise Refusal("An NPC’s test is called by itself. Clear “Who else rolls”.", "also")
+    if reason := cannot_act(table.characters[who]):
+        raise Refusal(reason, "who")
+    forms.check_can_be_helped(table, who, values)
+    return Bout(attempts=(Attempt(who=who, terms=terms.but(free=True)),))
+
+
+def _volunteer(table: Table, against: int | None) -> int | None:
+    """Nobody is asked to volunteer where only one could."""
+    able = [who.id for who in living(table) if who.id != against]
+    return able[0] if len(able) == 1 else None
 
 
 def read(table: Table, values: Values) -> list[Bout]:
@@ -110,17 +163,20 @@ def read(table: Table, values: Values) -> list[Bout]:
     if against is not None and terms.ob is not None:
         raise Refusal("A versus test has no Ob. Clear the Ob or the opponent.", "ob")
     _check_all_apply(table, values, against)
+    if (first := values.maybe_number("who")) and table.characters[first].npc:
+        return [_npcs_own(table, first, terms, values)]
     if len(rollers) > 1:
         terms = terms.but(allies=tuple(who.id for who in living(table) if who.id not in rollers))
     bouts = []
-    for who in rollers or [None]:
+    for who in rollers or [_volunteer(table, against)]:
         _check_rivals(who, against)
         if against is None:
             bouts.append(Bout(attempts=(Attempt(who=who, terms=terms),)))
             continue
         ours = Attempt(who=who, terms=terms.but(hidden=False))
-        theirs = Attempt(who=against, terms=_read_theirs(table, against, terms, values))
-        bouts.append(Bout(attempts=(ours, theirs), versus=True))
+        unattended = table.characters[against].npc and not values.flag("later")
+        theirs = _read_theirs(table, against, terms, values, unattended=unattended)
+        bouts.append(Bout(attempts=(ours, Attempt(who=against, terms=theirs)), versus=True))
     return bouts
 
 
@@ -154,11 +210,12 @@ def amend(table: Table, test: Trial) -> Offer:
     settled = lead.pool is not None or lead.terms.recovers is not None
 
     def layout() -> Layout:
-        asked = [*([] if bout.versus else forms.ob_fields(lead.terms)), _stakes(test.stakes)]
+        ob = [*forms.ob_fields(lead.terms), _guessing(table, lead.terms)]
+        asked = [*([] if bout.versus else ob), _stakes(test.stakes)]
         if settled:
             return asked
         whole: list[Field | Group] = [
-            _who(table, lead.who),
+            _who(table, lead.who, npcs=Side(table, test).npc),
             forms.skill_field(table, lead.terms.skill),
             *asked,
             _more(lead.terms),
@@ -203,15 +260,17 @@ def _reassigned(table: Table, bout: Bout, values: Values) -> Bout:
     _check_rivals(who, theirs.who)
     if theirs.pool:
         return bout
-    return bout.with_attempt(1, theirs.but(terms=_read_theirs(table, theirs.roller, terms, values)))
+    changed = _read_theirs(table, theirs.roller, terms, values, unattended=theirs.terms.unattended)
+    return bout.with_attempt(1, theirs.but(terms=changed))
 
 
 def _with_ob(table: Table, test: Trial, values: Values) -> tuple[Table, Trial]:
     lead, ob, hidden = test.lead, values.number("ob"), values.flag("hidden")
+    guessing = _read_guessing(table, lead.terms, values)
     if (ob, hidden) != (lead.terms.ob, lead.terms.hidden):
         table, test = test.reopen(table)
     if ob != lead.terms.ob:
         # Whoever kept a roll against one Ob may think again against another.
         lead = lead.but(stood=lead.stood and lead.terms.ob is None)
-    lead = lead.but(terms=lead.terms.but(ob=ob, hidden=hidden))
+    lead = lead.but(terms=lead.terms.but(ob=ob, hidden=hidden, guessing=guessing))
     return table, test.but(bout=test.bout.with_attempt(0, lead), reviewed=lead.rolled is not None)

@@ -96,7 +96,7 @@ def _help(side: Side, who: Character) -> Offer:
     ways_by_name = {way.using: way for way in reversed(ways)}
 
     def run(values: Values, _: Dice) -> Table:
-        way = ways_by_name[values.text("using")]
+        way = ways_by_name[values.text("using")] if "using" in values else ways[0]
         about = [who.id] if attempt.who is None else [who.id, attempt.who]
         table = side.table.say(
             f"{who.name} helps {whom} with {way.using}: +1D.", about=about, role=Role.STEP
@@ -110,13 +110,16 @@ def _help(side: Side, who: Character) -> Offer:
     else:
         blocked = "" if ways else f"{who.name} has no {attempt.terms.skill}, and no wise to use."
     asked = who.id in attempt.asked and not blocked
+    # A wise is always shown, since the helper has to judge whether it fits.
+    plain = len(ways) == 1 and not ways[0].wise
+    using = Choice("using", "Help with", [Option(way.using, way.using) for way in ways])
     return Offer(
         "help",
         f"Help {whom}",
         run,
         by=who.id,
         about=attempt.who,
-        fields=[Choice("using", "Help with", [Option(way.using, way.using) for way in ways])],
+        fields=[] if plain else [using],
         hint="You lend a die, and share in a twist or a lesser condition.",
         blocked=blocked,
         waiting=f"help {whom}, or not" if asked else "",

@@ -1,13 +1,24 @@
 """The test as the table meets it: called by the GM or made by a player, then played out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from games.core import Dice, Offer, Onlooker, Preview
 from games.fields import Choice, Group, Later, Layout, Option, Values
 from games.refusal import Refusal
 from games.results import Result
-from games.torchbearer import calls, checks, picks, pool, referee, results, rolling, ruling
+from games.torchbearer import (
+    calls,
+    checks,
+    last_call,
+    picks,
+    pool,
+    referee,
+    results,
+    rolling,
+    ruling,
+)
 from games.torchbearer.attempt import Attempt, Terms
 from games.torchbearer.bout import Bout, Side
 from games.torchbearer.cards import TrialCard, side_card
@@ -28,7 +39,7 @@ class OpenTest(Trial):
         return f"{names}: {self.lead.terms.skill}{spell}"
 
     def stage(self) -> str:
-        if self.judged:
+        if self.judged or self._withheld:
             return "ruling"
         if self.lead.terms.ob is None and not self.bout.versus:
             return "ob"
@@ -73,7 +84,17 @@ class OpenTest(Trial):
             rare=True,
         )
 
+    @property
+    def _withheld(self) -> bool:
+        """The GM keeps them guessing: even a mark on the sheet would tell how it went."""
+        return self.lead.terms.guessing and self.bout.decided and not self.judged
+
     def _rulings(self, table: Table) -> Iterator[Offer]:
+        if self._withheld:
+            told = self.judge(table)
+            for offer in self.now(told)._rulings(told):
+                yield replace(offer, waiting=offer.waiting and "rule on the result")
+            return
         failed = self.failed(table)
         if failed:
             next_fields = Later(lambda: calls.fields(table, who=failed.who.id, optional=True))
@@ -120,7 +141,7 @@ class OpenTest(Trial):
         if self.under_review(table):
             waits = self._used_trait or self.lead.terms.held
             return table if waits and not self.reviewed else self.finish(table)
-        if self.judged:
+        if self.judged or self._withheld:
             return table
         return self.judge(table) if self.bout.decided else referee.settle(table, self)
 
@@ -151,6 +172,20 @@ def call(table: Table, values: Values, follows: int | None = None) -> Table:
     return table
 
 
+def _call_and_roll(table: Table, values: Values, dice: Dice) -> Table:
+    """An NPC's dice fall with the call.
+
+    Against several characters they fall with each one's instead, as an entry is unsealed whole.
+    """
+    first = table.next_id
+    table = last_call.remember(call(table, values), first, values)
+    test = table.procedures[first]
+    assert isinstance(test, OpenTest)
+    lead = Side(table, test)
+    npc = lead if lead.npc else rolling.unattended(table, test)
+    return rolling.roll_unattended(npc, dice) if npc and test.group is None else table
+
+
 def begin(table: Table, character: int, terms: Terms) -> Side:
     bout = Bout(attempts=(Attempt(who=character, terms=terms),))
     return Side(table, OpenTest(id=table.next_id, bout=bout, opened_by=character))
@@ -160,10 +195,12 @@ def offers(table: Table) -> Iterator[Offer]:
     yield Offer(
         "call",
         "Call for a test",
-        lambda values, _: call(table, values),
+        lambda values, dice: _call_and_roll(table, values, dice),
         fields=Later(lambda: calls.fields(table)),
+        rolls=bool(table.npcs),
         prose="Set the scene",
     )
+    yield from last_call.offers(table, _call_and_roll)
     for who in table.players:
         yield own_test(table, who)
 

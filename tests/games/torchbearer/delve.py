@@ -56,6 +56,8 @@ class Delve(Bench):
         self.move(GM, "call", who=who, skill=skill, ob=ob, **values)
 
     def versus(self, against=RAT, **values):
+        """Given no faces, the GM leaves an NPC's dice to be rolled later."""
+        values.setdefault("later", self.table.characters[against].npc and "faces" not in values)
         self.call(ob=None, against=against, **values)
 
     def pool(self, who=ADA, **values):

@@ -152,7 +152,7 @@ def test_help_takes_the_same_skill_a_related_one_or_a_wise(t):
     with refused("Cy has no Scout"):
         t.move(CY, "help")
     t.move(GM, "amend", related=" hunter ")
-    t.move(CY, "help", using="Hunter")
+    t.move(CY, "help")
     t.edit(BO, wises=("Rat-wise",))
     t.move(BO, "help", using="Rat-wise")
     assert t.pool() == "5D"

@@ -66,6 +66,8 @@ def sensible(offer, rng):
         versus = rng.random() < 0.4
         answers["ob"] = [] if versus else [str(rng.randint(0, 4))]
         answers["against"] = [str(rng.randint(1, 5)) if versus else ""]
+        answers["later"] = answers["later"] if answers["against"][0] in ("4", "5") else []
+        answers["guessing"] = [] if versus or not answers["hidden"] else answers["guessing"]
         unused = [n for n in answers if (n == "hidden" if versus else n.startswith("their_"))]
         answers |= {name: plain[name] for name in unused}
     return answers
@@ -224,8 +226,9 @@ def briskly(bench, rng):
 
 
 def in_play(bench):
-    """All but what is kept only so that it can be taken back."""
-    kept = {path: value for path, value in state(bench).items() if ".deeds." not in path}
+    """All but what is kept only so that it can be taken back, or offered again."""
+    memories = ("party.deeds.", "party.calls.", "party.wielded.")
+    kept = {path: value for path, value in state(bench).items() if not path.startswith(memories)}
     return kept | {"party.lights": [each for each in kept["party.lights"] if each["left"] > 0]}
 
 
