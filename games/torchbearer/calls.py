@@ -15,7 +15,7 @@ _ANYONE = Option("", "Whoever volunteers")
 _LATER = Flag(
     "later",
     "Leave the NPC’s dice for me to roll later",
-    hint="Otherwise they are rolled with this call, and sealed until the player rolls.",
+    hint="Otherwise they are rolled for you, and no player sees them before rolling.",
 )
 
 

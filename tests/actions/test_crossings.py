@@ -52,7 +52,6 @@ def labels(person):
 def test_an_npcs_early_roll_in_a_private_thread_is_opened_to_that_thread_only(new_table):
     table = with_aside(new_table("torchbearer"))
     table.gm.move("call", thread=ASIDE, who=BRISA, skill="Health", against=NPC)
-    table.gm.move("roll", thread=ASIDE, actor=NPC)
     assert labels(table.player1) == []
     table.player1.move("roll", thread=ASIDE)
     assert labels(table.player1) == ["Eel: Health", "Brisa: Health"]

@@ -75,17 +75,14 @@ def a_helped_failure_earns_a_check(gm, brisa, zoe, loaded_dice):
 
 def a_tied_versus_test_is_broken(gm, brisa, loaded_dice):
     call = {"Who": "Brisa", "Skill or ability": "Criminal", "Against": "Eel"}
-    gm.press("Call for a test", call, says="versus Criminal by Eel")
     loaded_dice(4, 4, 1)
-    gm.press("Roll Criminal", says="Eel: Criminal")
+    gm.press("Call for a test", call, says="Eel: Criminal")
     brisa.visit().sees("Sealed until the other side rolls")
     loaded_dice(4, 5, 2)
     brisa.press("Roll Criminal", says="Brisa: Criminal")
     brisa.press("Keep the roll", says="keeps the roll")
-    loaded_dice(4, 4, 1)
-    brisa.press("Roll Health to break the tie", says="tiebreaker, Health")
-    loaded_dice(1, 1, 1)
-    gm.visit().press("Roll Health to break the tie", says="Brisa’s Criminal wins by 2")
+    loaded_dice(4, 4, 1, 1, 1, 1)  # the eel's fall with hers
+    brisa.press("Roll Health to break the tie", says="Brisa’s Criminal wins by 2")
 
 
 def a_conflict_is_the_fourth_turn(gm, brisa, zoe, loaded_dice):

@@ -132,9 +132,8 @@ def test_the_log_says_whose_move_it_was_when_only_dice_fell(delve, loaded_dice):
 
 def test_dice_that_an_npc_rolled_ahead_reach_the_players_thread(delve, loaded_dice):
     characters.make_npc(delve.gm.by, "Eel", delve.campaign.rulebook.quick_npc(3))
-    delve.gm.move("call", who=1, skill="Scout", against=3)
     loaded_dice(5, 4, 2)
-    delve.gm.move("roll", actor=3)
+    delve.gm.move("call", who=1, skill="Scout", against=3)
     assert 'data-face="5"' not in delve.player2.read()
     loaded_dice(1, 1, 1, 1)
     delve.player1.move("roll")

@@ -33,9 +33,8 @@ def result_stands(t, load):
 
 
 def tied_test(t, load):
-    t.gm.move("call", who=1, skill="Scout", against=EEL)
     load(4, 1, 1, 4, 1, 1, 1)
-    t.gm.move("roll", actor=EEL)
+    t.gm.move("call", who=1, skill="Scout", against=EEL)
     t.player1.move("roll")
     t.player1.move("stand")
     return "Roll Will to break the tie"

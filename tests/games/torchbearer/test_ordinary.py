@@ -196,8 +196,8 @@ def test_a_void_rewinds_a_finished_test(t):
     t.afflict(ADA, "Fresh")
     t.edit(ADA, persona=1, fate=1)
     t.turns(3)
-    before = t.table.characters, t.table.party
     t.call(ob=5)
+    before = t.table.characters, t.table.party
     t.move(ADA, "roll", trait="against:Bold", channel=True, faces=[SIX, *dice(0, 7)])
     t.move(ADA, "reroll6", faces=[WYRM])
     t.move(GM, "condition", condition="Afraid")

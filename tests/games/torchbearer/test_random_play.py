@@ -21,7 +21,7 @@ from tests.games.replay import Recording, differences, state, twin
 RARE = {"award-condition": 0.1, "cancel": 0.3, "compromise": 0.1, "points": 0.3, "add-turn": 0.3}
 ON_DEATH = ("confirm-death", "spare")
 STACKS = ("thing-", "pile-")  # there is an offer for each, named for it as it stands
-OPENERS = {"call": 12, "conflict": 4, "test": 1, "recover": 2}
+OPENERS = {"call": 12, "again": 3, "call-again": 2, "conflict": 4, "test": 1, "recover": 2}
 
 
 def seated(rng):
