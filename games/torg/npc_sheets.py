@@ -54,5 +54,5 @@ def following(member: Sheet, before: Sheet, after: Sheet) -> Sheet:
 def hurt(settings: Settings, sheet: Sheet) -> str:
     if sheet.damage.dead:
         return "dead"
-    carried = str(sheet.damage.carried.but(knockdown=False))
-    return ": ".join(filter(None, (sheet.plight(settings), carried)))
+    carried = sheet.damage.carried.but(knockdown=False)
+    return ": ".join(map(str, filter(None, (sheet.plight(settings), carried))))
