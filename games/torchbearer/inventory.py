@@ -26,6 +26,7 @@ PACKS = {"": (0, 0), "Satchel": (3, 1), "Backpack": (6, 2)}  # what it holds, an
 _STOWING = (PACK, "Belt", TORSO, "Hands, carried", "Pocket")
 WORN = frozenset(SLOTS).difference(_STOWING)
 MOST_IN_A_STACK, MOST_VALUE = 99, 20
+_EMPTIES_KEPT = 10
 
 
 class Item(Frozen):
@@ -135,8 +136,10 @@ def added(items: Items, pack: str, new: Item, slot: str = "") -> Items | None:
     slot = free_slot(new, items, pack, [slot] if slot else [new.slot, *_STOWING])
     if not slot:
         return None
-    empty = (n for n, each in enumerate(items) if not each.count and each.is_like(new))
-    return replaced(items, next(empty, len(items)), new.but(slot=slot))
+    # It takes the place of a like stack that has run out, or past the limit, of the oldest such.
+    empty = [place for place, each in enumerate(items) if not each.count]
+    spare = [place for place in empty if items[place].is_like(new)] + empty[:-_EMPTIES_KEPT]
+    return replaced(items, spare[0] if spare else len(items), new.but(slot=slot))
 
 
 def missing(old: Items, new: Items) -> tuple[tuple[int, Item], ...]:

@@ -1,6 +1,5 @@
 """Leaving town, which opens a Resources test for each character's bill."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from games.core import Dice, Offer, Preview
@@ -23,13 +22,12 @@ def with_bills(table: Table, offer: Offer) -> Offer:
 
     The party leaves at once, Fresh and all, since a condition for a failed test takes Fresh away.
     """
-    go: Callable[[Values, Dice], Table] = offer.run
 
     def run(values: Values, dice: Dice) -> Table:
         waived = values.flag("waive")
         if not waived:
             _check_all_can_pay(table)
-        after = go(values, dice)
+        after: Table = offer.run(values, dice)
         for who in table.company:
             after = lifestyle.with_bill(after, who.id, ()) if who.sheet.bill else after
         if waived:
@@ -60,7 +58,9 @@ def _open_test(table: Table, who: Character) -> Table:
     ob = lifestyle.obstacle(who.sheet)
     terms = Terms(skill=RESOURCES, ob=ob, free=True, allies=(), bill=True)
     bout = Bout(attempts=(Attempt(who=who.id, terms=terms),))
-    table = table.with_procedure(OpenTest(id=table.next_id, bout=bout, stakes="The bill is paid."))
+    table = table.with_procedure(
+        OpenTest(id=table.next_id, bout=bout, stakes="Paying for the stay in town.")
+    )
     lines = lifestyle.itemised(who.sheet)
     return table.say(
         f"{who.name}’s bill is Resources at Ob {ob}, with no help"

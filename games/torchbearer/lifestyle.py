@@ -40,8 +40,9 @@ def _within_limit(table: Table, who: int) -> Table:
 def charge(table: Table, payers: list[int], what: str, cost: int) -> Table:
     for who in payers:
         table = with_bill(table, who, [*table.sheet(who).bill, Charge(what=what, cost=cost)])
-    totals = listed(f"{table.name(who)}’s is {table.sheet(who).lifestyle}" for who in payers)
-    return table.say(f"Lifestyle +{cost}: {what}. Now {totals}.", about=payers)
+    whose = listed(f"{table.name(who)}’s" for who in payers)
+    rise = "lifestyles rise" if len(payers) > 1 else "lifestyle rises"
+    return table.say(f"{whose} {rise} by {cost}: {what}.", about=payers)
 
 
 def call_fields(table: Table, terms: Terms) -> list[Field]:
@@ -52,9 +53,10 @@ def call_fields(table: Table, terms: Terms) -> list[Field]:
 
 
 def charge_for_test(table: Table, who: int, terms: Terms) -> Table:
-    if not terms.lifestyle or table.party.phase is not Phase.TOWN:
+    cost = min(terms.lifestyle, MOST - table.sheet(who).lifestyle)
+    if cost < 1 or table.party.phase is not Phase.TOWN:
         return table
-    return charge(table, [who], f"{terms.skill} test", terms.lifestyle)
+    return charge(table, [who], f"{terms.skill} test", cost)
 
 
 def offers(table: Table) -> Iterator[Offer]:
@@ -120,11 +122,9 @@ def _correct(table: Table) -> Offer:
         after = with_bill(table, who.id, bill)
         if cost > line.cost:
             _within_limit(after, who.id)
-        change = f"costs {cost}" if cost else "is struck off"
-        total = after.sheet(who.id).lifestyle
+        change = f"now costs {cost}" if cost else "is struck off"
         return after.say(
-            f"The GM corrects the bill: {line.what} {change}. Now {who.name}’s is {total}.",
-            about=[who.id],
+            f"The GM corrects {who.name}’s bill: {line.what} {change}.", about=[who.id]
         )
 
     return Offer("correct-bill", "Correct a bill", run, fields=Later(fields), place=Place.STATUS)

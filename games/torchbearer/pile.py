@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from games import sections
 from games.core import Dice, Offer, Place
-from games.fields import Choice, Choices, Group, Later, Layout, Number, Option, Values
+from games.fields import Choice, Choices, Later, Layout, Number, Option, Values
 from games.refusal import Refusal
 from games.torchbearer import inventory, inventory_form, stowing
 from games.torchbearer.inventory import Item, Items
 from games.torchbearer.state import Character, Table, living
+from games.torchbearer.things import described_by
 from games.words import listed
 
 _ROWS = 8
@@ -40,10 +41,7 @@ def _loot(table: Table) -> Offer:
     keys = [f"thing_{row}" for row in range(_ROWS)]
 
     def fields() -> Layout:
-        rows = [
-            Group("", inventory_form.thing_fields(key, label=f"Thing {row}"), layout="row")
-            for row, key in enumerate(keys, 1)
-        ]
+        rows = [described_by(key, label=f"Thing {row}") for row, key in enumerate(keys, 1)]
         return sections.rows("More things", (), rows)
 
     def run(values: Values, _: Dice) -> Table:
@@ -94,7 +92,7 @@ def _pick_up(table: Table, who: Character) -> Offer:
             after = stowing.with_items(after, who.id, inventory.replaced(carried, held))
             after = stowing.put_down(after, carried[held])
             did = f"drops {carried[held].counted} and {did}"
-        way_out = "Choose something to drop, or a slot where it can be worn."
+        way_out = "Choose something to drop or a slot to wear it in, or leave it for another."
         after = stowing.stow(after, who.id, item, values.text("slot"), way_out)
         return after.say(f"{who.name} {did}.", about=[who.id])
 
@@ -121,9 +119,7 @@ def _correct(table: Table, place: int) -> Offer:
         key_of(old),
         "Correct it",
         run,
-        fields=Later(
-            lambda: [Group("", inventory_form.thing_fields("thing", old, "What"), layout="row")]
-        ),
+        fields=Later(lambda: [described_by("thing", old)]),
         hint="Clear its name to take it out of the pile.",
         place=Place.INLINE,
     )

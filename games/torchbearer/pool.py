@@ -79,7 +79,7 @@ def _late_parts(side: Side, picks: Picks) -> list[Part]:
     helpful = picks.use is Use.FOR and sheet.trait(picks.trait).level < 3
     return [
         (picks.trait, helpful - (picks.use is Use.AGAINST)),
-        *((spent.counted, spent.dice) for spent in picks.treasure),
+        *((spent.name, spent.dice) for spent in picks.treasure),
         ("persona", picks.persona),
         ("channelled Nature", sheet.nature * picks.channel),
         *from_conditions(sheet, terms.skill, recovery=terms.recovers is not None),

@@ -18,6 +18,14 @@ def key_of(item: Item) -> str:
     return f"thing-{item.key}"
 
 
+def described_by(
+    key: str, item: Item = inventory_form.BLANK, label: str = "What", *, required: bool = False
+) -> Group:
+    """A thing's name, over its numbers."""
+    name, *numbers = inventory_form.thing_fields(key, item, label, required=required)
+    return Group("", [name, Group("", numbers, layout="row")])
+
+
 def offers(table: Table) -> Iterator[Offer]:
     for who in table.players:
         # Stacks that are alike in every way share an offer.
@@ -61,8 +69,10 @@ def _fields(table: Table, who: Character, item: Item) -> Layout:
     ]
     asked: list[Field | Group] = [Choice("do", "What to do", uses, buttons=True)]
     if item.count > 1:
-        hint = f"If empty, one is used up, and anything else takes all {item.count}."
-        asked.insert(0, Number("count", "How many", 1, item.count, required=False, hint=hint))
+        # A list, since a box for a number would draw a phone's keyboard over the buttons.
+        amounts = [Option(str(number), str(number)) for number in range(1, item.count + 1)]
+        usual = Option("", f"All {item.count}, or use up one")
+        asked.insert(0, Choice("count", "How many", [usual, *amounts]))
     if slots:
         where = Choice("slot", "Where to", [_UNPRESSED, *slots], buttons=True)
         asked.append(Group("Move to another slot", [where], folded=True))
@@ -106,6 +116,8 @@ def _empty_fields(table: Table, who: Character, item: Item) -> Layout:
 
 def _empty_handled(table: Table, who: Character, place: int, values: Values) -> Table:
     items = who.sheet.items
+    if not values.text("do"):
+        raise Refusal(f"Choose one thing to do with {items[place].name}.")
     table = stowing.with_items(table, who.id, inventory.replaced(items, place))
     if values.text("do") == _STRIKE:
         return table.say(f"{who.name} strikes off {items[place].name}.", about=[who.id])
@@ -117,8 +129,7 @@ def _empty_handled(table: Table, who: Character, place: int, values: Values) -> 
 def _add(table: Table, who: Character) -> Offer:
     def fields() -> Layout:
         slots = [*inventory_form.ANY_SLOT, Option(_PILE, "The party’s pile")]
-        asked = inventory_form.thing_fields("thing", label="What", required=True)
-        return [Group("", [*asked, Choice("slot", "Where", slots)], layout="row")]
+        return [described_by("thing", required=True), Choice("slot", "Where", slots)]
 
     def run(values: Values, _: Dice) -> Table:
         item, slot = inventory_form.read_new(values, "thing"), values.text("slot")

@@ -170,6 +170,19 @@ def _camp(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> None:
         "[roll=Coppers]2d6[/roll]",
         character=WREN,
     )
+    gm.move(
+        "loot",
+        thing_0="Unstruck silver blanks",
+        thing_0_count=6,
+        thing_0_value=1,
+        thing_1="The king’s last die",
+        thing_1_value=3,
+        thing_2="Assayer’s scales",
+        thing_2_size=2,
+        thing_2_value=2,
+        text="Under the apron is the die-cutter’s own box, and he was not an honest man.",
+    )
+    wren.move("pick-up", thing=gm.state().party.pile[0].key, count=2)
     brannoch.move("give-checks", to=ISAUDE)
     isaude.move(
         "recover",
