@@ -4,6 +4,7 @@ from games.core import Dice, Offer, Secret
 from games.fields import Choice, Choices, Field, Flag, Group, Later, Layout, Option, Text, Values
 from games.refusal import Refusal
 from games.results import Role
+from games.torchbearer import lifestyle
 from games.torchbearer import terms as forms
 from games.torchbearer.attempt import Attempt, Terms
 from games.torchbearer.bout import Bout, Side
@@ -80,6 +81,7 @@ def fields(table: Table, *, who: int | None = None, optional: bool = False) -> L
         _who(table, who, npcs=not optional),
         Group("", [skill, ob], layout="row"),
         _stakes(),
+        *lifestyle.call_fields(table, _BLANK),
         Group(
             "Versus",
             [Choice("against", "Against", opponents), their_skill, theirs],
@@ -106,6 +108,7 @@ def _read_terms(table: Table, terms: Terms, values: Values) -> Terms:
         hidden=values.flag("hidden"),
         guessing=_read_guessing(table, terms, values),
         free=values.flag("free"),
+        lifestyle=values.number("lifestyle"),
         held=values.flag("held"),
     )
 
@@ -218,6 +221,7 @@ def amend(table: Table, test: Trial) -> Offer:
             _who(table, lead.who, npcs=Side(table, test).npc),
             forms.skill_field(table, lead.terms.skill),
             *asked,
+            *lifestyle.call_fields(table, lead.terms),
             _more(lead.terms),
         ]
         if bout.versus and not bout.begun:

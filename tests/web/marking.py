@@ -160,6 +160,11 @@ class Marked:
     def play_torchbearer(self):
         gm, player = self.gm, self.player
         custom, trait = self.mark("custom-0"), self.mark("trait-0")
+        gm.move("loot", thing_0=self.mark("loot"), thing_0_value=1, thing_1=self.mark("left"))
+        player.move("pick-up", thing=gm.state().party.pile[0].key)
+        gm.move("town")
+        self.move(player, "lifestyle")
+        gm.move("adventure", waive=True)
         self.move(gm, "light", kind="torch")
         self.move(gm, "call", who=HERO, skill=custom, ob=9)
         self.move(self.table.player2, "help")
