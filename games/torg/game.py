@@ -34,6 +34,8 @@ from games.torg.settings import Settings
 from games.torg.sheet import Sheet
 from games.torg.skills import ATTRIBUTES
 from games.torg.table import Party, Torg
+from games.torg.task import rulings as task_rulings
+from games.torg.task import steps as task_steps
 
 
 class TorgGame(Game[Sheet, Party, Deck, Settings]):
@@ -97,8 +99,10 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
         return table_facts.bearing_on_rolls(table, character)
 
     def offers(self, table: Torg) -> Iterator[Offer]:
+        yield from task_steps.offers(table)
         yield from opening.offers(table)
         yield turns.round_offer(table)
+        yield from task_rulings.offers(table)
         yield from rounds.offers(table)
         yield from changing.scene_offers(table)
         for who in table.characters.values():

@@ -1,4 +1,4 @@
-"""The task's moves, with the GM's: flipping again, changing the track and ending it."""
+"""What the GM can do to a task: start it, flip again, change its track and end it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -25,7 +25,6 @@ def offers(table: Torg) -> Iterator[Offer]:
         yield starting.offer(table)
     else:
         moves = list(steps.offers(table))
-        yield from moves
         if moves and all(move.blocked for move in moves):
             yield from _flip_offers(table, task)
         yield rounds.status_offer(
