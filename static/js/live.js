@@ -39,6 +39,8 @@ async function ask(force, from) {
   moved = false;
   await htmx.ajax("GET", url.pathname + url.search, { source: live(), swap: "outerHTML" });
   if (moved) previews.filter((each) => each.isConnected).forEach(refreshOdds);
+  // A sheet's editor has closed, so its link is where the reader was.
+  if (from?.startsWith("change-")) document.getElementById(from)?.focus();
   const newest = arrival();
   // While a test is open, how its roll stands is in the reply box.
   const standing = (from === "composer" && document.getElementById("facts")?.innerText) || "";
@@ -127,6 +129,7 @@ document.addEventListener("click", (event) => {
   if (!form) return;
   event.preventDefault();
   delete form.dataset.kept;
+  if (form.matches(".sheet-form")) sentFrom = form.id;
   refresh({ force: true });
 });
 

@@ -1,14 +1,17 @@
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from django.core import signing
 from django.http import QueryDict
+from pydantic import ValidationError
 
 from games import core, fields, sections
 from games.carrying_over import carry_over
 from games.refusal import Refusal
 from pbp.campaigns.models import Campaign
+from pbp.merge import ConflictError, merge
 from pbp.state import stored
 from pbp.web.characters.clashes import as_sent, clash
 from pbp.web.play.forms import GameForm, answers_in
@@ -60,6 +63,16 @@ class SheetEditor:
     def read(self, sent: QueryDict) -> tuple[str, core.Stored]:
         whole, given = self._whole, answers_in(sent)
         asked = {field.name: given.get(field.name, []) for field in fields.flatten(self.layout)}
+        name, edited = self._read(whole, asked)
+        if self.part:
+            # Reading a form may tidy other sections, as when a name takes a suggestion's spelling.
+            with suppress(Refusal, ConflictError, ValidationError):
+                untouched = self._read(whole, {})[1]
+                only = merge(stored(self.base), stored(untouched), stored(edited))
+                edited = self.game.sheet_type.model_validate(only)
+        return name, edited
+
+    def _read(self, whole: fields.Layout, asked: dict[str, list[str]]) -> tuple[str, core.Stored]:
         values = fields.read(whole, fields.prefilled(whole) | asked)
         return values.text("name"), self.game.read_sheet_under(self.settings, self.base, values)
 
