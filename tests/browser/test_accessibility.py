@@ -86,9 +86,10 @@ def test_each_games_own_pages_in_mid_play(window, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     seed.seed()
     shared = ["t/1/?page=last", "t/1/side/", "t/1/side/?side=1", "characters/1/"]
+    step = "characters/new/steps/draft/?from=0&step=skills"
     for name, paths in [
         ("gm", [*shared, "t/1/side/?side=gm", "gm/", "gm/close/", "gm/rules/"]),
-        ("player1", [*shared, "t/1/?page=1", "characters/1/edit/"]),
+        ("player1", [*shared, "t/1/?page=1", "characters/1/edit/", step]),
     ]:
         person = Person(SimpleNamespace(slug="", url=str), name)
         pages = [f"/c/{game}/{path}" for game in ("torchbearer", "torg") for path in paths]
