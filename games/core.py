@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from games.fields import Layout, Option, Values
+from games.npc_hooks import NpcHooks
 from games.results import Result, Role, waiting_for
 
 
@@ -295,7 +296,7 @@ class Pregen(Generic[SheetT]):
     sheet: SheetT
 
 
-class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
+class Game(NpcHooks[SheetT, SettingsT], ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     """All that the site knows of a game. Each stored type can be made with no arguments."""
 
     key: str  # names its folder of templates, `games/<key>/`
@@ -310,8 +311,6 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     orders: Sequence[Option] = ()  # standing orders that a player may give a character
     npc_number: str  # what the one number of a quick NPC stands for
     sample_roll: str  # notation that the roll builder starts from
-    has_squads: bool = False  # several NPCs may share one sheet: see `following`
-    npc_kit: Layout = ()  # what else a quick NPC's form asks: see `equipped`
     old_wordings: Mapping[Role, Sequence[str]] = {}  # for `role_by_wording`
     tallies: Sequence[str] = ()  # counters on a sheet, which an older one gets from `tallied`
 
@@ -353,22 +352,6 @@ class Game(ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
     def copied(self, sheet: SheetT) -> SheetT:
         """The sheet for a new character made from this one, with nothing that play left on it."""
         return sheet
-
-    def equipped(self, sheet: SheetT, values: Values) -> SheetT:
-        """A quick NPC's sheet, with the answers to `npc_kit`."""
-        return sheet
-
-    def following(self, member: SheetT, before: SheetT, after: SheetT) -> SheetT:
-        """A squad member's sheet once another's was edited. It keeps its own state of play."""
-        return member
-
-    def hurt(self, settings: SettingsT, sheet: SheetT) -> str:
-        """An NPC's damage in a few words for the GM, or none if it is unhurt."""
-        return ""
-
-    def has_fallen(self, settings: SettingsT, sheet: SheetT) -> bool:
-        """Whether an NPC is out of the fight, and so the first to be retired."""
-        return False
 
     def tallied(self, procedure: Procedure) -> Mapping[tuple[int, str], int]:
         """What a procedure, as it stands, has added to `tallies`: by character and field."""

@@ -21,11 +21,12 @@ from games.torchbearer import (
     things,
     views,
 )
+from games.torchbearer.conditions import Condition
 from games.torchbearer.conflict import procedure as conflict
 from games.torchbearer.death import Death
 from games.torchbearer.old_lines import WORDINGS
 from games.torchbearer.pregens import PREGENS
-from games.torchbearer.sheet import Sheet, rated
+from games.torchbearer.sheet import Rating, Sheet, rated
 from games.torchbearer.skills import NATURE
 from games.torchbearer.state import ORDERS, Party, Phase, Settings, Shared, Table
 
@@ -72,8 +73,15 @@ class Torchbearer(Game[Sheet, Party, Shared, Settings]):
         return party.phase, party.stint, table.settings.by_the_book and bool(who.sheet.traits)
 
     def copied(self, sheet: Sheet) -> Sheet:
-        sheet = sheet.but(spent_fate=0, spent_persona=0, rested=(), prologue=0)
+        unmarked = {name: Rating(value=r.value, base=r.base) for name, r in sheet.ratings.items()}
+        sheet = sheet.but(ratings=unmarked, spent_fate=0, spent_persona=0, rested=(), prologue=0)
         return sheet.with_traits_ready().but(conditions=(), tried=(), bill=(), taxed=0, checks=0)
+
+    def hurt(self, settings: Settings, sheet: Sheet) -> str:
+        return ", ".join(each for each in sheet.conditions if each != Condition.FRESH)
+
+    def has_fallen(self, settings: Settings, sheet: Sheet) -> bool:
+        return sheet.has(Condition.DEAD)
 
     def tallied(self, procedure: Procedure) -> Mapping[tuple[int, str], int]:
         return tallies.of(procedure)

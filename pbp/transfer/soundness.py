@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from pydantic import TypeAdapter, ValidationError
 
 from games import fields
@@ -111,12 +111,14 @@ def check_game(campaign: Campaign) -> None:
     procedures = Procedure.objects.filter(campaign=campaign)
     promises = Entry.objects.filter(campaign=campaign).exclude(next="-").values("next")
     repeated = promises.annotate(times=Count("pk")).filter(times__gt=1)
+    misfits = Q(npc=False) & ~Q(squad="") | Q(cut=True) & (Q(squad="") | ~Q(status="retired"))
     for holds, flaw in (
         (not repeated.exists(), "its roll log commits to one seed twice"),
         (campaign.seats.filter(role=Seat.Role.GM).exists(), "it has no GM"),
         (len({*rollers, "-"}) == len(rollers) + 1, "a seat has no roller of its own"),
         (campaign.threads.filter(audience=audience.EVERYONE).exists(), "it has no open thread"),
         (not procedures.filter(number__gt=campaign.procedure_count), "its tests are miscounted"),
+        (not campaign.characters.filter(misfits), "a squad has a member who cannot be in it"),
     ):
         if not holds:
             raise archive.damaged(flaw)

@@ -16,6 +16,7 @@ from django.test import Client  # noqa: E402
 
 from pbp.accounts.models import User  # noqa: E402
 from pbp.actions.campaigns import configuring as campaigns  # noqa: E402
+from pbp.actions.characters import library, npcs  # noqa: E402
 from pbp.actions.characters import sheets as characters  # noqa: E402
 from pbp.actions.play import moves as play  # noqa: E402
 from pbp.actions.posts import (  # noqa: E402
@@ -59,6 +60,10 @@ def demo():
     gm = Player("torg", gm.user)
     gm.write("[roll=A slip]1d20[/roll]", thread=2)
     play.void(gm.by, Entry.objects.filter(campaign=gm.campaign).latest("n"), "rolled by mistake")
+    made = npcs.add_npcs(gm.by, "Diver", gm.campaign.rulebook.quick_npc(8), 3, squad=True)
+    diver = gm.campaign.characters.get(number=made.result)
+    npcs.resize_squad(gm.by, diver, 2)
+    library.keep(gm.viewer, diver, "Frogman")
 
 
 def _table(slug, game, names):

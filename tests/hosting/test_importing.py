@@ -104,6 +104,7 @@ SPOILT = {
     "the sheet of character 1 breaks the rules": _set("characters.character", "sheet", {"x": 1}),
     "party 1 breaks the rules": _set("campaigns.party", "state", {"phase": "lunch"}),
     "does not fit together": _test_nobody,
+    "a member who cannot be in it": _set("characters.character", "squad", "Rats"),
     "it has no GM": _set("campaigns.seat", "role", "player"),
     "role in row 1 of campaigns.seat is not one of": _set("campaigns.seat", "role", "king"),
     "names a row that is not in the file": _set("threads.part", "post_id", 10**7),

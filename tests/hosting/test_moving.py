@@ -38,6 +38,7 @@ def test_a_restore_brings_back_every_row_upload_and_key(furnished, backup, new_s
         site.run("backup", path := tmp_path / f"again-{postgres}.zip")
     old, new = Unpacked(backup), Unpacked(path)
     assert old.files and new.files == old.files
+    assert "Frogman" in [row["name"] for row in new.tables["characters.keptnpc"]]
     assert new.manifest["secret_key"] == (furnished.folder / "secret_key").read_text()
     for name in old.tables.keys() - RESEEDED:
         assert new.tables[name][: len(old.tables[name])] == old.tables[name], name
@@ -129,6 +130,8 @@ def test_a_campaign_moves_whole_from_site_to_site(furnished, prepared, new_site,
         site.run("import", path)
         site.run("export", "torg", path := tmp_path / f"{hop}.zip")
     assert_carries_on(Unpacked(path), Unpacked(first))
+    cast = Unpacked(path).tables["characters.character"]
+    assert [who["cut"] for who in cast if who["squad"] == "Diver"] == [False, False, True]
     assert "already has that campaign" in site.refused("import", first)
 
 

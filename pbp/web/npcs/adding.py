@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -23,7 +22,7 @@ from pbp.queries import squads
 from pbp.state import stored
 from pbp.web import guards, responses
 from pbp.web.fields import LineField
-from pbp.web.npcs.rows import list_url
+from pbp.web.npcs.rows import confirm, list_url
 from pbp.web.play.forms import GameForm, answers_in
 from pbp.web.submissions import act_on_button, act_on_form, submission
 
@@ -143,7 +142,7 @@ def add(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     sent = next((form for form in ways if form.is_bound), None)
     back = responses.back_to(request, viewer, list_url(viewer))
     if sent and (event := act_on_form(sent, lambda: sent.add(submission(request, viewer)))):
-        messages.success(request, f"{event.summary}.")
+        confirm(request, f"{event.summary}.")
         return redirect(back)
     context = {**{form.source: form for form in ways}, "back": back, "most": npcs.MOST_AT_ONCE}
     return responses.show(request, "npcs/add.jinja", context, refused=request.method == "POST")

@@ -21,6 +21,7 @@ from pbp.actions.characters import library
 from pbp.characters.models import KeptNpc
 from pbp.web import guards, responses
 from pbp.web.fields import LineField
+from pbp.web.npcs.rows import confirm
 from pbp.web.submissions import posted
 
 
@@ -61,7 +62,7 @@ def keep(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         replacing = form.entries.get(form.cleaned_data["replacing"])
         try:
             entry = library.keep(viewer, character, form.cleaned_data["name"], replacing)
-            messages.success(request, f"{entry} is in your library.")
+            confirm(request, f"{entry} is in your library.")
             return redirect(back)
         except Refusal as refusal:
             if "replacing" in request.POST:

@@ -5,6 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from django.contrib import messages
+from django.http import HttpRequest
+
+from games.npc_hooks import WHOLE_SQUAD
 from pbp import links
 from pbp.access import Viewer
 from pbp.actions.characters.npcs import MOST_AT_ONCE
@@ -12,8 +16,6 @@ from pbp.characters.models import Character
 from pbp.queries import squads
 from pbp.web.characters.glances import Glance
 from pbp.web.play.display import Buttons, SceneDisplay
-
-WHOLE_SQUAD = "_squad"  # how an offer's key ends if it is about one member but acts on them all
 
 
 @dataclass
@@ -87,3 +89,8 @@ def squad_of(display: SceneDisplay, character: Character) -> NpcRow | None:
 
 def list_url(viewer: Viewer) -> str:
     return links.to("characters", viewer.campaign.slug) + "#npcs"
+
+
+def confirm(request: HttpRequest, text: str) -> None:
+    """A scene's page opens at its reply box, so there the message is shown by the box."""
+    messages.success(request, text, extra_tags="by-the-box")

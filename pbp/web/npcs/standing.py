@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -16,7 +15,7 @@ from pbp.characters.models import Character
 from pbp.queries import squads
 from pbp.queries.scene import Scene, main_thread
 from pbp.web import guards, responses
-from pbp.web.npcs.rows import list_url, npc_rows
+from pbp.web.npcs.rows import confirm, list_url, npc_rows
 from pbp.web.play.display import SceneDisplay
 from pbp.web.submissions import act_on_button, answers, submission
 
@@ -39,7 +38,7 @@ def retire(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         numbers = [int(each) for each in sent if each.isdecimal() and len(each) < 10]
         try:
             event = npcs.set_npcs_standing(submission(request, viewer), numbers, retired=retired)
-            messages.success(request, f"{event.summary}.")
+            confirm(request, f"{event.summary}.")
             return redirect(back)
         except Refusal as refused:
             refusal = refused
