@@ -18,7 +18,7 @@ def _party(table: Torg) -> dict[str, str]:
         "Game time": clock(party.seconds) or "0 minutes",
         "A Glory card can be played": "no" if party.glory is None else "yes",
     }
-    task = standing.shown(table)
+    task = standing.shown(table) or standing.latest(table)
     found["Task or chase"] = (
         f"{task.title}. {standing.summary(table, task)} "
         f"{standing.ending(table, task) or standing.card_words(table, task)}"
@@ -76,7 +76,7 @@ def _deck(table: Torg) -> dict[str, str]:
 
 def bearing_on_rolls(table: Torg, who: int) -> object:
     """Other people's cards and actions are left out, as are the rules that no roll reads."""
-    settings, current, task = table.settings, table.party.round, standing.shown(table)
+    settings, current, task = table.settings, table.party.round, standing.latest(table)
     return (
         (settings.limited_rerolls, settings.floor_ten, settings.cap, settings.drama_deck),
         (current.number, current.initiative.approved) if current else None,

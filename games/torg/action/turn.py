@@ -93,9 +93,13 @@ def cannot_spend_on(table: Torg, action: Attempt) -> str:
 def has_choice(table: Torg, action: Attempt) -> bool:
     """While the players are kept guessing an NPC seems to have one, so as to betray no ord."""
     who = table.characters[action.actor]
+    # A step of a task gains nothing by a wider margin.
+    enough = bool(action.terms.purpose) and action.margin is not None and action.margin >= 0
     if who.npc:
-        might = action.keeps_guessing(table) or not cannot_spend(table, who.id)
+        might = action.keeps_guessing(table) or not (enough or cannot_spend(table, who.id))
         return might and not action.possibility_spent
+    if enough and not action.hides_difficulty(table):
+        return False
     if who.away or not who.present or cannot_act(table, who.id):
         return False
     fitting = card_play.fitting(table, action, who.id)

@@ -85,7 +85,7 @@ def runner_field(table: Torg, side: Side, *, now: int | None = None, optional: b
     if now is not None and all(who.id != now for who in able):
         able.append(table.characters[now])
     anyone = [Option("", "Any hero")] if heroes else []
-    nobody = [Option(NOBODY, "Nobody" if heroes else "Nobody: it is no chase")] if optional else []
+    nobody = [Option(NOBODY, "Nobody")] if optional else []
     options = [*anyone, *people(able), *nobody] if heroes else [*nobody, *people(able)]
     label = "For the heroes" if heroes else "Against them"
     return Choice(side, label, options=options, initial=None if now is None else str(now))

@@ -75,10 +75,10 @@ def _form(table: Torg, task: Task) -> Layout:
     for side, at in track.of(task).positions.items():
         name = standing.subject(table, at.lane)[0]
         where = [
-            Choice(f"{side}_at", f"{name} on", options=places, initial=str(at.cleared)),
+            Choice(f"{side}_at", f"{name}: next step", options=places, initial=str(at.cleared)),
             Number(
                 f"{side}_complications",
-                "Complications" if side == "heroes" else "Their complications",
+                f"{name}: complications",
                 high=MOST_COMPLICATIONS,
                 initial=at.complications,
             ),
@@ -86,7 +86,7 @@ def _form(table: Torg, task: Task) -> Layout:
         rows = [forms.step_row(known, side, n, at.step(n), needed=True) for n in range(task.length)]
         runner = forms.runner_field(table, side, now=at.lane.runner, optional=False)
         groups += [
-            Group("", where, layout="row"),
+            *where,
             Group(f"{name}: runner and steps", [runner, *rows], folded=True),
         ]
     return [*groups, forms.limit_field(task.limit), forms.hidden_field(initial=task.hidden)]

@@ -34,6 +34,12 @@ def shown(table: Torg) -> Task | None:
     return current(table) or next(iter(in_scene(table)), None)
 
 
+def latest(table: Torg) -> Task | None:
+    """The scene's newest, in whichever thread it began. Only for the GM."""
+    task = table.party.tasks.get(max(table.party.tasks, default=0))
+    return task if task and task.scene == table.party.scene else None
+
+
 def round_of(table: Torg, task: Task) -> int | None:
     """Counted from its own first round. None once the rounds in which it began have ended."""
     party = table.party

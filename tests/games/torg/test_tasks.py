@@ -34,17 +34,16 @@ def face_of(scene, wanted):
 def test_a_task_starts_the_rounds_and_any_hero_takes_its_steps_in_order(scene):
     scene.start(title="The lock", length=2, b_skill=" Lock  Picking ", b_difficulty=12)
     assert scene.prompts() == {SNIPER: "try step A", PRIEST: "try step A"}
-    scene.roll_step(PASS)
+    scene.roll_step(FAIL)
     assert scene.notation() == "torg 10 dn10"
     with refused("has yet to be judged"):
         scene.roll_step(PASS, PRIEST)
-    scene.stand()
+    scene.move(SNIPER, "spend", faces=[13])
     assert scene.told() == ["Running for step A: 12 — average success"]
     assert scene.prompts() == {PRIEST: "try step B"}
     with refused("Sniper has already acted"):
         scene.roll_step(PASS)
     scene.roll_step(PASS, PRIEST)
-    scene.stand(PRIEST)
     assert scene.told() == ["Lock picking for step B: 12 — minimal success"]
     assert scene.said().endswith("The task is over. The heroes succeed.")
     assert "task" in scene.offered(GM) and "step" not in scene.offered(SNIPER)
@@ -123,7 +122,7 @@ def test_the_first_side_to_finish_wins_a_chase(scene):
 
 @pytest.mark.parametrize(("face", "ending"), [(PASS, "Sniper wins"), (FAIL, "Duke wins")])
 def test_a_last_step_that_was_rolled_first_is_judged_first(scene, face, ending):
-    scene.race(length=1)
+    scene.race(length=1, hidden=True)
     scene.roll_step(face)
     scene.roll_step(PASS, DUKE)
     scene.stand(DUKE)
@@ -195,7 +194,7 @@ def test_a_critical_problem_means_a_new_skill_or_starting_again(scene, skill, to
 
 
 def test_time_runs_out_after_the_last_round_but_not_under_a_roll(scene):
-    scene.start(limit=2, length=2)
+    scene.start(limit=2, length=2, hidden=True)
     scene.show("ABCD")
     assert scene.status().track.clock == "round 2 of 2"
     scene.roll_step(PASS)
@@ -233,6 +232,24 @@ def test_a_possibility_or_a_card_turns_a_step_as_it_does_any_action():
     scene.roll_step(PASS, DUKE)
     scene.move(PRIEST, "card")
     assert scene.at("villains") == "on step A"
+
+
+@pytest.mark.parametrize(
+    ("who", "face", "hidden", "bluff", "asked"),
+    [
+        (SNIPER, PASS, False, False, False),
+        (SNIPER, FAIL, False, False, True),
+        (SNIPER, PASS, True, False, True),  # or the lack of a pause would tell them
+        (DUKE, PASS, True, False, False),
+        (DUKE, FAIL, False, False, True),
+        (DUKE, PASS, False, True, True),
+    ],
+)
+def test_nobody_is_asked_to_add_to_a_roll_that_they_know_is_enough(who, face, hidden, bluff, asked):
+    scene = Chase(bluff=bluff)
+    scene.race(hidden=hidden)
+    scene.roll_step(face, who)
+    assert ("stand" in scene.offered(who)) == asked
 
 
 def test_a_failed_step_that_no_card_could_turn_does_not_wait_for_the_gm(scene):
