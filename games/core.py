@@ -121,6 +121,7 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
     lines: tuple[Line, ...] = ()
     voided: tuple[int, ...] = ()
     unsealed: tuple[int, ...] = ()
+    private: bool = False  # this scene's thread is not open to everyone
 
     @property
     def players(self) -> list[Character[SheetT]]:

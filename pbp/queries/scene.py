@@ -139,6 +139,7 @@ class Scene:
             procedures={n: self._procedure(row) for n, row in self.rows.items()},
             session=campaign.session,
             next_id=campaign.procedure_count + 1,
+            private=self.thread.audience != audience.EVERYONE,
         )
 
     def _character(self, who: Character) -> core.Character[Any]:

@@ -4,8 +4,10 @@ import pytest
 
 from games.refusal import Refusal
 from games.torg.task import standing
+from pbp import audience
 from pbp.actions.play import moves as play
 from pbp.actions.play.undoing import undo
+from pbp.actions.threads.starting import start_thread
 from pbp.play.models import Wait
 from pbp.rolls.models import Entry
 
@@ -68,3 +70,12 @@ def test_the_gms_changes_and_a_stand_are_undone_until_a_roll_relies_on_them(tabl
     assert where(table) == "The heroes: on step A."
     with pytest.raises(Refusal, match="Dice rolled since"):
         undo(table.gm.by, easier)
+
+
+def test_a_task_in_a_private_thread_stays_there_though_the_whole_party_reads_it(table):
+    readers = audience.of([table.player1.seat.number, table.player2.seat.number], gms=True)
+    number = int(start_thread(table.gm.by, "Below", "scene", who=readers).result)
+    start(table, title="Cracking the safe", thread=number)
+    assert "step A" not in table.player1.read() and "Cracking" not in table.player1.read()
+    assert "Cracking" in table.player1.read(f"t/{number}/side/")
+    assert "Try step A" in table.player1.read(f"t/{number}/")

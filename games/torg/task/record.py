@@ -77,7 +77,8 @@ class Task(Frozen):
     limit: int | None = None  # in rounds
     scene: int
     began: int  # the beat of its first round
-    missed: tuple[int, ...] = ()  # who could not read the thread in which it began
+    private: bool = False  # it began in a private thread
+    missed: tuple[int, ...] = ()  # who in the party could not read that
     marks: tuple[Mark, ...] = ()
     called_off: bool = False
 

@@ -21,6 +21,7 @@ def in_scene(table: Torg) -> list[Task]:
         task
         for _, task in sorted(table.party.tasks.items(), reverse=True)
         if task.scene == table.party.scene
+        and (table.private or not task.private)
         and not any(who.present for who in table.characters.values() if who.id in task.missed)
     ]
 

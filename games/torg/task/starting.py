@@ -93,6 +93,7 @@ def _start(table: Torg, values: Values, dice: Dice) -> Torg:
         limit=values.maybe_number("limit"),
         scene=party.scene,
         began=party.beat if party.round else party.beat + 1,
+        private=table.private,
         missed=tuple(who.id for who in table.company if who.aside),
     )
     runners = standing.runners(*lanes)
