@@ -114,7 +114,7 @@ def _terms(table: Torg, values: Values, who: int | None, targets: list[int]) -> 
     if not skill and who is not None and is_npc(table, who) and targets:
         skill = _usual_skill(table.characters[who], values.text("weapon"))
     if not skill:
-        raise Refusal("Skill or attribute is needed.", "skill")
+        raise Refusal("Name a skill, or give an NPC a target for its weapon.", "skill")
     own: dict[str, Value] = {"who": who, "skill": skill, "target": None}
     own["others"] = tuple(map(str, targets))
     return terms.read(table, replace(values, values={**values.values, **own}))
@@ -183,8 +183,9 @@ def preview(table: Torg, values: Values) -> Preview:
         lines.append(f"{names}: {skill}{aims and f' against {aims}'}.")
     if made.actions:
         details = terms.details(table, Action(id=0, terms=made.actions[0]), gm=True)
-        if made.actions[0].difficulty is None:
-            details.pop("Difficulty", None)
+        if made.actions[0].difficulty is None and not made.actions[0].defending:
+            judged = made.actions[0].defence
+            details["Difficulty"] = "the defence" if judged else "yours to set after the roll"
         lines += filter(None, [terms.sentences(details).strip()])
     for who, fate in ((made.fallen, "Standing up instead"), (made.left_out, "Not acting")):
         lines += [f"{fate}: {listed(map(table.name, who))}."] if who else []

@@ -82,9 +82,9 @@ def laid_out(asked: Mapping[str, Field | Group]) -> Layout:
     return [
         Group("", pick("who", "target"), layout="row"),
         Group("", pick("skill", "difficulty"), layout="row"),
-        Group("Several at once" if "also" in asked else "Several targets", several, folded=True),
+        Group("Several at once", several, folded=True),
         Group(
-            "Stakes, secrets and modifiers",
+            "Stakes and more",
             [*pick("stakes", "hidden", "forced", "later"), *more],
             folded=True,
         ),
@@ -109,7 +109,7 @@ def questions(
             required=skill,
             suggestions=tuple(dict.fromkeys((*_USUAL, *custom))),
         ),
-        *difficulty_fields(terms, hint="Blank: the defence, or set later."),
+        *difficulty_fields(terms),
         Text("stakes", "Stakes", initial=terms.stakes, limit=500),
         Choices("others", "More targets", options=everyone, initial=[*map(str, terms.others)]),
         penalty_field(None if terms.penalty == PENALTY_EACH * len(terms.others) else terms.penalty),

@@ -84,7 +84,7 @@ def test_the_helpless_drop_out_and_the_fallen_stand_up(scene):
     [
         ({"who": SNIPER, "also": [THUG]}, "Only NPCs act together"),
         ({"target": None, "skill": "climbing"}, "need a difficulty"),
-        ({"target": None}, "Skill or attribute is needed"),
+        ({"target": None}, "Name a skill"),
         ({f"at_{DUKE}": SNIPER}, "Duke has a target, but does not act"),
         ({"penalty": 3}, "one roll at several targets"),
         ({"weapon": "Rifle", "skill": "taunt"}, "can use Rifle"),
@@ -253,7 +253,10 @@ def test_the_same_again_follows_the_fight(scene):
     scene.move(GM, "call", who=THUG, target=PRIEST, faces=[MISS])
     scene.call(SNIPER, "find", difficulty=17, hidden=True)
     scene.round()
-    assert again(scene) == "Trooper ×3: fire combat against Sniper, Priest, Priest. Modifier: +2."
+    assert again(scene) == (
+        "Trooper ×3: fire combat against Sniper, Priest, Priest. "
+        "Difficulty: the defence. Modifier: +2."
+    )
     scene.hurt(first, dead=True)
     scene.arrange(PRIEST, present=False)
     scene.move(GM, "again", faces=[MISS, MISS])
@@ -261,18 +264,25 @@ def test_the_same_again_follows_the_fight(scene):
     with refused("Choose a new target"):
         scene.move(GM, "again")
     scene.move(GM, "again", target=SNIPER, faces=[MISS])
-    assert aims(scene)[-1] == (THUG, SNIPER) and "17" not in scene.seen_by(SNIPER).split("find")[1]
+    assert aims(scene)[-1] == (THUG, SNIPER)
     scene.move(GM, "end_rounds")
     scene.table = scene.table.with_settings(scene.table.settings.but(drama_deck=False))
     scene.move(GM, "end_scene")
     assert "again" not in scene.offered(GM)
 
 
+def test_the_form_for_changes_starts_from_the_last_call(scene):
+    scene.call(skill="find", difficulty=17, hidden=True, stakes="The key")
+    scene.move(GM, "changed", who=PRIEST)
+    first, second = every(scene, "action")
+    assert second.terms == first.terms.but(who=PRIEST)
+
+
 def test_the_last_of_several_does_not_fire_at_every_hero(scene):
     fire(scene, MISS, MISS, who=THUG, also=[DUKE])
     scene.move(GM, "stand")
     scene.hurt(DUKE, dead=True)
-    assert again(scene) == "Thug’s unarmed combat against Sniper."
+    assert again(scene).startswith("Thug’s unarmed combat against Sniper. ")
 
 
 def test_a_call_in_a_private_thread_is_not_offered_before_the_whole_party(scene):

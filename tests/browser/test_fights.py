@@ -1,0 +1,105 @@
+"""Whole fights through the real pages, with the GM's presses counted."""
+
+from playwright.sync_api import expect
+
+from pbp.actions.characters import sheets
+from pbp.actions.characters.npcs import add_npcs
+from pbp.play.models import Wait
+from tests.browser import scene
+from tests.browser.conftest import PHONE
+
+THREAD = "t/1/?page=last"
+VILLAINS_FIRST, HEROES_FIRST = 3, 1  # faces that flip such cards, in this order
+
+# The page itself counts each click or tap, and each field that is chosen from or typed in.
+COUNTING = """
+const count = () => sessionStorage.presses = +(sessionStorage.presses ?? 0) + 1;
+addEventListener("click", (event) => event.isTrusted && count(), true);
+addEventListener("input", ({target}) => /checkbox|radio/.test(target.type) || count(), true);
+"""
+# Loaded dice fail the browser's check, which opens their folds. Fair dice leave them shut.
+HEIGHT = """() => {
+    for (const fold of document.querySelectorAll("#posts .fold")) fold.open = false;
+    const top = document.querySelector("#posts > *").getBoundingClientRect().top;
+    return document.querySelector("#posts").getBoundingClientRect().bottom - top;
+}"""
+
+
+def counted(window, person):
+    page = window(person, phone=True)
+    page.add_init_script(COUNTING)
+    page.goto(person.table.url(THREAD))
+    return page
+
+
+def presses(page):
+    """Since this was last asked."""
+    return page.evaluate("[+sessionStorage.presses, sessionStorage.presses = 0][0]")
+
+
+def four_heroes_and_six_troopers(table):
+    """Gives each hero's player. All are sharpshooters: fire combat 14, dodge 13, Toughness 10."""
+    game, players = table.campaign.rulebook, [table.player1]
+    hero = game.pregens[0].sheet
+    for name in ("Ike", "Noor"):
+        players.append(table.seat(name.lower()))
+        sheets.make_character(players[-1].by, name, hero)
+    trooper = game.quick_npc(10).but(weapons=(hero.weapons[0].but(name="Carbine", damage=10),))
+    add_npcs(table.gm.by, "Trooper", trooper, 6, squad=True)
+    return [*players, table.player2]
+
+
+def heroes_turn(players, loaded_dice, shots):
+    """Each takes what the troopers dealt, and fires back."""
+    for player, (target, face) in zip(players, shots, strict=True):
+        if any(move.offer.key == "take" for move in player.moves()):
+            player.move("take")
+        loaded_dice(face)
+        player.move("test", skill="fire combat", target=target)
+        player.move("stand")
+
+
+def awaits_only(table, what):
+    assert [wait.what for wait in Wait.objects.all()] == [what]
+
+
+def test_a_round_of_six_troopers_costs_the_gm_ten_presses_and_the_next_five(
+    window, new_table, loaded_dice
+):
+    table = new_table("torg")
+    players = four_heroes_and_six_troopers(table)
+    troopers = [who.id for who in table.gm.state().npcs]
+    gm = counted(window, table.gm)
+
+    # The villains go first. The troopers are ticked once, and fire their own weapons.
+    loaded_dice(VILLAINS_FIRST)
+    scene.move(gm, "Start rounds", {"Trooper ×6": True})
+    assert not table.gm.state().party.round.initiative.heroes_first
+    loaded_dice(18, 3, 17, 5, 19, 2)
+    scene.move(gm, "Call for an action", {"Who": "Trooper ×6", "Target": "The heroes"})
+    assert [roll["dice"] for roll in table.rolls()[-1]["rolls"]] == [
+        [[20, face]] for face in (18, 3, 17, 5, 19, 2)
+    ]
+    heroes_turn(players, loaded_dice, zip(troopers, (19, 2, 13, 3), strict=False))
+    awaits_only(table, "move the round on")
+    assert presses(gm) <= 10
+
+    gm.reload()
+    for page in (gm, window(table.player1, THREAD, phone=True)):
+        assert page.evaluate(HEIGHT) <= 1.5 * PHONE["height"]
+        volley = page.locator("#posts details.fold", has_text="Trooper ×6: fire combat").first
+        expect(volley.locator("summary")).to_contain_text("3 of 6 hit: Brisa ×2 and Ike")
+        expect(volley.locator(".rolls").first.locator(".dice")).to_have_count(6)
+
+    # The heroes go first. Those troopers who are left then do the same again.
+    loaded_dice(HEROES_FIRST)
+    scene.move(gm, "Start round 2")
+    assert table.gm.state().party.round.initiative.heroes_first
+    left = [troopers[1], *troopers[3:]]
+    heroes_turn(players, loaded_dice, zip(left, (2, 19, 3, 4), strict=True))
+    gm.reload()
+    loaded_dice(2, 3, 4)
+    scene.move(gm, "The same again")
+    expect(gm.locator("#posts")).to_contain_text("None of 3 hits")
+    awaits_only(table, "move the round on")
+    assert presses(gm) <= 5
