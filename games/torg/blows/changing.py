@@ -38,19 +38,20 @@ def _landed(victims: Sequence[Someone]) -> list[Landed]:
         Landed(hit.blow, who.id, hit.beat, hit.source, due)
         for who in victims
         for hit, due in who.sheet.damage_record.hits()
-        if hit.blow is not None and hit.beat is not None
+        if due and hit.blow is not None and hit.beat is not None
     ]
     return sorted(found, key=lambda each: -each.blow)
 
 
 def scene_offers(table: Torg) -> Iterator[Offer]:
-    """For the blows of this round and the last, since time is often moved on at once."""
-    recent = [each for each in _landed(in_scene(table)) if each.beat >= table.party.beat - 1]
+    """For NPCs' blows of this round and the last, since time is often moved on at once."""
+    npcs = [who for who in in_scene(table) if who.npc]
+    recent = [each for each in _landed(npcs) if each.beat >= table.party.beat - 1]
     if not recent:
         return
     yield _offer(table, recent, None)
     last = recent[0]
-    if table.characters[last.victim].npc and last.beat == table.party.beat:
+    if last.beat == table.party.beat:
         yield Offer(
             f"take_back_{last.blow}",  # so that a stale page takes back no later blow
             f"Take back the blow to {table.name(last.victim)}",
@@ -106,7 +107,7 @@ def _change(table: Torg, blows: list[Landed], values: Values, dice: Dice) -> Tor
         if gone and effects and effects != each.effects:
             name = table.name(each.victim)
             raise Refusal(f"Either take back that blow to {name} or change it, not both.", "blows")
-        if gone or (each.effects and not effects):
+        if gone or not effects:
             changed = _take_back(changed, each)
         elif effects != each.effects:
             changed = harm.tell_of_change(changed, each.victim, each.effects, effects)

@@ -50,7 +50,7 @@ def own_choice(table: Torg, blows: Blows) -> Group:
 def resist_fields(table: Torg, blows: Blows) -> Layout:
     live = [blow for blow in blows if blow.effects]
     needed = [str(number) for number in resisting.to_stay_up(table, blows)]
-    hint = "Those that it takes to come through are ticked." if needed else ""
+    hint = "The fewest that prevent a knockout, or at least a death, are ticked." if needed else ""
     ticks = Choices("blows", "Resist", options=_options(table, live), initial=needed, hint=hint)
     return [ticks, own_choice(table, live)]
 

@@ -50,7 +50,7 @@ def test_an_npc_with_nothing_to_spend_takes_a_blow_at_once_in_the_attacks_own_li
 
 @pytest.mark.parametrize(
     ("victim", "rules", "call"),
-    [(DUKE, {}, {}), (THUG, {"bluff": True}, {})],
+    [(DUKE, {}, {}), (THUG, {"bluff": True}, {}), (THUG, {}, {"forced": True})],
 )
 def test_a_blow_waits_for_a_stormer_or_to_keep_the_players_guessing(victim, rules, call):
     scene = Scene(**rules)

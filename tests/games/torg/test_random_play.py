@@ -9,11 +9,15 @@ from games import fields, moves
 from games.core import Onlooker
 from games.refusal import Refusal
 from games.torg import GAME
+from games.torg.blows.resisting import WHEN_DROPPED
 from games.torg.drama.cards import KINDS
 from games.torg.settings import BY_THE_BOOK
-from tests.games.torg.scene import DUKE, PRIEST, SNIPER, THUG, Scene, previewed
+from tests.games.harness import LoadedDice
+from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, THUG, Scene, previewed
 
 RARE = {"settings", "preset", "edit_deck", "recall", "shuffle", "cancel", "dismiss", "amend"}
+
+BLOW_MOVES = ("resist", "take", "card", "foil", "amend", "cancel", "change_blow", "take_back")
 
 
 def weight(offer):
@@ -22,6 +26,11 @@ def weight(offer):
     if offer.key in ("spend", "counter", "resist", "card", "foil", "accept", "pool"):
         return 12
     return 6 if offer.waiting or offer.key.startswith(("play_", "deal")) else 0.5
+
+
+def blow_weight(offer):
+    wanted = offer.key.startswith((*BLOW_MOVES, "stand", "pass", "confirm", "spare"))
+    return 1 if wanted and offer.key != "stand_up" else 1e-9
 
 
 def cards_of(scene):
@@ -48,8 +57,11 @@ def void_something(scene, rng):
 def step(scene, rng):
     luck = rng.random()
     if luck < 0.05 and scene.table.procedures:
-        pools, rolls = scene.pools(SNIPER, PRIEST, DUKE), len(scene.entries)
+        pools, rolls, said = scene.pools(SNIPER, PRIEST, DUKE), len(scene.entries), len(scene.lines)
         scene.lapse()
+        for line in scene.lines[said:]:  # what the deadline lets through may set off an order
+            if line.text.partition(" (")[0].rstrip(".").endswith("by standing order"):
+                pools = [n - (who in line.about) for who, n in enumerate(pools, SNIPER)]
         assert (scene.pools(SNIPER, PRIEST, DUKE), len(scene.entries)) == (pools, rolls)
     elif luck < 0.08:
         void_something(scene, rng)
@@ -122,3 +134,35 @@ def test_no_negative_pool_no_card_lost_or_doubled_and_no_action_stuck(seed):
         if turn % 5 == 0:
             check_pages(scene)
     assert len(scene.finished) > 10
+
+
+def test_blows_that_come_together_are_never_stuck_and_are_all_voided_in_the_end():
+    played, rng = Counter(), random.Random(0)
+    for bluff in (False, True) * 4:
+        scene = Scene(bluff=bluff)
+        scene.squad(4, sheet=GAME.quick_npc(14))
+        scene.edit(DUKE, friendly=True)
+        for who in (SNIPER, PRIEST):
+            scene.hold(who, "Hero", "Opponent Fails")
+        scene.arrange(PRIEST, orders=frozenset({WHEN_DROPPED}))
+        fresh = [scene.sheet(who) for who in (SNIPER, PRIEST, DUKE)]
+        for target in (SNIPER, PRIEST, DUKE):
+            call = scene.offer(GM, "call")
+            shot = {"who": "squad:Trooper", "target": target, "damage": 18, "difficulty": 9}
+            dice = LoadedDice(len(scene.entries), rng=rng)
+            scene.play(call, fields.filled(call.fields, shot), dice)
+        for turn in range(14):
+            played.update({each.kind for each in scene.table.procedures.values()})
+            offer = scene.random_move(rng, blow_weight)
+            played[offer and offer.key.rstrip("_0123456789")] += 1
+            if turn % 5 == 0:
+                check_pages(scene)
+        played["by order"] += "by standing order" in scene.said()
+        for entry in reversed(range(len(scene.entries))):
+            scene.void(entry)
+        for who, sheet in zip((SNIPER, PRIEST, DUKE), fresh, strict=True):
+            assert (scene.sheet(who).damage, scene.pools(who)) == (sheet.damage, [10])
+        assert (
+            sorted(scene.hand(SNIPER)) == sorted(scene.hand(PRIEST)) == ["Hero", "Opponent Fails"]
+        )
+    assert all(played[key] for key in (*BLOW_MOVES, "blows", "by order")), played

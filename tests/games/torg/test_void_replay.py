@@ -110,3 +110,19 @@ def test_a_void_comes_to_the_game_played_without_that_roll(seed):
             assert not differences(voided, replay.bench, view), f"voiding {action}"
             compared += 1
     assert compared >= 2
+
+
+def test_taking_a_blow_back_leaves_the_damage_as_a_void_of_its_roll_would():
+    rng, scene, compared = random.Random(0), Scene(drama_deck=False), 0
+    scene.edit(THUG, attributes=scene.sheet(THUG).attributes | {"Toughness": 30})
+    for _ in range(6):
+        scene.act(11, target=THUG, damage=30 + rng.randint(0, 11))
+        attempt(scene, rng, GM, "heal", THUG, **rng.choice(ONE_EFFECT))
+        scene.move(GM, "minutes", minutes=1)
+    for blow in (each for each in scene.finished.values() if each.kind == "blow"):
+        taken, voided = twin(scene), twin(scene)
+        taken.move(GM, "change_blow", about=THUG, blows=[blow.id])
+        voided.void(blow.first_entry)
+        assert taken.sheet(THUG) == voided.sheet(THUG) != scene.sheet(THUG)
+        compared += 1
+    assert compared == 6
