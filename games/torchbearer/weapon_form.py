@@ -31,7 +31,8 @@ def _row(sheet: Sheet, place: int, weapon: Weapon, *, npc: bool) -> Group:
     name = Text(key, "Weapon", weapon.name, limit=60, suggestions=sheet.carried)
     asked: list[Field | Group] = [
         Group("", [name, Choice(f"{key}_use", "Used in", _USES, weapon.used_in)], layout="row"),
-        Group("", bonuses, layout="grid"),
+        Group("", bonuses[:2], layout="row"),
+        Group("", bonuses[2:], layout="row"),
     ]
     if not npc:
         label = "It needs no item, like claws or a sharp tongue"

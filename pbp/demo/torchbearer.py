@@ -3,6 +3,8 @@
 import json
 from collections.abc import Callable, Mapping
 
+from games import fields
+from games.core import Stored
 from pbp.accounts.models import User
 from pbp.actions.characters import sheets
 from pbp.actions.play import moves
@@ -25,9 +27,13 @@ def play(users: Mapping[str, User]) -> None:
     stage.dress(Colour.PINE, covers.drowned_door())
     gm, players = stage.gm, stage.players
     for player, pregen in zip(players, stage.game.pregens, strict=False):
-        sheets.make_character(player.by, pregen.name, pregen.sheet)
-    for name, nature in (("Sluice Eel", 4), ("The Assayer", 6)):
-        sheets.make_npc(gm.by, name, stage.game.quick_npc(nature))
+        pick = {"weapon_0": "Pick", "weapon_0_attack": "+1D", "weapon_0_feint": "−1D"}
+        sheet = _typed(stage, pregen.sheet, pick if "Pick" in pregen.sheet.carried else {})
+        sheets.make_character(player.by, pregen.name, sheet)
+    eel = {"weapon_0": "Coils", "weapon_0_maneuver": "+1s", "disposition_flee": 9}
+    assayer = {"disposition_convince": 8, "disposition_trick": 5}
+    for name, nature, typed in (("Sluice Eel", 4, eel), ("The Assayer", 6, assayer)):
+        sheets.make_npc(gm.by, name, _typed(stage, stage.game.quick_npc(nature), typed, npc=True))
     sheets.give_orders(players[1].by, players[1].character, ["help"])
 
     _the_door(gm, *players)
@@ -37,6 +43,17 @@ def play(users: Mapping[str, User]) -> None:
     stage.skip_to(hours_ago=7)
     _the_sluice(gm, *players)
     _the_fight(gm, *players)
+
+
+def _typed(
+    stage: Stage, sheet: Stored, answers: Mapping[str, object], *, npc: bool = False
+) -> Stored:
+    """With these answers typed into its form."""
+    layout = stage.game.sheet_fields(sheet, npc=npc)
+    typed: Stored = stage.game.read_sheet(
+        sheet, fields.read(layout, fields.filled(layout, answers))
+    )
+    return typed
 
 
 def _scores(player: Player, low: int, high: int = 99) -> Callable[[], bool]:
@@ -242,7 +259,6 @@ def _the_fight(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> No
     gm.move("roll", actor=EEL, until=_scores(gm, 2, 2))
     brannoch.move(
         "roll",
-        gear="Pick",
         text="It takes him by the boot. He lets it, since that keeps its head still.",
         until=_scores(brannoch, 3, 3),
     )

@@ -93,7 +93,7 @@ def _script(table: Table, conflict: Struggle, index: int, by: int | None, *, wai
         fields=Later(lambda: _fields(table, conflict, index)),
         hint=" ".join([_SECRET, *arming.unasked(table, conflict, index)]),
         waiting="script three actions" if waits else "",
-        primary=waits,
+        primary=waits or index == FOES,
         private=index == PARTY,
     )
 

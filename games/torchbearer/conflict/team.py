@@ -51,7 +51,8 @@ class Team(Frozen):
     @property
     def losses(self) -> str:
         """All that players know of a hidden disposition."""
-        return "beaten" if self.beaten else f"down by {self.start - self.disposition}"
+        lost = self.start - self.disposition
+        return "beaten" if self.beaten else f"down by {lost}" if lost else "at full strength"
 
     def lost_by(self, member: int) -> list[str]:
         return [weapon for who, weapon in self.lost if who == member]

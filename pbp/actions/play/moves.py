@@ -39,8 +39,10 @@ def _told_to_gm(table: core.AnyTable) -> str:
 
 
 def _check_fresh(act: Act, move: Move, answers: fields.Answers, stamp: str | None) -> None:
-    # Release 0.1 stamped a roll with the two versions alone.
-    if stamp not in (None, move.stamp, move.stamp.rpartition(".")[0] if move.offer.rolls else None):
+    # Release 0.1 stamped a roll with the two versions alone, and a call, which rolled nothing, not
+    # at all. A call has no test, sheet or odds to go stale.
+    released = move.stamp.rpartition(".")[0] if move.row or move.actor or move.offer.preview else ""
+    if stamp not in (None, move.stamp, released if move.offer.rolls else None):
         since = staleness.since(act.viewer, move, stamp or "")
         raise Refusal(f"{CHANGED} What changed: {' '.join(since)}" if since else CHANGED)
     check_choices(move, answers)

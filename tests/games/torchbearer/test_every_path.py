@@ -70,6 +70,16 @@ def test_a_test_left_open_before_its_maker_was_stored_can_be_withdrawn(t):
     assert t.idle
 
 
+def test_voiding_the_opponents_disposition_leaves_the_conflict_open_and_paid_for(t):
+    t.move(GM, "camp")
+    t.edit(ADA, checks=1)
+    t.move(GM, "conflict", faces=dice(1, 3))
+    t.void(0)
+    assert (t.sheet(ADA).checks, t.waiting()) == (0, {(ADA, "roll"), (RAT, "roll")})
+    t.move(GM, "cancel")
+    assert t.sheet(ADA).checks == 1
+
+
 def lights(t):
     return [light.left for light in t.table.party.lights]
 

@@ -12,9 +12,10 @@ from games.refusal import Refusal
 from games.torchbearer import GAME
 from games.torchbearer.bout import Rolling
 from games.torchbearer.conditions import HARDSHIPS, Condition
-from games.torchbearer.conflict.actions import KINDS
+from games.torchbearer.conflict.actions import KINDS, Action
 from games.torchbearer.defaults import Default
 from games.torchbearer.skills import highest
+from games.torchbearer.weapons import ANY, Bonus, Weapon
 from tests.games.harness import Bench, LoadedDice, random_answers
 from tests.games.replay import Recording, differences, state, twin
 
@@ -62,7 +63,7 @@ def sensible(offer, rng):
         answers = plain
     if "against" in answers and "ob" in answers:
         answers |= {name: plain[name] for name in ("base", "their_related")}
-    if offer.key in ("call", "twist") and answers["skill"][0]:
+    if offer.key in ("call", "call-again", "twist") and answers["skill"][0]:
         versus = rng.random() < 0.4
         answers["ob"] = [] if versus else [str(rng.randint(0, 4))]
         answers["against"] = [str(rng.randint(1, 5)) if versus else ""]
@@ -160,6 +161,21 @@ def test_random_play_keeps_every_limit(seed):
     assert {"roll", "lapse"} <= made
 
 
+def armed(bench):
+    """Each has two weapons, one with a drawback. A player's second is the last thing they carry."""
+    keen = dict.fromkeys(Action, Bonus(dice=1))
+    clumsy = dict.fromkeys(Action, Bonus(dice=-1, successes=1))
+    for who in bench.table.characters.values():
+        weapons = (
+            Weapon(name="Claws", bonuses=keen, used_in=ANY, innate=True),
+            Weapon(name=["Tail", *who.sheet.carried][-1], bonuses=clumsy, used_in=ANY),
+        )
+        own = {"kill": 6, "flee": 5, "convince": 7} if who.npc else {}
+        sheet = who.sheet.but(weapons=weapons, dispositions=own)
+        bench.table = bench.table.with_sheet(who.id, sheet)
+    return bench
+
+
 def start_conflict(bench, rng, kind):
     start = bench.offer(None, "conflict")
     answers = fields.filled(start.fields, {"type": kind, "foes": [4, 5]})
@@ -173,7 +189,7 @@ def in_the_conflict(offer):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_conflict_played_at_random_comes_to_an_end(seed):
     rng = random.Random(seed)
-    bench = seated(rng)
+    bench = armed(seated(rng)) if seed % 2 else seated(rng)
     start_conflict(bench, rng, rng.choice(list(KINDS)))
     for _ in range(600):
         offers = [offer for offer in bench.offers_of(bench.procedure) if not offer.blocked]
@@ -182,6 +198,19 @@ def test_a_conflict_played_at_random_comes_to_an_end(seed):
         step(bench, rng, offers, in_the_conflict)
         check(bench)
     assert any(team.beaten for team in bench.procedure.teams)
+    assert bool(bench.procedure.wielded) == bool(seed % 2)
+
+
+def test_calls_repeated_and_kept_from_the_players_at_random_keep_every_limit():
+    rng = random.Random(0)
+    bench, made = seated(rng), set()
+    bench.move(None, "settings", keep_guessing=True)
+    bench.move(None, "call", who=1, skill="Will", ob=2, hidden=True)
+    for _ in range(60):
+        offers = [each for each in bench.offers() if each.waiting]
+        made.add(step(bench, rng, offers or [e for e in bench.offers() if "again" in e.key]))
+        check(bench)
+    assert {"again", "call-again", "roll", "twist"} <= made
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -247,6 +276,8 @@ def void_and_compare(game, entry):
     The roll's own test goes back to before it. Other tests' dice and rulings stand, so there is
     no comparing when, without the roll, one of those would have gone differently.
     """
+    if game.step_of(entry).key in ("call", "again", "call-again", "conflict"):
+        return None  # the void takes back an NPC's dice, and leaves the call that brought them
     voided, test = twin(game.bench), home(game.step_of(entry))
     voided.void(entry)
     fell = set(voided.voided) - set(game.bench.voided)
