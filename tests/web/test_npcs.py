@@ -150,3 +150,13 @@ def test_a_library_is_its_accounts_alone(torg):
     assert (kept["name"], kept["head_count"]) == ("Zanthor", 6)
     erasing.erase(gm.user)
     assert not KeptNpc.objects.exists()
+
+
+def test_the_log_undoes_a_retirement_and_tells_no_player(torg):
+    torg.gm.form("standing", "characters/5/").send()
+    undo = f"gm/log/{torg.campaign.events.latest('id').key}/undo/"
+    assert undo in torg.gm.read("gm/log/")
+    assert "Trooper 6 comes back." in torg.gm.read(undo)
+    torg.gm.send(undo)
+    assert len(names(torg)) == 6
+    assert "Trooper" not in torg.player1.read()

@@ -72,11 +72,11 @@ class NewForm(AddingForm):
             raise Refusal(f"{number} is out of range for this game.", "number") from error
         answers = fields.prefilled(layout) | answers_in(self.sent or QueryDict())
         try:
-            sheet = self.game.equipped(sheet, fields.read(layout, answers))
+            equipped: core.Stored = self.game.equipped(sheet, fields.read(layout, answers))
         except Refusal as refusal:
             self.kit = GameForm(layout, self.sent, refusal, prefix="kit")
             raise
-        return sheet
+        return equipped
 
     def add(self, by: Submission) -> Event:
         name, (count, squad) = self.cleaned_data["name"], self.how_many()
@@ -120,7 +120,7 @@ class CopyForm(ChoosingForm):
         everyone = access.characters(viewer).filter(npc=True).order_by("name")
         self.originals = {}
         for entry in squads.entries(everyone):
-            if chosen := asked in (str(who.number) for who in entry.members):
+            if chosen := asked in [str(who.number) for who in entry.members]:
                 self.initial["original"] = asked
             # The retired are offered only from their own sheets.
             if chosen or entry.first.status == Character.Status.ACTIVE:
