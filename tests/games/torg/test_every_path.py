@@ -6,6 +6,7 @@ from games import fields, moves
 from games.torg import GAME
 from games.torg.settings import Settings
 from games.torg.sheet import Weapon
+from tests.games.torg.chase import PASS, Chase
 from tests.games.torg.scene import DUKE, GM, PRIEST, RIFLE, SNIPER, THUG, refused
 
 
@@ -221,3 +222,40 @@ def test_a_trade_ends_when_whoever_offered_it_has_left(scene):
     scene.move(SNIPER, "trade", cards=["Hero"])
     retire(scene, SNIPER)
     assert not scene.table.procedures
+
+
+def test_a_step_is_judged_again_when_the_gm_amends_it_and_its_setback_goes():
+    scene = Chase()
+    scene.start()
+    scene.step()
+    scene.show("setback")
+    scene.table = scene.table.with_settings(scene.table.settings.but(drama_deck=True))
+    scene.hold(SNIPER, "Second Chance", zone="pools")  # which keeps the failure open
+    scene.roll_step(9)
+    scene.lapse()
+    assert scene.at() == "on step A"
+    scene.move(GM, "amend", difficulty=9)
+    assert scene.said().count("The track is worked out again. The heroes: on step B.") == 1
+
+
+def test_haste_buys_a_second_step_and_a_kept_card_keeps_its_letters():
+    scene = Chase()
+    scene.start(heroes=SNIPER)
+    scene.show("ABC")
+    scene.table = scene.table.with_settings(scene.table.settings.but(drama_deck=True))
+    scene.hold(SNIPER, "Haste", "Seize Initiative", zone="pools")
+    scene.roll_step(PASS)
+    scene.move(SNIPER, "play_haste")
+    scene.roll_step(PASS)
+    scene.move(SNIPER, "play_seize_initiative", choice="keep")
+    scene.move(GM, "round")
+    scene.roll_step(PASS)
+    with refused("does not show step D"):
+        scene.roll_step(PASS)
+
+
+def test_an_action_with_a_steps_skill_is_no_step():
+    scene = Chase()
+    scene.start()
+    scene.act(PASS, skill="running", difficulty=10)
+    assert scene.at() == "on step A"
