@@ -11,6 +11,7 @@ from pbp.actions.characters import library
 from pbp.actions.posts import images
 from pbp.characters.models import KeptNpc
 from pbp.transfer import archive, exporting
+from pbp.web.npcs import rows
 from tests.web.routes import png
 
 ADD = "characters/new/npc/"
@@ -160,3 +161,11 @@ def test_the_log_undoes_a_retirement_and_tells_no_player(torg):
     torg.gm.send(undo)
     assert len(names(torg)) == 6
     assert "Trooper" not in torg.player1.read()
+
+
+def test_a_crowded_panel_shows_the_newest_and_links_to_the_rest(torg, monkeypatch):
+    monkeypatch.setattr(rows, "MOST_IN_PANEL", 8)
+    torg.gm.send("characters/3/copy/")
+    page = torg.gm.read("gm/")
+    assert ("Trooper B ×6" in page, "<b>Trooper 1</b>" in page) == (True, False)
+    assert "The rest are under" in page

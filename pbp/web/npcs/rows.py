@@ -17,6 +17,8 @@ from pbp.queries import squads
 from pbp.web.characters.glances import Glance
 from pbp.web.play.display import Buttons, SceneDisplay
 
+MOST_IN_PANEL = 100  # each brings a sheet and its buttons, so thousands would make a huge page
+
 
 @dataclass
 class Member:
@@ -35,6 +37,7 @@ class Member:
 class NpcRow:
     display: SceneDisplay
     entry: squads.Entry
+    in_panel: bool = True
     largest = MOST_AT_ONCE
 
     @cached_property
@@ -76,7 +79,11 @@ def npc_rows(display: SceneDisplay) -> list[NpcRow]:
         for who in display.scene.cast.characters.values()
         if who.npc and who.status == Character.Status.ACTIVE and display.viewer.reads_sheet(who)
     )
-    return [NpcRow(display, entry) for entry in squads.entries(npcs)]
+    rows, room = [], MOST_IN_PANEL
+    for entry in reversed(squads.entries(npcs)):  # the newest are the likeliest to be in use
+        room -= len(entry.members)
+        rows.append(NpcRow(display, entry, in_panel=room >= 0))
+    return rows[::-1]
 
 
 def squad_of(display: SceneDisplay, character: Character) -> NpcRow | None:
