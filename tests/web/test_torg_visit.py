@@ -7,7 +7,11 @@ import pytest
 from games.torg import GAME
 from games.torg.damage import Damage
 from pbp.actions.characters import sheets
+from pbp.actions.characters.npcs import add_npcs
+from pbp.actions.play import moves as play
 from pbp.actions.play.undoing import undo
+from pbp.play.models import Wait
+from pbp.rolls.models import Entry
 from tests.table import Form
 
 BRISA, ZOE, DUKE, THUG = 1, 2, 3, 4
@@ -75,13 +79,45 @@ def test_the_gm_takes_back_an_ords_death_from_the_scene_and_can_undo_that(table,
     table.gm.move("introduce", about=THUG)
     loaded_dice(19)
     table.player1.move("test", skill="fire combat", target=THUG)
+    undo(table.gm.by, table.player1.move("stand"))
+    assert table.gm.state().sheet(THUG).damage == Damage()
     table.player1.move("stand")
     assert "Take back the blow to Thug" not in table.player1.read()
-    table.gm.tab("take_back_2").send()
+    table.gm.tab("take_back_3").send()
     assert table.gm.state().sheet(THUG).damage == Damage()
     assert "Thug is not dead after all." in table.player1.read()
     undo(table.gm.by, table.campaign.events.latest("pk"))
-    table.gm.tab("change_blow").send({"f-blow_2_wounds": "1"})
+    table.gm.tab("change_blow").send({"f-blow_3_wounds": "1"})
     damage = table.gm.state().sheet(THUG).damage
     assert (damage.wounds, damage.dead) == (1, False)
     assert "1 wound" not in table.player1.read()
+
+
+def test_blows_met_together_are_one_wait_and_survive_a_stale_tab_an_undo_and_a_void(
+    table, loaded_dice, monkeypatch
+):
+    monkeypatch.setattr(play, "NEAR", 1)  # so that the void must find them by their links
+    gm, brisa = table.gm, table.player1
+    add_npcs(gm.by, "Trooper", GAME.quick_npc(14), 3, squad=True)
+    fresh = gm.state().sheet(BRISA)
+    loaded_dice(11, 11, 11)
+    gm.move("call", who="squad:Trooper", target=BRISA, damage=19 + fresh.armour, forced=True)
+    undo(gm.by, gm.move("stand"))
+    assert [row.kind for row in table.open_tests()] == ["volley"]
+    gm.move("stand")
+    assert [wait.what for wait in Wait.objects.all()] == ["resist or take 3 blows"]
+
+    first, second, _ = (blow.id for blow in gm.state().procedures.popitem()[1].blows)
+    stale = brisa.form().pressing("send")
+    gm.move("amend", **{f"blow_{first}_wounds": 2})
+    assert "changed while you were writing" in stale.send(body="Not yet").text
+    brisa.form().pressing("send").send({"f-blows": [first]})
+    undo(gm.by, table.campaign.events.latest("pk"))
+    brisa.form().pressing("send").send({"f-blows": [first, second]})
+    sheet = gm.state().sheet(BRISA)
+    assert (sheet.damage, sheet.spent) == (Damage(wounds=1, shock=3, k_age=0), 2)
+    assert "Resisted, to 1 wound, a K and 3 shock" in table.player2.read()
+
+    play.void(gm.by, Entry.objects.get(kind="roll"), "They were reloading")
+    assert (gm.state().sheet(BRISA), table.open_tests()) == (fresh, [])
+    assert "Resisted, to" not in table.player2.read()
