@@ -1,6 +1,7 @@
 """Seeded games of random legal moves, deadlines, voids and closes."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -12,6 +13,7 @@ from games.torg import GAME
 from games.torg.blows.resisting import WHEN_DROPPED
 from games.torg.drama.cards import KINDS
 from games.torg.settings import BY_THE_BOOK
+from games.torg.task import standing, track
 from tests.games.harness import LoadedDice
 from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, THUG, Scene, previewed
 
@@ -166,3 +168,47 @@ def test_blows_that_come_together_are_never_stuck_and_are_all_voided_in_the_end(
             sorted(scene.hand(SNIPER)) == sorted(scene.hand(PRIEST)) == ["Hero", "Opponent Fails"]
         )
     assert all(played[key] for key in (*BLOW_MOVES, "blows", "by order")), played
+
+
+def chase_weight(offer):
+    often = {"step": 40, "flip": 30, "round": 4, "track": 2.5, "end_task": 2, "hold": 2}
+    return often.get(offer.key, weight(offer) / (1 if offer.waiting else 4))
+
+
+def check_track(scene):
+    """Each mark agrees with its action, and the story's last word with the track."""
+    table, actions = scene.table, scene.finished | dict(scene.table.procedures)
+    for task in table.party.tasks.values():
+        for mark in (each for each in task.marks if each.kind == "try"):
+            action = actions[mark.action]
+            assert (mark.state == "open") == (not action.done and not action.judged)
+            assert mark.state != "judged" or mark.margin == action.margin
+        assert all(0 <= at.cleared <= task.length for at in track.of(task).positions.values())
+    if len(table.party.tasks) == 1 and (task := standing.latest(table)):
+        news = re.findall(r"is (not )?over(?: after all)?\.", scene.said())
+        assert bool(standing.ending(table, task)) == (news[-1:] == [""])
+
+
+def test_chases_among_other_moves_keep_their_tracks_true():
+    played = Counter()
+    for seed in range(2):
+        rng, scene = random.Random(seed), Scene(drama_deck=seed > 0)
+        for turn in range(90):
+            if "task" in scene.offered(GM):
+                steps = {"a_skill": "running", "a_difficulty": 9, "hidden": rng.random() < 0.5}
+                foes = [who for who in (DUKE, THUG) if not scene.sheet(who).damage.dead]
+                runners = {
+                    "villains": rng.choice([*foes, "nobody"]),
+                    "limit": rng.choice([None, 4]),
+                }
+                offer = scene.offer(GM, "task")
+                answers = fields.filled(offer.fields, steps | runners)
+                scene.play(offer, answers, LoadedDice(len(scene.entries), rng=rng))
+            elif rng.random() < 0.08:
+                void_something(scene, rng)
+            elif offer := scene.random_move(rng, chase_weight):
+                played[offer.key] += 1
+            check_track(scene)
+            if turn % 10 == 0:
+                check_pages(scene)
+    assert all(played[key] for key in ("step", "flip", "track", "end_task"))
