@@ -7,7 +7,7 @@ ZOE = "Zoë O’Hara"
 
 def test_a_thing_is_given_in_three_taps_and_loot_taken_in_two(window, new_table):
     table = new_table("torchbearer")
-    table.gm.move("loot", thing_0="Silver censer", thing_0_size=2, thing_0_value=3)
+    table.gm.move("loot", thing_0="Silver censer", thing_0_size=2, thing_0_value=3, thing_1="Ash")
     page = window(table.player1, "t/1/?page=last", phone=True, has_touch=True)
     page.evaluate("window.taps = 0; addEventListener('click', () => (window.taps += 1), true)")
     foot, side = page.locator(".foot"), page.locator("#side")
@@ -24,6 +24,12 @@ def test_a_thing_is_given_in_three_taps_and_loot_taken_in_two(window, new_table)
     side.get_by_role("button", name="Take Silver censer").tap()
     expect(page.locator("#posts")).to_contain_text("Brisa picks up Silver censer.")
     assert page.evaluate("taps") == 3 + 2
+    # The next row is now under the finger, and is deaf for a moment.
+    just_drawn = """button => {
+        button.replaceWith(button = button.cloneNode(true));
+        return getComputedStyle(button).pointerEvents;
+    }"""
+    assert side.get_by_role("button", name="Take Ash").evaluate(just_drawn) == "none"
     state = table.gm.state()
     assert "Sling" in state.sheet(2).carried
-    assert ("Silver censer" in state.sheet(1).carried, state.party.pile) == (True, ())
+    assert ("Silver censer" in state.sheet(1).carried, len(state.party.pile)) == (True, 1)

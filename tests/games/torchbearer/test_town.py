@@ -4,7 +4,7 @@ import pytest
 
 from games.torchbearer import GAME
 from games.torchbearer.inventory import Item
-from tests.games.torchbearer.delve import ADA, BO, CY, GM, dice, refused
+from tests.games.torchbearer.delve import ADA, BO, CY, GM, RAT, dice, refused
 
 PURSE = (
     Item(name="Gem: red", slot="Pocket", value=3),
@@ -105,6 +105,8 @@ def test_the_gm_corrects_a_line_within_the_limit(town):
 
 
 def test_a_test_in_town_carries_a_cost_until_it_is_voided(town):
+    with refused("An NPC has no lifestyle"):
+        town.call("Circles", 1, who=RAT, lifestyle=2)
     town.call("Circles", 1, lifestyle=2)
     assert "Ada’s lifestyle rises by 2: Circles test." in town.preview(ADA, "roll").lines
     town.move(ADA, "roll", faces=dice(1, 3))
