@@ -48,7 +48,8 @@ def _kept(layout: Layout, keep: Callable[[Group], bool]) -> list[Field | Group]:
 
 def sections(layout: Layout) -> list[Group]:
     """Each with its key filled in, and unfolded."""
-    details, others = Group("Details", (), key=DETAILS), []
+    details = Group("Details", (), key=DETAILS)
+    others: list[Group] = []
     for item in _kept(layout, lambda group: not group.whole_only):
         if not (isinstance(item, Group) and item.title):
             details = replace(details, fields=[*details.fields, item])
@@ -73,8 +74,8 @@ def _parts(layout: Layout, key: str) -> Iterator[Field | Group]:
 def part(layout: Layout, key: str) -> Field | Group | None:
     """The section with that key, or else the group or the one field that it names."""
     every = sections(layout)
-    found = [each for each in every if each.key == key] or [*_parts([*every, *layout], key)]
-    return found[0] if found else None
+    section = next((each for each in every if each.key == key), None)
+    return section or next(_parts([*every, *layout], key), None)
 
 
 def _without_echo(section: Group) -> Group:

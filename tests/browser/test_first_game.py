@@ -149,7 +149,8 @@ def torchbearer(gm, wren, brannoch, home):
 
 def torg(gm, marit, home):
     gm.goto(home + "characters/")
-    click(gm, "Make one with a full sheet", "link")
+    click(gm, "", "link")
+    click(gm, "make one with a full sheet", "link")
     gm.get_by_label("Name", exact=True).first.fill("The Duke")
     gm.get_by_label("Stormer").check()
     gm.get_by_label("Possibilities", exact=True).fill("3")
