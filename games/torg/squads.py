@@ -41,6 +41,15 @@ def options(characters: Iterable[Someone]) -> list[Option]:
     return [*wholes, *members]
 
 
+def targets(table: Torg, characters: Iterable[Someone]) -> list[Option]:
+    """One by one. Those who are out of the fight come last, and say so."""
+    states = [(who.sheet.helpless(table.settings), who) for who in characters]
+    return [
+        Option(str(who.id), f"{who.name} ({state})" if state else who.name)
+        for state, who in sorted(states, key=lambda pair: bool(pair[0]))
+    ]
+
+
 def wholes(characters: Iterable[Someone]) -> list[Option]:
     """Without the single members."""
     everyone = list(characters)

@@ -6,6 +6,7 @@ from typing import Any
 from games import fields
 from pbp.accounts.models import User
 from pbp.actions.characters import sheets
+from pbp.actions.characters.npcs import add_npcs
 from pbp.actions.play import moves
 from pbp.actions.posts import posting
 from pbp.campaigns.colours import Colour
@@ -14,6 +15,7 @@ from pbp.demo.player import Player
 from pbp.demo.stage import Stage
 
 MARIT, ANSELME, DINAH, COMPTROLLER, PORTER = 1, 2, 3, 4, 5
+CLERKS = "squad:Tin Clerk"
 PITCH = (
     "A North Sea fishing port has been stolen, tide and all, and set down in the Nile Empire. "
     "Three stormers have come to take it home."
@@ -37,11 +39,14 @@ def play(users: Mapping[str, User]) -> None:
 
 
 def _make_foes(stage: Stage) -> None:
-    def make(name: str, number: int, **values: object) -> None:
+    def sheet_of(number: int, **values: object) -> Any:
         sheet = stage.game.quick_npc(number)
         layout = stage.game.sheet_fields(sheet, npc=True)
         answers = fields.read(layout, fields.filled(layout, values))
-        sheets.make_npc(stage.gm.by, name, stage.game.read_sheet(sheet, answers))
+        return stage.game.read_sheet(sheet, answers)
+
+    def make(name: str, number: int, **values: object) -> None:
+        sheets.make_npc(stage.gm.by, name, sheet_of(number, **values))
 
     make(
         "The Comptroller",
@@ -58,6 +63,9 @@ def _make_foes(stage: Stage) -> None:
     )
     make("Brass Porter", 10, cosm="Nile Empire", strength=15, armour=2)
     make("Old Sunniva", 8, cosm="Core Earth", friendly=True, notes="Locked in the oil store.")
+    stamp = {"weapon_0": "Date stamp", "weapon_0_skill": "melee weapons", "weapon_0_damage": 9}
+    clerk = sheet_of(9, cosm="Nile Empire", **stamp)
+    add_npcs(stage.gm.by, "Tin Clerk", clerk, 4, squad=True)
 
 
 def _latest(player: Player) -> Any:
@@ -174,11 +182,19 @@ def _villains_lead(gm: Player, *approved: str) -> bool:
     return plain and (not approved or line.approved in approved)
 
 
+def _only_stamped(gm: Player, who: int) -> bool:
+    """One blow is pending, and it is theirs, and it leaves them on their feet."""
+    blows: list[Any] = [each for each in gm.state().procedures.values() if each.kind != "turn"]
+    if [(each.kind, getattr(each, "victim", None)) for each in blows] != [("blow", who)]:
+        return False
+    return not (blows[0].effects.wounds or blows[0].effects.knockdown)
+
+
 def _first_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> None:
     gm.move(
         "round",
         dramatic=True,
-        joining=[COMPTROLLER, PORTER],
+        joining=[COMPTROLLER, PORTER, CLERKS],
         text="A hundred and twelve steps up, the lamp room has become a bottling plant. Ten "
         "thousand flasks stand in racks, and in each a very small wave is breaking.\n\nA neat man "
         "in a linen suit blots his ledger. Behind him, eight feet of brass puts down a crate.",
@@ -200,6 +216,15 @@ def _first_round(gm: Player, marit: Player, anselme: Player, dinah: Player) -> N
         "“Good evening, Excellency. You are still missing page ninety.”\n\nThe ray goes wide, and "
         "turns a yard of railing to salt.",
     )
+    gm.move(
+        "call",
+        who=CLERKS,
+        target="heroes",
+        text="Four tin clerks climb down from four tall stools, ink their stamps, and advance in "
+        "order of seniority.",
+        until=lambda: _only_stamped(gm, DINAH),
+    )
+    dinah.move("take", text="Dinah is marked RECEIVED, across the forehead.")
     marit.move(
         "test",
         skill="fire combat",

@@ -5,12 +5,13 @@ from functools import partial
 
 from games.core import Dice, Offer, Preview
 from games.fields import Choice, Choices, Field, Group, Option, Text, Values
+from games.torg import squads
 from games.torg.action import again, calling, rolling, terms, turn
 from games.torg.action.attempt import Terms
 from games.torg.action.procedure import Action
 from games.torg.sheet import Sheet
 from games.torg.skills import ATTRIBUTE_OF, ATTRIBUTES, DEFENCES, DEFENDED_BY, SKILLS
-from games.torg.table import Someone, Torg, in_scene, out_of_actions, people
+from games.torg.table import Someone, Torg, in_scene, out_of_actions
 
 _AIM = Text("stakes", "What for", limit=500)
 _WHEN = Choice(
@@ -32,7 +33,7 @@ _DEFENCE = (Choice("skill", "Defend with", options=[Option(name, name) for name 
 def offers(table: Torg) -> Iterator[Offer]:
     yield calling.offer(table)
     yield from again.offers(table)
-    foes = people(who for who in in_scene(table) if who.npc)
+    foes = squads.targets(table, (who for who in in_scene(table) if who.npc))
     for who in table.players:
         attack: list[Field | Group] = [Choice("target", "Target", options=[terms.NOBODY, *foes])]
         more = [Choices("others", "More targets", options=foes, hint=_SEVERAL)]

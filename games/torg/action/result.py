@@ -18,7 +18,8 @@ def of_action(table: Torg, action: Attempt, onlooker: Onlooker) -> Result:
     if terms.skill in ATTACKS and terms.target is not None and not terms.defending:
         tried = f"{terms.skill} at {listed(map(table.name, terms.targets))}"
     if action.live and (onlooker.gm or not action.hides_value(table)):
-        tried += f": {action.total}"
+        # "Trooper 1: 20" would read as one number.
+        tried += f"{', total' if tried[-1].isdigit() else ':'} {action.total}"
     outcome, mood = _outcome(table, action, onlooker)
     return Result(
         tried[0].upper() + tried[1:],

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from games.fields import Choice, Choices, Field, Flag, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
 from games.results import Role
+from games.torg import squads
 from games.torg.action.attempt import Attempt, Terms
 from games.torg.skills import ATTRIBUTES, DEFENCES, DEFENDED_BY, SKILLS
 from games.torg.table import GM_ONLY, Torg, is_known, is_npc, meet, people
@@ -125,7 +126,12 @@ def questions(
         Flag("up", f"Up: {FORTUNES['up']}", initial=terms.up),
         Flag("stymied", f"Stymied: {FORTUNES['stymied']}", initial=terms.stymied),
         Flag("defending", "This is an active defence", initial=terms.defending),
-        Choices("unaware", "Unaware, so cannot counter", options=people(watchers), initial=unaware),
+        Choices(
+            "unaware",
+            "Unaware, so cannot counter",
+            options=squads.options(watchers),
+            initial=unaware,
+        ),
         Flag(
             "forced",
             "Keep the players guessing",
@@ -161,7 +167,7 @@ def read(table: Torg, values: Values, terms: Terms = BLANK) -> Terms:
         stakes=values.text("stakes"),
         modifier=values.number("modifier"),
         damage=values.maybe_number("damage"),
-        unaware=tuple(map(int, values.many("unaware"))),
+        unaware=tuple(squads.chosen(table, values.many("unaware"))),
         forced=values.flag("forced"),
     )
     if "skill" not in values:
