@@ -146,8 +146,6 @@ def _npcs_own(table: Table, who: int, terms: Terms, values: Values) -> Bout:
         raise Refusal("An NPC’s test is called by itself. Clear “Who else rolls”.", "also")
     if terms.lifestyle:
         raise Refusal("An NPC has no bill to add to.", "lifestyle")
-    if terms.lifestyle:
-        raise Refusal("An NPC has no lifestyle. Clear “Adds to lifestyle”.", "lifestyle")
     if reason := cannot_act(table.characters[who]):
         raise Refusal(reason, "who")
     forms.check_can_be_helped(table, who, values)

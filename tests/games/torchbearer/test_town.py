@@ -105,7 +105,7 @@ def test_the_gm_corrects_a_line_within_the_limit(town):
 
 
 def test_a_test_in_town_carries_a_cost_until_it_is_voided(town):
-    with refused("An NPC has no lifestyle"):
+    with refused("An NPC has no bill"):
         town.call("Circles", 1, who=RAT, lifestyle=2)
     town.call("Circles", 1, lifestyle=2)
     assert "Ada’s lifestyle rises by 2: Circles test." in town.preview(ADA, "roll").lines
