@@ -25,7 +25,7 @@ from pbp.queries.scene import Move, Scene, main_thread
 from pbp.rolls.models import Entry
 from pbp.threads.models import Thread
 
-NEAR = 50  # how many procedures after a voided roll's own are offered to the game
+NEAR = 150  # how many procedures after a voided roll's own are offered to the game
 GONE = "That move is no longer open: the game has moved on. Nothing was rolled or spent."
 EARLIER_DICE_STAND = "The roll that it added to still stands."
 CHANGED = (
