@@ -174,7 +174,9 @@ class Marked:
         self.move(self.table.player2, "help")
         self.move(player, "roll", own_successes=1, faces=[1] * 6)
         ally = self.table.player2.character
+        self.move(self.table.player2, "cast", when="open")
         doomed = gm.state().sheet(ALLY).with_conditions(HARDSHIPS)
+        doomed = doomed.but(level=2, benefits={2: self.mark("benefit")})
         characters.edit_sheet(gm.by, ally, ally.name, ally.sheet, doomed)
         for _ in range(4):  # on to the Grind
             gm.move("add-turn")
