@@ -69,7 +69,7 @@ def _take(table: Table, who: Character) -> Offer:
 
     hint = "From your book. It is kept on your sheet, where you can also write it later."
     return Offer(
-        "level",
+        f"level-{level}",  # so that a form left open cannot take the one after
         f"Take level {level}",
         run,
         by=who.id,

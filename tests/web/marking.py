@@ -4,6 +4,7 @@ from allauth.account.models import EmailAddress
 
 from games import fields
 from games.torchbearer.conditions import HARDSHIPS
+from games.torchbearer.conflict.actions import Action
 from pbp import audience, sweep
 from pbp.accounts.models import SignupLink, User
 from pbp.actions.campaigns import configuring as campaigns
@@ -84,7 +85,7 @@ class Marked:
         characters.make_npc(self.gm.by, "Foe", game.quick_npc(3))
         rows = {  # a row's name needs the numbers beside it
             "dare": {},
-            "torchbearer": {"custom_0_value": 2},
+            "torchbearer": {"custom_0_value": 2} | {f"weapon_0_{a.lower()}": "+1D" for a in Action},
             "torg": {"skill_0_attribute": "Dexterity", "skill_0_adds": 1, "weapon_0_damage": 9},
         }[game.key]
         for number, name in [(HERO, "hero"), (ALLY, "ally"), (FOE, "foe")]:
@@ -174,7 +175,7 @@ class Marked:
         self.move(self.table.player2, "help")
         self.move(player, "roll", own_successes=1, faces=[1] * 6)
         ally = self.table.player2.character
-        self.move(self.table.player2, "cast", when="open")
+        self.move(self.table.player2, "cast", when="open", own_successes=1)
         doomed = gm.state().sheet(ALLY).with_conditions(HARDSHIPS)
         doomed = doomed.but(level=2, benefits={2: self.mark("benefit")})
         characters.edit_sheet(gm.by, ally, ally.name, ally.sheet, doomed)

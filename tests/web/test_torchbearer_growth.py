@@ -24,7 +24,7 @@ def town(new_table):
 
 def test_each_move_between_the_tests_is_undone_and_can_be_made_again(town):
     before = sheet(town)
-    for key in ("prepare", "level", "regain-nature", "conserve-nature", "prologue"):
+    for key in ("prepare", "level-2", "regain-nature", "conserve-nature", "prologue"):
         event = town.player1.move(key, text="Last time, we fell.")
         assert sheet(town) != before
         undo(town.gm.by, event)
@@ -33,9 +33,9 @@ def test_each_move_between_the_tests_is_undone_and_can_be_made_again(town):
 
 
 def test_a_stale_tab_takes_no_second_level_and_casts_no_spell_twice(town):
-    first, second = (town.player1.tab("level") for _ in range(2))
+    first, second = (town.player1.tab("level-2") for _ in range(2))
     first.send({"f-benefit": "Sees far"})
-    assert "Hears far" in second.send({"f-benefit": "Hears far"}).content.decode()
+    assert "Hears far" in second.send(body="Hears far").content.decode()
     assert (sheet(town).level, sheet(town).benefits) == (2, {2: "Sees far"})
     first, second = (town.player1.tab("cast") for _ in range(2))
     first.send()

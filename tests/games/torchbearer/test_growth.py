@@ -50,22 +50,22 @@ def test_awards_and_free_sixes_are_not_spends(t):
 def test_a_level_needs_both_totals(t, level, fate, persona, earned):
     t.edit(ADA, level=level, spent_fate=fate, spent_persona=persona)
     t.move(GM, "town")
-    assert any(offer.key == "level" for offer in t.offers()) == earned
+    assert any(offer.key == f"level-{level + 1}" for offer in t.offers()) == earned
     assert (f"Ada can take level {level + 1}." in t.said()) == earned
 
 
 def test_levels_are_taken_in_town_one_at_a_time_and_hold_nobody_up(t):
     t.edit(ADA, spent_fate=7, spent_persona=6)
     with refused("not offered"):
-        t.move(ADA, "level")
+        t.move(ADA, "level-2")
     t.move(GM, "town")
     assert not t.waiting()
-    t.move(ADA, "level", benefit="Sees in the dark")
-    t.move(ADA, "level")
+    t.move(ADA, "level-2", benefit="Sees in the dark")
+    t.move(ADA, "level-3")
     assert (t.sheet(ADA).level, t.sheet(ADA).benefits) == (3, {2: "Sees in the dark"})
     assert spent(t) == (7, 6)
     with refused("not offered"):
-        t.move(ADA, "level")
+        t.move(ADA, "level-4")
     assert levels.next_level(t.sheet(ADA).but(level=10)) is None
 
 

@@ -8,7 +8,7 @@ from games.torchbearer.sheet import Spell
 from tests.games.replay import Recording
 from tests.games.torchbearer.test_random_play import check, seated, step, void_and_compare
 
-MOVES = {"cast", "prepare", "level", "regain-nature", "conserve-nature", "restore-nature"}
+MOVES = {"cast", "prepare", "level-2", "regain-nature", "conserve-nature", "restore-nature"}
 MOVES |= {"prologue"}
 SPELLS = (Spell(name="Glow", skill="Will"), Spell(name="Hush", skill="Scout"))
 FATE, PERSONA = (total - 1 for total in levels.TOTALS[2])
