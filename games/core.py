@@ -224,6 +224,7 @@ class Offer:
     private: bool = False  # its form shows a secret, so no GM may see or make it for a player
     place: Place = Place.POST
     rare: bool = False  # seldom wanted, or it takes something back: its button is in a menu
+    follows: bool = False  # with nothing awaited of its player, the reply box opens at it
     forgoes: str = ""  # the key of the table's move that this passes up, which is shown first
 
 

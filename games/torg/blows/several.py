@@ -164,7 +164,7 @@ class SeveralBlows(Procedure):
                 primary=False,
                 private=True,
             )
-        foilable = {blow: held for blow in live if (held := blow.foiling_cards(table))}
+        foilable = {blow: foils for blow in live if (foils := blow.foiling_cards(table))}
         for who, card in next(iter(foilable.values()), {}).items():
             yield Offer(
                 "foil",

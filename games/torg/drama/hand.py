@@ -63,6 +63,7 @@ def _draws(table: Torg, who: Someone) -> Iterator[Offer]:
             hint=deck.NO_UNDO,
             blocked="" if can else deck.NONE_LEFT,
             primary=True,
+            follows=True,
             rolls=True,
             place=Place.STATUS,
         )

@@ -26,6 +26,7 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
             hint="It cannot be played on a roll that has already been made.",
             blocked=blocked,
             primary=not blocked,
+            follows=True,
             private=True,
             place=Place.STATUS,
         )

@@ -59,6 +59,7 @@ class Tabs:
             return ""
         owns = self.display.viewer.owns
         moves = (button.move for button in self.display.status_buttons.own if button.leads)
+        moves = (move for move in moves if move.offer.follows)
         return next((move.token for move in moves if move.actor and owns(move.actor)), "")
 
     def leave_blocked(self) -> bool:
