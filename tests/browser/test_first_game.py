@@ -149,7 +149,7 @@ def torchbearer(gm, wren, brannoch, home):
 
 def torg(gm, marit, home):
     gm.goto(home + "characters/")
-    click(gm, "", "link")
+    click(gm, "Add NPCs", "link")
     click(gm, "make one with a full sheet", "link")
     gm.get_by_label("Name", exact=True).first.fill("The Duke")
     gm.get_by_label("Stormer").check()
