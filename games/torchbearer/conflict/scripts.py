@@ -32,7 +32,7 @@ def _fields(table: Table, conflict: Struggle, index: int) -> Layout:
         actor = Choice(f"actor_{n}", "Taken by", actors, actors[(n - 1) % len(actors)].value)
         return Group("", [action, actor] if len(actors) > 1 else [action], layout="row")
 
-    asked = [*map(row, range(1, ACTIONS + 1)), *arming.fields(table, conflict, index)]
+    asked: Layout = [*map(row, range(1, ACTIONS + 1)), *arming.fields(table, conflict, index)]
     if index == PARTY:
         return asked
     return [
