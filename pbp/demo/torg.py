@@ -10,7 +10,7 @@ from pbp.actions.characters.npcs import add_npcs
 from pbp.actions.play import moves
 from pbp.actions.posts import posting
 from pbp.campaigns.colours import Colour
-from pbp.demo import covers
+from pbp.demo import covers, torg_chase
 from pbp.demo.player import Player
 from pbp.demo.stage import Stage
 
@@ -32,8 +32,11 @@ def play(users: Mapping[str, User]) -> None:
     _approach(stage.gm, *stage.players)
     _landing(stage.gm, *stage.players)
     _table_talk(stage.gm, *stage.players)
+    runner = torg_chase.send_to_the_quay(stage)
     stage.skip_to(hours_ago=40)
     _first_round(stage.gm, *stage.players)
+    stage.skip_to(hours_ago=11)
+    torg_chase.play(stage, runner)  # first, so that the lighthouse is the latest scene
     stage.skip_to(hours_ago=5)
     _second_round(stage.gm, *stage.players)
 

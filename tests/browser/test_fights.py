@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from games.torg.drama.initiative import printed_on
 from pbp.actions.characters import sheets
 from pbp.actions.characters.npcs import add_npcs
 from pbp.play.models import Wait
@@ -103,3 +104,67 @@ def test_a_round_of_six_troopers_costs_the_gm_ten_presses_and_the_next_five(
     expect(gm.locator("#posts")).to_contain_text("None of 3 hits")
     awaits_only(table, "move the round on")
     assert presses(gm) <= 5
+
+
+def card_showing(table, line):
+    """The face that flips a card with these letters or this dilemma, and gives no extra die."""
+    for face, card in enumerate(table.gm.state().shared.pile, 1):
+        printed = printed_on(card, dramatic=False)
+        plain = printed.heroes_first and "up" not in (printed.heroes, printed.villains)
+        if plain and "flurry" not in printed.heroes and line(printed.dilemma or printed.steps):
+            return face
+    raise LookupError("no such card is left")
+
+
+def test_a_chase_is_started_on_one_form_and_each_step_is_one_press(window, new_table, loaded_dice):
+    table = new_table("torg")
+    add_npcs(table.gm.by, "Courier", table.campaign.rulebook.quick_npc(10), 1)
+    loaded_dice(*[1] * 8)
+    table.gm.move("deal")
+    gm = counted(window, table.gm)
+
+    # Nobody can use the first card, so the GM flips again.
+    loaded_dice(card_showing(table, lambda line: line.isupper() and "A" not in line))
+    chase = {"Skill for A": "Running", "Difficulty of A": 9, "Steps": "A to B"}
+    runners = {"For the heroes": "Brisa", "Against them": "Courier"}
+    scene.move(gm, "Start a task or chase", chase | runners)
+    assert presses(gm) <= 8
+    loaded_dice(card_showing(table, lambda line: line.startswith("A")))
+    scene.move(gm, "Flip again")
+    presses(gm)
+
+    brisa = counted(window, table.player1)
+    expect(scene.box(brisa).locator("#tabs > *", has_text="Try step A")).to_have_count(1)
+    expect(scene.box(brisa).locator(".track")).to_contain_text("Brisa: on step A")
+    loaded_dice(15)
+    scene.move(brisa, "Try step A")
+    assert presses(brisa) == 1
+    table.player2.move("hold")
+    gm.reload()
+    loaded_dice(15)
+    scene.move(gm, "Try step A for Courier")
+    assert presses(gm) == 1
+
+    # A setback: the courier loses a step, and a possibility saves Brisa's.
+    loaded_dice(card_showing(table, lambda line: line == "setback"))
+    scene.move(gm, "Start round 2")
+    loaded_dice(2)
+    scene.move(gm, "Face the dilemma for Courier")
+    brisa.reload()
+    loaded_dice(3)
+    scene.move(brisa, "Face the dilemma")
+    loaded_dice(12)
+    scene.move(brisa, "Spend a possibility")
+    expect(brisa.locator("#posts")).to_contain_text("Courier suffers a setback")
+    track = scene.side(brisa).locator(".track")
+    expect(track.get_by_role("list", name="Brisa").locator("li")).to_have_text(
+        ["A ✓ running", "› B running 9"]
+    )
+    expect(track.get_by_role("list", name="Courier").locator("[aria-current]")).to_contain_text("A")
+    scene.shut(brisa)
+
+    loaded_dice(card_showing(table, lambda line: "B" in line), 15)
+    table.gm.move("round")
+    brisa.reload()
+    scene.move(brisa, "Try step B")
+    expect(brisa.locator("#posts")).to_contain_text("The chase is over. Brisa wins.")
