@@ -160,7 +160,7 @@ class Attempt(Procedure):
         return self.but(footing=footing.but(others={**footing.others, target: guard}))
 
     def with_blow(self, target: int | None, blow: int | None) -> Self:
-        if target == self.terms.target:
+        if target is None or target == self.terms.target:
             return self.but(blow=blow)
         blows = {**self.other_blows, target: blow}
         return self.but(other_blows={who: each for who, each in blows.items() if each})

@@ -1,6 +1,6 @@
 """The GM's call: who acts against whom. NPCs roll in the same press, alone or many at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
@@ -10,7 +10,7 @@ from games.fields import Choice, Choices, Field, Flag, Group, Later, Layout, Opt
 from games.refusal import Refusal
 from games.torg import squads
 from games.torg.action import last_call, rolling, terms, turn, volley
-from games.torg.action.attempt import Terms
+from games.torg.action.attempt import Attempt, Terms
 from games.torg.action.procedure import Action
 from games.torg.table import (
     Someone,
@@ -206,7 +206,7 @@ def call(table: Torg, values: Values, dice: Dice) -> Torg:
     return table
 
 
-def _put_off(table: Torg, actions: list[Action], values: Values) -> bool:
+def _put_off(table: Torg, actions: Sequence[Attempt], values: Values) -> bool:
     asks = values.flag("invite") and any(turn.undecided(table, each) for each in actions)
     return asks or values.flag("later")
 

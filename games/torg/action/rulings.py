@@ -9,9 +9,9 @@ from games.refusal import Refusal
 from games.results import Role
 from games.torg.action import outcome, terms, voiding
 from games.torg.action.attempt import Attempt
-from games.torg.action.rolling import record
+from games.torg.action.rolling import cannot_roll, record, roll
 from games.torg.possibilities import refund
-from games.torg.table import Torg
+from games.torg.table import Torg, is_npc
 from games.words import because, signed
 
 _TWIST = Text("twist", "The twist, in a line", limit=500)
@@ -98,6 +98,7 @@ def _failure_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
         fields=[_TWIST, Group("Call the next action", sequel, folded=True)],
         waiting="" if action.routine else "say what the failure brings",
         primary=not action.routine,
+        rolls=bool(table.npcs),
         prose="What goes wrong?",
     )
     yield Offer(
@@ -162,4 +163,9 @@ def _twist(table: Torg, action: Attempt, sequel: Layout, values: Values, dice: D
     table = outcome.finish(table.say(because("A twist", twist)), action, "failure")
     if not follows:
         return table
-    return terms.call(table, action.sequel(table, terms.read(table, values)), values)
+    called = action.sequel(table, terms.read(table, values))
+    table, who = terms.call(table, called, values), called.terms.who
+    if who is None or not is_npc(table, who) or values.flag("invite"):
+        return table
+    unable = cannot_roll(table, who, defending=called.terms.defending)
+    return table if unable else roll(table, called, dice)

@@ -120,7 +120,8 @@ class Volley(Procedure):
             shown = view.card(table, action, onlooker)
             standing = "" if shown.total is None else f"Total {shown.total}"
             standing += shown.standing and f": {shown.standing}"
-            rows.append(Row(action.title(table), shown.rolled, standing, shown.passing))
+            title = " at ".join(map(table.name, action.named))
+            rows.append(Row(title, shown.rolled, standing, shown.passing))
         return VolleyCard(self.held[0].terms.stakes if self.held else "", rows)
 
     def results(self, table: Torg, onlooker: Onlooker) -> list[Result]:
@@ -281,7 +282,7 @@ class Volley(Procedure):
         return rolling.record(table.with_procedure(rest), own), own
 
     def _release_all(self, table: Torg) -> Torg:
-        outcomes, aimed = dict(self.outcomes), {}
+        outcomes, aimed = dict(self.outcomes), dict[int, int]()
         asked = tuple(self._foilers(table))  # only a deadline leaves any
         for action in self.held:
             number = table.next_id

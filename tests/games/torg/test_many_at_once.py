@@ -50,6 +50,12 @@ def test_the_gm_is_asked_for_a_stormer_or_to_keep_the_players_guessing(who, tick
     assert scene.offer(who, "stand").waiting
 
 
+def test_an_npc_called_by_a_twist_rolls_with_it(scene):
+    scene.act(MISS, difficulty=12)
+    scene.move(GM, "twist", who=THUG, skill="trick", target=SNIPER, faces=[HIT])
+    assert scene.told() == ["Trick against Sniper — succeeds"]
+
+
 def test_a_squad_rolls_in_one_entry_and_shares_out_its_targets(scene):
     first, second, third = scene.squad(3)
     fire(scene, HIT, MISS, HIT)
