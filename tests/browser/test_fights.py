@@ -8,6 +8,7 @@ from pbp.actions.characters.npcs import add_npcs
 from pbp.play.models import Wait
 from tests.browser import scene
 from tests.browser.conftest import PHONE
+from tests.browser.trip import Trip
 
 THREAD = "t/1/?page=last"
 VILLAINS_FIRST, HEROES_FIRST = 3, 1  # faces that flip such cards, in this order
@@ -168,3 +169,17 @@ def test_a_chase_is_started_on_one_form_and_each_step_is_one_press(window, new_t
     brisa.reload()
     scene.move(brisa, "Try step B")
     expect(brisa.locator("#posts")).to_contain_text("The chase is over. Brisa wins.")
+
+
+def test_a_torchbearer_trip_from_loot_through_a_spell_and_an_armed_conflict_to_a_level(
+    window, new_table, loaded_dice
+):
+    table = new_table("torchbearer")
+    trip = Trip(window, table, loaded_dice)
+    trip.loot_is_taken_and_given_in_three_taps()
+    trip.a_spell_is_cast_from_the_sheet()
+    trip.the_spear_wins_a_conflict()
+    trip.town_brings_a_level_and_a_bill()
+    brisa, zoe = map(table.gm.state().sheet, (1, 2))
+    assert (brisa.level, brisa.spent_fate, brisa.spent_persona) == (2, 3, 3)
+    assert "Spear" in zoe.carried and "Silver censer" not in (*brisa.carried, *zoe.carried)
