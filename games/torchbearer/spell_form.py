@@ -2,7 +2,7 @@
 
 from itertools import count, takewhile
 
-from games.fields import Choice, Flag, Group, Option, Text, Values, fold
+from games.fields import Choice, Flag, Group, Layout, Option, Text, Values, fold
 from games.refusal import Refusal
 from games.torchbearer.sheet import Sheet, Spell
 from games.torchbearer.terms import STANDARD
@@ -20,7 +20,7 @@ def _row(sheet: Sheet, place: int, spell: Spell) -> Group:
         Text(key, "Name", initial=spell.name, limit=60),
         Choice(f"{key}_skill", "Skill", [Option(name, name) for name in names], spell.skill),
     ]
-    fields = [
+    fields: Layout = [
         Group("", named, layout="row"),
         Text(f"{key}_notes", "Notes", initial=spell.notes, limit=1000, lines=True),
         Flag(f"{key}_prepared", "Prepared", initial=prepared),
