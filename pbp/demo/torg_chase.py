@@ -24,8 +24,8 @@ def play(stage: Stage, runner: int) -> None:
     def card(shows: str) -> Callable[[], bool]:
         def fits() -> bool:
             line = gm.state(quay).party.round.initiative
-            plain = line.heroes_first and not (line.heroes or line.villains)
-            return plain and line.approved != "any" and shows in (line.dilemma or line.steps)
+            fresh = line.heroes != "fatigued"
+            return fresh and line.heroes_first and shows in (line.dilemma or line.steps)
 
         return fits
 

@@ -94,6 +94,8 @@ def test_each_games_own_pages_in_mid_play(window, settings, tmp_path):
         person = Person(SimpleNamespace(slug="", url=str), name)
         pages = [f"/c/{game}/{path}" for game in ("torchbearer", "torg") for path in paths]
         check(window(person, viewport=NARROW), pages)
+    runner = Person(SimpleNamespace(slug="", url=str), "player3")
+    check(window(runner, viewport=NARROW), ["/c/torg/t/3/?page=last", "/c/torg/t/3/side/"])
 
 
 def test_a_page_with_faults_is_caught(table, window):

@@ -92,7 +92,9 @@ class Marked:
             character = table.campaign.characters.get(number=number)
             sheet = game.sheet_type.model_validate(character.sheet)
             layout = game.sheet_fields(sheet, npc=character.npc)
-            typed = self.texts(layout, lambda field: not set(field.name) & set("123456789"))
+            typed = self.texts(
+                layout, lambda f: f.name not in rows and not set(f.name) & set("123456789")
+            )
             sheet = game.read_sheet(sheet, fields.read(layout, fields.filled(layout, typed | rows)))
             characters.edit_sheet(self.gm.by, character, self.mark(name), character.sheet, sheet)
         unfinished = self.player.form("step", "characters/new/steps/unfinished/")
@@ -186,6 +188,9 @@ class Marked:
     def play_torg(self):
         gm, player = self.gm, self.player
         self.move(gm, "deal", faces=[156, 155, *[1] * 6])
+        steps = {"a_skill": self.mark("skill-0"), "a_difficulty": 9}
+        self.move(gm, "task", villains=FOE, faces=[1], **steps)
+        gm.move("end_rounds")  # its track stays on the table
         self.move(player, "play_subplot")
         self.move(gm, "grant")
         self.move(player, "play_subplot")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from games.core import Dice, Offer
-from games.fields import Choice, Group, Later, Layout, Number, Option, Values
+from games.fields import Choice, Field, Group, Later, Layout, Number, Option, Values
 from games.refusal import Refusal
 from games.results import Role
 from games.torg import rounds
@@ -69,12 +69,13 @@ def _end(table: Torg, task: Task, values: Values, dice: Dice) -> Torg:
 
 
 def _form(table: Torg, task: Task) -> Layout:
-    known, groups = forms.skills(table), []
+    known = forms.skills(table)
+    groups: list[Field | Group] = []
     places = [Option(str(n), f"Step {LETTERS[n]}") for n in range(task.length)]
     places.append(Option(str(task.length), "Finished"))
     for side, at in track.of(task).positions.items():
         name = standing.subject(table, at.lane)[0]
-        where = [
+        where: list[Field] = [
             Choice(f"{side}_at", f"{name}: next step", options=places, initial=str(at.cleared)),
             Number(
                 f"{side}_complications",
