@@ -206,5 +206,6 @@ class Marked:
         self.move(gm, "twist", skill="find")
         self.move(gm, "call", who=HERO, skill="unarmed combat", target=FOE)
         squad = f"squad:{self.mark('squad')}"
+        self.move(gm, "call", who=squad, target=HERO, value=30, damage=15, faces=[11, 11])
         self.move(gm, "call", who=squad, target="heroes", forced=True, faces=[2, 2])
         self.move(gm, "damage", about=ALLY, shock=1)
