@@ -159,6 +159,13 @@ def _same_stack(one: Item, other: Item) -> bool:
 def put_back(items: Items, pack: str, place: int, item: Item) -> Items | None:
     """As it was before `missing` found it gone, if its place can still take it."""
     there = items[place] if place < len(items) and _same_stack(items[place], item) else None
+    if there is None:  # the rest of its stack moves up when something before it goes
+        short = (
+            (n, each)
+            for n, each in enumerate(items[:place])
+            if _same_stack(each, item) and each.count + item.count <= each.full
+        )
+        place, there = next(short, (place, None))
     if there and there.count and (stack := joined((there,), item)):
         return replaced(items, place, *stack)
     if not free_slot(item, items, pack, [item.slot]):
