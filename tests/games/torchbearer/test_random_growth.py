@@ -27,7 +27,7 @@ def casters(rng):
 def weigh(offer):
     if offer.waiting:
         return 30
-    often = {"camp": 3, "town": 4, "restore-nature": 1, "conserve-nature": 1, "cast": 2}
+    often = {"camp": 3, "town": 4, "restore-nature": 1, "conserve-nature": 3, "cast": 2}
     return often.get(offer.key, 5 if offer.key in MOVES else 2 if offer.rolls else 0.05)
 
 
@@ -57,8 +57,14 @@ def voids_compared(game, most=3):
 
 
 def test_the_tally_matches_the_history_and_a_void_leaves_no_trace():
-    games, made = zip(*map(played, range(4)), strict=True)
-    assert set().union(*made) >= MOVES
-    compared = [unlike for game in games for unlike in voids_compared(game)]
-    assert len(compared) >= 5
+    """Any new offer changes what a seed plays, so it goes on until every move has been made."""
+    made, compared = set(), []
+    for seed in range(20):
+        game, keys = played(seed)
+        made |= keys
+        compared += voids_compared(game)
+        if made >= MOVES and len(compared) >= 8:
+            break
+    assert made >= MOVES
+    assert len(compared) >= 8
     assert not any(compared), compared
