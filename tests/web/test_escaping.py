@@ -20,6 +20,7 @@ from pbp.rolls.models import Entry
 from tests.web import routes
 from tests.web.marking import Marked
 
+pytestmark = pytest.mark.usefixtures("unchecked_queries")
 TEMPLATES = Path(__file__).parents[2] / "templates"
 NOT_HUNTED = {
     "notices/mail.txt.jinja",  # plain text
