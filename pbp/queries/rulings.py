@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, NoReturn
+from typing import NoReturn
 from zlib import crc32
 
 from games import core, fields
 from games.fields import Choice, Field, Group, Layout, Option
-from games.refusal import Refusal
 from pbp.access import Viewer
 from pbp.play.models import Procedure
 from pbp.queries.awaited import awaited
@@ -21,20 +20,12 @@ TOKEN = f"0.{KEY}.0.0"
 MOST = 12  # on one form; the rest wait for the next
 
 
-@dataclass(frozen=True, slots=True)
-class Branches(Group):
-    """A choice, and then for each of its options a group that is asked only if it is chosen."""
-
-    kind: ClassVar[str] = "branches"
-
-
 @dataclass(frozen=True)
 class Matter:
     """One open test that awaits the GM, and the moves that answer it. The usual one is first."""
 
     row: Procedure
     title: str
-    standing: str
     moves: list[Move]
 
     @property
@@ -54,11 +45,6 @@ class Rulings(Move):
     def stamp(self) -> str:
         stamps = [(move.token, move.stamp) for each in self.matters for move in each.moves]
         return f"{crc32(repr(stamps).encode()):x}"
-
-
-def find(scene: Scene, viewer: Viewer, token: str) -> Move | None:
-    """`Scene.find`, which also knows the move that makes several."""
-    return on_all(scene, viewer) if token == TOKEN else scene.find(viewer, token)
 
 
 def on_all(scene: Scene, viewer: Viewer, starts: Iterable[Move] | None = None) -> Rulings | None:
@@ -86,7 +72,7 @@ def _one_by_one(values: fields.Values, dice: core.Dice) -> NoReturn:
 
 
 def _matters(scene: Scene, viewer: Viewer, starts: list[Move]) -> Iterator[Matter]:
-    table, onlooker = scene.table, scene.cast.onlooker(viewer)
+    table = scene.table
     for row in scene.rows.values():
         if row.thread_id != scene.thread.pk or not row.open:
             continue
@@ -97,9 +83,7 @@ def _matters(scene: Scene, viewer: Viewer, starts: list[Move]) -> Iterator[Matte
         ):
             continue
         if moves := _answers(list(scene.moves(viewer, offers, row)), starts):
-            results = [each for each in procedure.results(table, onlooker) if each.outcome]
-            standing = f"{results[0].tried} — {results[0].outcome}" if len(results) == 1 else ""
-            yield Matter(row, procedure.title(table), standing, moves)
+            yield Matter(row, procedure.title(table), moves)
 
 
 def _answers(moves: list[Move], starts: list[Move]) -> list[Move]:
@@ -114,21 +98,19 @@ def _answers(moves: list[Move], starts: list[Move]) -> list[Move]:
     return [*instead, *own]
 
 
-def _layout(matters: Iterable[Matter]) -> Iterator[Branches]:
+def _layout(matters: Iterable[Matter]) -> Iterator[Group]:
+    """For each, a choice, and then what each of its moves asks if it is chosen."""
     for matter in matters:
-        options = [Option(move.token, _label(move)) for move in matter.moves]
-        choice = Choice(
-            matter.name,
-            matter.title,
-            [*options, Option("", "Later")],
-            initial=matter.moves[0].token if _ready(matter.moves[0]) else "",
-            hint=matter.standing,
-        )
+        options = [
+            *(Option(move.token, _label(move)) for move in matter.moves),
+            Option("", "Later"),
+        ]
         asked = [
             Group("", _prefixed(move.offer.fields, matter.prefix(move)), hint=_hint(move.offer))
             for move in matter.moves
         ]
-        yield Branches("", [choice, *asked, Group("", ())])
+        choice = Choice(matter.name, matter.title, options, initial=_foregone(matter))
+        yield Group("", [choice, *asked])
 
 
 def _label(move: Move) -> str:
@@ -136,15 +118,10 @@ def _label(move: Move) -> str:
     return label if name in label else f"{name}: {label}"
 
 
-def _ready(move: Move) -> bool:
-    """Whether it can start chosen: nobody acts for a player, or meets an error, by default."""
-    try:
-        values = fields.read(move.offer.fields, fields.prefilled(move.offer.fields))
-        if move.offer.preview:  # it refuses what no single field can, such as an empty call
-            move.offer.preview(replace(values, narrated=True))
-    except Refusal:
-        return False
-    return not move.proxy
+def _foregone(matter: Matter) -> str:
+    """A move starts chosen only if it decides nothing, or one press could spend or roll unmeant."""
+    move, *others = matter.moves
+    return "" if others or move.proxy or move.offer.rolls else move.token
 
 
 def _hint(offer: core.Offer) -> str:

@@ -12,6 +12,7 @@ def test_only_the_chosen_ruling_asks_its_questions_and_a_reload_keeps_them(new_t
     fail(table, ZOE, table.player2)
     gm = window(table.gm, "/", phone=True)
     gm.locator("#my-turns a").click()
+    box(gm).get_by_label("Call a twist").first.check()
     zoe = box(gm).locator(".branches").last
     expect(zoe.get_by_label("Condition for Zoë O’Hara")).to_be_hidden()
     zoe.get_by_label("Grant the goal with a condition").check()

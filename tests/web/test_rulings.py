@@ -7,6 +7,7 @@ import pytest
 
 from games.torchbearer.conditions import Condition
 from pbp.accounts.models import User
+from pbp.actions.characters import sheets
 from pbp.actions.play import undoing
 from pbp.campaigns.models import Event
 from pbp.queries.rulings import TOKEN
@@ -35,6 +36,7 @@ def both(table, **more):
     """A twist for Brisa, and a condition for Zoë."""
     form = table.gm.form().pressing("send")
     form.data |= {
+        "f-t1": ["1.twist.0.0"],
         "f-t1-twist-0-0-twist": ["Rats"],
         "f-t2": ["2.condition.0.0"],
         "f-t2-condition-0-0-condition": ["Angry"],
@@ -60,6 +62,28 @@ def test_two_failures_are_ruled_on_under_one_narration_however_often_it_is_sent(
     page = delve.player1.read()
     assert page.index(STORY) < page.index("A twist for Brisa: Rats")
     assert delve.gm.state().party.turn == 3
+
+
+def test_each_test_is_shown_and_no_real_choice_is_made_for_the_gm(delve):
+    page, form = delve.gm.read(), delve.gm.form()
+    assert page.partition('id="chosen"')[2].partition("<textarea")[0].count('class="dice') == 2
+    assert (form["f-t1"], form["f-t2"]) == ("", "")
+
+
+def test_a_blow_shows_its_damage_and_starts_taken_where_nothing_else_can_be_done(
+    new_table, loaded_dice
+):
+    table = new_table("torg")
+    table.gm.move("settings", bluff=True)
+    for thug in (3, 4):
+        sheets.make_npc(table.gm.by, f"Thug {thug}", table.campaign.rulebook.quick_npc(9))
+        table.gm.move("call", who=BRISA, skill="fire combat", target=thug)
+        loaded_dice(19)
+        table.player1.move("roll")
+        table.player1.move("stand")
+    assert table.gm.read().partition('id="chosen"')[2].partition("<textarea")[0].count("shock") == 2
+    table.gm.form().pressing("send").send()
+    assert [bool(who.sheet.damage.wounds) for who in table.gm.state().npcs] == [True, True]
 
 
 def test_each_ruling_is_undone_by_itself(delve):

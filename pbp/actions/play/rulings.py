@@ -121,7 +121,7 @@ def rule_on_all(
         raise Refusal(CHANGED)
     chosen = list(_chosen(move, answers))
     if not chosen:
-        raise Refusal("Every ruling is left for later. Choose one, or just write.")
+        raise Refusal("Every ruling is left for later. Choose at least one, or just write.")
     narrated = bool(prose and prose.parts)
     post = posting.add(act, thread, prose=prose) if narrated else None
     rolling = [e for e in chosen if not _make(act, thread, e, narrated=narrated, dice=False)]

@@ -66,7 +66,7 @@ def move(request: HttpRequest, viewer: Viewer, number: int, token: str) -> HttpR
             )
 
     display = SceneDisplay(viewer, Scene(viewer.campaign, thread), back)
-    found = rulings.find(display.scene, viewer, token)
+    found = display.scene.find(viewer, token)
     context: dict[str, object] = {
         "display": display,
         "thread": thread,

@@ -121,6 +121,13 @@ class Tabs:
         return str(self.card.row.number) if self.card else ""
 
     @property
+    def ruled_on(self) -> list[Card]:
+        """The tests on the form for all that awaits the GM, if that is chosen."""
+        matters = self._all.matters if self._all and self.move is self._all else ()
+        cards = {card.row.number: card for card in self.display.cards} if matters else {}
+        return [cards[each.row.number] for each in matters]
+
+    @property
     def about(self) -> str:
         """Whom a move from the side is for, since the box would not otherwise say."""
         offer = self.move.offer if self.move and not self.card else None
