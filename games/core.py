@@ -355,6 +355,10 @@ class Game(NpcHooks[SheetT, SettingsT], ABC, Generic[SheetT, PartyT, SharedT, Se
         """The sheet for a new character made from this one, with nothing that play left on it."""
         return sheet
 
+    def has_in_scene(self, party: PartyT, npc: int) -> bool:
+        """Whether this NPC is before that party, for a game that keeps track."""
+        return False
+
     def tallied(self, procedure: Procedure) -> Mapping[tuple[int, str], int]:
         """What a procedure, as it stands, has added to `tallies`: by character and field."""
         return {}

@@ -86,6 +86,9 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     def has_fallen(self, settings: Settings, sheet: Sheet) -> bool:
         return bool(sheet.helpless(settings))
 
+    def has_in_scene(self, party: Party, npc: int) -> bool:
+        return npc in party.cast
+
     def sheet_view(self, table: Torg, character: int) -> views.SheetView:
         return views.sheet_view(table, character)
 

@@ -15,7 +15,7 @@ from games.results import Role
 from games.words import count, listed
 from pbp.access import Viewer
 from pbp.queries.posts import Said, Shown
-from pbp.queries.results import FOLDED, ResultLine, Telling, tell
+from pbp.queries.results import FOLDED, IS_VOID, ResultLine, Telling, tell
 from pbp.queries.scene import Scene
 from pbp.threads.models import page_of
 
@@ -99,7 +99,7 @@ class Fold:
         if aids := [*dict.fromkeys(proxies), *aids]:
             more = [count(steps - len(aids), "more step")] if steps > len(aids) else []
             return listed([*aids, *more])
-        return count(steps, "step") if steps > 2 and not self.follows_news else ""
+        return "How it went" if steps > 2 and not self.follows_news else ""
 
     @property
     def edition(self) -> str:
@@ -185,13 +185,18 @@ def _runs(told: Sequence[Telling]) -> list[list[Telling]]:
     return runs
 
 
+def _voids(each: Telling) -> bool:
+    return any(IS_VOID in line.text for line in _with(each.post, Role.NEWS))
+
+
 def _groups(run: Sequence[Telling]) -> list[list[Telling]]:
-    """A run, cut wherever no test goes on across the cut."""
+    """A run, cut wherever no test goes on across the cut, and before the roll after a void."""
     last = {number: at for at, each in enumerate(run) for number in each.post.procedures}
     pieces: list[list[Telling]] = []
     reach = -1
     for at, each in enumerate(run):
-        if at > reach:
+        # A fold's news is under its results, where a void would seem to be of the new roll.
+        if at > reach or (each.post.entries and any(map(_voids, pieces[-1]))):
             pieces.append([])
         pieces[-1].append(each)
         reach = max(reach, at, *(last[number] for number in each.post.procedures))

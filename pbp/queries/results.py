@@ -16,6 +16,7 @@ from pbp.queries.scene import Scene
 from pbp.rolls.models import Entry
 
 FOLDED = (Role.STEP, Role.VERDICT)
+IS_VOID = " is void: "  # in the notice of a void, between the roll and the reason
 
 
 @dataclass(frozen=True)

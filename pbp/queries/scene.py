@@ -38,8 +38,19 @@ def _procedures(campaign: Campaign, party: int, who: str, also: list[int]) -> Qu
 
 def main_thread(campaign: Campaign, party: Party | None = None) -> Thread:
     """Where things done outside a thread are announced: the party's latest public scene."""
+    return _main_of(_public_threads(campaign), party)
+
+
+def main_threads(campaign: Campaign) -> list[Thread]:
+    """One for each party, in the parties' order."""
+    public = list(_public_threads(campaign))
+    parties = sorted({thread.party for thread in public}, key=lambda party: party.number)
+    return [_main_of(public, party) for party in parties]
+
+
+def _main_of(public: Iterable[Thread], party: Party | None) -> Thread:
     threads = sorted(
-        _public_threads(campaign),
+        public,
         key=lambda thread: (
             party is None or thread.party_id == party.pk,
             not thread.archived,

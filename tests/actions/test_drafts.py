@@ -36,7 +36,7 @@ def test_a_draft_that_has_lost_its_form_can_still_be_read_and_discarded(table):
     assert "HALF WRITTEN, and more" in table.player1.read("drafts/")
     assert "HALF" not in table.gm.read("drafts/")
     table.player1.form("draft-1", "drafts/").send()
-    assert "You have no drafts" in table.player1.read("drafts/")
+    assert "You have no unsent posts" in table.player1.read("drafts/")
 
 
 def test_every_example_in_the_formatting_help_can_be_posted():

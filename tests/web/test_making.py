@@ -44,6 +44,7 @@ def test_a_draft_is_private_until_it_is_finished_once_and_awaits_approval(new_ta
 
     address = faulty.partition("?")[0]
     assert address in player.read("characters/") and "step 3 of 4" in player.read(address)
+    assert address in player.read("drafts/")
     for other in (table.gm, table.player2):
         assert "Odo" not in other.read("characters/") + other.read(address)
     assert Event.objects.count() == events

@@ -79,14 +79,14 @@ def test_the_fallen_are_retired_in_one_press_and_are_then_out_of_the_way(torg):
         hurt(torg, number, dead="on")
     form = torg.gm.form("retire", "characters/retire/")
     form.send()
-    assert names(torg) == [f"Trooper {n}" for n in range(1, 7)]
+    assert names(torg) == [f"Trooper {n}" for n in range(2, 7)]
     assert "already retired" in form.send(once="another tab").text
     for path in ("gm/", "t/1/", ADD, "names/"):
         assert "Trooper 7" not in torg.gm.read(path)
     in_play, _, folded = torg.gm.read("characters/").partition("Retired (2)")
     assert ("Trooper 7" in in_play, "Trooper 7" in folded) == (False, True)
     torg.gm.form("restore", "characters/").pressing("9").send()
-    assert names(torg)[6:] == ["Trooper 7"]
+    assert names(torg)[5:] == ["Trooper 7"]
 
 
 def test_a_kept_squad_outlasts_its_campaign_and_arrives_unhurt_in_another(torg, new_table):
@@ -169,3 +169,20 @@ def test_a_crowded_panel_shows_the_newest_and_links_to_the_rest(torg, monkeypatc
     page = torg.gm.read("gm/")
     assert ("Trooper B ×6" in page, "<b>Trooper 1</b>" in page) == (True, False)
     assert "The rest are under" in page
+
+
+def test_a_squads_fallen_are_retired_alone_and_one_can_be_brought_back(torg):
+    for number in (3, 5):
+        hurt(torg, number, dead="on")
+    form = torg.gm.form("retire", "characters/retire/")
+    form.send()
+    assert names(torg) == [f"Trooper {n}" for n in (2, 4, 5, 6)]
+    assert "Nothing was changed" in form.send(once="another tab").text
+    assert "/characters/5/" in torg.gm.read("characters/4/")
+    assert "taken off the squad’s head count" in torg.gm.read("t/1/side/?side=5")
+    first, third = (torg.gm.form("rejoin", f"characters/{number}/") for number in (3, 5))
+    third.send()
+    assert names(torg) == [f"Trooper {n}" for n in range(2, 7)]
+    assert torg.gm.state().sheet(5).damage.dead
+    torg.gm.form("retire", "characters/retire/?all=1").send()
+    assert names(torg) == [] and "Bring the squad back first" in first.send().text

@@ -63,3 +63,14 @@ def test_a_renaming_is_not_overwritten_unseen(table):
     assert "Meanwhile it became: Wren" in refused.text and table.player1.character.name == "Wren"
     renaming.again(refused).send()
     assert (table.player1.character.name, table.player1.character.sheet["nerve"]) == ("Ida", 5)
+
+
+@pytest.mark.parametrize("game", ["torchbearer", "torg"])
+def test_a_clash_over_the_notes_names_them(new_table, game):
+    table = new_table(game)
+    late = section(table.player1, "notes")
+    section(table.gm, "notes").send({"f-notes": "Owes the guild"})
+    assert table.campaign.events.latest("id").summary == "Brisa’s sheet was edited: Notes."
+    refused = late.send({"f-notes": "Paid up"}, htmx=True).text
+    assert "while you were editing it (Notes)." in refused
+    assert "Owes the guild" in refused and "Paid up" in refused

@@ -10,6 +10,7 @@ from pbp.actions.play.undoing import undo
 from pbp.actions.threads.starting import start_thread
 from pbp.play.models import Wait
 from pbp.rolls.models import Entry
+from tests.web.test_folds import sight
 
 BRISA, ZOE, DUKE = 1, 2, 3
 
@@ -79,3 +80,14 @@ def test_a_task_in_a_private_thread_stays_there_though_the_whole_party_reads_it(
     assert "step A" not in table.player1.read() and "Cracking" not in table.player1.read()
     assert "Cracking" in table.player1.read(f"t/{number}/side/")
     assert "Try step A" in table.player1.read(f"t/{number}/")
+
+
+@pytest.mark.parametrize("words", ["", "He runs."])
+def test_the_roll_after_a_void_is_told_after_its_notice(table, loaded_dice, words):
+    start(table, villains=DUKE, a_difficulty=10)
+    loaded_dice(15, 16)
+    table.gm.move("step", about=DUKE, text=words)
+    play.void(table.gm.by, Entry.objects.filter(kind="roll").latest("n"), "A slip")
+    table.gm.move("roll")
+    before, _, after = sight(table.player2).lower().partition("is void: a slip")
+    assert "step a void" in before and "succe" not in before and "succe" in after

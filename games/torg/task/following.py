@@ -95,6 +95,7 @@ def dilemma_due(table: Torg, task: Task) -> list[Side]:
         for side, position in now.positions.items()
         if position.threatened_by(dilemma)
         and not track.faced(task, side, table.party.beat, dilemma)
+        and not standing.too_late(table, task, side)
     ]
 
 

@@ -77,6 +77,7 @@ class Task(Frozen):
     limit: int | None = None  # in rounds
     scene: int
     began: int  # the beat of its first round
+    late: tuple[Side, ...] = ()  # the sides that could no longer act in that round
     private: bool = False  # it began in a private thread
     missed: tuple[int, ...] = ()  # who in the party could not read that
     marks: tuple[Mark, ...] = ()

@@ -3,7 +3,7 @@
 from games.torg.drama.initiative import DILEMMAS, LETTERS
 from games.torg.table import Torg, change_party
 from games.torg.task import track
-from games.torg.task.record import Lane, Task
+from games.torg.task.record import Lane, Side, Task
 from games.torg.task.track import Position
 from games.words import count, listed
 
@@ -48,8 +48,18 @@ def round_of(table: Torg, task: Task) -> int | None:
     return party.beat - task.began + 1 if running else None
 
 
-def out_of_time(table: Torg, task: Task) -> bool:
+def counted_round(table: Torg, task: Task) -> int | None:
+    """For the limit, which runs from the first round in which the heroes, if any, could act."""
     number = round_of(table, task)
+    return number and number - (task.lanes[0].side in task.late)
+
+
+def too_late(table: Torg, task: Task, side: Side) -> bool:
+    return side in task.late and table.party.beat == task.began
+
+
+def out_of_time(table: Torg, task: Task) -> bool:
+    number = counted_round(table, task)
     return number is None or (task.limit is not None and number > task.limit)
 
 

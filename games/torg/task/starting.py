@@ -7,9 +7,10 @@ from games.fields import Choice, Group, Later, Layout, Option, Text, Values
 from games.refusal import Refusal
 from games.torg import rounds, turns
 from games.torg.drama.initiative import LETTERS
-from games.torg.table import Torg, introduce, is_known
+from games.torg.table import Torg, cannot_act, introduce, is_known, out_of_actions
 from games.torg.task import forms, standing
 from games.torg.task.record import Lane, Step, Task
+from games.torg.task.steps import runners_of
 from games.words import count
 
 _PLACES = range(len(LETTERS))
@@ -83,6 +84,11 @@ def _lanes(table: Torg, values: Values) -> list[Lane]:
     return lanes
 
 
+def _can_still_act(table: Torg, lane: Lane) -> bool:
+    runners = (who for who in runners_of(table, lane) if lane.runner or not who.away)
+    return any(not (cannot_act(table, who.id) or out_of_actions(table, who.id)) for who in runners)
+
+
 def _start(table: Torg, values: Values, dice: Dice) -> Torg:
     lanes, party = _lanes(table, values), table.party
     task = Task(
@@ -93,6 +99,7 @@ def _start(table: Torg, values: Values, dice: Dice) -> Torg:
         limit=values.maybe_number("limit"),
         scene=party.scene,
         began=party.beat if party.round else party.beat + 1,
+        late=tuple(lane.side for lane in lanes if party.round and not _can_still_act(table, lane)),
         private=table.private,
         missed=tuple(who.id for who in table.company if who.aside),
     )
@@ -112,5 +119,7 @@ def _opening(table: Torg, task: Task) -> str:
     ]
     what = f"chase begins, {names[0]} against" if task.chase else "dramatic task begins for"
     limit = f" within {count(task.limit, 'round')}" if task.limit else ""
+    if limit and task.lanes[0].side in task.late:
+        limit += " after this one"
     text = f"A {what} {names[-1]}, of {count(task.length, 'step')}{limit}"
     return f"{text}." if task.title in ("The chase", "The task") else f"{text}: {task.title}"

@@ -57,7 +57,7 @@ def _label(words: str, who: Someone) -> str:
     return f"{words} for {who.name}" if who.npc else words
 
 
-def _cannot_try(table: Torg, task: Task, position: Position) -> str:
+def cannot_try(table: Torg, task: Task, position: Position) -> str:
     assert table.party.round
     line, letter = table.party.round.initiative, LETTERS[position.cleared]
     if position.trying:
@@ -66,6 +66,8 @@ def _cannot_try(table: Torg, task: Task, position: Position) -> str:
         return "" if letter in line.steps else f"This round’s card does not show step {letter}."
     if position.lane.side in following.dilemma_due(table, task):
         return ""
+    if standing.too_late(table, task, position.lane.side):
+        return "It began too late for this round’s dilemma."
     if track.faced(task, position.lane.side, table.party.beat, line.dilemma):
         return "This round’s dilemma has been faced."
     return "This round’s card shows no step, and its dilemma has nothing to take."
@@ -102,7 +104,7 @@ def _step_offer(table: Torg, task: Task, position: Position, who: Someone) -> Of
         hint="A success holds the ground. If nobody rolls, it bites as the round ends."
         if dilemma
         else "",
-        blocked=_cannot_try(table, task, position) or unable(table, who),
+        blocked=cannot_try(table, task, position) or unable(table, who),
         rolls=True,
         prose=f"What does {who.name} do?",
     )
@@ -165,8 +167,8 @@ def prompting(table: Torg, prompts: Iterable[Offer]) -> Iterator[Offer]:
 def warning(table: Torg) -> str:
     """For the button that ends the round."""
     task = standing.current(table)
-    return (
-        "A dilemma that is not faced will bite."
-        if task and following.dilemma_due(table, task)
-        else ""
-    )
+    if task is None:
+        return ""
+    if task.limit and standing.counted_round(table, task) == task.limit:
+        return f"This ends the {'chase' if task.chase else 'task'}: its time runs out."
+    return "A dilemma that is not faced will bite." if following.dilemma_due(table, task) else ""

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from games.core import Onlooker
 from games.torg.drama.initiative import LETTERS
 from games.torg.table import Torg
-from games.torg.task import standing, track
+from games.torg.task import standing, steps, track
+from games.torg.task.record import Task
 from games.torg.task.track import Position
+from games.words import count
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,7 @@ class Box:
 class Row:
     name: str
     where: str
+    held: str  # why it cannot roll now
     boxes: Sequence[Box]
 
 
@@ -42,23 +45,35 @@ def of(table: Torg, onlooker: Onlooker) -> TrackView | None:
         return None
     ending, in_time = standing.ending(table, task), not standing.out_of_time(table, task)
     numbers = onlooker.gm or not task.hidden
-    playing = in_time and not ending
+    playing, now = in_time and not ending, track.of(task)
     return TrackView(
         title=task.title,
-        clock=f"round {standing.round_of(table, task)} of {task.limit}"
-        if playing and task.limit
-        else "",
+        clock=_clock(table, task) if playing else "",
         card=standing.card_words(table, task) if playing else "",
         ending=ending,
         rows=[
             Row(
                 standing.subject(table, position.lane)[0],
                 standing.where(position),
+                steps.cannot_try(table, task, position)
+                if playing and not (now.winner or position.stuck or position.trying)
+                else "",
                 _boxes(position, numbers=numbers, over=bool(ending)),
             )
-            for position in track.of(task).positions.values()
+            for position in now.positions.values()
         ],
         hidden=onlooker.gm and task.hidden,
+    )
+
+
+def _clock(table: Torg, task: Task) -> str:
+    if not task.limit:
+        return ""
+    number = standing.counted_round(table, task)
+    return (
+        f"round {number} of {task.limit}"
+        if number
+        else f"{count(task.limit, 'round')} after this one"
     )
 
 

@@ -130,18 +130,17 @@ def resize_squad(act: Act, member: Character, count: int) -> None:
         for who in _recruits(act, counted[0], rows, count - len(counted)):
             act.set(who, status=ACTIVE, cut=False)
     else:
-        for who in _fittest_first(act, counted)[count:]:
+        for who in sorted(counted, key=lambda each: _has_fallen(act, each))[count:]:
             act.set(who, status=RETIRED, cut=True)
     first = next((who for who in rows if not who.cut), member)
     summary = f"Changed the head count of {member.squad} from {len(counted)} to {count}"
     _finish(act, summary, first, seen)
 
 
-def _fittest_first(act: Act, members: list[Character]) -> list[Character]:
+def _has_fallen(act: Act, who: Character) -> bool:
     game = act.campaign.rulebook
     settings = game.settings_type.model_validate(act.campaign.rules)
-    read = game.sheet_type.model_validate
-    return sorted(members, key=lambda who: game.has_fallen(settings, read(who.sheet)))
+    return game.has_fallen(settings, game.sheet_type.model_validate(who.sheet))
 
 
 def _recruits(act: Act, model: Character, rows: list[Character], wanted: int) -> list[Character]:
@@ -155,17 +154,46 @@ def _recruits(act: Act, model: Character, rows: list[Character], wanted: int) ->
 
 
 @ledger.records(Verb.SET_NPCS_STANDING, gm=True)
-def set_npcs_standing(act: Act, numbers: Collection[int], *, retired: bool) -> None:
-    """Retire these NPCs, or bring them back. Any member stands for its whole squad."""
+def set_npcs_standing(
+    act: Act, numbers: Collection[int], *, retired: bool, fallen: Collection[int] = ()
+) -> None:
+    """Retire these NPCs, or bring them back. Any member stands for its whole squad.
+
+    The squads in `fallen` lose only those who are out. One who was cut comes back alone.
+    """
     status, wanted = RETIRED if retired else ACTIVE, set(numbers)
-    others = act.campaign.characters.filter(npc=True).exclude(status=status).order_by("number")
-    chosen = [e for e in squads.entries(others) if wanted & {who.number for who in e.members}]
-    if not chosen:
+    others = list(
+        act.campaign.characters.filter(npc=True).exclude(status=status).order_by("number")
+    )
+    chosen, singles = [], [who for who in others if who.cut and who.number in wanted]
+    for entry in squads.entries(others):
+        members = {who.number for who in entry.members}
+        thinned = retired and members & set(fallen)
+        out = [who for who in entry.members if thinned and _has_fallen(act, who)]
+        if wanted & members or out == entry.members:
+            chosen.append(entry)
+        else:
+            singles += out
+    if not (chosen or singles):
         now = "retired" if retired else "in play"
-        raise Refusal(f"Nothing was changed. They are already {now}." if wanted else "Tick an NPC.")
+        why = f"They are already {now}." if wanted else "None of them is out."
+        raise Refusal(f"Nothing was changed. {why}" if wanted or fallen else "Tick an NPC.")
     seen = _in_sight(act)
     for entry in chosen:
         for who in entry.members:
             act.set(who, status=status)
-    names = listed(entry.label for entry in chosen)
-    _finish(act, f"{'Retired' if retired else 'Brought back'} {names}", chosen[0].first, seen)
+    for who in singles:
+        if not retired:
+            _check_place_for(who)
+        act.set(who, status=status, cut=retired)
+    names = listed([*(entry.label for entry in chosen), *(who.name for who in singles)])
+    first = chosen[0].first if chosen else singles[0]
+    _finish(act, f"{'Retired' if retired else 'Brought back'} {names}", first, seen)
+
+
+def _check_place_for(member: Character) -> None:
+    squad = squads.entry_of(member)
+    if squad.first.status != ACTIVE:
+        raise Refusal(f"{member.squad} is retired. Bring the squad back first.")
+    if len(squad.members) >= MOST_AT_ONCE:
+        raise Refusal(f"{member.squad} is full: a squad can have {MOST_AT_ONCE} members.")

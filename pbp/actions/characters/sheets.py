@@ -100,9 +100,10 @@ def edit_sheet(act: Act, character: Character, name: str, base: Any, sheet: core
     try:
         merged = game.sheet_type.model_validate(merge(current, base, state.stored(sheet)))
     except (ConflictError, ValidationError) as error:
-        since = "; ".join(sheet_history.differences(game, base, current))
+        since = "; ".join(sheet_history.edits(game, base, current, npc=character.npc))
+        what = f" ({since})" if since else ""
         raise SheetMoved(
-            f"The sheet changed while you were editing it ({since}). Check it, then save again."
+            f"The sheet changed while you were editing it{what}. Check it, then save again."
         ) from error
     changes = sheet_history.differences(game, current, state.stored(merged))
     if squads.rename(act, character, name) if character.squad else act.set(character, name=name):
@@ -111,7 +112,8 @@ def edit_sheet(act: Act, character: Character, name: str, base: Any, sheet: core
     for_all = squads.spread(act, character, merged) or character.squad not in ("", old_name)
     record.save_sheet(act, character, merged)
     name = character.squad if for_all else character.name
-    summary = f"{name}’s sheet was edited: {'; '.join(changes) or 'no change'}."
+    told = changes or sheet_history.edits(game, current, state.stored(merged), npc=character.npc)
+    summary = f"{name}’s sheet was edited: {'; '.join(told) or 'no change'}."
     if changes and act.campaign.begun and not character.npc:
         posting.announce(act, main_thread(act.campaign, character.party), summary, role=Role.STEP)
     record.refresh(act)

@@ -20,6 +20,7 @@ from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.play.models import Procedure
 from pbp.queries import staleness
+from pbp.queries.results import IS_VOID
 from pbp.queries.rolls import rolls_in
 from pbp.queries.scene import Move, Scene, main_thread
 from pbp.rolls.models import Entry
@@ -152,7 +153,7 @@ def void(act: Act, entry: Entry, reason: str) -> None:
     thread = entry.post.thread if entry.post else main_thread(act.campaign)
     numbers = [each.post.procedure for each in chain if each.post and each.post.procedure]
     scene = _scene_reaching(act, thread, numbers)
-    notice = f"{_named_in_public(entry, thread)} is void: {reason}"
+    notice = f"{_named_in_public(entry, thread)}{IS_VOID}{reason}"
     table = scene.table.say(notice)
     for each in reversed(chain):
         table = scene.game.void(table, each.n)

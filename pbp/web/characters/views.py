@@ -12,8 +12,10 @@ from pbp.actions.characters import sheets
 from pbp.campaigns.models import Event
 from pbp.characters.models import Character
 from pbp.queries import squads
-from pbp.queries.scene import Scene, main_thread
+from pbp.queries.cast import Cast
+from pbp.queries.scene import Scene
 from pbp.queries.sheet_history import differences
+from pbp.queries.whereabouts import Whereabouts
 from pbp.state import stored
 from pbp.web import guards, responses
 from pbp.web.characters.forms import SheetEditor
@@ -61,8 +63,14 @@ def sheet(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     character = _find(viewer, number)
     if answer := responses.unchanged(request, viewer):
         return answer
-    scene = Scene(viewer.campaign, main_thread(viewer.campaign, character.party))
-    display = SceneDisplay(viewer, scene, request.path)
+    cast = Cast(viewer.campaign)
+    where = Whereabouts(viewer.campaign, cast)
+    # An NPC belongs to no party, so the GM may have its buttons act in any party's scene.
+    choices = {str(each.number): each for each in where.scenes if character.npc}
+    asked = choices.get(request.GET.get("scene", ""))
+    scene = Scene(viewer.campaign, asked or where.of(character), cast=cast)
+    here = f"{request.path}?scene={asked.number}" if asked else request.path
+    display = SceneDisplay(viewer, scene, here)
     glance = Glance(display, scene.cast.characters[number])
     gives_orders = viewer.owns(character) or (viewer.gm and character.seat_id is None)
     context = {
@@ -74,6 +82,8 @@ def sheet(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "may_edit": viewer.may_edit(character),
         "orders": scene.game.orders if gives_orders else (),
         "first_scene": None,
+        "split": len(where.scenes) > 1,
+        "other_scenes": [each for each in choices.values() if each != scene.thread],
     }
     if viewer.owns(character) and not responses.is_htmx(request):
         has_played = access.posts(viewer).filter(character=character).exists()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.http import HttpRequest
 
@@ -15,6 +15,7 @@ from pbp.campaigns.models import Party
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scene, main_thread
 from pbp.queries.threads import with_open_tests
+from pbp.queries.whereabouts import Whereabouts
 from pbp.threads.models import Thread
 from pbp.web.characters.glances import Glance, glances
 from pbp.web.npcs.rows import NpcRow, npc_rows
@@ -63,7 +64,12 @@ class Panels:
         return panels
 
     def npcs(self, display: SceneDisplay) -> list[NpcRow]:
-        return npc_rows(display)
+        """Once the group has split, each row's buttons act in the scene that it is in."""
+        rows, where = npc_rows(display), Whereabouts(self.campaign, self.cast)
+        if not rows or len(where.scenes) == 1:
+            return rows
+        homes = ((row, where.of(row.entry.first)) for row in rows)
+        return [replace(row, display=self.display(home), acts_in=home.title) for row, home in homes]
 
     def closing_form(self, request: HttpRequest, refusal: Refusal | None = None) -> OfferForm:
         offer = moves.closing(self.display(main_thread(self.campaign)).scene)

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from games.npc_hooks import WHOLE_SQUAD
+from games.words import listed
 from pbp import links
 from pbp.access import Viewer
 from pbp.actions.characters.npcs import MOST_AT_ONCE
@@ -38,6 +39,7 @@ class NpcRow:
     display: SceneDisplay
     entry: squads.Entry
     in_panel: bool = True
+    acts_in: str = ""  # its scene's title, in a list that spans several
     largest = MOST_AT_ONCE
 
     @cached_property
@@ -61,6 +63,20 @@ class NpcRow:
     @property
     def fallen(self) -> bool:
         return all(member.fallen for member in self.members)
+
+    @property
+    def fallen_names(self) -> str:
+        return listed(each.glance.character.name for each in self.members if each.fallen)
+
+    @property
+    def partly_fallen(self) -> bool:
+        return any(member.fallen for member in self.members) and not self.fallen
+
+    @property
+    def cut(self) -> list[Character]:
+        """The newest of those who have left its head count."""
+        everyone, squad = self.display.scene.cast.characters.values(), self.entry.first.squad
+        return [who for who in everyone if who.cut and who.squad == squad][-self.largest :]
 
     @property
     def damage(self) -> str:

@@ -28,16 +28,20 @@ class HeadCountForm(forms.Form):
     )
 
 
+def _numbers(request: HttpRequest, name: str) -> list[int]:
+    return [int(each) for each in request.POST.getlist(name) if each.isdecimal() and len(each) < 10]
+
+
 @guards.for_gms
 def retire(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """`retire` names those who go, or else `restore` those who come back."""
+    """`retire` names those who go and `fallen` the squads to thin, or `restore` who comes back."""
     back, refusal = responses.back_to(request, viewer, list_url(viewer)), None
     if request.method == "POST":
         retired = "restore" not in request.POST
-        sent = request.POST.getlist("retire" if retired else "restore")
-        numbers = [int(each) for each in sent if each.isdecimal() and len(each) < 10]
+        numbers = _numbers(request, "retire" if retired else "restore")
+        by, fallen = submission(request, viewer), _numbers(request, "fallen")
         try:
-            event = npcs.set_npcs_standing(submission(request, viewer), numbers, retired=retired)
+            event = npcs.set_npcs_standing(by, numbers, retired=retired, fallen=fallen)
             confirm(request, f"{event.summary}.")
             return redirect(back)
         except Refusal as refused:

@@ -10,10 +10,12 @@ from urllib.parse import quote, urlencode
 from django.http import QueryDict
 
 from games import core, fields
+from games.npc_hooks import WHOLE_SQUAD
 from games.refusal import Refusal
 from games.words import listed
 from pbp import links
 from pbp.access import Viewer
+from pbp.characters.models import Character
 from pbp.play.models import Procedure
 from pbp.queries.asks import Ask, open_asks
 from pbp.queries.awaited import THE_GM, awaited
@@ -34,6 +36,18 @@ class Button:
     preview_url: str = ""  # these two are for the form
     commitment: str = ""
     tab_url: str = ""  # opens it in the reply box, if that is where it is made
+    subject: str = ""  # whom its form is for, if not the one who acts
+
+    @property
+    def title(self) -> str:
+        """Of its form, which may be on a page of its own."""
+        return self.label if self.subject in self.label else f"{self.label}: {self.subject}"
+
+    @property
+    def tab_label(self) -> str:
+        """The verb comes first, since a phone's tab is cut short."""
+        offer, actor = self.move.offer, self.move.actor
+        return f"{offer.label}: {actor.name}" if actor and self.label != offer.label else self.label
 
     @property
     def simple(self) -> bool:
@@ -150,7 +164,7 @@ class SceneDisplay:
     ) -> Button:
         offer = move.offer
         label = offer.label
-        if move.actor and self._plays_several and move.actor.name not in label:
+        if move.actor and self._must_name(move.actor) and move.actor.name not in label:
             label = f"{move.actor.name}: {label}"
         name = f"m{self.scene.thread.number}-{move.token.replace('.', '-')}"
         route = self.viewer.campaign.slug, self.scene.thread.number, move.token
@@ -160,6 +174,7 @@ class SceneDisplay:
         ):
             button.tab_url = self.tab_url(move.token)
         if opened:
+            button.subject = self._subject(move)
             button.form = MoveForm(move, sent, refusal, prefix=name)
             button.preview_url, button.commitment = (
                 links.to("move-preview", *route),
@@ -172,9 +187,22 @@ class SceneDisplay:
         return f"{self.url}?page=last&move={quote(choice)}{given}#composer"
 
     @cached_property
-    def _plays_several(self) -> bool:
-        """If so, a button must say whose move it is."""
-        return self.viewer.gm or sum(map(self.viewer.owns, self.scene.cast.characters.values())) > 1
+    def _own(self) -> list[Character]:
+        """The viewer's characters in this scene, or all of them if none is."""
+        own = list(filter(self.viewer.owns, self.scene.cast.characters.values()))
+        return [who for who in own if self.scene.table.characters[who.number].present] or own
+
+    def _must_name(self, actor: Character) -> bool:
+        """Whether a button must say whose move it is."""
+        return self.viewer.gm or self._own != [actor]
+
+    def _subject(self, move: Move) -> str:
+        """Whom a move of the table's is for. A test's moves have its card to say so."""
+        offer = move.offer
+        who = None if move.row else self.scene.cast.characters.get(offer.about or 0)
+        if who is None or offer.about == offer.by:
+            return ""
+        return who.squad if offer.key.endswith(WHOLE_SQUAD) else who.name
 
     def _opens(self, move: Move) -> bool:
         """Away from the reply box, the next step shows its form."""

@@ -56,7 +56,10 @@ def _confidants(display: SceneDisplay) -> list[str]:
 
 
 def voices(display: SceneDisplay) -> list[Character]:
-    """The viewer's own characters first. A squad speaks through its first member."""
+    """The viewer's own characters first, and of them those who are here.
+
+    A squad speaks through its first member.
+    """
     viewer = display.viewer
     playable = [
         character
@@ -64,7 +67,14 @@ def voices(display: SceneDisplay) -> list[Character]:
         if character.status == Character.Status.ACTIVE and viewer.may_edit(character)
     ]
     speakers = (entry.first for entry in squads.entries(playable))
-    return sorted(speakers, key=lambda who: (not viewer.owns(who), not who.npc, who.name))
+    here = {
+        who
+        for who in playable
+        if viewer.owns(who) and who.party_id == display.scene.thread.party_id
+    }
+    return sorted(
+        speakers, key=lambda who: (who not in here, not viewer.owns(who), not who.npc, who.name)
+    )
 
 
 def _blank(display: SceneDisplay, tabs: Tabs, sent: QueryDict | None = None) -> Composer:

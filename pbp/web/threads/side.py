@@ -25,7 +25,9 @@ class Side:
 
     @cached_property
     def own(self) -> list[Character]:
-        return [who for who in self._active if self.viewer.owns(who)]
+        """Those in this scene's party come first."""
+        party = self.display.scene.thread.party_id
+        return sorted(filter(self.viewer.owns, self._active), key=lambda who: who.party_id != party)
 
     @property
     def _active(self) -> list[Character]:

@@ -171,15 +171,16 @@ class Tabs:
         if card is self.card and self.move:
             lead = self.display.button(self.move)
         # A GM has the same step to take in many tests, and must tell them apart.
-        short = lead and len(lead.label) <= SHORT and not self.display.viewer.gm
+        short = lead and len(lead.move.offer.label) <= SHORT and not self.display.viewer.gm
         others = (self._lead(each) for each in self._cards if each is not card)
         alike = lead and any(other and other.label == lead.label for other in others)
-        label = lead.label if lead and short and not alike else card.title
+        label = lead.tab_label if lead and short and not alike else card.title
         return Tab(str(card.row.number), label, card.mine, card is self.card)
 
     def _of_button(self, button: Button) -> Tab:
         token = button.move.token
-        return Tab(token, button.label, False, token == self.choice, button.move.offer.blocked)
+        label = button.label if button.move.proxy else button.tab_label
+        return Tab(token, label, False, token == self.choice, button.move.offer.blocked)
 
     @cached_property
     def _sorted(self) -> tuple[list[Tab], list[Tab], list[Tab]]:

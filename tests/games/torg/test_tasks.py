@@ -314,3 +314,35 @@ def test_only_the_latest_tasks_are_kept(scene):
         scene.start()
         scene.move(GM, "end_task")
     assert sorted(scene.table.party.tasks) == list(range(2, standing.KEPT + 2))
+
+
+def test_a_limit_counts_from_the_first_round_in_which_the_heroes_can_act(scene):
+    scene.move(GM, "round")
+    scene.move(SNIPER, "act")
+    scene.race(limit=2)
+    assert "within 2 rounds after this one" in scene.said()
+    assert scene.status().track.clock == "2 rounds after this one"
+    scene.move(GM, "initiative", dilemma="complication")
+    assert "track" in scene.offered(GM)
+    scene.move(GM, "round")
+    assert (scene.at(), scene.at("villains")) == ("on step A", "on step A, 1 complication")
+    assert scene.status().track.clock == "round 1 of 2"
+    assert "ends the chase" not in scene.offer(GM, "round").hint
+    scene.move(GM, "round")
+    assert "This ends the chase" in scene.offer(GM, "round").hint and not scene.ending
+    scene.move(GM, "round")
+    assert scene.ending == "Time has run out"
+
+
+def test_the_round_counts_while_any_hero_can_still_run(scene):
+    scene.move(GM, "round")
+    scene.move(SNIPER, "act")
+    scene.start(limit=2)
+    assert scene.status().track.clock == "round 1 of 2"
+
+
+def test_the_track_says_why_a_side_cannot_roll(scene):
+    scene.start()
+    assert scene.status().track.rows[0].held == ""
+    scene.show("BC")
+    assert scene.status().track.rows[0].held == "This round’s card does not show step A."
