@@ -314,6 +314,7 @@ class Game(NpcHooks[SheetT, SettingsT], ABC, Generic[SheetT, PartyT, SharedT, Se
     npc_number: str  # what the one number of a quick NPC stands for
     sample_roll: str  # notation that the roll builder starts from
     old_wordings: Mapping[Role, Sequence[str]] = {}  # for `role_by_wording`
+    unlogged_changes = ""  # for a refused undo: what changes a sheet without a line in the log
     tallies: Sequence[str] = ()  # counters on a sheet, which an older one gets from `tallied`
 
     @abstractmethod

@@ -46,6 +46,7 @@ class Option:
     value: str
     label: str
     blocked: str = ""  # why it cannot be chosen now
+    behind: str = ""  # in a list of ticks, the title of the fold that it shares
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +110,8 @@ class Text(Field):
 def _allowed(label: str, options: Sequence[Option], value: str) -> str:
     option = next((option for option in options if option.value == value), None)
     if option is None:
-        raise Refusal(f"{label}: choose one of the options shown.")
+        stale = " What you chose is no longer one of them." if value else ""
+        raise Refusal(f"{label}: choose one of the options shown.{stale}")
     if option.blocked:
         raise Refusal(option.blocked)
     return value

@@ -152,7 +152,8 @@ class Blow(BlowState, Procedure):
             fields=harm.effects_fields(harm.best_resistance(table, self.victim, due), due),
             preview=None if npc else partial(self._preview, table),
             hint=f"Choose up to {table.settings.resisted} effects to shrug off; each 3 shock "
-            f"counts as one. The best choice is filled in. {in_hand(table, self.victim)}",
+            f"counts as one. The best choice is filled in. {in_hand(table, self.victim)} "
+            f"{resisting.hopeless(table, [self])}".strip(),
             blocked=blocked,
             primary=not blocked and not npc,
             prose="How do you come through it?",

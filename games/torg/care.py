@@ -1,6 +1,7 @@
 """The GM's offers about one character: blows, healing, and an NPC's coming and going."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from games.core import Dice, Offer, Place
@@ -9,7 +10,7 @@ from games.refusal import Refusal
 from games.results import Role
 from games.torg import harm, possibilities, squads
 from games.torg.blow import Blow
-from games.torg.blows import changing
+from games.torg.blows import changing, death
 from games.torg.damage import Effects, from_table
 from games.torg.damage_record import Heal, Hit
 from games.torg.table import Someone, Torg, dismiss, introduce, is_known, tell
@@ -59,6 +60,9 @@ def offers(table: Torg, who: Someone) -> Iterator[Offer]:
             hint="Choose what to take off.",
         )
     yield from changing.character_offers(table, who)
+    if changing.unruled_death(table, who.id) and is_known(table, who.id):  # as by an edit
+        for each in death.offers(table, who.id):
+            yield replace(each, about=who.id, waiting="", primary=True, place=Place.STATUS)
     if not is_known(table, who.id):
         yield offer(
             "introduce",

@@ -156,6 +156,17 @@ class DamageRecord(Frozen):
             damage = step.applied(damage)
         return found
 
+    def deaths_by_blows(self) -> set[int]:
+        """The deaths that the GM confirmed after a blow had left them dying."""
+        damage, struck_to, found = self.start, 0, set()
+        for key, step in self.in_order():
+            damage = step.applied(damage)
+            wounded = isinstance(step, Hit) and step.effects.wounds
+            struck_to = damage.wounds if wounded else min(struck_to, damage.wounds)
+            if isinstance(step, Death) and struck_to >= step.wounds:
+                found.add(key)
+        return found
+
     def to_keep(self) -> DamageRecord:
         return self if any(map(_can_go, self.steps.values())) else DamageRecord()
 

@@ -22,6 +22,7 @@ from games.torg.action.volley import Volley
 from games.torg.blow import Blow
 from games.torg.blows import changing, resisting
 from games.torg.blows.several import SeveralBlows
+from games.torg.blows.state import undone_in_one_line
 from games.torg.drama import dealer, hand
 from games.torg.drama.cards import Deck
 from games.torg.drama.plea import Plea
@@ -54,6 +55,10 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
     has_squads = True
     npc_kit = npc_sheets.KIT
     old_wordings = WORDINGS
+    unlogged_changes = (
+        "Even a new round can, since shock, K and O fade with game time. "
+        "To alter a blow, use “Change a blow” on the sheet."
+    )
 
     def quick_npc(self, number: int) -> Sheet:
         attributes = dict.fromkeys(ATTRIBUTES, min(99, max(1, number)))
@@ -132,4 +137,4 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
                 "A draw from the Drama Deck cannot be voided: its card has been seen, and every "
                 "later draw counts on it. You can change the round or award a card instead."
             )
-        return super().void(table, entry)
+        return undone_in_one_line(super().void(table, entry))

@@ -122,6 +122,8 @@ def take_back_unrecorded(table: Torg, who: int, effects: Effects, before: Damage
 
 
 def _replay(table: Torg, who: int, record: DamageRecord) -> Torg:
+    for key in _record(table, who).deaths_by_blows() - record.deaths_by_blows():
+        record = record.without(key)
     for key in record.needless_rises(table.party.beat):
         table, record = deck.give_action_back(table, who), record.without(key)
     return _set(table, who, record.replayed(), record, after_all=True)

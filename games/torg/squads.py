@@ -37,7 +37,12 @@ def options(characters: Iterable[Someone]) -> list[Option]:
         else Option(str(group[0].id), group[0].name)
         for group in groups
     ]
-    members = [Option(str(who.id), who.name) for group in groups for who in group if who.squad]
+    members = [
+        Option(str(who.id), who.name, behind=f"{who.squad}, one by one")
+        for group in groups
+        for who in group
+        if who.squad
+    ]
     return [*wholes, *members]
 
 

@@ -50,6 +50,7 @@ class Call(Frozen):
     scene: int
     beat: int
     aside: tuple[int, ...] = ()  # those of the party who could not read it
+    voided: bool = False  # since the latest call, so it is the one to offer
 
     @property
     def who(self) -> frozenset[str]:

@@ -11,8 +11,11 @@ from games.results import Result, Role
 from games.torg import rounds
 from games.torg.action import again
 from games.torg.action.attempt import Attempt
+from games.torg.action.volley import Volley
 from games.torg.table import Someone, Torg, actions_left, cannot_act, in_scene, is_hero
 from games.torg.task import steps as task_steps
+
+_OWN_STEPS = ("difficulty", "roll", "spend", "die", "ruling")  # the GM's, in an NPC's action
 
 
 class Turn(Procedure):
@@ -36,7 +39,7 @@ class Turn(Procedure):
             return "The GM acts for any villains who have yet to, and moves time on."
         if self.heroes:
             return "Each hero takes an action, acts without a roll, or holds."
-        return "The heroes are asked to act once a villain has."
+        return "The heroes are asked to act once the villains have."
 
     def results(self, table: Torg, onlooker: Onlooker) -> list[Result]:
         return []  # the round's rule tells it
@@ -57,7 +60,8 @@ class Turn(Procedure):
     def settle(self, table: Torg) -> Torg:
         if self.beat != table.party.beat:
             return table.with_procedure(self.but(done=True))
-        heroes = self.handed_over or not _villains_are_next(table)
+        begun = self.heroes and bool(self.holding or _a_player_has_acted(table))
+        heroes = self.handed_over or not _villains_are_next(table, heroes_have_begun=begun)
         return table.with_procedure(self.but(heroes=heroes, spent=not self._awaited(table)))
 
     def involved(self) -> frozenset[int]:
@@ -142,10 +146,29 @@ def _next_round(table: Torg, values: Values, dice: Dice) -> Torg:
     return table.with_procedure(Turn(id=table.next_id, beat=table.party.beat, round=number))
 
 
-def _villains_are_next(table: Torg) -> bool:
+def _a_player_has_acted(table: Torg) -> bool:
+    current = table.party.round
+    return current is not None and any(who.id in current.actions for who in table.players)
+
+
+def _deciding_for_a_villain(table: Torg) -> bool:
+    actions: list[Attempt] = []
+    for each in (each for each in table.procedures.values() if not each.done):
+        if isinstance(each, Volley) and each.step in _OWN_STEPS:
+            actions += each.held
+        elif isinstance(each, Attempt) and each.step in _OWN_STEPS:
+            actions.append(each)
+    actors = (each.terms.who for each in actions if not each.terms.defending)
+    return any(who is not None and not is_hero(table, who) for who in actors)
+
+
+def _villains_are_next(table: Torg, *, heroes_have_begun: bool) -> bool:
+    """Their whole turn comes first, so that a player meets its blows and acts in one visit."""
     current = table.party.round
     if current is None or current.initiative.heroes_first:
         return False
+    if not heroes_have_begun and (_deciding_for_a_villain(table) or again.villains_due(table)):
+        return True
     return not any(
         current.actions.get(who.id) for who in in_scene(table) if not is_hero(table, who.id)
     )

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from games.core import Onlooker
 from games.results import Mood, Result, Role, waiting_for
 from pbp.queries.posts import Shown
-from pbp.queries.rolls import Logged, as_result, rolls_in
+from pbp.queries.rolls import FEW_ROLLS, Logged, as_result, rolls_in
 from pbp.queries.scene import Scene
 from pbp.rolls.models import Entry
 
@@ -183,7 +183,12 @@ def _unclaimed(entry: Entry, post: Shown) -> Iterator[ResultLine]:
     """A roll tag, a voided roll, or the dice of a game that tells no results."""
     if entry.revealed and post.moved and not entry.voided:
         return  # such as draws of cards, which the game opens only so that they can be checked
-    for index, logged in enumerate(rolls_in(entry)):
+    rolls = list(enumerate(rolls_in(entry)))
+    if entry.voided and len(rolls) > FEW_ROLLS:
+        result = Result(f"{len(rolls)} rolls", "void", Mood.EVEN)
+        yield ResultLine(result, rolls=[Thrown(entry, *each) for each in rolls])
+        return
+    for index, logged in rolls:
         result = as_result(logged)
         if entry.voided:
             result = Result(logged.label or result.tried, "void", Mood.EVEN)

@@ -13,6 +13,8 @@ from games.results import Mood, Result
 from games.words import signed, successes
 from pbp.rolls.models import Entry
 
+FEW_ROLLS = 2  # a void names each of so many, and counts any more
+
 
 @dataclass(frozen=True)
 class Logged:

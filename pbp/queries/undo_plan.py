@@ -114,10 +114,11 @@ def named(step: Step) -> str:
     )
 
 
-def _changed_since(step: Step) -> Refusal:
+def _changed_since(step: Step, unlogged: str = "") -> Refusal:
+    advice = f"{unlogged} Otherwise undo" if unlogged and step.field == "sheet" else "Undo"
     return Refusal(
         f"Something has changed {named(step)} since. "
-        "Undo the later change first, or make this one by hand."
+        f"{advice} the later change first, or make this one by hand."
     )
 
 
@@ -138,7 +139,7 @@ def _earlier_value(campaign: Campaign, step: Step) -> Any:
         values = (getattr(step.target, step.field), step.after, step.before)
         restored = today(merge(*map(today, values)))
     except (ConflictError, ValidationError) as error:
-        raise _changed_since(step) from error
+        raise _changed_since(step, game.unlogged_changes) from error
     if step.field == "name":
         others = campaign.characters.exclude(pk=step.target.pk).values_list("name", flat=True)
         if fold(restored) in map(fold, others):

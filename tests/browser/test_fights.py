@@ -101,7 +101,7 @@ def test_a_round_of_six_troopers_costs_the_gm_ten_presses_and_the_next_five(
     heroes_turn(players, loaded_dice, zip(left, (2, 19, 3, 4), strict=True))
     gm.reload()
     loaded_dice(2, 3, 4)
-    scene.move(gm, "The same again")
+    scene.move(gm, "Do the same again")
     expect(gm.locator("#posts")).to_contain_text("None of 3 hits")
     awaits_only(table, "move the round on")
     assert presses(gm) <= 5

@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.refusal import Refusal
 from games.torg import GAME
 from games.torg.damage import Damage
 from pbp.actions.characters.npcs import add_npcs
@@ -51,12 +52,31 @@ def test_a_void_takes_back_a_squads_move_even_after_an_undo(table, loaded_dice):
     assert "2 of 2 hit" not in table.player1.read()
 
 
+def test_a_squads_void_is_told_shortly_and_its_members_are_folded_away(table, loaded_dice):
+    loaded_dice(2, 3, 4)
+    table.gm.move("call", **SQUAD)
+    void(table, 0)
+    story = table.player1.read()
+    assert "and 2 more rolls) is void: A slip" in story and story.count("3 rolls") == 1
+    assert "Trooper, one by one" in table.gm.read(f"t/1/move/{table.gm.token('call')}/")
+
+
+def test_an_undo_that_game_time_prevents_says_so(table):
+    table.gm.move("settings", drama_deck=False)
+    table.gm.move("round", joining=["squad:Trooper"])
+    table.gm.move("damage", about=5, wounds=1, k=True)
+    resisted = table.gm.move("resist", actor=5, k=False)
+    table.gm.move("round")
+    with pytest.raises(Refusal, match=r"Even a new round can.*Change a blow"):
+        undo(table.gm.by, resisted)
+
+
 def test_an_earlier_call_can_be_undone_and_is_then_forgotten(table):
     first = table.gm.move("call", who=BRISA, skill="find", difficulty=77, hidden=True)
     second = table.gm.move("call", who=BRISA, skill="trick", difficulty=12)
     third = table.gm.move("call", **SQUAD, invite=True)
     undo(table.gm.by, third)
-    assert table.gm.find("again").offer.label == "The same again: Brisa"
+    assert table.gm.find("again").offer.label == "Do the same again: Brisa"
     undo(table.gm.by, first)
     undo(table.gm.by, second)
     assert not table.open_tests() and not table.gm.state().party.calls

@@ -28,15 +28,23 @@ _CHOOSE = Option("", "Nobody", blocked="Choose a new target.")
 
 
 def offers(table: Torg) -> Iterator[Offer]:
+    """The likeliest call, and then each other one on NPCs."""
     calls = [call for call in last_call.recalled(table) if not call.who or _actors(table, call)]
-    call = due(table) or next(reversed(calls), None)
-    if call is None:
+    likeliest = [*(call for call in calls if call.voided), *due(table), *reversed(calls)]
+    if not likeliest:
         return
+    yield from _offers(table, likeliest[0], "again")
+    for call in reversed(calls):
+        if call != likeliest[0] and any(is_npc(table, who) for who in _actors(table, call)):
+            yield next(_offers(table, call, f"again_{call.procedure}"))
+
+
+def _offers(table: Torg, call: Call, key: str) -> Iterator[Offer]:
     names, _ = squads.named(table, _actors(table, call))
-    label = f"The same again: {names}" if call.who else "The same again"
+    label = f"Do the same again: {names}" if call.who else "Do the same again"
     answers = _fitted(table, call)
     form = Later(lambda: [_starting_from(item, answers) for item in calling.form(table)])
-    again = replace(calling.offer(table), key="again", label=label, prose="What happens?")
+    again = replace(calling.offer(table), key=key, label=label, prose="What happens?")
     if _aims(call.answers) and not _aims(answers):
         hint = "The last target is out of the fight."
         yield replace(again, hint=hint, fields=Later(lambda: [*map(_with_target_needed, form)]))
@@ -47,7 +55,7 @@ def offers(table: Torg) -> Iterator[Offer]:
         run=lambda values, dice: calling.call(table, read(form, prefilled(form)), dice),
         preview=lambda values: _preview(table, form),
     )
-    yield replace(again, key="changed", label="The same, with changes", fields=form)
+    yield replace(again, key="changed", label="Do the same, with changes", fields=form)
 
 
 def _preview(table: Torg, form: Layout) -> Preview:
@@ -57,13 +65,25 @@ def _preview(table: Torg, form: Layout) -> Preview:
         return Preview([refusal.message])
 
 
-def due(table: Torg) -> Call | None:
-    """In a round, the oldest call whose NPCs have an action left."""
-    for call in last_call.recalled(table) if table.party.round else ():
-        actors = _actors(table, call)
-        if any(is_npc(table, who) and actions_left(table, who) for who in actors):
-            return call
-    return None
+def due(table: Torg) -> list[Call]:
+    """In a round, the calls whose NPCs have an action left: villains first, then the oldest."""
+    calls = last_call.recalled(table) if table.party.round else []
+    ready = [call for call in calls if _yet_to_act(table, call)]
+    return sorted(ready, key=lambda call: not _has_villain_to_act(table, call))
+
+
+def villains_due(table: Torg) -> bool:
+    return any(_has_villain_to_act(table, call) for call in last_call.recalled(table))
+
+
+def _has_villain_to_act(table: Torg, call: Call) -> bool:
+    return any(not is_hero(table, who) for who in _yet_to_act(table, call))
+
+
+def _yet_to_act(table: Torg, call: Call) -> list[int]:
+    if "defending" in call.answers:  # which takes no action, and so would always be due
+        return []
+    return [who for who in _actors(table, call) if is_npc(table, who) and actions_left(table, who)]
 
 
 def villains_move(table: Torg) -> str:
@@ -102,6 +122,7 @@ def _fitted(table: Torg, call: Call) -> Answers:
     if len(targets) < len(answers.get("target", ()) + answers.get("others", ())):
         answers.pop("penalty", None)
     answers |= {"who": who[:1], "also": who[1:], "target": targets[:1], "others": targets[1:]}
+    answers[calling.HERE.name] = ("on",)
     acting = {f"{calling.ASSIGNED}{each}" for each in _actors(table, call)}
     for name in call.answers:
         if name.startswith(calling.ASSIGNED):

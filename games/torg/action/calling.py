@@ -29,6 +29,7 @@ MOST_ACTORS = 24
 HEROES = Option("heroes", "The heroes")
 ASSIGNED = "at_"  # and an NPC's id: the name of the field that gives it a target
 _LATER = Flag("later", "Do not roll for an NPC yet")
+HERE = Flag("here", "Leave out a squad’s members who are not in the scene")
 _IN_TURN = Option("", "In turn")
 
 
@@ -57,12 +58,15 @@ def form(table: Torg) -> Layout:
     asked: dict[str, Field | Group] = {**terms.questions(table, skill=False)}
     npcs, heroes = squads.options(table.npcs), people(table.players)
     more = [
-        Choice("who", "Who", options=[terms.VOLUNTEER, *heroes, *npcs], initial=""),
-        Choice("target", "Target", options=[terms.NOBODY, HEROES, *heroes, *npcs], initial=""),
+        terms.someone("who", "Who", [terms.VOLUNTEER, *heroes, *npcs]),
+        terms.someone("target", "Target", [terms.NOBODY, HEROES, *heroes, *npcs]),
         Choices("others", "More targets", options=[*heroes, *npcs]),
     ]
     if npcs:
         more.append(_LATER)
+    groups = squads.grouped(table.npcs)
+    if any(len({is_known(table, who.id) for who in group}) > 1 for group in groups):
+        more.append(HERE)
     if len(table.npcs) > 1:
         more.append(Choices("also", "More NPCs who act, each with its own die", options=npcs))
         asked["assigned"] = Group(
@@ -78,7 +82,7 @@ def _assignments(table: Torg) -> Iterator[Field]:
     everyone = [*table.players, *table.npcs]
     for npc in table.npcs:
         foes = people(who for who in everyone if is_hero(table, who.id) != is_hero(table, npc.id))
-        yield Choice(f"{ASSIGNED}{npc.id}", npc.name, options=[_IN_TURN, *foes], initial="")
+        yield terms.someone(f"{ASSIGNED}{npc.id}", npc.name, [_IN_TURN, *foes])
 
 
 def is_many(values: Values) -> bool:
@@ -121,7 +125,11 @@ def _terms(table: Torg, values: Values, who: int | None, targets: list[int]) -> 
 
 
 def plan(table: Torg, values: Values) -> Plan:
-    actors = squads.chosen(table, (values.text("who"), *values.many("also")))
+    named = (values.text("who"), *values.many("also"))
+    actors = squads.chosen(table, named)
+    if values.flag(HERE.name):
+        strangers = {who for who in actors if not (is_known(table, who) or str(who) in named)}
+        actors = [who for who in actors if who not in strangers] or actors
     targets, many = _targets(table, values, actors), is_many(values)
     assigned = {npc.id: values.maybe_number(f"{ASSIGNED}{npc.id}") for npc in table.npcs}
     for who, target in assigned.items():
@@ -136,7 +144,7 @@ def plan(table: Torg, values: Values) -> Plan:
     if not able:
         raise Refusal("None of them can act." if many else cannot_act(table, actors[0]), "who")
     if any(actions_left(table, who) for who in able) and not values.flag("defending"):
-        named = (values.text("who"), *values.many("also"))  # a squad goes on without its early ones
+        # A squad goes on without its early ones.
         able = [who for who in able if actions_left(table, who) or str(who) in named]
     if len(able) > MOST_ACTORS:
         raise Refusal(

@@ -28,12 +28,18 @@ def remember(table: Torg, values: Values) -> Torg:
         answers=answers, procedure=table.next_id, scene=party.scene, beat=party.beat, aside=aside
     )
     kept = {
-        key: old
+        key: old.but(voided=False)
         for key, old in sorted(party.calls.items())
         if old.procedure in table.procedures or (old.scene == call.scene and old.who != call.who)
     }
     latest = dict(list(kept.items())[1 - MOST_CALLS :])
     return change_party(table, calls={**latest, max(party.calls, default=0) + 1: call})
+
+
+def voided(table: Torg, procedure: int) -> Torg:
+    calls = table.party.calls.items()
+    marked = {key: call.but(voided=call.procedure == procedure) for key, call in calls}
+    return change_party(table, calls=marked)
 
 
 def recalled(table: Torg) -> list[Call]:

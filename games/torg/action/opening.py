@@ -35,7 +35,9 @@ def offers(table: Torg) -> Iterator[Offer]:
     yield from again.offers(table)
     foes = squads.targets(table, (who for who in in_scene(table) if who.npc))
     for who in table.players:
-        attack: list[Field | Group] = [Choice("target", "Target", options=[terms.NOBODY, *foes])]
+        attack: list[Field | Group] = [
+            terms.someone("target", "Target", [terms.NOBODY, *foes], None)
+        ]
         more = [Choices("others", "More targets", options=foes, hint=_SEVERAL)]
         weapons = turn.weapon_fields(who) if foes else []
         yield Offer(

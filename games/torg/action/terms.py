@@ -1,6 +1,6 @@
 """The GM's form for an action's terms, and how terms and their changes are announced."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from games.fields import Choice, Choices, Field, Flag, Group, Layout, Number, Option, Text, Values
 from games.refusal import Refusal
@@ -23,6 +23,11 @@ _USUAL = (*SKILLS, *ATTRIBUTES)
 
 def _value(who: int | None) -> str:
     return "" if who is None else str(who)
+
+
+def someone(name: str, label: str, options: Sequence[Option], initial: str | None = "") -> Choice:
+    gone = f"{label}: your choice has since been retired, or has left. Choose another."
+    return Choice(name, label, options=options, initial=initial, gone=gone)
 
 
 def difficulty_fields(terms: Terms, *, required: bool = False, hint: str = "") -> list[Field]:
@@ -74,7 +79,7 @@ def laid_out(asked: Mapping[str, Field | Group]) -> Layout:
     def pick(*names: str) -> list[Field | Group]:
         return [asked[name] for name in names if name in asked]
 
-    several = pick("also", "others", "penalty", "assigned")
+    several = pick("also", "here", "others", "penalty", "assigned")
     more = [
         Group("Attack and defence", pick("weapon", "damage", "defence", "invite"), folded=True),
         Group("Modifiers", pick("modifier", "value", "up", "stymied", "defending"), folded=True),
@@ -101,8 +106,8 @@ def questions(
     watchers = (*table.players, *table.npcs)
     unaware = [str(who.id) for who in watchers if who.id in terms.unaware]
     found = [
-        Choice("who", "Who", options=[VOLUNTEER, *everyone], initial=_value(terms.who)),
-        Choice("target", "Target", options=[NOBODY, *everyone], initial=_value(terms.target)),
+        someone("who", "Who", [VOLUNTEER, *everyone], _value(terms.who)),
+        someone("target", "Target", [NOBODY, *everyone], _value(terms.target)),
         Text(
             "skill",
             "Skill or attribute",

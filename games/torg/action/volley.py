@@ -16,7 +16,7 @@ from games.core import Dice, Offer, Onlooker, Procedure, Rolled
 from games.fields import Choice, Option, Values
 from games.results import Mood, Result, Role, mood_of, waiting_for
 from games.torg import harm, squads
-from games.torg.action import card_play, defence, last_word, rolling, turn, view, voiding
+from games.torg.action import card_play, defence, last_call, last_word, rolling, turn, view, voiding
 from games.torg.action.procedure import Action
 from games.torg.damage_record import Rise
 from games.torg.drama import deck
@@ -46,6 +46,11 @@ def stand_up(table: Torg, fallen: Sequence[int]) -> Torg:
     for who in fallen:
         table = harm.rise(use_action(table, who), who, table.party.beat)
     return table
+
+
+def _is_there(table: Torg, number: int) -> bool:
+    who = table.characters[number]
+    return who.present and (not who.npc or number in table.party.cast)
 
 
 class Volley(Procedure):
@@ -112,6 +117,7 @@ class Volley(Procedure):
             )
             if self.beat == table.party.beat:
                 table = deck.give_action_back(table, who)
+        table = last_call.voided(table, self.id)
         return table.with_procedure(self.but(held=(), entry=None, done=True))
 
     def card(self, table: Torg, onlooker: Onlooker) -> VolleyCard:
@@ -184,7 +190,7 @@ class Volley(Procedure):
         held = []
         for action in self.held:
             terms = action.terms
-            there = all(table.characters[who].present for who in terms.targets)
+            there = all(_is_there(table, who) for who in (action.actor, *terms.targets))
             if there and not rolling.cannot_roll(table, action.actor, defending=terms.defending):
                 table, action, rolled = rolling.throw(table, action, dice)
                 held.append(action.but(rolls=(rolled,), step="spend"))

@@ -126,15 +126,19 @@ def _take_back(table: Torg, blow: Landed) -> Torg:
     return harm.redo(table, who, blow.blow, None)
 
 
-def _await_death(table: Torg, blow: Landed, effects: Effects) -> Torg:
-    """A stormer whom the change leaves dying needs the GM's word, as after any other blow."""
-    who, sheet = blow.victim, table.sheet(blow.victim)
-    asked = any(
+def unruled_death(table: Torg, who: int) -> bool:
+    """They are dying, and no blow is asking the GM about it."""
+    return table.sheet(who).dying(table.settings) and not any(
         each.victim == who and not each.done and each.stage() == "death"
         for each in table.procedures.values()
         if isinstance(each, Blow | SeveralBlows)
     )
-    if asked or not (sheet.dying(table.settings) and is_known(table, who)):
+
+
+def _await_death(table: Torg, blow: Landed, effects: Effects) -> Torg:
+    """A stormer whom the change leaves dying needs the GM's word, as after any other blow."""
+    who, sheet = blow.victim, table.sheet(blow.victim)
+    if not (unruled_death(table, who) and is_known(table, who)):
         return table
     fatal = Blow(id=table.next_id, victim=who, effects=effects, before=sheet.damage, fatal=True)
     return table.with_procedure(fatal)

@@ -61,12 +61,41 @@ def best(table: Torg, blows: Sequence[BlowState], asked: Mapping[int, Effects]) 
 
 def to_stay_up(table: Torg, blows: Sequence[BlowState]) -> Plan:
     """The fewest possibilities that keep the victim alive, and awake if they can. Often none."""
-    most = table.settings.resisted
-    options = [(_NOTHING, *harm.resistances(blow.due(table), most)) for blow in blows]
+    options = _all_options(table, blows)
     if not _ways(table, blows, options, 0)[0].fall:
         return {}
     ways = _ways(table, blows, options, spendable(table, blows[0].victim))
     return _plan(blows, options, min(ways, key=lambda end: (end.fall, end.spent, end)))
+
+
+def suggested(table: Torg, blows: Sequence[BlowState]) -> Plan:
+    """`to_stay_up`, or if a knockout is certain, the fewest that leave the least wounds."""
+    if certain_fall(table, blows) != "awake":
+        return to_stay_up(table, blows)
+    options = _all_options(table, blows)
+    ways = _ways(table, blows, options, spendable(table, blows[0].victim))
+    return _plan(blows, options, min(ways, key=lambda end: (end.wounds, end.spent, end)))
+
+
+def certain_fall(table: Torg, blows: Sequence[BlowState]) -> str:
+    """What no resisting can keep the victim, "alive" or "awake", if it can better nothing."""
+    options = _all_options(table, blows)
+    fall = _ways(table, blows, options, 0)[0].fall
+    return ("", "awake", "alive")[fall] if fall and not to_stay_up(table, blows) else ""
+
+
+def hopeless(table: Torg, blows: Sequence[BlowState]) -> str:
+    """Says so, if it is."""
+    victim = table.characters[blows[0].victim]
+    if not (spendable(table, victim.id) and (state := certain_fall(table, blows))):
+        return ""
+    order = ", so the standing order spent none" if WHEN_DROPPED in victim.orders else ""
+    return f"Possibilities alone cannot keep {victim.name} {state}{order}."
+
+
+def _all_options(table: Torg, blows: Sequence[BlowState]) -> list[tuple[Effects, ...]]:
+    most = table.settings.resisted
+    return [(_NOTHING, *harm.resistances(blow.due(table), most)) for blow in blows]
 
 
 def by_order(table: Torg, blows: Sequence[BlowState]) -> Plan:

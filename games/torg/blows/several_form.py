@@ -49,8 +49,19 @@ def own_choice(table: Torg, blows: Blows) -> Group:
 
 def resist_fields(table: Torg, blows: Blows) -> Layout:
     live = [blow for blow in blows if blow.effects]
-    needed = [str(number) for number in resisting.to_stay_up(table, blows)]
-    hint = "The fewest that prevent a knockout, or at least a death, are ticked." if needed else ""
+    needed = [str(number) for number in resisting.suggested(table, blows)]
+    if hopeless := resisting.hopeless(table, blows):
+        best = (
+            "The fewest that leave the least wounds are"
+            if needed
+            else "It is best to keep them: none is"
+        )
+        hint = f"{hopeless} {best} ticked."
+    elif needed:
+        hint = "The fewest that prevent a knockout, or at least a death, are ticked."
+    else:
+        hint = "None is ticked, since taking them all is no knockout."
+        hint = "" if resisting.certain_fall(table, blows) else hint
     ticks = Choices("blows", "Resist", options=_options(table, live), initial=needed, hint=hint)
     return [ticks, own_choice(table, live)]
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
-from games.core import Frozen, Onlooker
+from games.core import Frozen, Line, Onlooker
 from games.results import Role
 from games.torg import harm
 from games.torg.damage import Damage, Effects
@@ -14,8 +14,25 @@ from games.torg.drama import deck
 from games.torg.drama.cards import POSSIBILITY_CARDS, Card
 from games.torg.possibilities import Payment, cannot_spend, pay, refund
 from games.torg.table import Torg, cannot_act, is_hero, is_npc
+from games.words import listed
 
 GM_WAIT = "settle a blow"  # the same for every NPC, so that it betrays no ord
+
+
+def _undone(table: Torg, victim: int) -> str:
+    return f"A blow to {table.name(victim)} is undone."
+
+
+def undone_in_one_line(table: Torg) -> Torg:
+    """For a void that has taken back several blows."""
+    said = [line for line in table.lines for who in line.about if line.text == _undone(table, who)]
+    if len(said) < 2:
+        return table
+    victims = dict.fromkeys(who for line in said for who in line.about)
+    text = f"{len(said)} blows are undone, to {listed(map(table.name, victims))}."
+    rest = [line for line in table.lines if line not in said]
+    rest.insert(table.lines.index(said[0]), Line(text, about=frozenset(victims)))
+    return replace(table, lines=tuple(rest))
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +145,7 @@ class BlowState(Frozen):
 
     def undone(self, table: Torg) -> Torg:
         """For a void: without its damage, and with whatever was spent on it."""
-        table = table.say(f"A blow to {table.name(self.victim)} is undone.", about=[self.victim])
+        table = table.say(_undone(table, self.victim), about=[self.victim])
         if self.recorded:
             table = harm.take_back(
                 table, self.victim, lambda step: isinstance(step, Hit) and step.blow == self.id

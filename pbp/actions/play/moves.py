@@ -21,7 +21,7 @@ from pbp.ledger import Act
 from pbp.play.models import Procedure
 from pbp.queries import staleness
 from pbp.queries.results import IS_VOID
-from pbp.queries.rolls import rolls_in
+from pbp.queries.rolls import FEW_ROLLS, rolls_in
 from pbp.queries.scene import Move, Scene, main_thread
 from pbp.rolls.models import Entry
 from pbp.threads.models import Thread
@@ -139,7 +139,10 @@ def _scene_reaching(act: Act, thread: Thread, rolled_in: list[int]) -> Scene:
 
 def _named_in_public(entry: Entry, thread: Thread) -> str:
     rolls = [] if entry.audience or thread.audience else rolls_in(entry)
-    if labels := [each.label for each in rolls if each.label]:
+    labels = [each.label for each in rolls if each.label]
+    if labels and len(rolls) > FEW_ROLLS:
+        return f"Entry {entry.n} of the roll log ({labels[0]}, and {len(rolls) - 1} more rolls)"
+    if labels:
         return f"{listed(labels)} (entry {entry.n} of the roll log)"
     return f"Entry {entry.n} of the roll log"
 

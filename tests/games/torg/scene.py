@@ -132,5 +132,5 @@ def previewed(offer):
         try:
             return offer.preview(fields.read(offer.fields, fields.prefilled(offer.fields)))
         except Refusal:
-            assert offer.key in ("call", "again", "changed"), "only a call's form starts incomplete"
+            assert offer.key.startswith(("call", "again", "changed")), "only a call starts blank"
     return None

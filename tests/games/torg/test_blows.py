@@ -265,8 +265,42 @@ def test_the_order_spends_the_fewest_that_any_choice_could(seed):
     rain(scene, *blows)
     rain(present, *blows)
     present.move(PRIEST, "resist")
-    for each in (scene, present):
-        assert (fall(hurt(each)), each.sheet(PRIEST).spent) == best
+    assert (fall(hurt(scene)), scene.sheet(PRIEST).spent) == best
+    assert fall(hurt(present)) == best[0]
+    assert present.sheet(PRIEST).spent == best[1] or best == (1, 0)  # then it lessens the wounds
+
+
+@pytest.mark.parametrize(
+    ("wounds", "state", "ticked"), [(0, "awake", 0), (2, "awake", 3), (7, "alive", 0)]
+)
+def test_the_form_says_when_resisting_is_hopeless_and_ticks_the_best(scene, wounds, state, ticked):
+    scene.arrange(PRIEST, orders=ORDER)
+    rain(scene, *[Effects(wounds=wounds, shock=20)] * 3)
+    ticks = scene.offer(PRIEST, "resist").fields[0]
+    assert f"cannot keep Priest {state}, so the standing order spent none." in ticks.hint
+    assert (len(ticks.initial), scene.sheet(PRIEST).spent) == (ticked, 0)
+
+
+def test_three_possibilities_keep_you_alive_if_not_awake(scene):
+    scene.arrange(PRIEST, orders=ORDER)
+    rain(scene, *[from_table(21, stormer=True)] * 3)
+    assert (scene.sheet(PRIEST).helpless(scene.table.settings), hurt(scene).wounds) == (
+        "knocked out",
+        6,
+    )
+
+
+def test_one_hopeless_blow_says_so_too(scene):
+    rain(scene, Effects(wounds=11))
+    assert scene.offer(PRIEST, "resist").hint.endswith("cannot keep Priest alive.")
+
+
+def test_players_see_what_an_npcs_blows_do_and_not_their_points(scene):
+    scene.squad(3)
+    scene.move(GM, "call", who="squad:Trooper", target="heroes", faces=[19, 19, 19])
+    assert {each.kind for each in scene.table.procedures.values()} == {"blow", "blows"}
+    assert scene.seen_by(gm=True).count(" points") >= 3
+    assert not any(word in scene.seen_by(SNIPER, PRIEST) for word in ("points", "Damage 18"))
 
 
 def test_counter_says_what_you_have_to_spend(scene):

@@ -277,6 +277,46 @@ def test_the_same_again_follows_the_fight(scene):
     assert "again" not in scene.offered(GM)
 
 
+def test_one_who_has_left_the_scene_stays_out_of_a_squads_move(scene):
+    first, second, third = scene.squad(3)
+    fire(scene, MISS, MISS, MISS)
+    scene.move(GM, "dismiss", about=first)
+    assert again(scene).startswith("Trooper ×2:")
+    scene.move(GM, "again", faces=[MISS, MISS])
+    scene.move(GM, "changed", later=True)
+    scene.move(GM, "dismiss", about=second)
+    scene.move(GM, "roll", faces=[MISS])
+    assert [who for who, _ in aims(scene)[3:]] == [second, third, third]
+    assert list(scene.table.party.cast) == [third]
+
+
+def test_a_voided_call_is_offered_first_and_every_other_group_beside_it(scene):
+    def offered():
+        found = (offer for offer in scene.offers() if offer.key.startswith("again"))
+        return {offer.label.removeprefix("Do the same again: "): offer.key for offer in found}
+
+    scene.squad(2)
+    scene.round()
+    scene.move(GM, "call", who=THUG, target=PRIEST, faces=[MISS])
+    fire(scene, MISS, MISS)
+    scene.round()
+    assert list(offered()) == ["Thug", "Trooper ×2"]
+    scene.move(GM, offered()["Trooper ×2"], faces=[HIT, HIT])
+    scene.void(2)
+    assert list(offered()) == ["Trooper ×2", "Thug"]
+    assert [line for line in scene.said().splitlines() if "undone" in line] == [
+        "2 blows are undone, to Sniper and Priest."
+    ]
+    scene.move(GM, "again", faces=[MISS, MISS])
+    assert offered()["Thug"] == "again"
+
+
+def test_a_target_who_has_since_been_retired_is_said_to_be(scene):
+    scene.arrange(PRIEST, present=False)
+    with refused("Target: your choice has since been retired"):
+        scene.move(GM, "call", who=THUG, target=PRIEST)
+
+
 def test_the_form_for_changes_starts_from_the_last_call(scene):
     scene.call(skill="find", difficulty=17, hidden=True, stakes="The key")
     scene.move(GM, "changed", who=PRIEST)

@@ -39,6 +39,10 @@ def call(scene, rng, **values):
     return attempt(scene, rng, "call", who=who, also=also, **aim, **values)
 
 
+def repeats(scene):
+    return sorted({"again", *(key for key in scene.offered(GM) if key.startswith("again"))})
+
+
 def void(scene, entry):
     """As the site does: the follow-ups of all its rolls first, newest first."""
     chain = {entry}
@@ -57,7 +61,7 @@ def play_at_random(seed, turns, played):
         if luck < 0.2 and len(open_) < 3:
             call(scene, rng, invite=rng.random() < 0.25)
         elif luck < 0.3 and len(open_) < 3:
-            played["again"] += attempt(scene, rng, "again")
+            played["again"] += attempt(scene, rng, rng.choice(repeats(scene)))
         elif luck < 0.35 and open_:
             scene.lapse()
         elif luck < 0.4 and scene.entries:

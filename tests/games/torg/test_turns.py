@@ -1,4 +1,4 @@
-from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, refused
+from tests.games.torg.scene import DUKE, GM, PRIEST, SNIPER, THUG, refused
 
 
 def test_a_round_waits_for_each_hero_until_they_act_or_hold(scene):
@@ -51,6 +51,35 @@ def test_when_the_villains_lead_the_gm_is_awaited_until_one_acts_or_hands_over(s
     scene.round(first="villains")
     assert scene.waiting() == {GM}
     scene.move(GM, "hand_over")
+    assert scene.waiting() == {SNIPER, PRIEST}
+
+
+def test_the_villains_turn_lasts_until_their_rolls_are_decided_and_each_call_is_made(scene):
+    scene.round(first="villains")
+    scene.roll(2, who=DUKE, difficulty=30)
+    assert scene.waiting() == {GM, DUKE}
+    scene.move(DUKE, "stand")
+    assert scene.waiting() == {SNIPER, PRIEST}
+    scene.move(SNIPER, "act")
+    scene.call(THUG, difficulty=30)  # a latecomer does not take the turn back
+    assert scene.waiting() == {PRIEST, THUG}
+    scene.move(THUG, "roll", faces=[2])
+    scene.round(first="villains")
+    scene.move(GM, "again")
+    scene.move(DUKE, "roll", faces=[2])
+    scene.move(DUKE, "stand")
+    assert (scene.waiting(), scene.offer(GM, "hand_over").forgoes) == ({GM}, "again")
+    scene.act(2, who=THUG, difficulty=30)
+    assert scene.waiting() == {SNIPER, PRIEST}
+
+
+def test_the_villains_turn_does_not_wait_for_a_friend_or_an_active_defence(scene):
+    [guard] = scene.squad(1)
+    scene.edit(THUG, friendly=True)
+    scene.act(2, who=THUG, difficulty=30)
+    scene.act(2, who=guard, skill="dodge", defending=True)
+    scene.round(first="villains")
+    scene.act(2, who=DUKE, difficulty=30)
     assert scene.waiting() == {SNIPER, PRIEST}
 
 

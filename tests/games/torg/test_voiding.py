@@ -116,6 +116,29 @@ def test_a_death_that_needed_the_voided_wound_is_undone_and_the_shock_fades(scen
     assert hurt(scene) == Damage(wounds=6, shock=3)
 
 
+def test_the_gm_can_rule_on_one_edited_to_dying_and_a_voided_blow_leaves_them_so(scene):
+    scene.hurt(PRIEST, wounds=7)
+    assert {"confirm", "spare"} <= scene.offered(GM)
+    scene.act(19, who=DUKE, target=PRIEST, difficulty=5)
+    scene.move(GM, "confirm")
+    assert hurt(scene).dead
+    scene.void(0)
+    assert hurt(scene) == Damage(wounds=7)
+    assert "Priest is not dead after all, but dying." in scene.said()
+    scene.move(DUKE, "roll", faces=[19])
+    scene.move(DUKE, "stand")
+    scene.move(GM, "spare")
+    assert hurt(scene).wounds == 6
+
+
+def test_a_death_that_came_before_the_voided_blow_stands(scene):
+    scene.hurt(PRIEST, wounds=7)
+    scene.move(GM, "confirm")
+    scene.act(19, who=DUKE, target=PRIEST, difficulty=5)
+    scene.void(0)
+    assert hurt(scene) == Damage(wounds=7, dead=True)
+
+
 def test_the_dead_do_not_gather_a_step_for_every_scene():
     scene = Scene(drama_deck=False)
     hit(scene)
