@@ -13,7 +13,7 @@ from games.torchbearer.attempt import Terms
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import RECOVERY, Condition
 from games.torchbearer.deeds import recorded
-from games.torchbearer.inventory import WORN
+from games.torchbearer.inventory import WORN, Item
 from games.torchbearer.state import Character, Phase, Table, living, named
 from games.words import count
 
@@ -85,12 +85,18 @@ def _enter(table: Table, phase: Phase) -> Offer:
     return leaving.with_bills(table, offer) if table.party.phase is Phase.TOWN else offer
 
 
+def is_food(item: Item) -> bool:
+    """A silver fish is treasure, and a honey-coloured hat is worn."""
+    plain = item.count and not item.value and item.slot not in WORN
+    return bool(plain and _EDIBLE.search(fold(item.name)))
+
+
 def _meal_reads(table: Table, character: int, item: str) -> list[str]:
     return [f"{character}.conditions", *([f"{character}.stock.{item}"] if item else [])]
 
 
 @recorded("eat", _meal_reads)
-def _meal(table: Table, character: int, item: str) -> Table:
+def meal(table: Table, character: int, item: str) -> Table:
     sheet, name = table.sheet(character), table.name(character)
     if not sheet.has(Condition.HUNGRY):
         return table
@@ -107,11 +113,9 @@ def _eat(table: Table, who: Character) -> Offer:
         if food == _NOTHING:
             after = recovery.attempt(table, who.id, Condition.HUNGRY)
             return after.say(f"{who.name} goes without food and drink.", about=[who.id])
-        return _meal(table, who.id, "" if food == _FOUND else food.removeprefix("item:"))
+        return meal(table, who.id, "" if food == _FOUND else food.removeprefix("item:"))
 
-    # A silver fish is treasure, and a honey-coloured hat is worn.
-    meals = (i for i in who.sheet.items if i.count and not i.value and i.slot not in WORN)
-    edible = dict.fromkeys(item.name for item in meals if _EDIBLE.search(fold(item.name)))
+    edible = dict.fromkeys(item.name for item in who.sheet.items if is_food(item))
     options = [
         *([] if edible else [Option("", "Choose…")]),
         *(Option(f"item:{name}", name) for name in edible),

@@ -13,6 +13,7 @@ from games.torchbearer import calls
 from games.torchbearer.state import Table, cannot_act
 
 KEPT = 5  # beside those whose tests are still open
+_STINT = "_stint"  # kept with the answers, as a call is not offered in a later phase
 
 Answers = dict[str, list[str]]
 Call = Callable[[Table, Values, Dice], Table]
@@ -41,7 +42,8 @@ def remember(table: Table, test: int, values: Values) -> Table:
     earlier = table.party.calls
     recent = sorted(earlier, key=int)[1 - KEPT :]
     kept = {key: earlier[key] for key in earlier if key in recent or int(key) in table.procedures}
-    return table.with_party(table.party.but(calls=kept | {str(test): _answers(values)}))
+    answers = _answers(values) | {_STINT: [str(table.party.stint)]}
+    return table.with_party(table.party.but(calls=kept | {str(test): answers}))
 
 
 def _prefilled(item: Field | Group, answers: Answers) -> Field | Group:
@@ -82,6 +84,8 @@ def offers(table: Table, call: Call) -> Iterator[Offer]:
     if not table.party.calls or _is_private(table):
         return
     answers = table.party.calls[max(table.party.calls, key=int)]
+    if answers.get(_STINT) != [str(table.party.stint)]:
+        return
     cast = [table.characters.get(each) for each in _named(answers, "who", "also", "against")]
     if all(who and not cannot_act(who) for who in cast):
         label = _label(table, answers)

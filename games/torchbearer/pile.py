@@ -68,7 +68,7 @@ def _pick_up(table: Table, who: Character) -> Offer:
     pile, carried = table.party.pile, who.sheet.items
 
     def fields() -> Layout:
-        most = max(item.count for item in pile)
+        most = inventory.MOST_IN_A_STACK  # the chosen stack's own limit is told by the refusal
         swaps = [Option("", "Nothing"), *_options(carried)]
         return [
             # It starts unchosen, so that when a thing has gone no other slips into its place.
@@ -93,8 +93,9 @@ def _pick_up(table: Table, who: Character) -> Offer:
             after = stowing.put_down(after, carried[held])
             did = f"drops {carried[held].counted} and {did}"
         way_out = "Choose something to drop or a slot to wear it in, or leave it for another."
-        after = stowing.stow(after, who.id, item, values.text("slot"), way_out)
-        return after.say(f"{who.name} {did}.", about=[who.id])
+        stowed = stowing.stow(after, who.id, item, values.text("slot"), way_out)
+        did += stowing.where(after, stowed, who.id)
+        return stowed.say(f"{who.name} {did}.", about=[who.id])
 
     return Offer(
         "pick-up", "Pick up", run, by=who.id, about=who.id, fields=Later(fields), place=Place.INLINE

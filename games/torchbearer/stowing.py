@@ -9,6 +9,16 @@ from games.torchbearer.state import Table
 from games.words import count
 
 MOST_IN_THE_PILE = 40
+_PLACES = {
+    "Head": "wear on the head",
+    "Neck": "wear round the neck",
+    "Hands, worn": "wear on the hands",
+    "Hands, carried": "carry in hand",
+    inventory.TORSO: "carry on the torso",
+    "Belt": "carry on the belt",
+    "Feet": "wear on the feet",
+    "Pocket": "keep in a pocket",
+}
 
 
 def with_items(table: Table, who: int, items: Items) -> Table:
@@ -35,6 +45,13 @@ def stow(table: Table, who: int, item: Item, slot: str = "", way_out: str = "") 
     if found is None:
         raise Refusal(f"{no_room(table, who, item, slot)} {way_out}".strip())
     return with_items(table, who, found)
+
+
+def where(before: Table, after: Table, who: int) -> str:
+    """Ends the line about a thing just stowed, unless it joined a stack or went in the pack."""
+    old, new = before.sheet(who).items, after.sheet(who).items
+    taken = (slot for slot in _PLACES if inventory.filled(slot, new) > inventory.filled(slot, old))
+    return next((f", to {_PLACES[slot]}" for slot in taken), "")
 
 
 def _piled(table: Table, item: Item) -> Table:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Field, Group, Later, Layout, Number, Option, Values
 from games.refusal import Refusal
-from games.torchbearer import inventory, inventory_form, stowing
+from games.torchbearer import camp, inventory, inventory_form, stowing
 from games.torchbearer.conditions import Condition
 from games.torchbearer.inventory import Item
 from games.torchbearer.state import Character, Table, living
 
 _DROP, _USE, _REFILL, _STRIKE, _PILE = "drop", "use", "refill", "strike", "pile"
+_EAT, _USE_SEVERAL = "eat", "use-several"
+_WAY_BACK = "What is dropped goes to the party’s pile. A gift can be given back."
 _UNPRESSED = Option("", "")
 
 
@@ -46,6 +48,7 @@ def _handle(table: Table, who: Character, place: int) -> Offer:
         by=who.id,
         about=who.id,
         fields=Later(lambda: ask(table, who, item)),
+        hint=_WAY_BACK if item.count else "",
         place=Place.INLINE,
     )
 
@@ -61,7 +64,13 @@ def _fields(table: Table, who: Character, item: Item) -> Layout:
         for ally in living(table)
         if ally.id != who.id
     ]
-    uses = [_UNPRESSED, *gifts, Option(_DROP, "Drop"), Option(_USE, "Use up")]
+    hungry = who.sheet.has(Condition.HUNGRY) and not who.sheet.has(Condition.DEAD)
+    eating = "Eat or drink one" if item.count > 1 else "Eat or drink"
+    meal = [Option(_EAT, eating)] if hungry and camp.is_food(item) else []
+    using = [Option(_USE, "Use up")]
+    if item.count > 1:
+        using = [Option(_USE, "Use one"), Option(_USE_SEVERAL, "Use up")]
+    uses = [_UNPRESSED, *meal, *gifts, Option(_DROP, "Drop"), *using]
     slots = [
         Option(slot, slot)
         for slot in inventory.SLOTS
@@ -70,8 +79,8 @@ def _fields(table: Table, who: Character, item: Item) -> Layout:
     asked: list[Field | Group] = [Choice("do", "What to do", uses, buttons=True)]
     if item.count > 1:
         # A list, since a box for a number would draw a phone's keyboard over the buttons.
-        amounts = [Option(str(number), str(number)) for number in range(1, item.count + 1)]
-        usual = Option("", f"All {item.count}, or use up one")
+        amounts = [Option(str(number), str(number)) for number in range(1, item.count)]
+        usual = Option("", f"All {item.count}")
         asked.insert(0, Choice("count", "How many", [usual, *amounts]))
     if slots:
         where = Choice("slot", "Where to", [_UNPRESSED, *slots], buttons=True)
@@ -87,7 +96,9 @@ def _handled(table: Table, who: Character, place: int, values: Values) -> Table:
     do, slot, stack = values.text("do"), values.text("slot"), who.sheet.items[place]
     if bool(do) == bool(slot):
         raise Refusal(f"Choose one thing to do with {stack.name}.")
-    number = values.number("count") or (1 if do == _USE else stack.count)
+    if do == _EAT:
+        return camp.meal(table, who.id, stack.name)
+    number = 1 if do == _USE else values.number("count") or stack.count
     rest, item = inventory.split(who.sheet.items, place, number)
     table = stowing.with_items(table, who.id, rest)
     if slot:
@@ -96,13 +107,14 @@ def _handled(table: Table, who: Character, place: int, values: Values) -> Table:
     if do == _DROP:
         table = stowing.put_down(table, item)
         return table.say(f"{who.name} drops {item.counted}.", about=[who.id])
-    if do == _USE:
+    if do in (_USE, _USE_SEVERAL):
         left = f", and has {stack.count - number} left" if stack.count > number else ""
         used = f"{item.name} ×{number}" if stack.count > 1 else item.name
         return table.say(f"{who.name} uses up {used}{left}.", about=[who.id])
     ally = table.characters[int(do.removeprefix("give:"))]
-    table = stowing.stow(table, ally.id, item, way_out="Give fewer, or drop it for them.")
-    return table.say(f"{who.name} gives {item.counted} to {ally.name}.", about=[who.id, ally.id])
+    after = stowing.stow(table, ally.id, item, way_out="Give fewer, or drop it for them.")
+    line = f"{who.name} gives {item.counted} to {ally.name}{stowing.where(table, after, ally.id)}."
+    return after.say(line, about=[who.id, ally.id])
 
 
 def _empty_fields(table: Table, who: Character, item: Item) -> Layout:
@@ -122,8 +134,9 @@ def _empty_handled(table: Table, who: Character, place: int, values: Values) -> 
     if values.text("do") == _STRIKE:
         return table.say(f"{who.name} strikes off {items[place].name}.", about=[who.id])
     item = items[place].with_count(values.number("count"))
-    table = stowing.stow(table, who.id, item, way_out="Drop something first.")
-    return table.say(f"{who.name} refills {item.counted}.", about=[who.id])
+    after = stowing.stow(table, who.id, item, way_out="Drop something first.")
+    line = f"{who.name} refills {item.counted}{stowing.where(table, after, who.id)}."
+    return after.say(line, about=[who.id])
 
 
 def _add(table: Table, who: Character) -> Offer:
@@ -139,7 +152,7 @@ def _add(table: Table, who: Character) -> Offer:
         else:
             way_out = "Under “Where”, choose the pile, and then swap something for it."
             after = stowing.stow(table, who.id, item, slot, way_out)
-            line = f"gains {item.described}"
+            line = f"gains {item.described}{stowing.where(table, after, who.id)}"
         return after.say(f"{who.name} {line}.", about=[who.id])
 
     return Offer(

@@ -8,7 +8,8 @@ const WEEK = 7 * 24 * 3600 * 1000;
 const kept = shelf("answers");
 const seen = new WeakSet();
 
-const isAnswer = ({ name, type }) => type !== "hidden" && /^(f-|ask-|speaker$|name$)/.test(name);
+// A button answers only by being pressed, and its value is the page's.
+const isAnswer = ({ name, type }) => type !== "hidden" && type !== "submit" && /^(f-|ask-|speaker$|name$)/.test(name);
 const tabOf = (control) => control.closest("#chosen")?.dataset.choice ?? "";
 const idOf = (control) => tabOf(control) + control.name + (control.type === "checkbox" ? `=${control.value}` : "");
 const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);

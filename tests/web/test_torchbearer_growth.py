@@ -41,3 +41,12 @@ def test_a_stale_tab_takes_no_second_level_and_casts_no_spell_twice(town):
     first.send()
     assert "Moths again." in second.send(body="Moths again.").content.decode()
     assert (len(town.rolls()), sheet(town).prepared) == (1, ())
+
+
+def test_a_move_that_is_forbidden_for_now_is_under_more_with_its_reason(town):
+    town.gm.move("award-condition", about=1, condition="Angry")
+    more = town.player1.read().partition('id="more-moves"')[2].partition("</details>")[0]
+    assert 'disabled>Regain Nature <span class="hint">Brisa must first recover' in more
+    town.gm.move("camp", waive=True)
+    more = town.player1.read().partition('id="more-moves"')[2].partition("</details>")[0]
+    assert 'disabled>Prepare spells <span class="hint">In camp this costs a check' in more

@@ -42,3 +42,23 @@ def test_a_call_that_may_now_roll_is_still_taken_with_no_stamp(delve):
     call = {"f-who": "1", "f-skill": "Scout", "f-against": "3", "stamp": ""}
     assert delve.gm.tab("call").send(call).status_code == 302
     assert "Sealed until the other side rolls" in delve.player1.read()
+
+
+def test_the_same_again_stands_under_no_other_moves_form(delve):
+    delve.gm.move("call", who=1, skill="Scout", ob=2)
+    sheets.make_npc(delve.gm.by, "Eel", delve.campaign.rulebook.quick_npc(3))
+
+    def stands(choice):
+        return f'name="stamp-{AGAIN}"' in delve.gm.read(f"t/1/?page=last&move={choice}")
+
+    assert stands("")
+    keys = ("call", "call-again", "loot", "conflict", "camp")
+    assert [key for key in keys if stands(delve.gm.token(key))] == ["call"]
+
+
+def test_a_conflict_is_told_before_its_dice_and_the_box_opens_at_the_gms_script(delve):
+    sheets.make_npc(delve.gm.by, "Eel", delve.campaign.rulebook.quick_npc(3))
+    delve.gm.move("conflict", type="kill", captain=1)
+    story = delve.gm.read().partition('id="posts"')[2]
+    assert story.index("A conflict begins") < story.index('class="tried')
+    assert delve.gm.form().buttons["send"]["value"] == delve.gm.token("script")

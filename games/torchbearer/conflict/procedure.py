@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from games.core import Dice, Offer, Onlooker
 from games.fields import Later, Values
-from games.results import Result
+from games.results import Result, Role
 from games.torchbearer import checks, ordinary, referee, results, rolling
 from games.torchbearer.conflict import exchange, maneuvers, rulings, scripts, start
 from games.torchbearer.conflict.struggle import Position, Step, Struggle
@@ -162,6 +162,7 @@ def _start(table: Table, values: Values, dice: Dice) -> Table:
     table = table.say(
         f"A conflict begins ({conflict.rules.label.lower()}): {sides}.{stakes}",
         about=[*party.members, *foes.members],
+        role=Role.OPENING,  # news would stand below the dice that it brings
     )
     table = start.tell_disposition(table, conflict)
     conflict = conflict.but(bout=exchange.disposition_bout(table, conflict))

@@ -94,6 +94,7 @@ def _script(table: Table, conflict: Struggle, index: int, by: int | None, *, wai
         hint=" ".join([_SECRET, *arming.unasked(table, conflict, index)]),
         waiting="script three actions" if waits else "",
         primary=waits or index == FOES,
+        follows=index == FOES,
         private=index == PARTY,
     )
 

@@ -21,6 +21,7 @@ from pbp.web.play.forms import PREFIX, MoveForm
 ROOM = 2  # how many tests leave room for the tab that starts another, on a laptop
 SHORT = 20  # characters
 AGAIN = "again"  # the key of a move that repeats the last call
+CALL = "call"
 
 
 @dataclass
@@ -35,6 +36,12 @@ class Tab:
     @property
     def long(self) -> bool:
         return len(self.label) > SHORT
+
+
+def _is_missed(button: Button) -> bool:
+    """A character's move that would be under "More", if a rule did not forbid it for now."""
+    offer = button.move.offer
+    return bool(offer.blocked and offer.by) and not (offer.rare or offer.follows)
 
 
 class Tabs:
@@ -54,9 +61,12 @@ class Tabs:
         self.form = MoveForm(self.move, prefix="attached") if self.move else None
 
     def _following(self) -> str:
-        """A next step for the viewer's own character that nobody waits for, like pooling a card."""
+        """A next step of the viewer's own that nobody waits for, like pooling a card."""
         if self.asks or not self._in_scene:
             return ""
+        for card in self._cards:
+            if (lead := card.buttons.lead) and lead.move.offer.follows:
+                return str(card.row.number)
         owns = self.display.viewer.owns
         moves = (button.move for button in self.display.status_buttons.own if button.leads)
         moves = (move for move in moves if move.offer.follows)
@@ -159,12 +169,11 @@ class Tabs:
 
     @cached_property
     def again(self) -> Button | None:
-        """It stands beside the send button, unless a test or the move itself has been chosen."""
-        if self.card or not self._in_scene or self.choice == rulings.TOKEN:
+        """Beside the send button, but not under another move, whose form it would drop."""
+        if self.card or not self._in_scene or (self.move and self.move.offer.key != CALL):
             return None
         starts = self.display.post_buttons.usual
-        found = next((each for each in starts if each.move.offer.key == AGAIN), None)
-        return found if found and found.move.token != self.choice else None
+        return next((each for each in starts if each.move.offer.key == AGAIN), None)
 
     def _of_test(self, card: Card) -> Tab:
         lead = self._lead(card)
@@ -204,6 +213,7 @@ class Tabs:
             others = [button for button in status.usual if not button.leads]
             more[:0] = [*usual, *map(self._of_button, others)]
             more += [self._of_button(button) for button in starts.tucked]
+            more += [self._of_button(button) for button in status.tucked if _is_missed(button)]
         if self.choice and not any(tab.current for tab in (*before, *after)):
             picked = next((tab for tab in more if tab.current), None)
             if picked is None and self.move:

@@ -146,6 +146,14 @@ def test_the_same_again_rolls_the_npc_afresh_while_it_is_there(t):
     assert fields.prefilled(t.offer(GM, "call-again").fields)["against"] == [""]
 
 
+def test_a_call_is_not_offered_again_in_a_later_phase(t):
+    t.call()
+    t.move(GM, "cancel")
+    for phase in ("camp", "adventure"):
+        t.move(GM, phase)
+        assert not {"again", "call-again"} & {offer.key for offer in t.offers()}
+
+
 def test_a_call_can_be_repeated_with_changes(t):
     t.call(ob=0, plus=1, also=[CY])
     t.move(GM, "call-again", who=BO, also=[])

@@ -26,7 +26,7 @@ def shuffle_things(bench, rng):
     offers = [o for o in bench.offers() if o.key.partition("-")[0] in WEIGHTS]
     offer = rng.choices(offers, [WEIGHTS[o.key.partition("-")[0]] for o in offers])[0]
     answers = random_answers(offer.fields, rng)
-    if answers.get("do") in (["use"], ["refill"]):  # these two are meant to change the count
+    if answers.get("do") in (["use"], ["use-several"], ["eat"], ["refill"]):  # they change counts
         return ""
     bench.play(offer, answers, LoadedDice(0))
     return offer.key.partition("-")[0]

@@ -39,7 +39,7 @@ def test_a_gift_stows_itself_and_is_told_in_one_line(t):
     t.edit(ADA, items=(ROPE, Item(name="Helmet", slot="Head")))
     t.edit(BO, items=(Item(name="Axe", slot="Belt", size=2),))
     handle(t, ADA, "Rope", do=f"give:{BO}")
-    assert t.said() == "Ada gives Rope to Bo."
+    assert t.said() == "Ada gives Rope to Bo, to carry on the torso."
     handle(t, ADA, "Helmet", do=f"give:{BO}")
     assert held(t, ADA) == []
     assert held(t, BO)[1:] == [("Rope (2 slots)", "Torso"), ("Helmet", "Head")]
@@ -65,6 +65,42 @@ def test_using_takes_one_and_moving_takes_all(t):
     assert "Ada uses up Torches ×1, and has 3 left." in t.said()
     with refused("Choose one thing to do"):
         handle(t, ADA, "Torches")
+
+
+def test_several_are_used_up_by_the_number_that_is_shown(t):
+    t.edit(ADA, items=(TORCHES,))
+    assert t.offer(ADA, things.key_of(TORCHES)).fields[0].options[0].label == "All 4"
+    handle(t, ADA, "Torches", do="use-several", count=2)
+    assert held(t, ADA) == [("Torches ×2", "Belt")]
+    handle(t, ADA, "Torches", do="use-several")
+    assert held(t, ADA) == []
+
+
+def test_the_hungry_eat_a_thing_from_the_sheet(t):
+    t.edit(ADA, items=(Item(name="Rations", slot="Belt", count=3), TORCHES))
+    t.afflict(ADA, "Hungry and Thirsty")
+    with refused("choose one of the options"):
+        handle(t, ADA, "Torches", do="eat")
+    handle(t, ADA, "Rations", do="eat")
+    assert (t.sheet(ADA).conditions, held(t, ADA)[0]) == ((), ("Rations ×2", "Belt"))
+    with refused("choose one of the options"):
+        handle(t, ADA, "Rations", do="eat")
+
+
+@pytest.mark.parametrize(
+    ("pack", "count", "line", "stacks"),
+    [
+        ("", 2, "Torches ×2.", [4]),
+        ("", 4, "Torches ×4, to carry on the belt.", [2, 4]),
+        ("Satchel", 4, "Torches ×4.", [2, 4]),
+    ],
+)
+def test_a_line_says_where_a_thing_went_unless_to_a_stack_or_the_pack(t, pack, count, line, stacks):
+    t.edit(ADA, pack=pack, items=(TORCHES.with_count(2),))
+    t.move(GM, "loot", thing_0="Torches", thing_0_count=count)
+    take(t, ADA, "Torches")
+    assert t.said().endswith(f"Ada picks up {line}")
+    assert [item.count for item in t.sheet(ADA).items] == stacks
 
 
 def test_a_form_from_before_a_change_moves_nothing(t):
@@ -116,7 +152,7 @@ def test_the_gm_adds_corrects_and_clears_loot(t):
     assert t.said() == "Added to the pile: Coins ×5 (1D each), Censer (2 slots) and Bones."
     take(t, ADA, "Coins", count=2)
     with refused("only 1 of those"):
-        take(t, ADA, "Censer", count=2)
+        take(t, ADA, "Censer", count=9)
     t.move(GM, pile.key_of(t.table.party.pile[1]), thing_value=3)
     t.move(GM, pile.key_of(t.table.party.pile[2]), thing="")
     assert piled(t) == ["Coins ×3 (1D each)", "Censer (2 slots, 3D)"]
