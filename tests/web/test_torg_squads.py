@@ -61,6 +61,16 @@ def test_a_squads_void_is_told_shortly_and_its_members_are_folded_away(table, lo
     assert "Trooper, one by one" in table.gm.read(f"t/1/move/{table.gm.token('call')}/")
 
 
+def test_in_the_villains_turn_the_reply_box_opens_on_their_undecided_roll(table, loaded_dice):
+    table.gm.move("settings", drama_deck=False)
+    table.gm.move("round", joining=["squad:Trooper"])
+    table.gm.move("initiative", first="villains")
+    loaded_dice(2, 3, 4)
+    table.gm.move("call", **SQUAD)
+    assert "hold" not in [move.offer.key for move in table.player1.moves()]
+    assert "Post and all stand" in table.gm.read()
+
+
 def test_an_undo_that_game_time_prevents_says_so(table):
     table.gm.move("settings", drama_deck=False)
     table.gm.move("round", joining=["squad:Trooper"])

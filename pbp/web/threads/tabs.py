@@ -52,13 +52,17 @@ class Tabs:
         several = display.viewer.gm and sum(card.mine for card in self._cards) > 1
         starts = display.moves(core.Place.POST) if several else ()
         self._all = rulings.on_all(display.scene, display.viewer, starts) if several else None
-        if choice is None and self._all:
+        # A turn's prompt comes after the one step that is open in it.
+        if choice is None and self._all and self._steps_awaited() != 1:
             choice = rulings.TOKEN
         elif choice is None:
             choice = next((str(card.row.number) for card in self._cards if card.mine), "")
             choice = choice or self._following()
         self.card, self.move = self._find(choice)
         self.form = MoveForm(self.move, prefix="attached") if self.move else None
+
+    def _steps_awaited(self) -> int:
+        return sum(card.mine and not self._forgone(card) for card in self._cards)
 
     def _following(self) -> str:
         """A next step of the viewer's own that nobody waits for, like pooling a card."""
