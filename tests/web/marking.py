@@ -141,8 +141,10 @@ class Marked:
         gm, campaign = self.gm, self.table.campaign
         game, rows = campaign.rulebook, campaign.characters
         sheet = game.quick_npc(2)
-        made = npcs.add_npcs(gm.by, self.mark("squad"), sheet, 2, squad=game.has_squads)
-        self.member = made.result
+        made = npcs.add_npcs(gm.by, self.mark("squad"), sheet, 3, squad=game.has_squads)
+        self.members = [int(made.result), int(made.result) + 2]
+        if game.has_squads:  # the last is cut
+            npcs.resize_squad(gm.by, rows.get(number=self.members[0]), 2)
         gone = npcs.add_npcs(gm.by, self.mark("retired"), sheet).result
         npcs.set_npcs_standing(gm.by, [int(gone)], retired=True)
         library.keep(gm.viewer, rows.get(number=FOE), self.mark("kept"))

@@ -70,7 +70,7 @@ def addresses(marked):
     story = "story/?threads=1&threads=2&threads=3&mechanics=on&ooc=on&secrets=on&format="
     more = ["t/1/poll/?after=", "t/1/poll/?append=1", "t/1/poll/?through=1&end=1"]
     more += ["characters/new/steps/unfinished/"]
-    more += [f"characters/{marked.member}/"]
+    more += [f"characters/{number}/" for number in marked.members]
     more += ["search/?q=needle", story + "html", story + "epub"]
     more += [f"t/1/side/?side={pane}" for pane in ("gm", 1, 3)]
     yield from map(table.url, more)
