@@ -38,6 +38,8 @@ def _read(storage: Storage, path: str) -> str:
 def _joined(paths: Sources) -> dict[str, str]:
     """Our styles and scripts, as they are to be sent but for minifying."""
     ours = {n: _read(*paths[n]) for n in paths if re.fullmatch(r"css/.+\.css|js/.+\.js", n)}
+    if not ours:
+        return {}
     scripts = script_joining.join(ENTRIES, lambda name: ours[f"js/{name}"])
     return {
         **ours,

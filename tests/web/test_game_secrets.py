@@ -16,7 +16,7 @@ from tests.web.hunting import addresses, read
 # Keys, hashes, signatures, tokens and times.
 BY_CHANCE = re.compile(
     r':\w{6}:[\w-]{43}|[0-9a-f]{12,}|csrfmiddlewaretoken" value="\w+"'
-    r"|\d{10}\.\d{6}|\d\d:\d\d(:[\d.]+)?"
+    r"|\d{10}\.\d{6}|([A-Z][a-z]{2} )?\d\d:\d\d(:[\d.]+)?"  # a day's name, after midnight
 )
 
 

@@ -164,7 +164,8 @@ def test_every_link_that_changes_a_sheet_opens_a_form(new_table):
     for each in (table, other):
         for who in (BRISA, DUKE):
             links = re.findall(
-                r'class="changes" href="([^"]+)"', each.gm.read(f"characters/{who}/")
+                r'id="change-[^"]+" class="[^"]+" href="([^"]+)"',
+                each.gm.read(f"characters/{who}/"),
             )
             assert links and all(each.gm.get(link).status_code == 200 for link in links)
 

@@ -68,7 +68,7 @@ def test_in_the_villains_turn_the_reply_box_opens_on_their_undecided_roll(table,
     loaded_dice(2, 3, 4)
     table.gm.move("call", **SQUAD)
     assert "hold" not in [move.offer.key for move in table.player1.moves()]
-    assert "Post and all stand" in table.gm.read()
+    assert "Post and let all stand" in table.gm.read()
 
 
 def test_an_undo_that_game_time_prevents_says_so(table):

@@ -228,7 +228,7 @@ class Volley(Procedure):
     def _spend_offers(self, table: Torg) -> Iterator[Offer]:
         yield Offer(
             "stand",
-            "All stand",
+            "Let all stand",
             lambda values, dice: table.with_procedure(self.but(step="foil")),
             hint="Keep every total as it is.",
             waiting="stand, or add to the rolls",
