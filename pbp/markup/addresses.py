@@ -8,17 +8,17 @@ from pbp.markup.scripts import DIRECTION_MARKS, PUNCTUATION, UNSPACED
 def _run(without: str = "") -> str:
     """Characters of an address, with brackets only in pairs."""
     sign = rf"[^\s()<>\[\]\ufffc{without}]"
-    return rf"(?:{sign}|\({sign}*+\))"
+    return rf"(?>{sign}|\({sign}*+\))"
 
 
 ADDRESS = _run() + "++"
-MAIL = r"[\w.+'-]++@[\w-]++(?:\.[\w-]++)++"
+MAIL = r"[\w.+'-]++@[\w-]++(?>\.[\w-]++)++"
 _STOPS = PUNCTUATION + DIRECTION_MARKS
 # A word with no space before it is part of the address after a "/", but not after a Latin letter.
 BARE = re.compile(
     rf"<(?P<enclosed>(?:https?://|mailto:){ADDRESS}|{MAIL})>"
-    rf"|(?:https?://|www\.)(?=[^\s.])(?:(?!\|\|){_run(_STOPS + UNSPACED)})*+"
-    rf"(?:(?:(?<![a-z\d])|(?<=\d)(?=[\u3400-\u9fff]))(?:(?!\|\|){_run(_STOPS)})++)?",
+    rf"|(?:https?://|www\.)(?=[^\s.])(?>(?!\|\|){_run(_STOPS + UNSPACED)})*+"
+    rf"(?:(?:(?<![a-z\d])|(?<=\d)(?=[\u3400-\u9fff]))(?>(?!\|\|){_run(_STOPS)})++)?",
     re.I,
 )
 _ALLOWED = re.compile(r"(?:https?://[^\s/]|mailto:\S|/(?![/\\]))\S*+", re.I)

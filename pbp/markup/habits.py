@@ -4,7 +4,7 @@ import re
 
 from pbp.markup.scripts import DIRECTION_MARKS
 
-_BLANK_LINE = re.compile(r"^[\s\u200b](?<!\n)(?:[^\S\n]|\u200b)*+$", re.M)
+_BLANK_LINE = re.compile(r"^[\s\u200b](?<!\n)(?>[^\S\n]|\u200b)*+$", re.M)
 _UNBROKEN = re.compile(r"(?<![^ \n])[^ \n]{30,}+")
 _ODD_MARKER = re.compile(
     rf"^[{DIRECTION_MARKS}]*+([ \t]*+(?:[-+*>]|\d{{1,9}}[.)]|#{{1,6}}))[ \xa0\u3000]", re.M
@@ -12,11 +12,11 @@ _ODD_MARKER = re.compile(
 # Markdown would make an empty list, heading or quote of these, or a table of the face ":-|", and
 # "42.", ">_<" or the noughts of "007." would be lost.
 _LONE_MARKER = re.compile(
-    r"^([ \t]*+(?:> ++)*+(?:\d{1,9}(?=[.)] *+$)|0\d{1,8}(?=[.)]))?)"
+    r"^([ \t]*+(?>> ++)*+(?:\d{1,9}(?=[.)] *+$)|0\d{1,8}(?=[.)]))?)"
     r"(?=(?<=\d)[.)]|(?:[-+*]|#{1,6}|:-\||\|-:) *+$|>[_.!]<|>:[()])",
     re.M,
 )
-_SMALL = re.compile(r"^([ \t]*+(?:(?:>|[-+*]|\d{1,9}[.)]) ++){0,20}+)-# ++(\S.*+)", re.M)
+_SMALL = re.compile(r"^([ \t]*+(?>(?:>|[-+*]|\d{1,9}[.)]) ++){0,20}+)-# ++(\S.*+)", re.M)
 _QUOTE_TO_THE_END = re.compile(r"^ *+>>> (?!.*+\n *+>)", re.M)
 
 

@@ -14,7 +14,7 @@ MAX_LABEL = 200
 MAX_CELLS = 5_000  # larger tables are shown as typed
 MAX_HTML = 3_000_000  # open tags repeat in each paragraph, so a short post could give a huge page
 
-_LIST_MARKERS = re.compile(r"(?:^|(?<=[\](]))(?:[ \t>]*+(?:[-+*]|\d++[.)])[ \t])++", re.M)
+_LIST_MARKERS = re.compile(r"(?:^|(?<=[\](]))(?>[ \t>]*+(?:[-+*]|\d++[.)])[ \t])++", re.M)
 
 
 def refuse(message: str) -> Refusal:

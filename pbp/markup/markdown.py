@@ -17,10 +17,10 @@ from pbp.markup.scripts import SPACED_LETTER
 SLOT = "\ufffc"  # stands each side of a number, where the outline took something out
 
 _PLAIN = re.compile(
-    rf"(?:[^\n\\*_~\[!<|hHwW]++|(?<={SPACED_LETTER})[hHwW]|(?!(?i:https?://|www\.))[hHwW])++"
+    rf"(?>[^\n\\*_~\[!<|hHwW]++|(?<={SPACED_LETTER})[hHwW]|(?!(?i:https?://|www\.))[hHwW])++"
 )
 _LINK = re.compile(
-    r"(?P<image>!)?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]"
+    r"(?P<image>!)?\[(?P<label>(?>[^\[\]]|\[[^\[\]]*+\])*+)\]"
     rf"(?:\( *+<?(?P<address>{ADDRESS})>?(?: ++\"(?P<title>[^\"\n\ufffc]*+)\")? *+\)"
     r"|\[(?P<reference>[^\[\]]*+)\])?"
 )

@@ -37,7 +37,7 @@ _ROLL_BODY = re.compile(r"([^\[]*+)\[\s*+/\s*+(?:roll|dice)\s*+\]", re.I)
 _LINK_ADDRESS = re.compile(r"\((?:https?://|/)", re.I)
 _LINE_PREFIX = re.compile(r"(?:[ \t>]|[-+*] |\d{1,9}[.)] ){0,80}")
 _ENDS_A_WORD = re.compile(r"(?<=[\w.:<=>-])")  # as the > of "<sighs>!" does
-_FOLD_ENDS_SOON = re.compile(r"(?:[^\n>!\[]|!(?!<))*+!<(?![a-z])", re.I)
+_FOLD_ENDS_SOON = re.compile(r"(?>[^\n>!\[]|!(?!<))*+!<(?![a-z])", re.I)
 _BEFORE_NO_TEXT = re.compile(r"[^\S\n]|[.,;:!?)’”]|\Z")
 _FIRST_PART = re.compile(r"\s*+\[\s*+(?:\*|li\b|t[rdh]\b)", re.I)
 _CLOSER = re.compile(r"\[\s*+/\s*+(\w++)\s*+\]")

@@ -17,7 +17,7 @@ _EMPTIED = re.compile(
     rf"|\[{GAP}\]\([^\s()]*+\)",
     re.I,
 )
-_EMPTY_LINE = re.compile(rf"(?:[\s>#|{GAP}]|[-+*]#?\s|\d++[.)]\s)*+")
+_EMPTY_LINE = re.compile(rf"(?>[\s>#|{GAP}]|[-+*]#?\s|\d++[.)]\s)*+")
 _NUMBERED = re.compile(r"([ \t>]*+)(\d{1,9})(?=[.)]\s)")
 _IN_LINE = re.compile(
     rf"^{GAP}[ \t]*+|[ \t]?{GAP}(?:[ \t]*+$|(?=[ \t.,;:!?)…”]|[*_~]++(?!\w)))|{GAP}"

@@ -23,7 +23,7 @@ from pbp.markup.tree import BARE, BREAK, PARAGRAPH, SPACE, Block, Box, Element, 
 
 _NESTS = {"blockquote", "ul", "ol"}
 _AT = re.compile(rf"(?<!{SPACED_LETTER})(?<!@)@(?=\w)")
-_ONLY_SLOTS = re.compile(rf"(?:{SLOT}\d++{SLOT})*+")
+_ONLY_SLOTS = re.compile(rf"(?>{SLOT}\d++{SLOT})*+")
 _IN_LINE = {"ooc": tree.ASIDE, ASIDE: tree.ASIDE, "ispoiler": tree.SPOILER}
 
 

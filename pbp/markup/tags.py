@@ -32,7 +32,7 @@ TAG = re.compile(PATTERN)
 # A title or a label may hold brackets of its own, in pairs.
 TITLED = re.compile(
     r"\[\s*+(?P<closing>)(?P<name>quote|spoiler|roll|dice)"
-    r"(?P<rest>(?: ++secret)?\s*+=(?:[^\[\]\n]|\[[^\[\]=/\n]*+\])*+)\]",
+    r"(?P<rest>(?: ++secret)?\s*+=(?>[^\[\]\n]|\[[^\[\]=/\n]*+\])*+)\]",
     re.I,
 )
 _HEAD = re.compile(r"[\[［][^\[\]［］\n=＝]{1,40}+[\]］=＝]")

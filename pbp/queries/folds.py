@@ -22,7 +22,7 @@ from pbp.threads.models import page_of
 _RULES = (Role.OPENING, Role.CLOSING)
 _LEAD_IN = re.compile(r": |\.?\n|\.$")
 _TAG_AFTER_WORDS = re.compile(r'(?<=[.!?…”"] )<span(?= class="roll-tag">[^<]*</span></p>)')
-_TAGS_ALONE = re.compile(r'<p(?=[^>]*>(?:<span class="roll-tag">[^<]*</span>|<br>|\s)++</p>)')
+_TAGS_ALONE = re.compile(r'<p(?=[^>]*>(?><span class="roll-tag">[^<]*</span>|<br>|\s)++</p>)')
 
 
 def _with(post: Shown, *roles: Role) -> list[Said]:

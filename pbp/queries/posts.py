@@ -25,7 +25,7 @@ from pbp.rolls.models import Entry
 from pbp.threads.models import PAGE, Bookmark, Part, Post, Thread
 from pbp.writing.sizes import sized
 
-_ASIDE = re.compile(r'(?:(?:<p>)?<(span|div) class="ooc">(?:(?!</\1>).)*+</\1>(?:</p>)?)++', re.S)
+_ASIDE = re.compile(r'(?>(?:<p>)?<(span|div) class="ooc">(?>(?!</\1>).)*+</\1>(?:</p>)?)++', re.S)
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,8 +35,8 @@ _TYPED_TERM = re.compile(r'["“”„«»「『]([^"“”„«»」』]*)["“
 def _any_word() -> re.Pattern[str]:
     signs = map(chr, range(0x300, 0x1F000))
     mark = f"[{''.join(sign for sign in signs if unicodedata.category(sign)[0] == 'M')}]"
-    letter, marks = rf"[^\W_{UNSPACED}]", rf"(?:(?![\x00-\u02ff]){mark})"
-    return re.compile(rf"(?:{letter}++{marks}*+)++|[^\W_]{marks}*+")
+    letter, marks = rf"[^\W_{UNSPACED}]", rf"(?>(?![\x00-\u02ff]){mark})"
+    return re.compile(rf"(?>{letter}++{marks}*+)++|[^\W_]{marks}*+")
 
 
 def word_in(text: str) -> re.Pattern[str]:
