@@ -5,7 +5,8 @@ from copy import deepcopy
 
 from django.apps import apps
 from django.conf import settings
-from django.db import transaction
+from django.core.management.color import no_style
+from django.db import connection, transaction
 
 from pbp.accounts.models import User
 from tests.table import Table
@@ -30,7 +31,11 @@ def new_table(game="dare", slug="barrow", **details):
         ]
         _made[key] = time.monotonic() + KEPT, deepcopy(table), rows
         return table
-    with transaction.atomic():
-        for some in filter(None, rows):
-            type(some[0])._base_manager.bulk_create(some, ignore_conflicts=True)
+    filled = {type(some[0]): some for some in rows if some}
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model, some in filled.items():
+            model._base_manager.bulk_create(some, ignore_conflicts=True)
+        # PostgreSQL's sequences outlive a test, and new rows must follow these as if just played.
+        for statement in connection.ops.sequence_reset_sql(no_style(), filled):
+            cursor.execute(statement)
     return deepcopy(table)
