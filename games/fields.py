@@ -241,6 +241,11 @@ class Returned(dict[str, list[str]]):
         self.shown = shown
 
 
+def returned(layout: Layout, answers: Answers) -> Returned:
+    """These answers, as a form that has just been drawn would send them."""
+    return Returned({name: list(answer) for name, answer in answers.items()}, prefilled(layout))
+
+
 def same(first: Sequence[str], second: Sequence[str]) -> bool:
     """Whether two answers to a field differ only in spacing, or in the order of their ticks."""
     return sorted(filter(None, map(tidy, first))) == sorted(filter(None, map(tidy, second)))
@@ -285,6 +290,7 @@ class Values:
 
     values: Mapping[str, Value]
     narrated: bool = False  # the move came with prose
+    stepwise: bool = False  # no form sent it, and its sender will make the GM's routine moves too
 
     def __contains__(self, name: str) -> bool:
         return name in self.values

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from games import fields
 from games.core import AnyTable, Dice, Offer
 from games.refusal import Refusal
@@ -10,7 +12,10 @@ from games.refusal import Refusal
 def play(offer: Offer, answers: fields.Answers, dice: Dice, *, narrated: bool = False) -> AnyTable:
     if offer.blocked:
         raise Refusal(offer.blocked)
-    return settle(offer.run(fields.read(offer.fields, answers, narrated=narrated), dice))
+    values = fields.read(offer.fields, answers, narrated=narrated)
+    # A program written for release 0.1 sends bare answers, and then the steps that it knows.
+    values = replace(values, stepwise=not isinstance(answers, fields.Returned))
+    return settle(offer.run(values, dice))
 
 
 def settle(table: AnyTable) -> AnyTable:

@@ -24,7 +24,8 @@ class Person(Player):
 
     def __init__(self, table, name):
         user = User.objects.filter(username=name).first()
-        super().__init__(table.slug, user or User.objects.create_user(name, password=PASSWORD))
+        user = user or User.objects.create_user(name, password=PASSWORD)
+        super().__init__(table.slug, user, stepwise=False)
         self.table, self.name = table, name
 
     @cached_property

@@ -179,7 +179,8 @@ def read(table: Table, values: Values) -> list[Bout]:
             bouts.append(Bout(attempts=(Attempt(who=who, terms=terms),)))
             continue
         ours = Attempt(who=who, terms=terms.but(hidden=False))
-        unattended = table.characters[against].npc and not values.flag("later")
+        later = values.flag(_LATER.name) or values.stepwise
+        unattended = table.characters[against].npc and not later
         theirs = _read_theirs(table, against, terms, values, unattended=unattended)
         bouts.append(Bout(attempts=(ours, Attempt(who=against, terms=theirs)), versus=True))
     return bouts

@@ -96,6 +96,7 @@ def _strike(table: Torg, who: Someone, values: Values, dice: Dice) -> Torg:
     if not is_known(table, who.id):  # a pending blow would show the players the name
         return harm.inflict(tell(table, who.id, text, role=Role.STEP), who.id, Hit(effects=effects))
     blow = Blow(id=table.next_id, victim=who.id, effects=effects, source=source, working=working)
+    blow = blow.but(forced=values.stepwise)
     return table.with_procedure(blow).say(text, about=[who.id], role=Role.STEP)
 
 

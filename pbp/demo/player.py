@@ -24,12 +24,17 @@ MOST_TAKES = 2000
 
 
 class Player:
-    """Every property reads the database afresh."""
+    """Every property reads the database afresh. `stepwise` is as in `fields.Values`."""
 
     def __init__(
-        self, slug: str, user: User, clock: Callable[[], datetime | None] = lambda: None
+        self,
+        slug: str,
+        user: User,
+        clock: Callable[[], datetime | None] = lambda: None,
+        *,
+        stepwise: bool = True,
     ) -> None:
-        self.slug, self.user, self.clock = slug, user, clock
+        self.slug, self.user, self.clock, self.stepwise = slug, user, clock, stepwise
 
     @property
     def seat(self) -> Seat:
@@ -102,6 +107,8 @@ class Player:
         """
         move = self.find(key, thread, about=about, actor=actor)
         answers = fields.filled(move.offer.fields, values)
+        if not self.stepwise:
+            answers = fields.returned(move.offer.fields, answers)
         prose, by = posting.read_prose(self.viewer, text), self.by
         for _ in range(MOST_TAKES):
             with transaction.atomic():

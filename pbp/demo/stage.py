@@ -28,8 +28,8 @@ class Stage:
             users["gm"], name=name, game=game, slug=game, pitch=pitch, at=self._time
         )
         self.game = campaign.rulebook
-        self.gm = Player(game, users["gm"], self.tick)
-        self.players = [Player(game, users[f"player{n}"], self.tick) for n in (1, 2, 3)]
+        names = ("gm", "player1", "player2", "player3")
+        self.gm, *self.players = (Player(game, users[n], self.tick, stepwise=False) for n in names)
         invitations.invite(Submission(campaign, self.gm.seat), Seat.Role.PLAYER, 1)
         invite = campaign.invites.get()
         for player in self.players:

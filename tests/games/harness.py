@@ -102,6 +102,8 @@ def check_results(procedure, table):
 class Bench:
     """A table that remembers what was said and rolled, and goes through JSON after each move."""
 
+    stepwise = False
+
     def __init__(self, game, **settings):
         self.game = game
         self.table = Table(
@@ -160,6 +162,8 @@ class Bench:
             self.recording.note(kind, **details)
 
     def _play(self, offer, answers, loaded, narrated=True):
+        if not self.stepwise:
+            answers = fields.returned(offer.fields, answers)
         try:
             table = moves.play(offer, answers, loaded, narrated=narrated)
         except Refusal:

@@ -168,7 +168,7 @@ def _start(table: Table, values: Values, dice: Dice) -> Table:
     conflict = conflict.but(bout=exchange.disposition_bout(table, conflict))
     table = exchange.without_the_fallen(table.with_procedure(conflict), conflict)
     for side in conflict.now(table).sides(table):
-        if side.npc and not cannot_act(side.who):
+        if side.npc and not (cannot_act(side.who) or values.stepwise):
             return rolling.roll_unattended(side, dice)
     return table
 

@@ -37,6 +37,7 @@ class Terms(Frozen):
     stymied: bool = False
     unaware: tuple[int, ...] = ()
     forced: bool = False  # keep the players guessing: the GM is asked even with no choice to make
+    stepwise: bool = False  # as `Values.stepwise`
     others: tuple[int, ...] = ()  # further targets of the one roll
     penalty: int = 0  # for having them
     purpose: str = ""  # in a dramatic task: "for step A"
@@ -172,7 +173,7 @@ class Attempt(Procedure):
     @property
     def routine(self) -> bool:
         """One of a round's attempts on a defence, whose failure needs no word from the GM."""
-        return self.stance.in_round and self.terms.difficulty is None
+        return self.stance.in_round and self.terms.difficulty is None and not self.terms.stepwise
 
     @property
     def live(self) -> bool:

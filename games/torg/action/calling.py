@@ -85,6 +85,10 @@ def _assignments(table: Torg) -> Iterator[Field]:
         yield terms.someone(f"{ASSIGNED}{npc.id}", npc.name, [_IN_TURN, *foes])
 
 
+def _later(values: Values) -> bool:
+    return values.flag(_LATER.name) or values.stepwise
+
+
 def is_many(values: Values) -> bool:
     """A squad shares its targets out even when only one member is left."""
     chosen = {values.text("who"), *values.many("also")} - {""}
@@ -121,7 +125,8 @@ def _terms(table: Torg, values: Values, who: int | None, targets: list[int]) -> 
         raise Refusal("Name a skill, or give an NPC a target for its weapon.", "skill")
     own: dict[str, Value] = {"who": who, "skill": skill, "target": None}
     own["others"] = tuple(map(str, targets))
-    return terms.read(table, replace(values, values={**values.values, **own}))
+    asked = terms.read(table, replace(values, values={**values.values, **own}))
+    return asked.but(stepwise=values.stepwise)
 
 
 def plan(table: Torg, values: Values) -> Plan:
@@ -138,7 +143,7 @@ def plan(table: Torg, values: Values) -> Plan:
     if many and not all(is_npc(table, who) for who in actors):
         raise Refusal("Only NPCs act together. Call on a hero separately.", "also")
     _refuse_idle_weapon(table, values, actors)
-    if not (many or (actors and is_npc(table, actors[0]) and not values.flag("later"))):
+    if not (many or (actors and is_npc(table, actors[0]) and not _later(values))):
         return Plan([_alone(table, values, next(iter(actors), None), targets)], [], [])
     able = [who for who in actors if not cannot_act(table, who)]
     if not able:
@@ -216,7 +221,7 @@ def call(table: Torg, values: Values, dice: Dice) -> Torg:
 
 def _put_off(table: Torg, actions: Sequence[Attempt], values: Values) -> bool:
     asks = values.flag("invite") and any(turn.undecided(table, each) for each in actions)
-    return asks or values.flag("later")
+    return asks or _later(values)
 
 
 def _call_many(table: Torg, made: Plan, values: Values, dice: Dice) -> Torg:

@@ -90,6 +90,7 @@ def _proposed(table: Torg, who: Someone, values: Values) -> Action:
         stakes=values.text("stakes"),
         modifier=values.number("modifier"),
         weapon=values.text("weapon"),
+        stepwise=values.stepwise,
     )
     proposal = terms.aimed(proposal, values)
     proposal = proposal.but(defence=DEFENDED_BY.get(skill, "") if proposal.targets else "")

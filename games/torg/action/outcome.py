@@ -117,6 +117,6 @@ def _strike(table: Torg, action: Attempt) -> tuple[Torg, int | None]:
         attacker=action.actor,
         working=" ".join(filter(None, parts)),
         entries=tuple(rolled.entry for rolled in action.rolls),
-        forced=terms.forced,
+        forced=terms.forced or terms.stepwise,
     )
     return table.with_procedure(blow), blow.id

@@ -163,9 +163,9 @@ def _twist(table: Torg, action: Attempt, sequel: Layout, values: Values, dice: D
     table = outcome.finish(table.say(because("A twist", twist)), action, "failure")
     if not follows:
         return table
-    called = action.sequel(table, terms.read(table, values))
+    called = action.sequel(table, terms.read(table, values).but(stepwise=values.stepwise))
     table, who = terms.call(table, called, values), called.terms.who
-    if who is None or not is_npc(table, who) or values.flag("invite"):
+    if who is None or not is_npc(table, who) or values.flag("invite") or values.stepwise:
         return table
     unable = cannot_roll(table, who, defending=called.terms.defending)
     return table if unable else roll(table, called, dice)

@@ -96,7 +96,8 @@ def has_choice(table: Torg, action: Attempt) -> bool:
     # A step of a task gains nothing by a wider margin.
     enough = bool(action.terms.purpose) and action.margin is not None and action.margin >= 0
     if who.npc:
-        might = action.keeps_guessing(table) or not (enough or cannot_spend(table, who.id))
+        asked = action.keeps_guessing(table) or action.terms.stepwise
+        might = asked or not (enough or cannot_spend(table, who.id))
         return might and not action.possibility_spent
     if enough and not action.hides_difficulty(table):
         return False
@@ -186,8 +187,8 @@ def defend_offer(table: Torg, attack: Attempt, who: int, *, primary: bool) -> It
     terms, held = attack.terms, table.party.defences.get(who)
     if who in terms.unaware or (held and held.skill == terms.defence):
         return
-    guard = defence_terms(table, who, terms.defence, terms.who).but(forced=terms.forced)
-    defence = attack.sequel(table, guard)
+    guard = defence_terms(table, who, terms.defence, terms.who)
+    defence = attack.sequel(table, guard.but(forced=terms.forced, stepwise=terms.stepwise))
     yield Offer(
         "defend",
         f"Defend actively with {terms.defence}",

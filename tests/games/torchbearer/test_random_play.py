@@ -151,10 +151,11 @@ def check(bench):
             assert set(team.gone) == {m for m in team.members if not table.characters[m].present}
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(9))
 def test_random_play_keeps_every_limit(seed):
     rng = random.Random(seed)
     bench, made = seated(rng), set()
+    bench.stepwise = seed == 8
     for _ in range(250):
         made.add(step(bench, rng))
         check(bench)

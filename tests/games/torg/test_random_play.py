@@ -107,11 +107,12 @@ def check_hands(scene, old):
             assert scene.offer(who.id, "discard").waiting
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(9))
 def test_no_negative_pool_no_card_lost_or_doubled_and_no_action_stuck(seed):
     """The bench itself fails any move that leaves a procedure with nobody to move it."""
     rng = random.Random(seed)
     scene = Scene(**(BY_THE_BOOK if seed % 2 else {}), allowance=3 + seed)
+    scene.stepwise = seed == 8
     scene.seat("Pilot", GAME.pregens[2].sheet.but(possibilities=2))
     if seed % 4 < 2:  # a small deck runs out, and has more of the rare cards
         recipe = dict.fromkeys(KINDS, 1)
