@@ -1,6 +1,18 @@
 """What a roller may bring to a roll: the form, and paying for what was chosen."""
 
-from games.fields import Choice, Field, Flag, Group, Layout, Number, Option, Text, Values, fold
+from games.fields import (
+    Choice,
+    Field,
+    Flag,
+    Group,
+    Later,
+    Layout,
+    Number,
+    Option,
+    Text,
+    Values,
+    fold,
+)
 from games.refusal import Refusal
 from games.results import Role
 from games.torchbearer import casting, checks, lifestyle, recovery, traits, treasure
@@ -16,8 +28,10 @@ MOST_PERSONA = 3
 
 def fields(side: Side) -> Layout:
     """With no skill named yet, it asks all that any skill might need."""
-    if side.npc:
-        return ()
+    return () if side.npc else Later(lambda: _fields(side))
+
+
+def _fields(side: Side) -> Layout:
     sheet, terms, meant = side.who.sheet, side.attempt.terms, side.attempt.meant
     uses = [Use.FOR, Use.AGAINST, *([Use.OPPONENT] if side.bout.versus else [])]
     options = [traits.option(side, trait, use) for use in uses for trait in sheet.traits]
