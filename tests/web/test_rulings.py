@@ -159,3 +159,25 @@ def test_one_ruling_may_roll_and_two_are_refused_before_any_die(stepping_in):
     form.again(refused).pressing("send").send({"f-t1": ""})
     assert (len(table.rolls()), stories(table)) == (1, [STORY])
     assert [post.speaker for post in table.posts() if post.proxy] == ["Zoë O’Hara"]
+
+
+def test_an_npc_whom_a_twist_opposes_rolls_with_the_player_as_from_its_own_tab(delve):
+    sheets.make_npc(delve.gm.by, "Eel", delve.campaign.rulebook.quick_npc(3))
+    versus = {"f-t1-twist-0-0-skill": "Health", "f-t1-twist-0-0-against": "3"}
+    assert both(delve).send(versus).status_code == 302
+    delve.player1.move("roll")
+    labels = [each["label"] for each in delve.rolls()[-1]["rolls"]]
+    assert labels == ["Brisa: Health", "Eel: Health"]
+
+
+def test_an_ord_whom_a_twist_calls_rolls_and_stands_as_from_its_own_tab(new_table):
+    table = new_table("torg")
+    sheets.make_npc(table.gm.by, "Thug", table.campaign.rulebook.quick_npc(9))
+    for who, player in [(BRISA, table.player1), (ZOE, table.player2)]:
+        table.gm.move("call", who=who, skill="find", difficulty=99)
+        player.move("roll")
+        player.move("stand")
+    call = {"who": "3", "skill": "find", "difficulty": "99"}
+    sent = {f"f-t1-twist-0-0-{name}": answer for name, answer in call.items()}
+    assert table.gm.form().pressing("send").send({"f-t1": "1.twist.0.0", **sent}).status_code == 302
+    assert (len(table.rolls()), [row.number for row in table.open_tests()]) == (3, [2])

@@ -13,7 +13,6 @@ from games.torg.action import last_call, rolling, terms, turn, volley
 from games.torg.action.attempt import Attempt, Terms
 from games.torg.action.procedure import Action
 from games.torg.table import (
-    Someone,
     Torg,
     actions_left,
     cannot_act,
@@ -112,15 +111,8 @@ def _targets(table: Torg, values: Values, actors: list[int]) -> list[int]:
     return list(dict.fromkeys(found))
 
 
-def _usual_skill(who: Someone, weapon: str) -> str:
-    arms = sorted(who.sheet.weapons, key=lambda arm: arm.name != weapon)
-    return next((arm.skill for arm in arms if arm.skill), "unarmed combat")
-
-
 def _terms(table: Torg, values: Values, who: int | None, targets: list[int]) -> Terms:
-    skill = values.text("skill")
-    if not skill and who is not None and is_npc(table, who) and targets:
-        skill = _usual_skill(table.characters[who], values.text("weapon"))
+    skill = terms.skill_meant(table, values, who, aimed=bool(targets))
     if not skill:
         raise Refusal("Name a skill, or give an NPC a target for its weapon.", "skill")
     own: dict[str, Value] = {"who": who, "skill": skill, "target": None}

@@ -1,6 +1,7 @@
 """What the GM can do to an open action."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from games.core import Dice, Offer
@@ -155,7 +156,9 @@ def _touched(layout: Layout, values: Values) -> bool:
 
 
 def _twist(table: Torg, action: Attempt, sequel: Layout, values: Values, dice: Dice) -> Torg:
-    twist, follows = values.text("twist"), bool(values.text("skill"))
+    aimed = bool(values.text("target") or values.many("others"))
+    skill = terms.skill_meant(table, values, values.maybe_number("who"), aimed=aimed)
+    twist, follows = values.text("twist"), bool(skill)
     if not (twist or follows or values.narrated):
         raise Refusal("Say what the twist is.", "twist")
     if not follows and _touched(sequel, values):
@@ -163,6 +166,7 @@ def _twist(table: Torg, action: Attempt, sequel: Layout, values: Values, dice: D
     table = outcome.finish(table.say(because("A twist", twist)), action, "failure")
     if not follows:
         return table
+    values = replace(values, values={**values.values, "skill": skill})
     called = action.sequel(table, terms.read(table, values).but(stepwise=values.stepwise))
     table, who = terms.call(table, called, values), called.terms.who
     if who is None or not is_npc(table, who) or values.flag("invite") or values.stepwise:

@@ -153,6 +153,15 @@ def _everyone(table: Torg, terms: Terms) -> list[Option]:
     return people(sorted(found, key=lambda who: who.npc))
 
 
+def skill_meant(table: Torg, values: Values, who: int | None, *, aimed: bool) -> str:
+    """The one named, or else for an NPC with a target, its weapon's."""
+    skill = values.text("skill")
+    if skill or who is None or not (aimed and is_npc(table, who)):
+        return skill
+    arms = sorted(table.sheet(who).weapons, key=lambda arm: arm.name != values.text("weapon"))
+    return next((arm.skill for arm in arms if arm.skill), "unarmed combat")
+
+
 def aimed(terms: Terms, values: Values) -> Terms:
     """With the targets that a form names, each once."""
     chosen = (values.maybe_number("target"), *map(int, values.many("others")))

@@ -85,7 +85,7 @@ def _make(act: Act, thread: Thread, ruling: _Ruling, *, narrated: bool, dice: bo
     # An untouched number follows what earlier rulings did. A choice stays as the GM saw it.
     moved = fields.outdated(move.offer.fields, ruling.answers)
     following = [each for each in moved if isinstance(each, fields.Number | fields.Text)]
-    answers = {**ruling.answers, **fields.prefilled(following)}
+    answers = fields.returned(move.offer.fields, {**ruling.answers, **fields.prefilled(following)})
     try:
         moves.play(move.offer, answers, _NoDice(), narrated=narrated)
     except _WouldRoll:

@@ -50,6 +50,12 @@ def test_the_gm_is_asked_for_a_stormer_or_to_keep_the_players_guessing(who, tick
     assert scene.offer(who, "stand").waiting
 
 
+def test_an_npc_whom_a_twist_gives_a_target_needs_no_skill_named(scene):
+    scene.act(2, difficulty=30)
+    scene.move(GM, "twist", who=DUKE, target=SNIPER, faces=[HIT])
+    assert (scene.procedure.terms.skill, len(scene.procedure.rolls)) == ("fire combat", 1)
+
+
 def test_an_npc_called_by_a_twist_rolls_with_it(scene):
     scene.act(MISS, difficulty=12)
     scene.move(GM, "twist", who=THUG, skill="trick", target=SNIPER, faces=[HIT])
