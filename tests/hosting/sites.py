@@ -14,6 +14,8 @@ from urllib.parse import urlsplit
 
 import requests
 
+from tests.hosting import memory as memories
+
 ROOT = Path(__file__).parents[2]
 POSTGRES = os.environ.get("DATABASE_URL", "").startswith("postgres")
 PATIENCE = 180  # seconds; only a hang takes this long
@@ -56,11 +58,23 @@ class Site:
         if self.database:
             _administer(f"DROP DATABASE {self.database} WITH (FORCE)")
 
-    def start(self, *args, module="pbp", out=subprocess.PIPE, errors=subprocess.PIPE, **env):
+    def start(
+        self, *args, module="pbp", out=subprocess.PIPE, errors=subprocess.PIPE, memory=None, **env
+    ):
+        """`memory` caps it, in MB. `run`, `refused` and `serve` take that too."""
         command = [sys.executable, "-m", module, *map(str, args)]
-        return subprocess.Popen(
+        process = subprocess.Popen(
             command, cwd=ROOT, env=self.env | env, stdout=out, stderr=errors, text=True
         )
+        if memory:
+            memories.cap(process, memory)
+        return process
+
+    def measure(self, *args, memory=None, **env):
+        """A finished command, and the most MB that it had resident."""
+        command = [sys.executable, "-m", "pbp", *map(str, args)]
+        options = {"cwd": ROOT, "env": self.env | env, "timeout": PATIENCE}
+        return memories.measured(command, memory=memory, **options)
 
     def run(self, *args, **options):
         return finished(self.start(*args, **options))
@@ -135,6 +149,14 @@ class Server:
     @property
     def url(self):
         return re.search(r"http://127\.0\.0\.1:\d+", self.log)[0]
+
+    @property
+    def peak(self):
+        """The most MB that it has had resident, since it started or `forget_peak`."""
+        return memories.peak(self.process)
+
+    def forget_peak(self):
+        memories.forget_peak(self.process)
 
     def wait_for(self, pattern):
         def seen():

@@ -1,0 +1,41 @@
+"""Capping a process's memory, and reading the most that it has held. Linux only; in MB."""
+
+import re
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+# A new process starts with its parent's peak, so a command is measured from a small parent.
+_MEASURER = """
+import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:])
+print(f"\\n{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}", end="", file=sys.stderr)
+sys.exit(code)
+"""
+
+
+def cap(process, megabytes):
+    """Past this, an allocation fails. It limits what the process may write to: a limit on its
+    address space would count the 64 MB that glibc reserves for each thread and never uses. Each
+    thread's stack does count, as 8 MB, so an idle server needs about 100 MB more than it holds."""
+    resource.prlimit(process.pid, resource.RLIMIT_DATA, (megabytes * 2**20,) * 2)
+
+
+def peak(process):
+    """The most that a running process has had resident."""
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+
+def forget_peak(process):
+    Path(f"/proc/{process.pid}/clear_refs").write_text("5")
+
+
+def measured(command, *, memory=None, **options):
+    """Runs a command to its end. Returns what `subprocess.run` does, and the command's peak."""
+    limit = f"import resource as r; r.setrlimit(r.RLIMIT_DATA, ({memory} * 2**20,) * 2)"
+    measurer = [sys.executable, "-S", "-c", (limit if memory else "") + _MEASURER]
+    done = subprocess.run([*measurer, *command], capture_output=True, text=True, **options)
+    done.stderr, _, kilobytes = done.stderr.rpartition("\n")
+    return done, int(kilobytes) * 1024 / 1e6
