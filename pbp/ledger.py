@@ -20,6 +20,7 @@ from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Change, Event, Seat
+from pbp.limits import admission
 from pbp.naming import spans_of
 from pbp.queries.ledger_rows import earlier_events, events_of_draft, locked_campaign, seat_now
 
@@ -35,7 +36,7 @@ class Submission:
     once: str = ""  # the same for a form that is sent again
     nonce: str = ""
     commitment: str | None = None  # as the form carried it; None outside a form
-    at: datetime | None = None
+    at: datetime | None = None  # given by the site's own work, which meets no account's limits
     form: str = ""  # the form's own token
     draft: str = ""  # how `once` starts for any wording of this text, if it may be sent only once
 
@@ -175,7 +176,10 @@ def records(verb: str, *, gm: bool = False, anytime: bool = False) -> Decorator:
                 if by.draft and (earlier := events_of_draft(campaign, by.draft)):
                     raise AlreadySent(earlier[0])
                 _admit(campaign, seat, gm=gm, anytime=anytime)
-                for argument in (*args, *kwargs.values()):
+                arguments = (*args, *kwargs.values())
+                if seat and seat.user_id and by.at is None:
+                    admission.admit(seat.user_id, str(verb), arguments)
+                for argument in arguments:
                     if isinstance(argument, models.Model):
                         argument.refresh_from_db()
                 act = Act(by, campaign, seat, str(verb))

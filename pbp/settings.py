@@ -21,6 +21,7 @@ DEBUG = env.bool("PBP_DEBUG", False)
 CHECK_PREPARED = DEBUG  # compare every call of a prepared query with a fresh build
 SECRET_KEY = environment.text("PBP_SECRET_KEY") or folder.secret_key(DATA_DIR)
 RATE_LIMITS = env.str("PBP_RATE_LIMITS", "on").strip().lower() not in {"off", "0", "false", "no"}
+QUOTA_MB = environment.number("PBP_QUOTA_MB", 1000)
 POLL_SECONDS = environment.number("PBP_POLL_SECONDS", 20)
 
 SITE_URL: str = env.str("PBP_URL", "").strip().rstrip("/")
@@ -43,7 +44,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in limits must be shared between workers.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "BACKEND": "pbp.accounts.cache.Dated",
+        "VERSION": 2,  # what release 0.1 stored has no date
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
@@ -72,6 +74,7 @@ INSTALLED_APPS = [
     "pbp.search",
     "pbp.moderation",
     "pbp.writing",
+    "pbp.limits",
     "pbp.web.admin.apps.HostAdmin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -15,6 +15,7 @@ class User(AbstractUser):
     has_notices = models.BooleanField(default=False)  # here, so that the top bar costs no query
     away_from = models.DateField(null=True, blank=True)
     away_until = models.DateField(null=True, blank=True)
+    quota_mb = models.PositiveIntegerField(null=True, blank=True)  # in place of the site's
 
     def is_away(self, now: datetime) -> bool:
         return is_away(self.away_from, self.away_until, self.time_zone, now)

@@ -71,6 +71,10 @@ class Post(models.Model):
     marks = models.JSONField(null=True)
     event = models.ForeignKey(Event, models.CASCADE, related_name="posts")
     source = models.TextField(blank=True)  # as typed, secrets and all
+    # The GM who last wrote `source` in its author's place, and whose quota it counts towards.
+    editor = models.ForeignKey(
+        Seat, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     names = models.JSONField(default=dict)  # whom its secrets' names meant when it was sent
     # For each edit: its time (`at`), the `audience` who saw a change, and any `gm` who made it.
     edits = models.JSONField(default=list)
@@ -108,6 +112,9 @@ class Part(models.Model):
     audience = models.TextField(blank=True)
     revision = models.PositiveIntegerField(default=0)
     current = models.BooleanField(default=True)
+    editor = models.ForeignKey(  # as a post's
+        Seat, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     html = models.TextField()
     text = models.TextField(blank=True)
     words = WordsField(blank=True, default="", editable=False)

@@ -49,7 +49,7 @@ TRAVELS = [
     ExportedTable("threads.bookmark", "thread__campaign", marks=(("read", "threads.post"),)),
     ExportedTable("play.wait"),
     ExportedTable("rolls.entry", left=("form",)),
-    ExportedTable("writing.image"),
+    ExportedTable("writing.image", left=("size",)),
     ExportedTable("writing.placement", "image__campaign"),
 ]
 
@@ -60,6 +60,8 @@ STAYS = {
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
         *(
             "characters.keptnpc",
+            "limits.storage",
+            "limits.window",
             "writing.sheetdraft",
             "moderation.report",
             "moderation.joinrequest",

@@ -21,9 +21,11 @@ class Image(models.Model):
     # In pixels; 0 for an upload of an earlier release, until it is first shown.
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
+    size = models.PositiveIntegerField(null=True)  # in bytes; none until the sweep measures it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="image_key")]
+        indexes = [models.Index(fields=["id"], condition=models.Q(size=None), name="unmeasured")]
 
     def __str__(self) -> str:
         return f"Image {self.key}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from games.refusal import Refusal
 from pbp import ledger
@@ -65,7 +66,7 @@ def _only_asked_to_join(user: User) -> list[Campaign]:
 
 
 def _step_down(seat: Seat) -> None:
-    by = Submission(seat.campaign, seat)
+    by = Submission(seat.campaign, seat, at=timezone.now())  # so that no limit can stop it
     if not seat.active:
         return
     if seat.role == Seat.Role.GM:

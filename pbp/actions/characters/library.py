@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from pbp.actions.characters import npcs
 from pbp.campaigns.models import Event
 from pbp.characters.models import Character, KeptNpc
 from pbp.ledger import Submission
+from pbp.limits import quota
 from pbp.queries import squads
 from pbp.queries.ledger_rows import locked_campaign
 from pbp.writing.models import Image
@@ -52,6 +54,10 @@ def _portrait_of(character: Character) -> str:
         return b64encode(file.read()).decode()
 
 
+def _size(sheet: object, portrait: object) -> int:
+    return len(json.dumps([sheet, portrait]))
+
+
 def keep(
     viewer: Viewer, character: Character, name: str, replacing: KeptNpc | None = None
 ) -> KeptNpc:
@@ -75,6 +81,8 @@ def keep(
                 f"Your library already has {twin.name}. Replace that, or choose another name.",
                 "name",
             )
+        freed = _size(replacing.sheet, replacing.portrait) if replacing else 0
+        quota.check_room(user_id, _size(content["sheet"], content["portrait"]) - freed)
         if replacing:
             _check_still_kept(replacing)
             KeptNpc.objects.filter(pk=replacing.pk).update(name=name, **content)
@@ -112,7 +120,7 @@ def use(by: Submission, entry: KeptNpc, count: int, *, squad: bool) -> Event:
         )
         if picture:
             image, _ = Image.objects.get_or_create(
-                campaign=by.campaign, key=key, defaults={"seat": by.seat}
+                campaign=by.campaign, key=key, defaults={"seat": by.seat, "size": len(picture)}
             )
             if not default_storage.exists(image.path):
                 default_storage.save(image.path, ContentFile(picture))

@@ -70,7 +70,8 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
     if _has_public(old) and not _has_public(new):  # the post keeps its place in the thread
         new = [Part(html=stored.WITHDRAWN), *typed]
     who = _who_sees_a_change(old, new)
-    editor = "" if is_author(act.viewer, post) else act.seat.name
+    post.editor = None if is_author(act.viewer, post) else act.seat
+    editor = post.editor.name if post.editor else ""
     if who != audience.NOBODY:
         post.edits = [*post.edits, {"audience": who, "gm": editor, "at": act.now.isoformat()}]
         _replace(act, post, new)
@@ -80,7 +81,7 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
         act.noticed_by(audience.both(post.thread.audience, who))
     post.source = prose.source
     post.names |= {name: asdict(person) for name, person in prose.names.items()}
-    post.save(update_fields=["source", "names", "edits"])
+    post.save(update_fields=["source", "editor", "names", "edits"])
     asks.tidy(act)
     act.done(naming("Edited a post by {}", post.seat) if editor else "", post.key)
 
@@ -92,7 +93,7 @@ def _has_public(parts: Iterable[Part]) -> bool:
 def _replace(act: Act, post: Post, parts: list[Part]) -> None:
     post.parts.filter(kind=Part.Kind.PROSE, current=True).update(current=False)
     for part in parts:
-        part.post, part.revision = post, len(post.edits)
+        part.post, part.revision, part.editor = post, len(post.edits), post.editor
     place(act.campaign, Part.objects.bulk_create(parts))
     secrets.update_audience(post)
 

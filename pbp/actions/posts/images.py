@@ -1,12 +1,9 @@
 """Uploading images, portraits and a campaign's picture."""
 
 from collections.abc import Callable
-from datetime import timedelta
 
-from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.utils import timezone
 
 from games.refusal import Refusal
 from pbp import audience, ledger
@@ -15,11 +12,10 @@ from pbp.campaigns.models import Event
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act, Submission
+from pbp.limits import quota, rates
 from pbp.queries import squads
 from pbp.writing import sizes
 from pbp.writing.models import Image
-
-IMAGES_A_MINUTE = 20
 
 
 def upload(by: Submission, data: bytes, *, portrait_of: Character | None = None) -> Image:
@@ -32,10 +28,11 @@ def upload_campaign_picture(by: Submission, data: bytes) -> Image:
 
 def _store(by: Submission, data: bytes, square: bool, record: Callable[[str], Event]) -> Image:
     """The slow work is done before the campaign is locked."""
-    recent = Image.objects.filter(seat=by.seat, created__gt=timezone.now() - timedelta(minutes=1))
-    if settings.RATE_LIMITS and recent.count() >= IMAGES_A_MINUTE:
-        raise Refusal(f"The limit is {IMAGES_A_MINUTE} images a minute. Wait, then try again.")
+    user_id = by.seat.user_id if by.seat and by.at is None else None
+    quota.check_room(user_id, 1)
+    rates.spend(user_id, rates.POSTS)  # even on a file that proves bad: decoding is the cost
     encoded = pictures.encode(data, portrait=square)
+    quota.check_room(user_id, len(encoded))
     unsaved = Image(campaign=by.campaign)
     default_storage.save(unsaved.path, ContentFile(encoded))
     try:
@@ -44,6 +41,8 @@ def _store(by: Submission, data: bytes, square: bool, record: Callable[[str], Ev
         default_storage.delete(unsaved.path)
         raise
     image = Image.objects.get(campaign=by.campaign, key=key)
+    image.size = len(encoded)
+    image.save(update_fields=["size"])
     sizes.measure(image)
     return image
 

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from datetime import timedelta
-
-from django.conf import settings
 
 from games.refusal import Refusal
 from games.results import Role
@@ -22,8 +19,6 @@ from pbp.naming import spans_of
 from pbp.notices.models import Fresh
 from pbp.queries.people import nameable
 from pbp.threads.models import EXCERPT, Part, Post, Thread
-
-POSTS_A_MINUTE = 60
 
 
 @dataclass(frozen=True)
@@ -91,12 +86,6 @@ def check_may_post(act: Act, thread: Thread) -> None:
         raise Refusal("You are no longer in this thread.")
     if reason := act.viewer.barred(thread):
         raise Refusal(reason)
-    if settings.RATE_LIMITS and act.submission.at is None:
-        recent = Post.objects.filter(
-            seat__user=act.seat.user_id, created__gt=act.now - timedelta(minutes=1)
-        )
-        if recent.count() >= POSTS_A_MINUTE:
-            raise Refusal(f"The limit is {POSTS_A_MINUTE} posts a minute. Wait, then send again.")
 
 
 def add(
