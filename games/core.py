@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from games import roster
 from games.fields import Layout, Option, Values
 from games.npc_hooks import NpcHooks
 from games.results import Result, Role, waiting_for
@@ -124,17 +125,33 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
     private: bool = False  # this scene's thread is not open to everyone
 
     @property
+    def heroes(self) -> list[Character[SheetT]]:
+        """All who are not NPCs, wherever they are. Its cost does not grow with the NPCs."""
+        everyone = self.characters
+        some = everyone.at_hand if isinstance(everyone, roster.Roster) else everyone
+        return [who for who in some.values() if not who.npc]
+
+    @property
     def players(self) -> list[Character[SheetT]]:
-        return [who for who in self.characters.values() if who.present and not who.npc]
+        return [who for who in self.heroes if who.present]
 
     @property
     def company(self) -> list[Character[SheetT]]:
         """The whole party, for whom time passes even in a scene that only some can read."""
-        return [w for w in self.characters.values() if (w.present or w.aside) and not w.npc]
+        return [who for who in self.heroes if who.present or who.aside]
 
     @property
     def npcs(self) -> list[Character[SheetT]]:
         return [who for who in self.characters.values() if who.present and who.npc]
+
+    @property
+    def has_npcs(self) -> bool:
+        """As `bool(npcs)`, but it stops at the first."""
+        return any(who.present and who.npc for who in self.characters.values())
+
+    def changed_since(self, before: Self) -> list[int]:
+        """The characters whom the rules have replaced, perhaps with an equal."""
+        return roster.changed(self.characters, before.characters)
 
     def name(self, character: int) -> str:
         return self.characters[character].name
@@ -144,6 +161,8 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
 
     def with_sheet(self, character: int, sheet: SheetT) -> Self:
         changed = replace(self.characters[character], sheet=sheet)
+        if isinstance(self.characters, roster.Roster):
+            return replace(self, characters=self.characters.having(character, changed))
         return replace(self, characters={**self.characters, character: changed})
 
     def with_party(self, party: PartyT) -> Self:
@@ -367,6 +386,16 @@ class Game(NpcHooks[SheetT, SettingsT], ABC, Generic[SheetT, PartyT, SharedT, Se
     @abstractmethod
     def offers(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Iterable[Offer]:
         """The moves that belong to no procedure."""
+
+    def scene_offers(self, table: Table[SheetT, PartyT, SharedT, SettingsT]) -> Iterable[Offer]:
+        """`offers` for a page, which may leave to `offstage_offers` those on an NPC's sheet."""
+        return self.offers(table)
+
+    def offstage_offers(
+        self, table: Table[SheetT, PartyT, SharedT, SettingsT], character: int
+    ) -> Iterable[Offer]:
+        """Those about this character that `scene_offers` left out, all at `Place.CHARACTER`."""
+        return ()
 
     @abstractmethod
     def status(

@@ -18,8 +18,7 @@ def at_hand(table: Table, who: Character) -> list[Weapon]:
         for each in who.sheet.weapons
         if who.npc or each.innate or fold(each.name) in carried
     }
-    players = (each for each in table.characters.values() if not each.npc)
-    for other in sorted(players, key=lambda each: (not each.present, each.id)):
+    for other in sorted(table.heroes, key=lambda each: (not each.present, each.id)):
         for weapon in other.sheet.weapons:
             if not weapon.innate and fold(weapon.name) in carried:
                 found.setdefault(fold(weapon.name), weapon)

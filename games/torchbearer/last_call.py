@@ -108,7 +108,7 @@ def offers(table: Table, call: Call) -> Iterator[Offer]:
         "Call again, with changes",
         lambda values, dice: call(table, values, dice),
         fields=Later(layout),
-        rolls=bool(table.npcs),
+        rolls=table.has_npcs,
         prose="Set the scene",
         rare=True,
     )

@@ -197,7 +197,7 @@ def offers(table: Table) -> Iterator[Offer]:
         "Call for a test",
         lambda values, dice: _call_and_roll(table, values, dice),
         fields=Later(lambda: calls.fields(table)),
-        rolls=bool(table.npcs),
+        rolls=table.has_npcs,
         prose="Set the scene",
     )
     yield from last_call.offers(table, _call_and_roll)

@@ -38,9 +38,9 @@ class Receipt(Frozen):
 
 def receipt(before: Table, after: Table) -> Receipt:
     changes = tuple(
-        _change(number, before.sheet(number), who.sheet)
-        for number, who in after.characters.items()
-        if who.sheet is not before.sheet(number)
+        _change(number, before.sheet(number), after.sheet(number))
+        for number in after.changed_since(before)
+        if after.sheet(number) is not before.sheet(number)
     )
     done = tuple(key for key in deeds.in_order(after) if key not in before.party.deeds)
     return Receipt(session=before.session, stint=before.party.stint, changes=changes, deeds=done)

@@ -1,6 +1,6 @@
 """Torg as the site sees it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from games.core import AnyTable, Game, Offer, Onlooker
 from games.fields import Layout, Values
@@ -107,14 +107,26 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
         return table_facts.bearing_on_rolls(table, character)
 
     def offers(self, table: Torg) -> Iterator[Offer]:
+        return self._offers(table, table.characters)
+
+    def scene_offers(self, table: Torg) -> Iterator[Offer]:
+        onstage = {*(who.id for who in table.heroes), *table.party.cast}
+        return self._offers(table, [who for who in sorted(onstage) if who in table.characters])
+
+    def offstage_offers(self, table: Torg, character: int) -> Iterator[Offer]:
+        who = table.characters[character]
+        if who.npc and character not in table.party.cast:
+            yield from care.offers(table, who)
+
+    def _offers(self, table: Torg, about: Iterable[int]) -> Iterator[Offer]:
         yield from task_steps.offers(table)
         yield from opening.offers(table)
         yield turns.round_offer(table)
         yield from task_rulings.offers(table)
         yield from rounds.offers(table)
         yield from changing.scene_offers(table)
-        for who in table.characters.values():
-            yield from care.offers(table, who)
+        for who in about:
+            yield from care.offers(table, table.characters[who])
         yield from house_rules.offers(table)
         if table.settings.drama_deck:
             yield from dealer.offers(table)

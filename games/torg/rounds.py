@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from games.core import Dice, Offer, Place
-from games.fields import Choice, Choices, Flag, Group, Layout, Number, Option, Values
+from games.fields import Choice, Choices, Flag, Group, Later, Layout, Number, Option, Values
 from games.results import Role
 from games.torg import harm, squads
 from games.torg.damage import MINUTE
@@ -94,12 +94,19 @@ def offers(table: Torg) -> Iterator[Offer]:
 
 
 def round_fields(table: Torg) -> Layout:
-    strangers = [npc for npc in table.npcs if not is_known(table, npc.id)]
-    options = squads.wholes(strangers)
-    joining = [Choices("joining", "NPCs who join in", options=options)] if options else []
+    def joining() -> Choices:
+        return Choices("joining", "NPCs who join in", options=squads.wholes(_strangers(table)))
+
+    if not any(_strangers(table)):
+        return [] if table.party.round else [_DRAMATIC]
     if table.party.round:
-        return [Group("Reinforcements", joining, folded=True)] if joining else []
-    return [_DRAMATIC, *joining]
+        return Later(lambda: [Group("Reinforcements", [joining()], folded=True)])
+    return Later(lambda: [_DRAMATIC, joining()])
+
+
+def _strangers(table: Torg) -> Iterator[Someone]:
+    everyone = table.characters.values()
+    return (who for who in everyone if who.present and not is_known(table, who.id))
 
 
 def stand_up_offer(table: Torg, who: Someone) -> Offer:

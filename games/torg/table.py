@@ -113,11 +113,13 @@ def is_known(table: Torg, who: int) -> bool:
 
 
 def in_scene(table: Torg) -> list[Someone]:
-    return [*table.players, *(npc for npc in table.npcs if is_known(table, npc.id))]
+    met = (table.characters.get(who) for who in sorted(table.party.cast))
+    npcs = (who for who in met if who and who.npc and who.present and is_known(table, who.id))
+    return [*table.players, *npcs]
 
 
 def meet(table: Torg, *characters: int | None) -> Torg:
-    absent = [who.id for who in table.characters.values() if not (who.npc or who.present)]
+    absent = [who.id for who in table.heroes if not who.present]
     cast = dict(table.party.cast)
     for who in characters:
         if who is not None and is_npc(table, who):

@@ -4,6 +4,8 @@ from pbp.audience import NOBODY
 from pbp.campaigns.models import Campaign, Seat
 from pbp.threads.models import Post, Thread
 
+_OPEN = models.Q(open=True)
+
 
 class Procedure(models.Model):
     """A test, conflict, blow or trade: the stored state of one of a game's machines."""
@@ -23,9 +25,11 @@ class Procedure(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["campaign", "number"], name="procedure_number")
         ]
+        # Partial, since SQLite uses no index on a column to answer a bare `WHERE open`.
         indexes = [
-            models.Index(fields=["campaign", "open"]),
-            models.Index(fields=["open", "deadline"]),
+            models.Index(fields=["campaign", "number"], condition=_OPEN, name="open_in_campaign"),
+            models.Index(fields=["thread"], condition=_OPEN, name="open_in_thread"),
+            models.Index(fields=["deadline"], condition=_OPEN, name="open_by_deadline"),
         ]
 
     def __str__(self) -> str:

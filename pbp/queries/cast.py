@@ -15,16 +15,13 @@ from pbp.accounts.models import is_away
 from pbp.campaigns.models import Campaign, Change, Seat
 from pbp.characters.models import Character
 from pbp.prepared import prepared
+from pbp.queries.character_rows import CharacterRows
+from pbp.queries.pieces import Pieces
 
 
 @prepared
 def _seats(campaign: Campaign) -> QuerySet[Seat]:
     return Seat.objects.filter(campaign=campaign).select_related("user").order_by("number")
-
-
-@prepared
-def _characters(campaign: Campaign) -> QuerySet[Character]:
-    return Character.objects.filter(campaign=campaign).order_by("number")
 
 
 def left_by(seat: Seat) -> list[Character]:
@@ -43,11 +40,11 @@ class Cast:
     def __init__(self, campaign: Campaign, now: datetime | None = None) -> None:
         self.now = now or timezone.now()
         self.seats = {seat.pk: seat for seat in _seats(campaign)}
-        self.characters = {who.number: who for who in _characters(campaign)}
+        self.characters = CharacterRows(campaign)
+        self.played = self.characters.played
+        self.pieces = Pieces(campaign.rulebook, self.characters)
         for seat in self.seats.values():
             seat.campaign = campaign
-        for who in self.characters.values():
-            who.campaign = campaign
 
     def player_of(self, character: int | None) -> Seat | None:
         """None means the GMs, who play NPCs and any character left without a player."""
@@ -94,5 +91,6 @@ class Cast:
     def onlooker(self, viewer: Viewer) -> core.Onlooker:
         if viewer.borrowed:
             return core.Onlooker()
-        held = frozenset(number for number in self.characters if self.plays(viewer, number))
+        own = {who.number: self.plays(viewer, who.number) for who in self.played}
+        held = frozenset(n for n in (self.characters if viewer.gm else own) if own.get(n, True))
         return core.Onlooker(viewer.gm, held)

@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 from zlib import crc32
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, F, OuterRef, QuerySet, Subquery, When
 
 from games import core, fields
 from games.refusal import Refusal
+from games.roster import Roster
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Party
@@ -23,43 +25,61 @@ from pbp.queries.cast import Cast
 from pbp.threads.models import Thread
 
 
-@prepared
-def _public_threads(campaign: Campaign) -> QuerySet[Thread]:
+def _best_first(campaign: Campaign) -> QuerySet[Thread]:
+    """The public threads, with the fittest for an announcement first."""
     public = Thread.objects.filter(campaign=campaign, audience=audience.EVERYONE)
-    return public.select_related("party")
+    talk = Case(When(kind=Thread.Kind.SCENE, then=0), default=1)
+    return public.order_by("archived", talk, "locked", "-active_at", "-number")
+
+
+@prepared
+def _mains(campaign: Campaign) -> QuerySet[Thread]:
+    best = _best_first(campaign).filter(party=OuterRef("pk")).values("pk")[:1]
+    mains = Party.objects.filter(campaign=campaign).values(main=Subquery(best))
+    return Thread.objects.filter(pk__in=mains).select_related("party").order_by("party__number")
 
 
 @prepared
 def _procedures(campaign: Campaign, party: int, who: str, also: list[int]) -> QuerySet[Procedure]:
-    nearby = Q(open=True, thread__party=party, thread__audience=who)
-    rows = Procedure.objects.filter(nearby | Q(number__in=also), campaign=campaign)
-    return rows.order_by("number")
+    own = Procedure.objects.filter(campaign=campaign)
+    nearby = own.filter(open=True, thread__party=party, thread__audience=who)
+    # With an OR in place of the union, a database reads every finished test.
+    return (nearby.union(own.filter(number__in=also), all=True) if also else nearby).order_by(
+        "number"
+    )
+
+
+@prepared
+def _open_procedures(campaign: Campaign) -> QuerySet[Any]:
+    rows = Procedure.objects.filter(campaign=campaign, open=True)
+    return rows.annotate(party=F("thread__party"), audience=F("thread__audience")).order_by(
+        "number"
+    )
 
 
 def main_thread(campaign: Campaign, party: Party | None = None) -> Thread:
     """Where things done outside a thread are announced: the party's latest public scene."""
-    return _main_of(_public_threads(campaign), party)
+    return main_of(main_threads(campaign), party)
 
 
 def main_threads(campaign: Campaign) -> list[Thread]:
-    """One for each party, in the parties' order."""
-    public = list(_public_threads(campaign))
-    parties = sorted({thread.party for thread in public}, key=lambda party: party.number)
-    return [_main_of(public, party) for party in parties]
+    """One for each party that has a public thread, in the parties' order."""
+    return _mains(campaign)
 
 
-def _main_of(public: Iterable[Thread], party: Party | None) -> Thread:
-    threads = sorted(
-        public,
+def main_of(mains: Iterable[Thread], party: Party | None = None) -> Thread:
+    """`main_thread`, from `main_threads`."""
+    return max(
+        mains,
         key=lambda thread: (
             party is None or thread.party_id == party.pk,
             not thread.archived,
             thread.kind == Thread.Kind.SCENE,
             not thread.locked,
             thread.active_at,
+            thread.number,
         ),
     )
-    return threads[-1]
 
 
 @dataclass(frozen=True)
@@ -146,12 +166,18 @@ class Scene:
             settings=game.settings_type.model_validate(campaign.rules),
             shared=game.shared_type.model_validate(campaign.shared),
             party=game.party_type.model_validate(self.thread.party.state),
-            characters={n: self._character(who) for n, who in self.cast.characters.items()},
+            characters=self._roster(),
             procedures={n: self._procedure(row) for n, row in self.rows.items()},
             session=campaign.session,
             next_id=campaign.procedure_count + 1,
             private=self.thread.audience != audience.EVERYONE,
         )
+
+    def _roster(self) -> Roster[core.Character[Any]]:
+        characters, pieces = self.cast.characters, self.cast.pieces
+        at_hand = {who.number: self._character(who) for who in self.cast.played}
+        at_hand |= {n: pieces.npc(who) for n, who in characters.made.items() if n not in at_hand}
+        return Roster(characters, at_hand, pieces.as_loaded)
 
     def _character(self, who: Character) -> core.Character[Any]:
         player = self.cast.player_of(who.number)
@@ -161,7 +187,7 @@ class Scene:
         return core.Character(
             id=who.number,
             name=who.name,
-            sheet=self.game.sheet_type.model_validate(who.sheet),
+            sheet=self.cast.pieces.sheet(who),
             npc=who.npc,
             present=here and reads,
             aside=here and not reads,
@@ -188,7 +214,29 @@ class Scene:
         if row and row.open and row.thread_id == self.thread.pk:
             offers = self.table.procedures[row.number].offers(self.table)
         elif number == "0":
-            offers = self.game.offers(self.table)
+            about = token.rpartition(".")[2]
+            offers = self.game.scene_offers(self.table)
+            if about.isdecimal() and len(about) < 10 and int(about) in self.table.characters:
+                offers = chain(offers, self.game.offstage_offers(self.table, int(about)))
         else:
             return None
         return next((move for move in self.moves(viewer, offers, row) if move.token == token), None)
+
+
+class Scenes:
+    """Any number of a campaign's scenes, from one cast and one query for their open tests."""
+
+    def __init__(self, campaign: Campaign, cast: Cast) -> None:
+        self._campaign, self._cast = campaign, cast
+
+    @cached_property
+    def _open(self) -> dict[tuple[int, str], dict[int, Procedure]]:
+        found: dict[tuple[int, str], dict[int, Procedure]] = {}
+        for row in _open_procedures(self._campaign):
+            found.setdefault((row.party, row.audience), {})[row.number] = row
+        return found
+
+    def of(self, thread: Thread) -> Scene:
+        scene = Scene(self._campaign, thread, cast=self._cast)
+        scene.rows = dict(self._open.get((thread.party_id, thread.audience), {}))
+        return scene

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.db.models import Max
 
+from games.core import Stored
 from pbp.campaigns.models import Campaign
 from pbp.characters.models import Character
 from pbp.queries.cast import Cast
@@ -21,8 +22,7 @@ class Whereabouts:
     def of(self, who: Character) -> Thread:
         """An NPC is where it or its squad is in the scene, or else where it last spoke."""
         if who.npc and len(self.scenes) > 1:
-            everyone = self._cast.characters.values()
-            squad = [each for each in everyone if who.squad and each.squad == who.squad]
+            squad = self._cast.characters.of_squad(who.squad)
             if having := self._having([who]) or self._having([m for m in squad if not m.cut]):
                 return max(having, key=lambda thread: thread.active_at)
             party = self._last_posted.get(who.pk, who.party_id)
@@ -32,10 +32,10 @@ class Whereabouts:
 
     def _having(self, npcs: list[Character]) -> list[Thread]:
         has = self._campaign.rulebook.has_in_scene
-        return [each for each, party in self._parties if any(has(party, w.number) for w in npcs)]
+        return [each for each, party in self.parties if any(has(party, w.number) for w in npcs)]
 
     @cached_property
-    def _parties(self) -> list[tuple[Thread, object]]:
+    def parties(self) -> list[tuple[Thread, Stored]]:
         read = self._campaign.rulebook.party_type.model_validate
         return [(each, read(each.party.state)) for each in self.scenes]
 

@@ -168,7 +168,7 @@ def test_a_crowded_panel_shows_the_newest_and_links_to_the_rest(torg, monkeypatc
     torg.gm.send("characters/3/copy/")
     page = torg.gm.read("gm/")
     assert ("Trooper B ×6" in page, "<b>Trooper 1</b>" in page) == (True, False)
-    assert "The rest are under" in page
+    assert "/characters/3/" in page.partition("Older NPCs (1)")[2].partition("Trooper ×6")[0]
 
 
 def test_a_squads_fallen_are_retired_alone_and_one_can_be_brought_back(torg):

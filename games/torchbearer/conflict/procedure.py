@@ -174,7 +174,7 @@ def _start(table: Table, values: Values, dice: Dice) -> Table:
 
 
 def offer(table: Table) -> Offer:
-    blocked = "" if table.npcs else "A conflict needs an opponent: add an NPC first."
+    blocked = "" if table.has_npcs else "A conflict needs an opponent: add an NPC first."
     return Offer(
         "conflict",
         "Start a conflict",

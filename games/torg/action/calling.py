@@ -1,6 +1,6 @@
 """The GM's call: who acts against whom. NPCs roll in the same press, alone or many at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
@@ -25,6 +25,7 @@ from games.torg.table import (
 from games.words import listed
 
 MOST_ACTORS = 24
+MOST_MET, MOST_UNMET = 100, 30  # NPCs under "Who aims at whom"
 HEROES = Option("heroes", "The heroes")
 ASSIGNED = "at_"  # and an NPC's id: the name of the field that gives it a target
 _LATER = Flag("later", "Do not roll for an NPC yet")
@@ -68,20 +69,29 @@ def form(table: Torg) -> Layout:
         more.append(HERE)
     if len(table.npcs) > 1:
         more.append(Choices("also", "More NPCs who act, each with its own die", options=npcs))
-        asked["assigned"] = Group(
-            "Who aims at whom", list(_assignments(table)), layout="grid", folded=True
-        )
+        asked["assigned"] = _assignments(table)
     if arms := dict.fromkeys(arm.name for who in table.npcs for arm in who.sheet.weapons):
         options = [Option("", "Each one’s usual"), *(Option(name, name) for name in arms)]
         more.append(Choice("weapon", "An NPC’s weapon", options=options, initial=""))
     return terms.laid_out(asked | {field.name: field for field in more})
 
 
-def _assignments(table: Torg) -> Iterator[Field]:
-    everyone = [*table.players, *table.npcs]
-    for npc in table.npcs:
-        foes = people(who for who in everyone if is_hero(table, who.id) != is_hero(table, npc.id))
-        yield terms.someone(f"{ASSIGNED}{npc.id}", npc.name, [_IN_TURN, *foes])
+def _assignments(table: Torg) -> Group:
+    """Each lists the others, so of a crowd it has only those in the scene, and the newest."""
+    npcs = table.npcs
+    met = [who for who in npcs if who.id in table.party.cast][-MOST_MET:]
+    at_hand = {who.id for who in (*met, *npcs[-MOST_UNMET:])}
+    asked = [who for who in npcs if who.id in at_hand]
+    sides = {
+        side: people(who for who in (*table.players, *asked) if is_hero(table, who.id) == side)
+        for side in (True, False)
+    }
+    aims = [
+        terms.someone(f"{ASSIGNED}{w.id}", w.name, [_IN_TURN, *sides[not is_hero(table, w.id)]])
+        for w in asked
+    ]
+    hint = "To list an older NPC here, bring it into the scene." if len(asked) < len(npcs) else ""
+    return Group("Who aims at whom", aims, layout="grid", folded=True, hint=hint)
 
 
 def _later(values: Values) -> bool:

@@ -99,7 +99,7 @@ def _failure_offers(table: Torg, action: Attempt) -> Iterator[Offer]:
         fields=[_TWIST, Group("Call the next action", sequel, folded=True)],
         waiting="" if action.routine else "say what the failure brings",
         primary=not action.routine,
-        rolls=bool(table.npcs),
+        rolls=table.has_npcs,
         prose="What goes wrong?",
     )
     yield Offer(

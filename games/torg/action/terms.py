@@ -1,8 +1,21 @@
 """The GM's form for an action's terms, and how terms and their changes are announced."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
-from games.fields import Choice, Choices, Field, Flag, Group, Layout, Number, Option, Text, Values
+from games.fields import (
+    Choice,
+    Choices,
+    Field,
+    Flag,
+    Group,
+    Later,
+    Layout,
+    Number,
+    Option,
+    Text,
+    Values,
+)
 from games.refusal import Refusal
 from games.results import Role
 from games.torg import squads
@@ -62,9 +75,11 @@ def form(
     inviting: bool = False,
 ) -> Layout:
     """Once the die is down, only what the roll did not depend on can change."""
-    asked = questions(table, terms, skill=skill, inviting=inviting)
-    if not rolled:
-        return laid_out(asked)
+    layout = partial(_after_the_roll, terms) if rolled else laid_out
+    return Later(lambda: layout(questions(table, terms, skill=skill, inviting=inviting)))
+
+
+def _after_the_roll(terms: Terms, asked: Mapping[str, Field]) -> Layout:
     names = ["stakes", "modifier"]
     if not terms.defending:
         names[:0] = ["difficulty", "hidden"]

@@ -55,9 +55,8 @@ def offers(table: Torg) -> Iterator[Offer]:
         )
     yield from _subplot_offers(table)
     yield _edit_offer(table)
-    for who in table.characters.values():
-        if not who.npc:
-            yield from _hand_offers(table, who)
+    for who in table.heroes:
+        yield from _hand_offers(table, who)
 
 
 def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
@@ -88,9 +87,10 @@ def _hand_offers(table: Torg, who: Someone) -> Iterator[Offer]:
 
 def _subplot_offers(table: Torg) -> Iterator[Offer]:
     subplots = {
-        str(card.serial): (who, card)
-        for who in table.characters.values()
-        for card in table.shared.subplots.get(who.id, ())
+        str(card.serial): (table.characters[who], card)
+        for who, cards in sorted(table.shared.subplots.items())
+        for card in cards
+        if who in table.characters
     }
 
     def end(values: Values, dice: Dice) -> Torg:

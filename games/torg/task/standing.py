@@ -22,7 +22,7 @@ def in_scene(table: Torg) -> list[Task]:
         for _, task in sorted(table.party.tasks.items(), reverse=True)
         if task.scene == table.party.scene
         and (table.private or not task.private)
-        and not any(who.present for who in table.characters.values() if who.id in task.missed)
+        and not any(table.characters[who].present for who in task.missed if who in table.characters)
     ]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from django.http import HttpRequest
 
@@ -13,12 +14,12 @@ from pbp.access import Viewer
 from pbp.actions.play import moves
 from pbp.campaigns.models import Party
 from pbp.queries.cast import Cast
-from pbp.queries.scene import Scene, main_thread
+from pbp.queries.scene import Scenes, main_of
 from pbp.queries.threads import with_open_tests
 from pbp.queries.whereabouts import Whereabouts
 from pbp.threads.models import Thread
 from pbp.web.characters.glances import Glance, glances
-from pbp.web.npcs.rows import NpcRow, npc_rows
+from pbp.web.npcs.rows import NpcPanel, npc_panel
 from pbp.web.play.display import Buttons, Card, SceneDisplay
 from pbp.web.play.forms import OfferForm
 from pbp.web.submissions import posted
@@ -33,17 +34,22 @@ class PartyPanel:
 
 
 class Panels:
-    """Everything on the GM's page, with each thread's scene loaded once."""
+    """Everything on the GM's page, in as many queries for many scenes as for one."""
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer, self.campaign = viewer, viewer.campaign
         self.cast = Cast(self.campaign)
         self.url = links.to("gm", self.campaign.slug)
+        self._scenes = Scenes(self.campaign, self.cast)
         self._displays: dict[int, SceneDisplay] = {}
+
+    @cached_property
+    def _where(self) -> Whereabouts:
+        return Whereabouts(self.campaign, self.cast)
 
     def display(self, thread: Thread) -> SceneDisplay:
         if thread.pk not in self._displays:
-            scene = Scene(self.campaign, thread, cast=self.cast)
+            scene = self._scenes.of(thread)
             self._displays[thread.pk] = SceneDisplay(self.viewer, scene, self.url)
         return self._displays[thread.pk]
 
@@ -53,24 +59,26 @@ class Panels:
         return sorted(tests, key=lambda test: not test[1].mine)
 
     def parties(self) -> list[PartyPanel]:
-        players = [who for who in self.cast.characters.values() if not who.npc]
+        players = [who for who in self.cast.played if not who.npc]
         panels = []
         for party in self.campaign.parties.order_by("number"):
             members = [who for who in players if who.party_id == party.pk]
             if members or party.number == 1:
-                display = self.display(main_thread(self.campaign, party))
+                display = self.display(main_of(self._where.scenes, party))
                 calls = display.buttons(Place.POST)
                 panels.append(PartyPanel(party, display, calls, glances(display, members)))
         return panels
 
-    def npcs(self, display: SceneDisplay) -> list[NpcRow]:
+    def npcs(self, display: SceneDisplay) -> NpcPanel:
         """Once the group has split, each row's buttons act in the scene that it is in."""
-        rows, where = npc_rows(display), Whereabouts(self.campaign, self.cast)
-        if not rows or len(where.scenes) == 1:
-            return rows
-        homes = ((row, where.of(row.entry.first)) for row in rows)
-        return [replace(row, display=self.display(home), acts_in=home.title) for row, home in homes]
+        where = self._where
+        panel = npc_panel(display, (party for _, party in where.parties))
+        if len(where.scenes) == 1:
+            return panel
+        homes = ((row, where.of(row.entry.first)) for row in panel.rows)
+        rows = [replace(row, display=self.display(home), acts_in=home.title) for row, home in homes]
+        return replace(panel, rows=rows)
 
     def closing_form(self, request: HttpRequest, refusal: Refusal | None = None) -> OfferForm:
-        offer = moves.closing(self.display(main_thread(self.campaign)).scene)
+        offer = moves.closing(self.display(main_of(self._where.scenes)).scene)
         return OfferForm(offer, posted(request), refusal, prefix="close")

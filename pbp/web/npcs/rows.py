@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.contrib import messages
 from django.http import HttpRequest
 
+from games import core
 from games.npc_hooks import WHOLE_SQUAD
 from games.words import listed
 from pbp import links
@@ -15,10 +17,13 @@ from pbp.access import Viewer
 from pbp.actions.characters.npcs import MOST_AT_ONCE
 from pbp.characters.models import Character
 from pbp.queries import squads
+from pbp.queries.character_rows import Row
 from pbp.web.characters.glances import Glance
 from pbp.web.play.display import Buttons, SceneDisplay
 
-MOST_IN_PANEL = 100  # each brings a sheet and its buttons, so thousands would make a huge page
+# Each NPC with a row brings a sheet and its buttons, which take time to draw.
+MOST_IN_PANEL = 100
+MOST_UNMET = 10  # of those in no scene, and the rest of a squad that this cuts through
 
 
 @dataclass
@@ -38,7 +43,6 @@ class Member:
 class NpcRow:
     display: SceneDisplay
     entry: squads.Entry
-    in_panel: bool = True
     acts_in: str = ""  # its scene's title, in a list that spans several
     largest = MOST_AT_ONCE
 
@@ -75,8 +79,8 @@ class NpcRow:
     @property
     def cut(self) -> list[Character]:
         """The newest of those who have left its head count."""
-        everyone, squad = self.display.scene.cast.characters.values(), self.entry.first.squad
-        return [who for who in everyone if who.cut and who.squad == squad][-self.largest :]
+        members = self.display.scene.cast.characters.of_squad(self.entry.first.squad)
+        return [who for who in members if who.cut][-self.largest :]
 
     @property
     def damage(self) -> str:
@@ -88,25 +92,63 @@ class NpcRow:
         return ", ".join(f"{number} {state}" for state, number in tally.items() if number)
 
 
+@dataclass
+class NpcPanel:
+    """The NPCs in play: a row for those likely to be wanted, and a link for each of the rest."""
+
+    rows: list[NpcRow]
+    others: list[tuple[int, str]]  # the number of its sheet, and its label
+
+    def __len__(self) -> int:
+        return len(self.rows) + len(self.others)
+
+
+def _in_play(display: SceneDisplay) -> list[list[Row]]:
+    """Each squad's members together. Only a GM may read their sheets."""
+    active, found = Character.Status.ACTIVE.value, dict[str | int, list[Row]]()
+    for who in display.scene.cast.characters.rows if display.viewer.gm else ():
+        if who.npc and who.status == active and not who.cut:
+            found.setdefault(who.squad or who.number, []).append(who)
+    return list(found.values())
+
+
+def _row(display: SceneDisplay, members: list[Row]) -> NpcRow:
+    characters = display.scene.cast.characters
+    return NpcRow(display, squads.Entry([characters[who.number] for who in members]))
+
+
 def npc_rows(display: SceneDisplay) -> list[NpcRow]:
-    """Those in play whose sheets the viewer may read."""
-    npcs = (
-        who
-        for who in display.scene.cast.characters.values()
-        if who.npc and who.status == Character.Status.ACTIVE and display.viewer.reads_sheet(who)
-    )
-    rows, room = [], MOST_IN_PANEL
-    for entry in reversed(squads.entries(npcs)):  # the newest are the likeliest to be in use
-        room -= len(entry.members)
-        rows.append(NpcRow(display, entry, in_panel=room >= 0))
-    return rows[::-1]
+    return [_row(display, members) for members in _in_play(display)]
+
+
+def npc_panel(display: SceneDisplay, parties: Iterable[core.Stored]) -> NpcPanel:
+    """With rows for those who are in these parties' scenes, and for the newest."""
+    groups, has = _in_play(display), display.scene.game.has_in_scene
+    met = {
+        who.number for party in parties for each in groups for who in each if has(party, who.number)
+    }
+    panel, room, spare = NpcPanel([], []), MOST_IN_PANEL, MOST_UNMET
+    for members in reversed(groups):
+        first, size = members[0], len(members)
+        if met and any(who.number in met for who in members):
+            shown = size <= room
+        else:
+            shown, spare = spare > 0 and size <= room, spare - size
+        if shown:
+            room -= size
+            panel.rows.append(_row(display, members))
+        else:
+            label = f"{first.squad} ×{size}" if first.squad else first.name
+            panel.others.append((first.number, label))
+    panel.rows.reverse()
+    panel.others.sort(key=lambda link: link[1])
+    return panel
 
 
 def squad_of(display: SceneDisplay, character: Character) -> NpcRow | None:
     if not character.squad:
         return None
-    everyone = display.scene.cast.characters.values()
-    found = squads.entries(who for who in everyone if who.squad == character.squad)
+    found = squads.entries(display.scene.cast.characters.of_squad(character.squad))
     return NpcRow(display, found[0]) if found else None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote, urlencode
@@ -143,12 +143,21 @@ class SceneDisplay:
     @cached_property
     def _table_moves(self) -> list[Move]:
         scene = self.scene
-        return [] if self.barred else list(scene.moves(self.viewer, scene.game.offers(scene.table)))
+        return self._allowed(scene.game.scene_offers(scene.table))
+
+    def _allowed(self, offers: Iterable[core.Offer]) -> list[Move]:
+        return [] if self.barred else list(self.scene.moves(self.viewer, offers))
+
+    def _offstage_moves(self, about: int | None) -> Iterator[Move]:
+        game, table = self.scene.game, self.scene.table
+        for number in table.characters if about is None else [about]:
+            yield from self._allowed(game.offstage_offers(table, number))
 
     def moves(self, place: core.Place, about: int | None = None) -> list[Move]:
+        offstage = self._offstage_moves(about) if place == core.Place.CHARACTER else ()
         return [
             move
-            for move in self._table_moves
+            for move in (*self._table_moves, *offstage)
             if move.offer.place == place
             and about in (None, move.offer.about)
             and not (move.proxy and move.offer.blocked)
@@ -189,7 +198,7 @@ class SceneDisplay:
     @cached_property
     def _own(self) -> list[Character]:
         """The viewer's characters in this scene, or all of them if none is."""
-        own = list(filter(self.viewer.owns, self.scene.cast.characters.values()))
+        own = list(filter(self.viewer.owns, self.scene.cast.played))
         return [who for who in own if self.scene.table.characters[who.number].present] or own
 
     def _must_name(self, actor: Character) -> bool:
@@ -293,7 +302,7 @@ class SceneDisplay:
         cast, viewer = self.scene.cast, self.viewer
         names = [name for card in self.cards for name in card.who]
         names += [name for ask in self.asks for name in ask.names]
-        own = {who.name for who in cast.characters.values() if viewer.owns(who)}
+        own = {who.name for who in cast.played if viewer.owns(who)}
         own |= {THE_GM if viewer.gm else "", viewer.seat.name if viewer.seat else ""}
         others = [name for name in dict.fromkeys(names) if name not in own]
         return listed(["the GM" if name == THE_GM else name for name in others]) if others else ""

@@ -55,7 +55,7 @@ def _left_out(viewer: Viewer, seats: list[Seat], thread: Thread, post: Post) -> 
     cast = Cast(viewer.campaign)
     here, reading = (asks.askable(viewer.campaign, cast, thread, each) for each in (None, post))
     return " ".join(
-        f"{asks.name_of(seat, cast.characters.values(), thread)} "
+        f"{asks.name_of(seat, cast.played, thread)} "
         + ("cannot read this post." if seat in here else "cannot answer here now.")
         for seat in seats
         if seat not in reading

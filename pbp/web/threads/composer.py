@@ -10,7 +10,8 @@ from games.refusal import Refusal
 from pbp import access
 from pbp.actions.posts.drafts import key_of
 from pbp.characters.models import Character
-from pbp.queries import drafts, quotes, squads
+from pbp.queries import drafts, quotes
+from pbp.queries.character_rows import Row
 from pbp.threads.models import Thread
 from pbp.web.play.display import SceneDisplay
 from pbp.web.threads.forms import AskForm
@@ -20,7 +21,7 @@ from pbp.writing.models import Draft
 
 @dataclass
 class Composer:
-    voices: list[Character]
+    voices: list[tuple[int, str]]
     tabs: Tabs
     confidants: list[str]  # names to offer for a secret
     speaker: str = ""
@@ -46,7 +47,7 @@ def _confidants(display: SceneDisplay) -> list[str]:
         if reads and seat.active and seat.plays and not seat.gm and seat != display.viewer.seat:
             theirs = [
                 character.name
-                for character in cast.characters.values()
+                for character in cast.played
                 if character.seat_id == seat.pk
                 and character.status == Character.Status.ACTIVE
                 and set(character.name).isdisjoint("[],;")
@@ -55,33 +56,30 @@ def _confidants(display: SceneDisplay) -> list[str]:
     return sorted(names)
 
 
-def voices(display: SceneDisplay) -> list[Character]:
-    """The viewer's own characters first, and of them those who are here.
+def voices(display: SceneDisplay) -> list[tuple[int, str]]:
+    """Numbers and names: the viewer's own characters first, and of them those who are here.
 
     A squad speaks through its first member.
     """
-    viewer = display.viewer
-    playable = [
-        character
-        for character in display.scene.cast.characters.values()
-        if character.status == Character.Status.ACTIVE and viewer.may_edit(character)
-    ]
-    speakers = (entry.first for entry in squads.entries(playable))
-    here = {
-        who
-        for who in playable
-        if viewer.owns(who) and who.party_id == display.scene.thread.party_id
-    }
-    return sorted(
-        speakers, key=lambda who: (who not in here, not viewer.owns(who), not who.npc, who.name)
-    )
+    viewer, cast, party = display.viewer, display.scene.cast, display.scene.thread.party_id
+    own = {who.number for who in cast.played if viewer.owns(who)}
+    playable = cast.characters.rows if viewer.gm else map(cast.characters.row, sorted(own))
+    active, speakers = Character.Status.ACTIVE.value, dict[str | int, Row]()
+    for who in playable:
+        if who.status == active and not who.cut:
+            speakers.setdefault(who.squad or who.number, who)
+
+    def rank(who: Row) -> tuple[int, bool, str]:
+        return int(who.party_id != party) if who.number in own else 2, not who.npc, who.name
+
+    return [(who.number, who.squad or who.name) for who in sorted(speakers.values(), key=rank)]
 
 
 def _blank(display: SceneDisplay, tabs: Tabs, sent: QueryDict | None = None) -> Composer:
     in_character = display.scene.thread.kind == Thread.Kind.SCENE
     composer = Composer(voices(display), tabs, _confidants(display))
     if in_character and composer.voices and not display.viewer.gm:
-        composer.speaker = str(composer.voices[0].number)
+        composer.speaker = str(composer.voices[0][0])
     if display.viewer.gm:
         composer.asking = AskForm(
             sent, display.viewer.campaign, display.scene.cast, display.scene.thread

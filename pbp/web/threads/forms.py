@@ -90,7 +90,7 @@ class AskForm(forms.Form):
     ) -> None:
         super().__init__(data, initial={"hours": campaign.pace})
         self.players = [
-            (seat.number, asks.name_of(seat, cast.characters.values(), thread))
+            (seat.number, asks.name_of(seat, cast.played, thread))
             for seat in asks.askable(campaign, cast, thread, post)
         ]
         self.fields["seats"].choices = self.players  # type: ignore[attr-defined]

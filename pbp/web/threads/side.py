@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
 from pbp.characters.models import Character
 from pbp.web.characters.glances import Glance, glances
-from pbp.web.npcs.rows import NpcRow, npc_rows
+from pbp.web.npcs.rows import NpcPanel, npc_panel
 from pbp.web.play.display import SceneDisplay
 
 TABLE, GM = "table", "gm"
+_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
 class Side:
@@ -17,10 +19,10 @@ class Side:
 
     def __init__(self, display: SceneDisplay, asked: str) -> None:
         self.display, self.viewer = display, display.viewer
-        self._readable = [
-            who for who in display.scene.cast.characters.values() if self.viewer.reads_sheet(who)
-        ]
-        self.character = next((who for who in self._readable if str(who.number) == asked), None)
+        cast = display.scene.cast
+        self._readable = [who for who in cast.played if self.viewer.reads_sheet(who)]
+        who = cast.characters.get(int(asked)) if _NUMBER.fullmatch(asked) else None
+        self.character = who if who and self.viewer.reads_sheet(who) else None
         self.pane = asked if self.character or (asked == GM and self.viewer.gm) else TABLE
 
     @cached_property
@@ -54,5 +56,5 @@ class Side:
         return glances(self.display, members)
 
     @property
-    def npcs(self) -> list[NpcRow]:
-        return npc_rows(self.display)
+    def npcs(self) -> NpcPanel:
+        return npc_panel(self.display, [self.display.scene.table.party])
