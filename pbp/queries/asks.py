@@ -20,7 +20,7 @@ from pbp.play.models import Wait
 from pbp.prepared import prepared
 from pbp.queries.cast import Cast
 from pbp.queries.people import pinned
-from pbp.threads.models import Post, Thread
+from pbp.threads.models import Part, Post, Thread
 
 
 @dataclass
@@ -61,27 +61,37 @@ def open_asks(viewer: Viewer, thread: Thread) -> list[Ask]:
     return found
 
 
-def _readers(post: Post) -> str:
+def readers_of(posts: Iterable[Post]) -> dict[int, str]:
     """Everyone sees the stub of a post that was edited into a secret, but not what it asks."""
-    if not post.edits:
-        return post.audience
-    parts = post.parts.filter(current=True).exclude(html=stored.WITHDRAWN)
-    return audience.any_of(parts.values_list("audience", flat=True))
+    found = {post.pk: audience.NOBODY if post.edits else post.audience for post in posts}
+    edited = [pk for pk, who in found.items() if who == audience.NOBODY]
+    parts = Part.objects.filter(post__in=edited, current=True).exclude(html=stored.WITHDRAWN)
+    for pk, who in parts.values_list("post", "audience"):
+        found[pk] = audience.any_of([found[pk], who])
+    return found
 
 
 def askable(campaign: Campaign, cast: Cast, thread: Thread, post: Post | None = None) -> list[Seat]:
     """The players who are here to answer, and can read what they would be answering."""
-    if thread.archived or thread.locked or (post and post.state != Post.State.LIVE):
+    if post and post.state != Post.State.LIVE:
         return []
-    readers = [thread.audience, _readers(post) if post else audience.EVERYONE]
+    readers = readers_of([post])[post.pk] if post else audience.EVERYONE
     return [
-        seat
-        for seat in cast.seats.values()
-        if seat.active
+        s for s in cast.seats.values() if may_answer(Viewer(campaign, s), cast, thread, readers)
+    ]
+
+
+def may_answer(viewer: Viewer, cast: Cast, thread: Thread, readers: str) -> bool:
+    seat = viewer.seat
+    return (
+        seat is not None
+        and not (thread.archived or thread.locked)
+        and seat.active
         and seat.role == Seat.Role.PLAYER
         and not (seat.muted or cast.is_away(seat))
-        and all(map(Viewer(campaign, seat).sees, readers))
-    ]
+        and viewer.sees(thread.audience)
+        and viewer.sees(readers)
+    )
 
 
 def goes_by(seat: Seat, characters: Iterable[Character], thread: Thread) -> Character | Seat:

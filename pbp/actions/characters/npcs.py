@@ -14,7 +14,8 @@ from pbp.campaigns.verbs import Verb
 from pbp.characters.models import MOST_CHARACTERS, Character
 from pbp.ledger import Act
 from pbp.queries import squads
-from pbp.queries.scene import main_thread
+from pbp.queries.cast import Cast
+from pbp.queries.scene import Scene, main_threads
 
 MOST_AT_ONCE = 30  # which is also the largest squad
 ACTIVE, RETIRED = Character.Status.ACTIVE, Character.Status.RETIRED
@@ -59,8 +60,8 @@ def _create(
 
 def _in_sight(act: Act) -> list[object]:
     """What everyone sees of each party's table."""
-    parties = act.campaign.parties.order_by("number")
-    scenes = (record.scene_for(act, main_thread(act.campaign, party)) for party in parties)
+    cast = Cast(act.campaign, act.now)
+    scenes = (Scene(act.campaign, thread, cast=cast) for thread in main_threads(act.campaign))
     return [scene.game.status(scene.table, core.Onlooker()) for scene in scenes]
 
 

@@ -14,6 +14,7 @@ from pbp.actions.dice.cup import Cup
 from pbp.actions.play.record import record, refresh, refresh_elsewhere, scene_for
 from pbp.actions.posts import posting
 from pbp.actions.posts.posting import Voice
+from pbp.actions.waits import steps
 from pbp.campaigns.models import Campaign
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
@@ -22,7 +23,7 @@ from pbp.play.models import Procedure
 from pbp.queries import staleness
 from pbp.queries.results import IS_VOID
 from pbp.queries.rolls import FEW_ROLLS, rolls_in
-from pbp.queries.scene import Move, Scene, main_thread
+from pbp.queries.scene import Move, Scene, main_thread, main_threads
 from pbp.rolls.models import Entry
 from pbp.threads.models import Thread
 
@@ -97,7 +98,7 @@ def make_move(
         voice = Voice(move.actor.name, move.actor, move.proxy) if move.actor else Voice()
         number = move.row.number if move.row else None
         post = record(act, scene, table, prose=prose, voice=voice, cup=cup, procedure=number)
-        refresh_elsewhere(act, scene)
+        refresh_elsewhere(act, scene, table)
     label = f"{voice.name}: {move.offer.label}" if voice.name else move.offer.label
     summary = _told_to_gm(table) or ("A secret move" if move.offer.private else label)
     act.done(summary, post.key if post else "")
@@ -117,8 +118,10 @@ def lapse(act: Act, row: Procedure) -> None:
     if not held and (default := procedure.default(table)):
         table = table.say(f"The deadline passed: {default}.", role=Role.STEP)
         table = moves.settle(procedure.lapse(table))
-    record(act, scene, table, procedure=row.number)
-    refresh_elsewhere(act, scene)
+        record(act, scene, table, procedure=row.number)
+    else:
+        steps.update(act, scene.cast, [(table, scene.rows[row.number], row.thread)])
+    refresh_elsewhere(act, scene, table)
     act.noticed_by(row.thread.audience)
     act.done(_told_to_gm(table) or f"The deadline passed for {procedure.title(table)}")
 
@@ -169,7 +172,7 @@ def void(act: Act, entry: Entry, reason: str) -> None:
     if thread.archived and not all(each.done for each in moved):
         raise Refusal("This would reopen a test. Take its thread out of the archive first.")
     record(act, scene, table, procedure=min(numbers, default=None))
-    refresh_elsewhere(act, scene)
+    refresh_elsewhere(act, scene, table)
     if thread.audience:
         posting.announce(act, main_thread(act.campaign), notice)
     act.done(notice)
@@ -205,10 +208,9 @@ def close_session(
         begins = core.Line(f"Session {session + 1} begins.", role=Role.CLOSING)
         table = replace(table, lines=(closed, *table.lines, begins))
         post = record(act, scene, table, prose=prose, cup=cup)
-    told = {scene.thread}
-    for party in act.campaign.parties.filter(characters__npc=False).order_by("number"):
-        if (thread := main_thread(act.campaign, party)) not in told:
-            told.add(thread)
+    peopled = set(act.campaign.characters.filter(npc=False).values_list("party", flat=True))
+    for thread in main_threads(act.campaign):
+        if thread.party_id in peopled and thread != scene.thread:
             lines = [posting.line(each.text, role=each.role) for each in (closed, begins)]
             posting.add(act, thread, lines=lines)
     act.set(act.campaign, session=session + 1)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from django.db.models import QuerySet
-
 from games import core, moves
 from pbp import audience, markup
 from pbp.actions.dice import log, sharing
@@ -18,6 +16,7 @@ from pbp.campaigns.models import Campaign
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.play.models import Procedure
+from pbp.queries import open_tests
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scene
 from pbp.state import stored
@@ -46,6 +45,25 @@ def record(
     procedure: int | None = None,
 ) -> Post | None:
     """Save `table`, which the rules made from `scene.table`. Do not use the scene afterwards."""
+    post = _save(act, scene, table, prose=prose, voice=voice, cup=cup, procedure=procedure)
+    threads = Thread.objects.in_bulk(
+        {row.thread_id for row in scene.rows.values()} - {scene.thread.pk}
+    )
+    here = ((table, row, threads.get(row.thread_id, scene.thread)) for row in scene.rows.values())
+    steps.update(act, scene.cast, here)
+    return post
+
+
+def _save(
+    act: Act,
+    scene: Scene,
+    table: core.AnyTable,
+    *,
+    prose: markup.Parsed | None = None,
+    voice: Voice = posting.AS_THEMSELF,
+    cup: Cup | None = None,
+    procedure: int | None = None,
+) -> Post | None:
     opened = sorted(set(table.procedures) - set(scene.rows))
     marks = list(_marks(scene, table))
     _save_state(act, scene, table)
@@ -76,9 +94,6 @@ def record(
             cup.pour(post)
     log.void(act, table.voided)
     sharing.open_in_play(act, table.unsealed)
-    for row in scene.rows.values():
-        thread = scene.thread if row.thread_id == scene.thread.pk else row.thread
-        steps.update(act, scene.cast, table, row, thread)
     return post
 
 
@@ -107,9 +122,24 @@ def _save_state(act: Act, scene: Scene, table: core.AnyTable) -> None:
         if new != old:
             act.set(target, **{column: stored(new)})
             act.noticed_by()
-    for number, character in table.characters.items():
-        if character.sheet != before.sheet(number):
-            save_sheet(act, scene.cast.characters[number], character.sheet)
+    for number in _changed_sheets(before, table):
+        save_sheet(act, scene.cast.characters[number], table.sheet(number))
+
+
+def _changed_sheets(before: core.AnyTable, after: core.AnyTable) -> list[int]:
+    if after.characters is before.characters:
+        return []
+    return [
+        number
+        for number, who in after.characters.items()
+        if who is not before.characters[number] and who.sheet != before.sheet(number)
+    ]
+
+
+def _reaches_other_scenes(before: core.AnyTable, after: core.AnyTable) -> bool:
+    """A scene's procedures are its own. All else on its table is on others' too."""
+    common = [(each.settings, each.shared, each.party) for each in (before, after)]
+    return common[0] != common[1] or bool(_changed_sheets(before, after))
 
 
 def _save_procedure(act: Act, scene: Scene, table: core.AnyTable, number: int) -> None:
@@ -138,17 +168,38 @@ def refresh(act: Act) -> None:
     if act.campaign.status == Campaign.Status.ENDED:
         return  # nobody is, until it reopens
     asks.tidy(act)
-    _settle(act, act.campaign.threads.all())
+    _settle(act)
 
 
-def refresh_elsewhere(act: Act, scene: Scene) -> None:
-    """Settle the open tests of other scenes, since a move changes sheets, cards and time."""
-    here = scene.thread
-    _settle(act, act.campaign.threads.exclude(party=here.party_id, audience=here.audience))
+def refresh_elsewhere(act: Act, scene: Scene, table: core.AnyTable | None = None) -> None:
+    """Settle the open tests of other scenes, if `table` changed sheets, cards or time."""
+    cast = scene.cast
+    # Away dates begin and end with no action, and the sweep may not have noted one yet.
+    unnoted = any(seat.away != cast.is_away(seat) for seat in cast.seats.values() if seat.active)
+    if table is None or unnoted or _reaches_other_scenes(scene.table, table):
+        _settle(act, cast, settled=scene.thread)
 
 
-def _settle(act: Act, threads: QuerySet[Thread]) -> None:
-    busy = threads.filter(procedures__open=True).distinct().values_list("pk")
-    for (pk,) in list(busy):
-        scene = scene_for(act, Thread.objects.select_related("party").get(pk=pk))
-        record(act, scene, moves.settle(scene.table))
+def _settle(act: Act, cast: Cast | None = None, settled: Thread | None = None) -> None:
+    """Its queries follow what goes on, however many tests stay as they are."""
+    busy = open_tests.by_table(act.campaign, but=settled)
+    if not busy:
+        return
+    cast = cast or Cast(act.campaign, act.now)
+    waiting: list[steps.Step] = []
+    again = False
+    for rows in busy:
+        scene = Scene(act.campaign, rows[0].thread, cast=cast)
+        scene.rows = {row.number: row for row in rows}
+        before, table = scene.table, moves.settle(scene.table)
+        moved = (r for r in rows if table.procedures[r.number] != before.procedures[r.number])
+        scene.thread = next(moved, rows[0]).thread  # where what happened is told
+        _save(act, scene, table)
+        again |= _reaches_other_scenes(before, table)
+        waiting += [(table, row, row.thread) for row in scene.rows.values()]
+    if again and (settled or len(busy) > 1):
+        # The tables before it are out of date. Their waits are left for the next round.
+        steps.update(act, cast, [step for step in waiting if not step[1].open])
+        _settle(act, cast)
+    else:
+        steps.update(act, cast, waiting)

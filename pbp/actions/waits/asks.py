@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from django.db.models import QuerySet
 
 from pbp import audience
+from pbp.access import Viewer
 from pbp.ledger import Act
 from pbp.play.models import Wait
-from pbp.queries.asks import askable, is_aside, name_of
+from pbp.queries.asks import is_aside, may_answer, name_of, readers_of
 from pbp.queries.cast import Cast
 from pbp.threads.models import Post, Thread
 
@@ -40,20 +43,32 @@ def answer(post: Post, *, heard_by: str, in_character_to: str) -> None:
 def tidy(act: Act) -> None:
     """Drop the asks that can no longer be answered, and keep the rest true to post and player."""
     standing = Wait.objects.filter(campaign=act.campaign, post__isnull=False)
-    waits = list(standing.select_related("thread", "post", "seat"))
+    texts = ("post__source", "thread__notes", "thread__notes_html")
+    waits = list(standing.select_related("thread", "post").defer(*texts))
     if not waits:
         return
-    cast = Cast(act.campaign, act.now)
+    cast, over, reworded = Cast(act.campaign, act.now), [], []
+    readers = readers_of(wait.post for wait in waits if wait.post)
+    played = defaultdict(list)
+    for character in act.campaign.characters.filter(seat__isnull=False).defer("sheet"):
+        played[character.seat_id].append(character)
     for wait in waits:
-        if wait.post is None or wait.seat not in askable(
-            act.campaign, cast, wait.thread, wait.post
+        post, seat = wait.post, cast.seats.get(wait.seat_id or 0)
+        if not (
+            post
+            and seat
+            and post.state == Post.State.LIVE
+            and may_answer(Viewer(act.campaign, seat), cast, wait.thread, readers[post.pk])
         ):
             act.noticed_by(audience.both(wait.thread.audience, wait.audience))
-            wait.delete()
+            over.append(wait.pk)
             continue
-        who = name_of(wait.seat, cast.characters.values(), wait.thread) if wait.seat else wait.who
-        if (wait.audience, wait.who) != (wait.post.audience, who):
-            either = audience.any_of([wait.audience, wait.post.audience])
+        who = name_of(seat, played[seat.pk], wait.thread)
+        if (wait.audience, wait.who) != (post.audience, who):
+            either = audience.any_of([wait.audience, post.audience])
             act.noticed_by(audience.both(wait.thread.audience, either))
-            wait.audience, wait.who = wait.post.audience, who
-            wait.save(update_fields=["audience", "who"])
+            wait.audience, wait.who = post.audience, who
+            reworded.append(wait)
+    if over:
+        Wait.objects.filter(pk__in=over).delete()
+    Wait.objects.bulk_update(reworded, ["audience", "who"])
