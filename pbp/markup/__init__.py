@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from games.refusal import Refusal
 from pbp.markup import directions, scripts, tags
-from pbp.markup.limits import MAX_LENGTH, check_size, refuse
+from pbp.markup.limits import MAX_LENGTH, MAX_NOTE_HTML, check_size, refuse, too_much_html
 from pbp.markup.markdown import SLOT
 from pbp.markup.outline import Outline, outline, stored_outline
 from pbp.markup.people import Person, Roster
@@ -101,7 +101,10 @@ def render(text: str, *, images: str = "") -> str:
     parsed = parse(text, images=images)
     if parsed.rolls or any(part.seats is not None for part in parsed.parts):
         raise refuse("Dice can be rolled only in posts. Take the roll tag out of this text.")
-    return "".join(part.html for part in parsed.parts)
+    html = "".join(part.html for part in parsed.parts)
+    if len(html.encode()) > MAX_NOTE_HTML:
+        raise too_much_html(MAX_NOTE_HTML)
+    return html
 
 
 def render_stored(text: str) -> str:

@@ -12,7 +12,8 @@ MAX_ITEMS = 10_000
 MAX_SECTIONS = 6_000  # each is read on its own, which takes time
 MAX_LABEL = 200
 MAX_CELLS = 5_000  # larger tables are shown as typed
-MAX_HTML = 3_000_000  # open tags repeat in each paragraph, so a short post could give a huge page
+MAX_HTML = 1_000_000  # bytes: open tags repeat in each paragraph, so a short post can give many
+MAX_NOTE_HTML = 100_000  # of a pitch or pinned notes, which share their page with much else
 
 _LIST_MARKERS = re.compile(r"(?:^|(?<=[\](]))(?>[ \t>]*+(?:[-+*]|\d++[.)])[ \t])++", re.M)
 
@@ -34,6 +35,14 @@ def check_size(source: str) -> None:
     items = [len(markers.replace(">", " ").split()) for markers in _LIST_MARKERS.findall(source)]
     if sum(min(count, MAX_DEPTH) for count in items) > MAX_ITEMS:
         raise refuse(f"A post can have {MAX_ITEMS:,} list items.")
+
+
+def too_much_html(most: int) -> Refusal:
+    limit = f"{most // 10**6} MB" if most >= 10**6 else f"{most // 1000} kB"
+    return refuse(
+        f"This text has too much formatting: the limit is {limit} of HTML. "
+        "Look for a link or another tag that is held open over many paragraphs."
+    )
 
 
 def check_depth(depth: int) -> None:

@@ -12,7 +12,7 @@ from itertools import accumulate
 import nh3
 
 from pbp.markup.elements import container
-from pbp.markup.limits import MAX_HTML, refuse
+from pbp.markup.limits import MAX_HTML, too_much_html
 from pbp.markup.people import Audience
 from pbp.markup.tree import (
     ASIDE,
@@ -147,8 +147,8 @@ class _Writer:
         if not html:
             return
         self._size += len(html)
-        if self._size > MAX_HTML:
-            raise refuse("This post has too much formatting. Look for tags that are never closed.")
+        if self._size > 2 * MAX_HTML:  # early, and loosely: cleaning it will change its size
+            raise too_much_html(MAX_HTML)
         if not self.stretches or self.stretches[-1].audience is not self._audience:
             self.stretches.append(_Stretch(self._audience))
         stretch = self.stretches[-1]
@@ -294,6 +294,9 @@ def write(blocks: list[Block]) -> tuple[Part, ...]:
     if not writer.stretches:
         return ()
     whole = CLEANER.clean(_CUT.join("".join(stretch.html) for stretch in writer.stretches))
-    pairs = zip(writer.stretches, whole.split(_CUT), strict=True)
+    pieces = whole.split(_CUT)
+    if sum(len(html.encode()) for html in pieces) > MAX_HTML:
+        raise too_much_html(MAX_HTML)
+    pairs = zip(writer.stretches, pieces, strict=True)
     with_asides = {each.audience for each in writer.stretches if _Voice.ASIDE in each.voices}
     return tuple(stretch.part(html, with_asides) for stretch, html in pairs)

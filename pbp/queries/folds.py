@@ -153,7 +153,7 @@ class Block:
 
 
 def blocks(viewer: Viewer, scene: Scene, posts: Sequence[Shown]) -> list[Block]:
-    """The posts of whole pages. No fold crosses from one page to the next."""
+    """The posts of whole pages, or of one portion. No fold crosses from one page to the next."""
     pages = [list(page) for _, page in groupby(posts, lambda post: page_of(post.seq))]
     return [
         block

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -21,6 +22,7 @@ from pbp.campaigns.models import Seat
 from pbp.prepared import prepared
 from pbp.queries import old_lines
 from pbp.queries.cast import Cast
+from pbp.queries.post_sizes import are_small
 from pbp.rolls.models import Entry
 from pbp.threads.models import PAGE, Bookmark, Part, Post, Thread
 from pbp.writing.sizes import sized
@@ -93,29 +95,27 @@ class Shown:
         return f"Edited{after} by the GM, {gms}" if gms else f"Edited{after}"
 
 
-_COLUMNS = [
-    "post_id",
-    "kind",
-    "html",
-    "role",
-    "audience",
-    *(f"post__{name}" for name in ("key", "seq", "audience", "seat_id", "character_id")),
-    *(f"post__{name}" for name in ("speaker", "proxy", "procedure", "marks", "created", "edits")),
+_OF_PART = ["post_id", "kind", "html", "role", "audience"]
+_OF_POST = [
+    *("key", "seq", "audience", "seat_id", "character_id"),
+    *("speaker", "proxy", "procedure", "marks", "created", "edits"),
 ]
+_THROUGH_PART = [f"post__{name}" for name in _OF_POST]
 
 
-def _parts(viewer: Viewer, thread: Thread, which: Q) -> QuerySet[Part, dict[str, Any]]:
-    parts = access.parts(viewer, thread).filter(which).order_by("post_id", "id")
+def _parts(parts: QuerySet[Part], *more: str) -> QuerySet[Part, dict[str, Any]]:
     sentence = Case(When(kind=Part.Kind.LINE, then="text"))
-    rows: QuerySet[Part, dict[str, Any]] = parts.values(*_COLUMNS, sentence=sentence)
-    return rows
+    rows: QuerySet[Part, dict[str, Any]] = parts.values(*_OF_PART, *more, sentence=sentence)
+    return rows.order_by("post_id", "id")
 
 
 @prepared
-def _parts_between(
+def _small_parts_between(
     viewer: Viewer, thread: Thread, first: int, last: int
 ) -> QuerySet[Part, dict[str, Any]]:
-    return _parts(viewer, thread, Q(post__seq__range=(first, last)))
+    small = are_small(viewer, access.posts(viewer, thread).filter(seq__range=(first, last)))
+    parts = access.parts(viewer, thread).filter(small, post__seq__range=(first, last))
+    return _parts(parts, *_THROUGH_PART)
 
 
 @prepared
@@ -125,16 +125,24 @@ def _entries(viewer: Viewer, posts: list[int]) -> QuerySet[Entry]:
 
 def shown(viewer: Viewer, thread: Thread, cast: Cast, which: Q) -> list[Shown]:
     """The thread's posts that match `which`, a filter on their parts."""
-    return _joined(viewer, cast, _parts(viewer, thread, which))
+    parts = access.parts(viewer, thread).filter(which)
+    # Apart from their parts, since a post can have thousands of those, and of edits.
+    headings = Post.objects.filter(pk__in=parts.values("post")).values_list("pk", *_OF_POST)
+    posts = {pk: dict(zip(_THROUGH_PART, row, strict=True)) for pk, *row in headings}
+    rows = _parts(parts).iterator()
+    return _joined(viewer, cast, (r | posts[r["post_id"]] for r in rows if r["post_id"] in posts))
 
 
-def on_page(viewer: Viewer, thread: Thread, cast: Cast, number: int) -> list[Shown]:
-    return on_pages(viewer, thread, cast, number, number)
+def numbers_on(first: int, last: int) -> tuple[int, int]:
+    """The lowest and the highest number that a post on these pages can have."""
+    return 0 if first == 1 else (first - 1) * PAGE + 1, last * PAGE
 
 
-def on_pages(viewer: Viewer, thread: Thread, cast: Cast, first: int, last: int) -> list[Shown]:
-    start = 0 if first == 1 else (first - 1) * PAGE + 1
-    return _joined(viewer, cast, _parts_between(viewer, thread, start, last * PAGE))
+def on_small_pages(
+    viewer: Viewer, thread: Thread, cast: Cast, first: int, last: int
+) -> list[Shown]:
+    """The posts of these pages, or none if they may have to be cut: see `portions.py`."""
+    return _joined(viewer, cast, _small_parts_between(viewer, thread, *numbers_on(first, last)))
 
 
 def ids_after(viewer: Viewer, thread: Thread, post_id: int, most: int) -> list[int]:
@@ -154,6 +162,7 @@ def id_before_page(viewer: Viewer, thread: Thread, number: int) -> int:
 def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list[Shown]:
     characters = {who.pk: who for who in cast.characters.values()}
     posts: dict[int, Shown] = {}
+    pieces: dict[int, list[str]] = defaultdict(list)
     for row in parts:
         post = posts.get(row["post_id"])
         if post is None:
@@ -178,12 +187,12 @@ def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list
             if row["html"]:
                 _add_line(viewer, post, row)
         else:
-            post.prose += SafeString(row["html"])
+            pieces[post.id].append(row["html"])
     # Sorted here, since ordering the query would tempt the database to walk the whole log.
     for entry in sorted(_entries(viewer, list(posts)) if posts else (), key=lambda each: each.n):
         posts[entry.post_id or 0].entries.append(entry)
     ordered = list(posts.values())
-    texts = sized(viewer.campaign, [post.prose for post in ordered])
+    texts = sized(viewer.campaign, [SafeString("".join(pieces[pk])) for pk in posts])
     for post, prose in zip(ordered, texts, strict=True):
         post.prose = prose
     return ordered

@@ -38,12 +38,12 @@ def numbered_with_unread(viewer: Viewer, number: int, placed: bool) -> QuerySet[
 def listed(viewer: Viewer) -> QuerySet[Any]:
     """All of the viewer's threads, each with a count of what they have left `unread`."""
     threads = _counting_unread(viewer, posts.with_first_unread(viewer))
-    return threads.order_by("-pinned", "-active_at", "number")
+    return threads.defer("notes", "notes_html").order_by("-pinned", "-active_at", "number")
 
 
 @prepared
-def place_of_post(viewer: Viewer, key: str) -> QuerySet[Post, tuple[int, int]]:
-    return access.posts(viewer).filter(key=key).values_list("thread__number", "seq")
+def place_of_post(viewer: Viewer, key: str) -> QuerySet[Post, tuple[int, int, int]]:
+    return access.posts(viewer).filter(key=key).values_list("thread", "thread__number", "seq")
 
 
 @prepared

@@ -23,6 +23,8 @@ export function askForPosts(url) {
   url.searchParams.set("through", page);
   url.searchParams.set("blocks", recent.slice(-50).map(named).join(" "));
   if (atEnd) url.searchParams.set("end", "1");
+  const rest = document.querySelector("#later [data-rest]");
+  if (rest) url.searchParams.set("rest", rest.dataset.rest);
   return () => {
     if (atEnd !== isAtEnd()) askAgain();
     const newest = atEnd && all("article").at(-1);

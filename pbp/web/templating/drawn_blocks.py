@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import fields
 
@@ -11,8 +12,8 @@ from pbp.queries.folds import Block
 from pbp.queries.posts import Shown
 from pbp.rolls.models import Entry
 
-KEPT = 600
-LONGEST = 20_000  # characters of a block that is kept
+KEPT = 4_000_000  # bytes of HTML, whose keys hold about as much again
+LARGEST = 40_000  # bytes of a block that is kept
 _PLAIN = [
     f.name for f in fields(Shown) if f.name not in ("author", "editors", "marks", "said", "entries")
 ]
@@ -58,6 +59,7 @@ class DrawnBlocks:
     def __init__(self, *, keep: bool) -> None:
         self._keep = keep
         self._kept: dict[Hashable, str] = {}
+        self._held = 0
 
     def __call__(
         self, blocks: Sequence[Block], slug: str, draw: Callable[[Block, str], str]
@@ -67,8 +69,9 @@ class DrawnBlocks:
             key = page, _inputs(block)
             if (html := self._kept.get(key)) is None:
                 html = draw(block, slug)
-                if len(self._kept) >= KEPT:
-                    self._kept = {}
-                if self._keep and len(html) <= LONGEST:
+                if self._keep and (size := sys.getsizeof(html)) <= LARGEST:
+                    if self._held + size > KEPT:
+                        self._kept, self._held = {}, 0
                     self._kept[key] = html
+                    self._held += size
             yield block, html

@@ -9,10 +9,13 @@ from django.db.models import Q
 
 from pbp import access
 from pbp.access import Viewer
-from pbp.queries import folds
+from pbp.queries import folds, portions, post_sizes
 from pbp.queries.folds import Block
-from pbp.queries.posts import ids_after, on_pages, shown
+from pbp.queries.portions import Portion
+from pbp.queries.posts import ids_after, on_small_pages
 from pbp.queries.scene import Scene
+from pbp.queries.sizes import PAGE_BYTES, fitting
+from pbp.threads.models import page_of
 
 MOST_POLLED = 50
 PAGES_AHEAD = 2
@@ -30,18 +33,50 @@ class News:
     more: bool = False  # is still to come, so the page must not think itself up to date
 
 
-def of_blocks(viewer: Viewer, scene: Scene, named: str, page: int, *, at_end: bool) -> News:
-    """For a page that names its last blocks, which end on `page`. Only `at_end` does it go on."""
+def _near(every: list[Portion], keys: set[str], page: int, *, at_end: bool) -> list[Portion]:
+    """The last two portions that the page shows anything of, and `at_end` the one after them."""
+    if sum(post.size for portion in every for post in portion) <= PAGE_BYTES:
+        return every
+    showing = [at for at, portion in enumerate(every) if any(p.key in keys for p in portion)]
+    if showing:
+        return every[max(showing[0], showing[-1] - 1) : showing[-1] + 1 + at_end]
+    ahead = [portion for portion in every if page_of(portion[0].seq) >= page]
+    return (ahead[-1:] if keys else ahead[:1]) if at_end else []
+
+
+def of_blocks(
+    viewer: Viewer, scene: Scene, named: str, page: int, *, at_end: bool, rest: int = 0
+) -> News:
+    """For a page that names its last blocks, which end on `page`. Only `at_end` does it go on.
+
+    If it is cut, `rest` is the id of the post from which it will fetch more by itself.
+    """
     thread = scene.thread
     editions = dict(_BLOCK.findall(named)[-MOST_POLLED:])
     first = max(1, page - 1) if editions else page
     last = min(thread.last_page, page + PAGES_AHEAD) if at_end else page
-    now = folds.blocks(viewer, scene, on_pages(viewer, thread, scene.cast, first, last))
     keys = {name[2:] for name in editions}
-    start = next((at for at, each in enumerate(now) if any(p.key in keys for p in each.posts)), 0)
     news = News(more=at_end and last < thread.last_page)
+    loaded, sizes = [on_small_pages(viewer, thread, scene.cast, first, last)], {}
+    if not loaded[0]:
+        every = portions.of_pages(viewer, thread, first, last)
+        near = _near(every, keys, page, at_end=at_end)
+        loaded = [portions.load(viewer, thread, scene.cast, portion) for portion in near]
+        sizes = {post.id: post.size for portion in near for post in portion}
+        news.more |= at_end and near[-1:] not in ([], every[-1:])
+    now = [
+        block
+        for posts in loaded
+        for block in folds.blocks(viewer, scene, [p for p in posts if not rest or p.id < rest])
+    ]
+    start = next((at for at, each in enumerate(now) if any(p.key in keys for p in each.posts)), 0)
+    stale = [block for block in now[start:] if block.edition != editions.get(block.id)]
+    sent = fitting(stale, lambda block: sum(sizes.get(post.id, 0) for post in block.posts))
+    news.more |= len(sent) < len(stale)
     place = f"beforebegin:#posts>#{next(iter(editions))}" if editions else "beforeend:#posts"
     for block in now[start:]:
+        if len(news.added) + len(news.changed) == len(sent):
+            break
         if block.id not in editions:
             news.added.append((place, block))
         elif block.edition != editions[block.id]:
@@ -59,13 +94,19 @@ def of_posts(viewer: Viewer, scene: Scene, named: str, after: int | None) -> New
     """For a page that names single posts, as release 0.1 did. `after` is its last one's id."""
     thread, editions = scene.thread, dict(_POST.findall(named)[-MOST_POLLED:])
     ids = [] if after is None else ids_after(viewer, thread, after, MOST_POLLED)
-    posts = shown(viewer, thread, scene.cast, Q(post__in=ids) | Q(post__key__in=editions))
-    news = News(more=len(ids) == MOST_POLLED)
+    asked = access.posts(viewer, thread).filter(Q(pk__in=ids) | Q(key__in=editions))
+    sizes = post_sizes.of(viewer, asked)
+    new, old = (
+        fitting(some, lambda post: post.size, PAGE_BYTES // 2)
+        for some in ([p for p in sizes if p.id in ids], [p for p in sizes[::-1] if p.id not in ids])
+    )
+    posts = portions.load(viewer, thread, scene.cast, old + new)
+    news = News(more=len(ids) == MOST_POLLED or len(new) < len(ids))
     for post, block in zip(posts, folds.unfolded(viewer, scene, posts), strict=True):
         if post.id in ids:
             news.added.append(("beforeend:#posts", block))
         elif post.edition != editions[post.key]:
             news.changed.append(block)
-    keys = {post.key for post in posts}
+    keys = {post.key for post in sizes}
     news.gone = [f"p-{key}" for key in editions if key not in keys]
     return news

@@ -114,7 +114,7 @@ def _again(
         "story": False,
     }
     if not responses.is_htmx(request):
-        context |= page_context(display, thread.last_page)
+        context |= page_context(display, thread.last_page, {"page": "last"})
     return responses.show(
         request,
         "threads/thread.jinja",

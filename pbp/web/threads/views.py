@@ -1,7 +1,9 @@
 """Reading a thread."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django.db import OperationalError
@@ -14,8 +16,9 @@ from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.threads import bookmarks, starting
 from pbp.campaigns.models import Event
-from pbp.queries import folds
-from pbp.queries.posts import Shown, has_prose, id_before_page, on_page, readers
+from pbp.queries import folds, portions
+from pbp.queries.portions import Shows
+from pbp.queries.posts import Shown, has_prose, id_before_page, readers
 from pbp.queries.scene import Scene
 from pbp.queries.threads import numbered_with_unread, place_of_post
 from pbp.threads.models import Post, Thread, page_of
@@ -52,25 +55,47 @@ def _page_asked(request: HttpRequest, display: SceneDisplay) -> int:
     return int(thread.last_page)
 
 
-def _story(display: SceneDisplay, page: int, posts: list[Shown]) -> dict[str, Any]:
+def _portion_asked(display: SceneDisplay, page: int, query: Mapping[str, Any]) -> Shows:
+    """Of a page that is cut: where the post that `at` names is, or the first unread, or its end."""
+    viewer, scene = display.viewer, display.scene
+    thread: Any = scene.thread
+    asked, key = query.get("page", "").strip().lower(), query.get("at")
+    unread = None if asked or key else thread.first_unread
+    return portions.on_page(
+        viewer,
+        thread,
+        scene.cast,
+        page,
+        lambda post: post.key == key or post.id == unread,
+        or_last=asked == "last" if asked else viewer.seat is not None,
+    )
+
+
+def _story(display: SceneDisplay, page: int, shows: Shows) -> dict[str, Any]:
     thread = display.scene.thread
     near = {1, page - 1, page, page + 1, thread.last_page}
     return {
         "thread": thread,
         "display": display,
-        "blocks": folds.blocks(display.viewer, display.scene, posts),
+        "blocks": folds.blocks(display.viewer, display.scene, shows.posts),
         "page": page,
+        "earlier": shows.earlier,
+        "rest": shows.rest,
+        "reaches_end": page == thread.last_page and not shows.rest,
         "pages": sorted(number for number in near if 1 <= number <= thread.last_page),
     }
 
 
-def page_context(display: SceneDisplay, page: int, *, mark: bool = True) -> dict[str, Any]:
+def page_context(
+    display: SceneDisplay, page: int, asked: Mapping[str, Any], *, mark: bool = True
+) -> dict[str, Any]:
     """Call it before the scene's table is used, and the story's tests cost no query."""
     viewer = display.viewer
     thread: Any = display.scene.thread
-    posts = on_page(viewer, thread, display.scene.cast, page)
+    shows = _portion_asked(display, page, asked)
+    posts = shows.posts
     marked = bookmarks.mark_read(viewer, thread, thread.first_unread, posts) if mark else []
-    return _story(display, page, posts) | {
+    return _story(display, page, shows) | {
         "posts": posts,
         "marked": marked,
         "unread": _unread(thread, posts),
@@ -92,7 +117,7 @@ def _unread(thread: Any, posts: list[Shown]) -> tuple[str, int]:
 def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     display = display_for(viewer, number, placed=not request.GET.get("page", "").strip())
     reports = REPORTS in request.COOKIES
-    context = page_context(display, _page_asked(request, display), mark=not reports)
+    context = page_context(display, _page_asked(request, display), request.GET, mark=not reports)
     context |= {
         "story": request.GET.get("view") == "story",
         "composer": None if display.barred else composer.opened(display, request.GET),
@@ -113,27 +138,37 @@ def _page_named(request: HttpRequest, name: str, thread: Thread) -> int:
     return max(1, min(int(asked), thread.last_page))
 
 
+def _id_named(request: HttpRequest, name: str, viewer: Viewer) -> int:
+    """Only a place to go on from: since a page named the post, it may have moved or gone secret."""
+    key = request.GET.get(name, "")
+    anywhere = Post.objects.filter(thread__campaign=viewer.campaign).only("pk")
+    return get_object_or_404(anywhere, key=key).pk if key.isalnum() else 0
+
+
 def _last_shown(request: HttpRequest, display: SceneDisplay) -> int | None:
     """The id of the post that `after` names, or None if the page wants no later ones."""
     if "after" not in request.GET:
         return None
-    viewer, key = display.viewer, request.GET["after"]
-    # Only a place to go on from: since the page showed it, it may have moved or become secret.
-    anywhere = Post.objects.filter(thread__campaign=viewer.campaign)
-    after = get_object_or_404(anywhere, key=key).pk if key.isalnum() else 0
+    viewer = display.viewer
+    after = _id_named(request, "after", viewer)
     if not after and "page" in request.GET:  # a later page, with nothing on it for this reader
         return id_before_page(viewer, display.scene.thread, _page_asked(request, display))
     return after
 
 
 def _next_page(request: HttpRequest, display: SceneDisplay) -> HttpResponse:
-    """The posts of one more page, to follow those that the reader has nearly finished."""
+    """One more page or portion, to follow the posts that the reader has nearly finished."""
     viewer, scene = display.viewer, display.scene
     page = _page_named(request, "append", scene.thread)
     # The thread may have shrunk since the page before was drawn.
     exists = page == int(request.GET["append"])
-    posts = on_page(viewer, scene.thread, scene.cast, page) if exists else []
-    context = _story(display, page, posts) | {"story": request.GET.get("view") == "story"}
+    first, shows = _id_named(request, "at", viewer), Shows([])
+    if exists:
+        shows = portions.on_page(
+            viewer, scene.thread, scene.cast, page, lambda post: post.id >= first, or_last=True
+        )
+    shows = replace(shows, posts=[post for post in shows.posts if post.id >= first])
+    context = _story(display, page, shows) | {"story": request.GET.get("view") == "story"}
     return responses.show(request, "threads/_next_page.jinja", context)
 
 
@@ -149,7 +184,8 @@ def poll(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         return _next_page(request, display)
     if "through" in request.GET:
         page, named = _page_named(request, "through", thread), request.GET.get("blocks", "")
-        found = news.of_blocks(viewer, display.scene, named, page, at_end="end" in request.GET)
+        at_end, rest = "end" in request.GET, _id_named(request, "rest", viewer)
+        found = news.of_blocks(viewer, display.scene, named, page, at_end=at_end, rest=rest)
     else:
         after = _last_shown(request, display)
         found = news.of_posts(viewer, display.scene, request.GET.get("shown", ""), after)
@@ -176,8 +212,10 @@ def permalink(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 def place_of(viewer: Viewer, key: str) -> str:
-    number, seq = first_or_404(place_of_post(viewer, key))
-    return f"{links.to('thread', viewer.campaign.slug, number)}?page={page_of(seq)}#p-{key}"
+    pk, number, seq = first_or_404(place_of_post(viewer, key))
+    page = page_of(seq)
+    at = f"&at={key}" if portions.is_past_a_cut(viewer, Thread(pk=pk), page, key) else ""
+    return f"{links.to('thread', viewer.campaign.slug, number)}?page={page}{at}#p-{key}"
 
 
 @guards.for_seats

@@ -1,0 +1,52 @@
+"""Keeping what is loaded and drawn at once within a number of bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from django.db.models import Func, IntegerField, QuerySet, Subquery
+
+T = TypeVar("T")
+
+PAGE_BYTES = 1_500_000  # of a page's list, which leaves room in 2 MB for all that is round it
+ESCAPED = 5  # the most that a byte of text takes as HTML
+
+
+class Bytes(Func):
+    """A column's size, which the database measures so that the column need not be fetched."""
+
+    template = "OCTET_LENGTH(CAST(%(expressions)s AS TEXT))"
+    output_field = IntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **more: Any) -> Any:
+        template = "LENGTH(CAST(%(expressions)s AS BLOB))"
+        return self.as_sql(compiler, connection, template=template, **more)
+
+
+def total(rows: QuerySet[Any], size: Any) -> Subquery:
+    """The sum of an expression over these rows, or 0, for use inside another query."""
+    template = "(SELECT COALESCE(SUM(summed), 0) FROM (%(subquery)s) sizes)"
+    return Subquery(rows.values(summed=size), IntegerField(), template=template)
+
+
+def batches(
+    items: Iterable[T], size: Callable[[T], int], most: int = PAGE_BYTES
+) -> Iterator[list[T]]:
+    """In order, as many at a time as fit. One that is too large by itself comes alone."""
+    batch: list[T] = []
+    held = 0
+    for item in items:
+        more = size(item)
+        if batch and held + more > most:
+            yield batch
+            batch, held = [], 0
+        batch.append(item)
+        held += more
+    if batch:
+        yield batch
+
+
+def fitting(items: Iterable[T], size: Callable[[T], int], most: int = PAGE_BYTES) -> list[T]:
+    """The first of the `batches`."""
+    return next(batches(items, size, most), [])
