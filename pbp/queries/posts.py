@@ -160,13 +160,12 @@ def id_before_page(viewer: Viewer, thread: Thread, number: int) -> int:
 
 
 def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list[Shown]:
-    characters = {who.pk: who for who in cast.characters.values()}
     posts: dict[int, Shown] = {}
     pieces: dict[int, list[str]] = defaultdict(list)
     for row in parts:
         post = posts.get(row["post_id"])
         if post is None:
-            who = characters.get(row["post__character_id"])
+            who = cast.characters.with_pk(row["post__character_id"])
             post = posts[row["post_id"]] = Shown(
                 id=row["post_id"],
                 key=row["post__key"],
