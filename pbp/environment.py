@@ -1,5 +1,11 @@
 """Settings that need more than a look-up. A wrong one is refused by name."""
 
+import re
+from contextlib import suppress
+from email.errors import HeaderParseError
+from email.headerregistry import Address
+from email.utils import formataddr
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -69,13 +75,49 @@ def database(data_dir: Path) -> dict[str, Any]:
 
 
 def mail() -> dict[str, Any]:
+    url = text("EMAIL_URL", "dummymail://")
     try:
-        return dict(env.email_url_config(text("EMAIL_URL", "dummymail://")))
+        found = dict(env.email_url_config(url))
     except (ValueError, ImproperlyConfigured):
         raise ImproperlyConfigured(
             "EMAIL_URL must look like smtp+tls://user:password@host:587, with any "
             "punctuation in the password percent-encoded."
         ) from None
+    # To django-environ, smtps always means STARTTLS, but port 465 is encrypted from the first byte.
+    if urlsplit(url).scheme == "smtps" and found["EMAIL_PORT"] == 465:
+        found |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}
+    if found["EMAIL_BACKEND"] == "django.core.mail.backends.smtp.EmailBackend":
+        found["EMAIL_BACKEND"] = "pbp.channels.smtp.Backend"
+    return found
+
+
+def mail_domain(host: str | None) -> str:
+    """The site's host as mail writes one: in ASCII, and an IP address in brackets."""
+    name = (host or "localhost").rstrip(".")
+    with suppress(ValueError):
+        return f"[IPv6:{name}]" if ip_address(name).version == 6 else f"[{name}]"
+    try:
+        return name.encode("idna").decode()
+    except UnicodeError:
+        raise ImproperlyConfigured(f"PBP_URL has a host name that cannot be: {name!r}.") from None
+
+
+def mail_sender(host: str | None) -> str:
+    """As a From header. The name may be typed with or without quotes, whatever is in it."""
+    value = text("PBP_MAIL_FROM", f"pbp@{mail_domain(host)}")
+    named = re.fullmatch(r'(?:"((?:[^"\\]|\\.)*)"|([^<>]*?))\s*<([^<>]+)>', value)
+    quoted, bare, address = named.groups("") if named else ("", "", value)
+    # Python's parser fails in all these ways.
+    with suppress(ValueError, HeaderParseError, IndexError, AttributeError):
+        parsed = Address(addr_spec=address.strip())
+        parsed = Address(username=parsed.username, domain=parsed.domain.encode("idna").decode())
+        name = re.sub(r"\\(.)", r"\1", quoted) or bare
+        if parsed.username and parsed.domain and not re.search(r"[\x00-\x1f]", value):
+            return formataddr((name, parsed.addr_spec))
+    raise ImproperlyConfigured(
+        "PBP_MAIL_FROM must be one address, like pbp@example.org or Our games <pbp@example.org>; "
+        f"it is {value!r}."
+    )
 
 
 def uploads() -> dict[str, Any]:
