@@ -1,7 +1,7 @@
 """The site's addresses, from the names of its routes."""
 
 from functools import cache, lru_cache
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from django.conf import settings
 from django.urls import reverse
@@ -51,3 +51,10 @@ def image_prefix(slug: str) -> str:
 def site() -> str:
     """What makes an address whole, outside a request."""
     return settings.SITE_URL or "http://127.0.0.1:8000"
+
+
+def ascii_site() -> str:
+    """`site`, for a header."""
+    url = urlsplit(site())
+    host, colon, port = url.netloc.partition(":")
+    return f"{url.scheme}://{host.encode('idna').decode()}{colon}{port}"

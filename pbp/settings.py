@@ -54,7 +54,7 @@ CACHES = {
 MAIL = bool(environment.text("EMAIL_URL"))
 vars().update(environment.mail())
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = env.str("PBP_MAIL_FROM", f"pbp@{_address.hostname or 'localhost'}")
+DEFAULT_FROM_EMAIL = environment.mail_sender(_address.hostname)
 WEBHOOK_PREFIXES: list[str] = env.list(
     "PBP_WEBHOOK_PREFIXES",
     default=[

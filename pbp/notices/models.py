@@ -1,3 +1,4 @@
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -77,6 +78,36 @@ class Mailbox(Outlet):
         return self.get_mode_display()
 
 
+class AccountMail(Outlet):
+    """A mail about an account, until it is sent. Its link is a secret that nothing may show."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    address = models.TextField()
+    kind = models.CharField(max_length=100)  # the name of allauth's template
+    key = models.TextField(blank=True)  # the one in its link
+    subject = models.TextField()
+    body = models.TextField()
+    # Every try has the same Message-ID, so that a mail program can tell a repeat.
+    message_id = models.CharField(max_length=32, default=long_key)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return "A mail about an account"
+
+
+class Bounce(models.Model):
+    """The mail server refused the last mail to an address, for good."""
+
+    address = models.OneToOneField(
+        EmailAddress, models.CASCADE, primary_key=True, related_name="bounce"
+    )
+    at = models.DateTimeField()
+    of_address = models.BooleanField()  # and not merely of that one mail
+
+    def __str__(self) -> str:
+        return "A refused mail"
+
+
 class Webhook(Outlet):
     """A campaign's Discord channel. Only a backup may carry its address."""
 
@@ -85,6 +116,11 @@ class Webhook(Outlet):
     sent = models.PositiveBigIntegerField(default=0)  # the id of the last post that it was told of
     trouble = models.CharField(max_length=200, blank=True)
     stopped = models.BooleanField(default=False)
+    # After a refused message, the posts up to this id go one at a time, to find the one at fault.
+    singly_to = models.PositiveBigIntegerField(default=0)
+    link_only = models.BooleanField(default=False)  # the next post's own words were refused
+    refusal = models.CharField(max_length=200, blank=True)  # what became of the last refused post
+    refused_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return "A Discord webhook"

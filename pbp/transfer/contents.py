@@ -58,6 +58,7 @@ STAYS = {
     "this site's accounts, and what is private to one": [
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
+        *("notices.accountmail", "notices.bounce"),
         *(
             "characters.keptnpc",
             "limits.storage",
