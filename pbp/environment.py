@@ -31,6 +31,15 @@ def number(name: str, default: int) -> int:
     return int(value)
 
 
+def switch(name: str, default: bool) -> bool:
+    value = text(name, "on" if default else "off")
+    if value.lower() in ("on", "1", "true", "yes"):
+        return True
+    if value.lower() in ("off", "0", "false", "no"):
+        return False
+    raise ImproperlyConfigured(f"{name} must be on or off; it is {value!r}.")
+
+
 def address(url: str) -> SplitResult:
     try:
         found = urlsplit(url)

@@ -22,6 +22,7 @@ CHECK_PREPARED = DEBUG  # compare every call of a prepared query with a fresh bu
 SECRET_KEY = environment.text("PBP_SECRET_KEY") or folder.secret_key(DATA_DIR)
 RATE_LIMITS = env.str("PBP_RATE_LIMITS", "on").strip().lower() not in {"off", "0", "false", "no"}
 QUOTA_MB = environment.number("PBP_QUOTA_MB", 1000)
+NIGHTLY_BACKUPS = environment.switch("PBP_BACKUPS", True)
 POLL_SECONDS = environment.number("PBP_POLL_SECONDS", 20)
 
 SITE_URL: str = env.str("PBP_URL", "").strip().rstrip("/")
@@ -74,6 +75,7 @@ INSTALLED_APPS = [
     "pbp.search",
     "pbp.moderation",
     "pbp.writing",
+    "pbp.upkeep",
     "pbp.limits",
     "pbp.web.admin.apps.HostAdmin",
     "django.contrib.auth",

@@ -2,19 +2,24 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
-from django.db import close_old_connections
+from django.conf import settings
+from django.db import DatabaseError, close_old_connections
 from django.utils import timezone
 
-from pbp.actions.turns import absences, deadlines
-from pbp.channels import discord, mail, on_site
+from pbp.actions.turns import absences, deadlines, heartbeat, shifting, stored_times
+from pbp.channels import discord, mail, on_site, waking
+from pbp.transfer import nightly
 
 EVERY_SECONDS = 15
 Job = Callable[[datetime], None]
 JOBS: list[Job] = [
+    shifting.pull_in_deadlines,
+    stored_times.shorten_invitations,
     absences.note_absences,
     deadlines.lapse_steps,
     deadlines.end_asks,
@@ -38,12 +43,45 @@ def once(now: datetime | None = None, jobs: list[Job] | None = None) -> list[str
     return failed
 
 
-def start() -> None:
-    def forever(jobs: list[Job]) -> None:
-        while True:
-            once(jobs=jobs)
-            close_old_connections()
-            time.sleep(EVERY_SECONDS)
+def tick() -> list[str]:
+    """One whole sweep, for `pbp tick`."""
+    return once(heartbeat.beat(ticking=True), JOBS) + once(jobs=SENDERS)
 
-    for jobs in (JOBS, *([sender] for sender in SENDERS)):
-        threading.Thread(target=forever, args=[jobs], name="sweep", daemon=True).start()
+
+def _in_step_with_the_clock() -> None:
+    """Nothing lapses unless the heartbeat was stored, and so any lost time was given back."""
+    once(heartbeat.beat(), JOBS)
+
+
+def keep_doing(
+    work: Callable[[], object], wake: threading.Event | None = None, *, wait: bool = False
+) -> None:
+    """On a thread of its own, which no failure ends."""
+    alarm = wake or threading.Event()
+
+    def forever() -> None:
+        if wait:
+            alarm.wait(EVERY_SECONDS)
+        while True:
+            alarm.clear()
+            for step in (close_old_connections, work):
+                try:
+                    step()
+                except BaseException:  # even a library's `sys.exit`
+                    with suppress(Exception):  # out of memory, logging may fail too
+                        logger.exception("The sweep failed, and will be tried again")
+            alarm.wait(EVERY_SECONDS)
+
+    threading.Thread(target=forever, name="sweep", daemon=True).start()
+
+
+def start() -> None:
+    try:
+        heartbeat.beat()  # before any page shows a deadline that is about to move
+    except DatabaseError:  # on a full disk, people can still read
+        logger.exception("The heartbeat could not be stored")
+    keep_doing(_in_step_with_the_clock)
+    for sender in SENDERS:
+        keep_doing(partial(once, jobs=[sender]), waking.MAIL if sender is mail.send_mail else None)
+    if settings.NIGHTLY_BACKUPS:
+        keep_doing(nightly.back_up_if_due, wait=True)  # a start is busy enough

@@ -57,6 +57,7 @@ def serve(args: argparse.Namespace) -> int:
 
 
 def demo(args: argparse.Namespace) -> int:
+    os.environ["PBP_BACKUPS"] = "off"
     if not os.environ.get("PBP_DATA_DIR", "").strip():
         os.environ["PBP_DATA_DIR"] = str(folder.path("pbp-demo"))
         os.environ.pop("DATABASE_URL", None)
@@ -80,7 +81,7 @@ def tick(args: argparse.Namespace) -> int:
     with existing_site():
         from pbp import sweep
 
-        if failed := sweep.once():
+        if failed := sweep.tick():
             raise Refusal(f"The sweep failed at: {', '.join(failed)}.")
     return 0
 

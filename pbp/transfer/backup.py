@@ -44,18 +44,22 @@ def unknown(loader: MigrationLoader, migrations: Iterable[Migration]) -> str:
 
 def write(path: Path, say: Say) -> archive.Manifest:
     with archive.creating(path, archive.BACKUP) as out:
-        with database.snapshot():
-            loader = MigrationLoader(connection)
-            out.manifest.migrations = sorted(loader.applied_migrations)
-            out.manifest.secret_key = settings.SECRET_KEY
-            for name, model in _models(loader, out.manifest.migrations).items():
-                names = list(database.columns(model))
-                out.table(name, names, database.read(model._base_manager.all(), names, say))
-        # A file is stored before the row that names it, so all that the snapshot needs is here.
-        for name in counted(_uploads(""), say, "Saving uploads", every=200):
-            with suppress(FileNotFoundError), default_storage.open(name) as content:
-                out.upload(name, content)
+        fill(out, say)
     return out.manifest
+
+
+def fill(out: archive.Writer, say: Say) -> None:
+    with database.snapshot():
+        loader = MigrationLoader(connection)
+        out.manifest.migrations = sorted(loader.applied_migrations)
+        out.manifest.secret_key = settings.SECRET_KEY
+        for name, model in _models(loader, out.manifest.migrations).items():
+            names = list(database.columns(model))
+            out.table(name, names, database.read(model._base_manager.all(), names, say))
+    # A file is stored before the row that names it, so all that the snapshot needs is here.
+    for name in counted(_uploads(""), say, "Saving uploads", every=200):
+        with suppress(FileNotFoundError), default_storage.open(name) as content:
+            out.upload(name, content)
 
 
 def _uploads(folder: str) -> Iterator[str]:

@@ -77,6 +77,7 @@ STAYS = {
             "auth.permission",
         ),
         *("contenttypes.contenttype", "notices.fresh"),
+        *("upkeep.heartbeat", "upkeep.nightlybackup"),
     ],
 }
 

@@ -65,7 +65,12 @@ class Client:
 
 def environment(folder):
     inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "PBP_URL")}
-    return {**inherited, "PBP_DATA_DIR": str(folder), "PBP_RATE_LIMITS": "off"}
+    return {
+        **inherited,
+        "PBP_DATA_DIR": str(folder),
+        "PBP_RATE_LIMITS": "off",
+        "PBP_BACKUPS": "off",
+    }
 
 
 @contextmanager

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from datetime import datetime
+from collections import defaultdict
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet
 
 from games.refusal import Refusal
 from pbp import ledger
-from pbp.accounts.models import User
 from pbp.actions.play import record
 from pbp.campaigns.models import Campaign, Seat
 from pbp.campaigns.verbs import Verb
@@ -18,22 +19,28 @@ from pbp.naming import naming
 from pbp.queries.cast import Cast
 
 
-def _absent(user: User, now: datetime) -> bool:
-    return not user.is_active or user.is_away(now)
+def _away_today(seats: QuerySet[Seat], now: datetime) -> Q:
+    """As `User.is_away`, in SQL. A time zone matters only within a day of the dates' ends."""
+    before, after = now.date() - timedelta(days=1), now.date() + timedelta(days=1)
+    near = Q(user__away_from__range=(before, after)) | Q(user__away_until__range=(before, after))
+    zones: dict[date, list[str]] = defaultdict(list)
+    for zone in seats.filter(near).values_list("user__time_zone", flat=True).distinct():
+        zones[now.astimezone(ZoneInfo(zone)).date()].append(zone)
+    away = Q(user__away_from__lte=before, user__away_until__gte=after)
+    for day, names in zones.items():
+        away |= Q(user__time_zone__in=names, user__away_from__lte=day, user__away_until__gte=day)
+    return away
 
 
 def note(seats: QuerySet[Seat], now: datetime) -> None:
-    playing = (
-        seats.select_related("user")
-        .filter(
-            Q(away=True) | Q(user__away_until__isnull=False) | Q(user__is_active=False),
-            status=Seat.Status.ACTIVE,
-            campaign__status=Campaign.Status.ACTIVE,
-        )
-        .exclude(role=Seat.Role.READER)
-    )
+    playing = seats.filter(
+        user__isnull=False, status=Seat.Status.ACTIVE, campaign__status=Campaign.Status.ACTIVE
+    ).exclude(role=Seat.Role.READER)
+    absent = Q(user__is_active=False) | _away_today(playing, now.astimezone(UTC))
+    muted = Q(muted=True, role=Seat.Role.PLAYER)  # whom the game still takes to be away
+    changed = playing.filter((Q(away=False) & absent) | (Q(away=True) & ~absent & ~muted))
     for_each(
-        [seat for seat in playing if seat.user and seat.away != _absent(seat.user, now)],
+        changed.select_related("campaign"),
         lambda seat: note_absence(Submission(seat.campaign, at=now), seat),
     )
 

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,6 +10,7 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from pbp.moderation.models import Report
+from pbp.upkeep.models import NightlyBackup
 
 
 class HostSite(admin.AdminSite):
@@ -53,4 +55,5 @@ class HostSite(admin.AdminSite):
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         waiting = Report.objects.filter(for_host=True, open=True).count()
-        return super().index(request, {"open_reports": waiting})
+        backups = {"backup": NightlyBackup.objects.first(), "nightly": settings.NIGHTLY_BACKUPS}
+        return super().index(request, {"open_reports": waiting, **backups})

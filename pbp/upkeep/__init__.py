@@ -1,0 +1,1 @@
+"""What the site remembers of its own running: its heartbeat and its nightly backups."""
