@@ -8,28 +8,13 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict
-
 from games import roster
 from games.fields import Layout, Option, Values
+from games.frozen import Frozen as Frozen
+from games.frozen import Stored as Stored
 from games.npc_hooks import NpcHooks
 from games.results import Result, Role, waiting_for
-
-
-class Frozen(BaseModel):
-    """State that is stored as JSON. Dicts undo key by key; sequences only as a whole."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
-
-
-class Stored(Frozen):
-    """The top of a stored value. A later layout raises `version` and upgrades in a validator."""
-
-    version: int = 1
-
+from games.roster import Character as Character
 
 SheetT = TypeVar("SheetT", bound=Stored)
 PartyT = TypeVar("PartyT", bound=Stored)
@@ -95,20 +80,6 @@ class Dice(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Character(Generic[SheetT]):
-    id: int
-    name: str
-    sheet: SheetT
-    npc: bool = False  # played by the GM, and its numbers are hidden
-    present: bool = True  # in this party and able to read this scene
-    away: bool = False  # its player is away, so nothing optional waits for them
-    orders: frozenset[str] = frozenset()
-    aside: bool = False  # in this party, but unable to read this scene
-    unplayed: bool = False  # it has no player, so it counts as away and the GM makes its choices
-    squad: str = ""  # the name of an NPC's squad, whose members share a sheet but not its damage
-
-
-@dataclass(frozen=True, slots=True)
 class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
     """All that the rules know of one party's game, and what the current move has said so far."""
 
@@ -127,9 +98,7 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
     @property
     def heroes(self) -> list[Character[SheetT]]:
         """All who are not NPCs, wherever they are. Its cost does not grow with the NPCs."""
-        everyone = self.characters
-        some = everyone.at_hand if isinstance(everyone, roster.Roster) else everyone
-        return [who for who in some.values() if not who.npc]
+        return roster.heroes(self.characters)
 
     @property
     def players(self) -> list[Character[SheetT]]:
@@ -142,11 +111,15 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
 
     @property
     def npcs(self) -> list[Character[SheetT]]:
-        return [who for who in self.characters.values() if who.present and who.npc]
+        return [self.characters[number] for number, _, _ in self.npc_list]
+
+    @property
+    def npc_list(self) -> list[roster.Listing]:
+        """The id, name and squad of each of `npcs`, which is much quicker to get."""
+        return roster.listed(self.characters)
 
     @property
     def has_npcs(self) -> bool:
-        """As `bool(npcs)`, but it stops at the first."""
         return any(who.present and who.npc for who in self.characters.values())
 
     def changed_since(self, before: Self) -> list[int]:
@@ -161,9 +134,7 @@ class Table(Generic[SheetT, PartyT, SharedT, SettingsT]):
 
     def with_sheet(self, character: int, sheet: SheetT) -> Self:
         changed = replace(self.characters[character], sheet=sheet)
-        if isinstance(self.characters, roster.Roster):
-            return replace(self, characters=self.characters.having(character, changed))
-        return replace(self, characters={**self.characters, character: changed})
+        return replace(self, characters=roster.having(self.characters, character, changed))
 
     def with_party(self, party: PartyT) -> Self:
         return replace(self, party=party)
@@ -245,6 +216,7 @@ class Offer:
     rare: bool = False  # seldom wanted, or it takes something back: its button is in a menu
     follows: bool = False  # with nothing awaited of its player, the reply box opens at it
     forgoes: str = ""  # the key of the table's move that this passes up, which is shown first
+    calls: bool = False  # a procedure's move that may call more tests, so the limit on them applies
 
 
 class Procedure(Stored, ABC):

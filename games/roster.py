@@ -1,37 +1,65 @@
-"""A table's characters, for a campaign with far more NPCs than any one move or page looks at."""
+"""A table's characters. A campaign can have far more NPCs than any one move or page looks at."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import TypeVar
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
 
-Who = TypeVar("Who")
+SheetT = TypeVar("SheetT")
+Listing = tuple[int, str, str]  # an NPC's id, name and squad
 
 
-class Roster(Mapping[int, Who]):
-    """Reads as a dict would. Those who are not `at_hand` are NPCs, made when first asked for.
+@dataclass(frozen=True, slots=True)
+class Character(Generic[SheetT]):
+    id: int
+    name: str
+    sheet: SheetT
+    npc: bool = False  # played by the GM, and its numbers are hidden
+    present: bool = True  # in this party and able to read this scene
+    away: bool = False  # its player is away, so nothing optional waits for them
+    orders: frozenset[str] = frozenset()
+    aside: bool = False  # in this party, but unable to read this scene
+    unplayed: bool = False  # it has no player, so it counts as away and the GM makes its choices
+    squad: str = ""  # the name of an NPC's squad, whose members share a sheet but not its damage
 
-    `make` gives the same object each time, so that a change shows as another object.
-    """
 
-    __slots__ = ("_ids", "_make", "at_hand")
+Characters = Mapping[int, Character[SheetT]]
 
-    def __init__(
-        self, ids: Collection[int], at_hand: dict[int, Who], make: Callable[[int], Who]
-    ) -> None:
-        self._ids, self.at_hand, self._make = ids, at_hand, make
 
-    def __getitem__(self, number: int) -> Who:
-        return self.at_hand.get(number) or self._make(number)
+class Source(Protocol):
+    """Where a roster gets the NPCs that it does not have at hand."""
+
+    @property
+    def ids(self) -> Collection[int]:
+        """Of all the characters, in order."""
+
+    @property
+    def in_play(self) -> Mapping[int, Listing]: ...
+
+    def npc(self, number: int, /) -> Character[Any]:
+        """The same object each time, so that a change shows as another object."""
+
+
+class Roster(Mapping[int, Character[SheetT]]):
+    """Reads as a dict would. All who are not NPCs are `at_hand`, in order."""
+
+    __slots__ = ("at_hand", "source")
+
+    def __init__(self, at_hand: dict[int, Character[SheetT]], source: Source) -> None:
+        self.at_hand, self.source = at_hand, source
+
+    def __getitem__(self, number: int) -> Character[SheetT]:
+        return self.at_hand.get(number) or self.source.npc(number)
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._ids)
+        return iter(self.source.ids)
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(self.source.ids)
 
     def __contains__(self, number: object) -> bool:
-        return number in self._ids
+        return number in self.source.ids
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mapping):
@@ -43,17 +71,28 @@ class Roster(Mapping[int, Who]):
     def __repr__(self) -> str:
         return repr(dict(self))
 
-    def having(self, number: int, who: Who) -> Roster[Who]:
-        return Roster(self._ids, {**self.at_hand, number: who}, self._make)
 
-    def is_from(self, other: Roster[Who]) -> bool:
-        """Whether both grew from one roster, and so differ only in those at hand."""
-        return self._ids is other._ids and self._make == other._make
+def heroes(everyone: Characters[SheetT]) -> list[Character[SheetT]]:
+    some = everyone.at_hand if type(everyone) is Roster else everyone
+    return [who for who in some.values() if not who.npc]
 
 
-def changed(after: Mapping[int, Who], before: Mapping[int, Who]) -> list[int]:
-    """The ids in `after` that stand for another object than they did."""
+def listed(everyone: Characters[SheetT]) -> list[Listing]:
+    if not isinstance(everyone, Roster):
+        return [(w.id, w.name, w.squad) for w in everyone.values() if w.npc and w.present]
+    at_hand = everyone.at_hand
+    rest = [each for number, each in everyone.source.in_play.items() if number not in at_hand]
+    return sorted(rest + listed(at_hand))
+
+
+def having(everyone: Characters[SheetT], number: int, who: Character[SheetT]) -> Characters[SheetT]:
+    if isinstance(everyone, Roster):
+        return Roster({**everyone.at_hand, number: who}, everyone.source)
+    return {**everyone, number: who}
+
+
+def changed(after: Characters[SheetT], before: Characters[SheetT]) -> list[int]:
     ids: Collection[int] = after
-    if isinstance(after, Roster) and isinstance(before, Roster) and after.is_from(before):
+    if isinstance(after, Roster) and isinstance(before, Roster) and after.source is before.source:
         ids = sorted(after.at_hand.keys() | before.at_hand.keys())
     return [number for number in ids if after[number] is not before.get(number)]

@@ -22,7 +22,8 @@ _LATER = Flag(
 
 def _who(table: Table, initial: int | None, *, npcs: bool = False) -> Choice:
     options = [_ANYONE, *named(living(table))]
-    options += [Option(str(each.id), f"{each.name} (NPC)") for each in table.npcs if npcs]
+    if npcs:
+        options += [Option(str(who), f"{name} (NPC)") for who, name, _ in table.npc_list]
     chosen = str(initial) if any(each.value == str(initial) for each in options) else ""
     return Choice("who", "Who", options, initial=chosen)
 
@@ -66,7 +67,8 @@ def _their_fields(table: Table, terms: Terms) -> list[Field | Group]:
 
 def fields(table: Table, *, who: int | None = None, optional: bool = False) -> Layout:
     """An `optional` call goes with a twist, which rolls no dice."""
-    opponents = [Option("", "Nobody"), *named([*table.npcs, *living(table)])]
+    npcs = (Option(str(who), name) for who, name, _ in table.npc_list)
+    opponents = [Option("", "Nobody"), *npcs, *named(living(table))]
     skill = forms.skill_field(table, hint="Leave it empty for no test." if optional else "")
     ob, hidden = forms.ob_fields(_BLANK, required=False)
     their_skill, *their_modifiers = _their_fields(table, _BLANK)

@@ -51,7 +51,7 @@ def _close_for(table: Table, who: Character, values: Values) -> Table:
 
 
 def closing(table: Table) -> Offer:
-    players = [who for who in table.characters.values() if not who.npc]
+    players = table.heroes
 
     def close(values: Values) -> Table:
         after = table

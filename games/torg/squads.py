@@ -66,7 +66,8 @@ def chosen(table: Torg, answers: Iterable[str]) -> list[int]:
     found: list[int] = []
     for answer in filter(None, answers):
         if answer.startswith(PREFIX):
-            found += [who.id for who in table.npcs if PREFIX + who.squad == answer]
+            name = answer.removeprefix(PREFIX)
+            found += [who for who, _, squad in table.npc_list if squad == name]
         else:
             found.append(int(answer))
     return list(dict.fromkeys(found))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from django.db import DEFAULT_DB_ALIAS
-from django.db.models import QuerySet, TextField
+from django.db.models import Field, IntegerField, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from pbp.campaigns.models import Campaign
@@ -17,10 +17,10 @@ from pbp.prepared import prepared
 
 
 class Row(NamedTuple):
-    """A character as stored, with its JSON still as text."""
+    """A character as stored, with its JSON as text and its flags as numbers."""
 
     number: int
-    npc: bool
+    npc: int
     seat_id: int | None
     id: int
     name: str
@@ -31,15 +31,21 @@ class Row(NamedTuple):
     orders: str
     portrait: str
     squad: str
-    cut: bool
+    cut: int
 
 
-_JSON = ("sheet", "orders")
+_JSON, _FLAGS = ("sheet", "orders"), ("npc", "cut")
+# Read as the database has them, since converting each of thousands of values is most of the cost.
+_RAW: dict[str, Field[Any, Any]] = {
+    **dict.fromkeys(_JSON, TextField()),
+    **dict.fromkeys(_FLAGS, IntegerField()),
+}
+_as_row = partial(tuple.__new__, Row)
 
 
 @prepared
 def _rows(campaign: Campaign) -> QuerySet[Any]:
-    columns = (Cast(name, TextField()) if name in _JSON else name for name in Row._fields)
+    columns = (Cast(name, _RAW[name]) if name in _RAW else name for name in Row._fields)
     return Character.objects.filter(campaign=campaign).order_by("number").values_list(*columns)
 
 
@@ -48,15 +54,17 @@ class CharacterRows(Mapping[int, Character]):
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
-        self._found = {values[0]: values for values in _rows(campaign)}
+        # As they were loaded, whatever has been done to their models since.
+        self.rows = {row.number: row for row in map(_as_row, _rows(campaign))}
         self.made: dict[int, Character] = {}
         # All but the NPCs that are only the GMs'.
-        self.played = [self[n] for n, values in self._found.items() if values[2] or not values[1]]
+        self.played = [self[n] for n, row in self.rows.items() if row.seat_id or not row.npc]
 
     def __getitem__(self, number: int) -> Character:
         if number not in self.made:
-            values = self.row(number)._asdict() | {"campaign_id": self._campaign.pk}
+            values = self.rows[number]._asdict() | {"campaign_id": self._campaign.pk}
             values |= {name: json.loads(values[name]) for name in _JSON}
+            values |= {name: bool(values[name]) for name in _FLAGS}
             names = [field.attname for field in Character._meta.concrete_fields]
             who = Character.from_db(DEFAULT_DB_ALIAS, names, [values[name] for name in names])
             who.campaign = self._campaign
@@ -64,28 +72,20 @@ class CharacterRows(Mapping[int, Character]):
         return self.made[number]
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._found)
+        return iter(self.rows)
 
     def __len__(self) -> int:
-        return len(self._found)
+        return len(self.rows)
 
     def __contains__(self, number: object) -> bool:
-        return number in self._found
-
-    def row(self, number: int) -> Row:
-        """As it was loaded, whatever has been done to its model since."""
-        return Row._make(self._found[number])
-
-    @cached_property
-    def rows(self) -> list[Row]:
-        return list(map(Row._make, self._found.values()))
+        return number in self.rows
 
     def of_squad(self, name: str) -> list[Character]:
-        return [self[row.number] for row in self.rows if row.squad == name] if name else []
+        return [self[n] for n, row in self.rows.items() if row.squad == name] if name else []
 
     @cached_property
     def _numbers(self) -> dict[int, int]:
-        return {values[3]: number for number, values in self._found.items()}
+        return {row.id: number for number, row in self.rows.items()}
 
     def with_pk(self, pk: int | None) -> Character | None:
         number = self._numbers.get(pk) if pk else None

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from games import core
+from games.roster import Listing
 from pbp.characters.models import Character
 from pbp.queries.character_rows import CharacterRows
 
@@ -41,10 +42,11 @@ def _read(shape: type[core.Stored], text: str) -> core.Stored:
 
 
 class Pieces:
-    """What all the scenes of one cast share."""
+    """What all the scenes of one cast share: the `Source` of their rosters."""
 
     def __init__(self, game: core.AnyGame, characters: CharacterRows) -> None:
         self._type, self._characters = game.sheet_type, characters
+        self.ids = characters.rows.keys()
         self._sheets: dict[int, tuple[object, core.Stored]] = {}
         self._loaded: dict[int, Piece] = {}
 
@@ -58,7 +60,7 @@ class Pieces:
             known = self._sheets[number] = data, self._type.model_validate(data)
         return known[1]
 
-    def npc(self, who: Character) -> Piece:
+    def from_model(self, who: Character) -> Piece:
         """One of the GMs' that has a model, which may have changed since it was loaded."""
         return Npc(
             who.number,
@@ -70,9 +72,18 @@ class Pieces:
             squad=who.squad,
         )
 
-    def as_loaded(self, number: int) -> Piece:
+    @cached_property
+    def in_play(self) -> dict[int, Listing]:
+        return {
+            who.number: (who.number, who.name, who.squad)
+            for who in self._characters.rows.values()
+            if who.npc and who.status == _ACTIVE
+        }
+
+    def npc(self, number: int) -> Piece:
+        """As it was loaded."""
         if number not in self._loaded:
-            row = self._characters.row(number)
+            row = self._characters.rows[number]
             self._loaded[number] = Npc(
                 number,
                 row.name,

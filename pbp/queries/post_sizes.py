@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.db.models import Case, OuterRef, QuerySet, TextField, Value, When
@@ -48,6 +49,11 @@ def _rows(viewer: Viewer, posts: QuerySet[Post]) -> QuerySet[Any, Any]:
 
 def of(viewer: Viewer, posts: QuerySet[Post]) -> list[Sized]:
     return [Sized(*row) for row in _rows(viewer, posts)]
+
+
+def each_of(viewer: Viewer, posts: QuerySet[Post]) -> Iterator[tuple[int, int, int]]:
+    """The thread's id, the post's id and its size, for more posts than fit in memory."""
+    return _rows(viewer, posts).values_list("thread", "id", "size").iterator()
 
 
 @prepared

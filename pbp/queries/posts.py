@@ -123,8 +123,8 @@ def _entries(viewer: Viewer, posts: list[int]) -> QuerySet[Entry]:
     return access.unsealed_entries(viewer).filter(post__in=posts)
 
 
-def shown(viewer: Viewer, thread: Thread, cast: Cast, which: Q) -> list[Shown]:
-    """The thread's posts that match `which`, a filter on their parts."""
+def shown(viewer: Viewer, thread: Thread | None, cast: Cast, which: Q) -> list[Shown]:
+    """The posts that match `which`, a filter on their parts. With no thread, from any."""
     parts = access.parts(viewer, thread).filter(which)
     # Apart from their parts, since a post can have thousands of those, and of edits.
     headings = Post.objects.filter(pk__in=parts.values("post")).values_list("pk", *_OF_POST)

@@ -130,7 +130,7 @@ class Scene:
         self.campaign, self.thread, self.game = campaign, thread, campaign.rulebook
         self.cast = cast or Cast(campaign)
         self._also = list(also)
-        self._recalled: dict[int, Procedure] = {}
+        self.recalled: dict[int, Procedure] = {}
 
     @cached_property
     def rows(self) -> dict[int, Procedure]:
@@ -141,12 +141,12 @@ class Scene:
     def recall(self, numbers: set[int]) -> dict[int, core.Procedure]:
         """These of the thread's procedures, open or done. Before `rows`, it costs no query more."""
         thread, loaded = self.thread, "rows" in vars(self)
-        known = self._recalled | (self.rows if loaded else {})
+        known = self.recalled | (self.rows if loaded else {})
         if not numbers <= known.keys():
             wanted = sorted({*numbers, *self._also})
             found = _procedures(self.campaign, thread.party_id, thread.audience, wanted)
-            self._recalled |= {row.number: row for row in found}
-            known = self._recalled | known
+            self.recalled |= {row.number: row for row in found}
+            known = self.recalled | known
             if not loaded:
                 self.rows = {r.number: r for r in found if r.open or r.number in self._also}
         return {
@@ -173,11 +173,11 @@ class Scene:
             private=self.thread.audience != audience.EVERYONE,
         )
 
-    def _roster(self) -> Roster[core.Character[Any]]:
-        characters, pieces = self.cast.characters, self.cast.pieces
+    def _roster(self) -> Roster[Any]:
+        made, pieces = self.cast.characters.made, self.cast.pieces
         at_hand = {who.number: self._character(who) for who in self.cast.played}
-        at_hand |= {n: pieces.npc(who) for n, who in characters.made.items() if n not in at_hand}
-        return Roster(characters, at_hand, pieces.as_loaded)
+        at_hand |= {n: pieces.from_model(who) for n, who in made.items() if n not in at_hand}
+        return Roster(at_hand, pieces)
 
     def _character(self, who: Character) -> core.Character[Any]:
         player = self.cast.player_of(who.number)
@@ -228,6 +228,7 @@ class Scenes:
 
     def __init__(self, campaign: Campaign, cast: Cast) -> None:
         self._campaign, self._cast = campaign, cast
+        self._recalled: dict[int, Procedure] = {}
 
     @cached_property
     def _open(self) -> dict[tuple[int, str], dict[int, Procedure]]:
@@ -236,7 +237,13 @@ class Scenes:
             found.setdefault((row.party, row.audience), {})[row.number] = row
         return found
 
+    def recall(self, numbers: set[int]) -> None:
+        """Load these procedures, open or done, in place of the last, for each scene's `recall`."""
+        rows = Procedure.objects.filter(campaign=self._campaign, number__in=numbers)
+        self._recalled = {row.number: row for row in rows}
+
     def of(self, thread: Thread) -> Scene:
         scene = Scene(self._campaign, thread, cast=self._cast)
+        scene.recalled = dict(self._recalled)
         scene.rows = dict(self._open.get((thread.party_id, thread.audience), {}))
         return scene

@@ -12,7 +12,7 @@ from PIL import Image
 from pbp import audience
 from pbp.actions.posts import images, removing
 from pbp.actions.threads.starting import start_thread
-from pbp.web.story import book
+from pbp.web.story import runs
 
 EVERYTHING = {"threads": [1, 2], "mechanics": "on", "ooc": "on", "secrets": "on"}
 MESSY = (
@@ -142,7 +142,7 @@ def test_a_careless_link_becomes_a_valid_address(table):
 
 @pytest.mark.parametrize("kind", ["html", "epub"])
 def test_it_is_sent_a_few_posts_at_a_time_and_misses_none(table, monkeypatch, kind):
-    monkeypatch.setattr(book, "BATCH", 2)
+    monkeypatch.setattr(runs, "MOST_POSTS", 2)
     for number in range(9):
         table.player1.write(f"Post {number}.")
     response = table.player1.get("story/", data={"threads": 1, "format": kind})

@@ -106,7 +106,7 @@ class NpcPanel:
 def _in_play(display: SceneDisplay) -> list[list[Row]]:
     """Each squad's members together. Only a GM may read their sheets."""
     active, found = Character.Status.ACTIVE.value, dict[str | int, list[Row]]()
-    for who in display.scene.cast.characters.rows if display.viewer.gm else ():
+    for who in display.scene.cast.characters.rows.values() if display.viewer.gm else ():
         if who.npc and who.status == active and not who.cut:
             found.setdefault(who.squad or who.number, []).append(who)
     return list(found.values())

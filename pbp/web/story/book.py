@@ -13,16 +13,14 @@ from django.utils.safestring import SafeString
 
 from games.core import Onlooker
 from games.results import Role
-from pbp import access, audience
+from pbp import audience
 from pbp.access import Viewer, may_fetch_image
 from pbp.queries.cast import Cast
 from pbp.queries.posts import Shown, shown
 from pbp.queries.results import ResultLine, Telling, tell
-from pbp.queries.scene import Scene
+from pbp.queries.scene import Scenes
 from pbp.threads.models import Thread
-from pbp.web.story import xhtml
-
-BATCH = 100
+from pbp.web.story import runs, xhtml
 
 
 @dataclass(frozen=True)
@@ -61,6 +59,7 @@ class Book(ABC):
     def __init__(self, viewer: Viewer, choice: Choice, site: str, zone: tzinfo) -> None:
         self.viewer, self.choice, self.site, self.zone = viewer, choice, site, zone
         self._cast = Cast(viewer.campaign)
+        self._scenes, self._public = Scenes(viewer.campaign, self._cast), Viewer(viewer.campaign)
         self._without = {
             name for name, kept in (("ooc", choice.ooc), ("roll-tag", choice.mechanics)) if not kept
         }
@@ -96,20 +95,28 @@ class Book(ABC):
             "secret": secret,
         }
 
-    def passages(self, thread: Thread) -> Iterator[str]:
-        """The thread's heading and its first posts, then the rest in turn."""
-        whole_table = not self.choice.secrets and not thread.audience
-        reader = Viewer(self.viewer.campaign) if whole_table else self.viewer
-        posts = access.posts(reader, thread).order_by("id").values_list("id", flat=True)
+    def passages(self) -> Iterator[tuple[Thread, str]]:
+        """For each thread, its heading and its first posts, then the rest in turn."""
         which = Q() if self.choice.secrets else Q(audience=audience.EVERYONE)
-        heading, last = True, 0
-        while (ids := list(posts.filter(id__gt=last)[:BATCH])) or heading:
-            batch = shown(reader, thread, self._cast, which & Q(post__in=ids))
-            excerpts = [each for told in self._told(thread, batch) if (each := self._excerpt(told))]
-            if excerpts or heading:
-                context = {"thread": thread, "heading": heading, "excerpts": excerpts}
-                yield xhtml.render("_passage.jinja", {**context, "zone": self.zone})
-            heading, last = False, max(ids, default=last)
+        for batch in runs.in_batches(self.choice.threads, self._reader):
+            posts: dict[int, Shown] = {}
+            for reader in (self.viewer, self._public):
+                own = (each for each in batch if self._reader(each.thread) is reader)
+                if ids := [pk for each in own for pk in each.ids]:
+                    found = shown(reader, None, self._cast, which & Q(post__in=ids))
+                    posts |= {post.id: post for post in found}
+            if self.choice.mechanics:
+                self._scenes.recall(set().union(*(post.procedures for post in posts.values())))
+            for thread, first, wanted, _ in batch:
+                told = self._told(thread, [posts[pk] for pk in wanted if pk in posts])
+                excerpts = [each for telling in told if (each := self._excerpt(telling))]
+                if excerpts or first:
+                    context = {"thread": thread, "heading": first, "excerpts": excerpts}
+                    html = xhtml.render("_passage.jinja", {**context, "zone": self.zone})
+                    yield thread, html
+
+    def _reader(self, thread: Thread) -> Viewer:
+        return self.viewer if self.choice.secrets or thread.audience else self._public
 
     def _rewritten(self, html: str) -> SafeString:
         if not html:
@@ -128,7 +135,7 @@ class Book(ABC):
                 post.entries = [
                     each for each in post.entries if audience.covers(each.audience, thread.audience)
                 ]
-        return tell(Scene(self.viewer.campaign, thread, cast=self._cast), onlooker, posts)
+        return tell(self._scenes.of(thread), onlooker, posts)
 
     def _excerpt(self, told: Telling) -> Excerpt | None:
         post = told.post

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections import Counter
 from collections.abc import Iterator
 from datetime import tzinfo
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -70,20 +71,20 @@ class Epub(Book):
         self._zip.writestr(name, xhtml.render(template, context))
 
     def stream(self) -> Iterator[bytes]:
-        chapters = []
+        chapters, places = [], Counter[int]()
         with ZipFile(self._tail, "w", ZIP_DEFLATED) as self._zip:
             self._zip.writestr("mimetype", self.content_type, ZIP_STORED)
             self._add("META-INF/container.xml", "container.xml.jinja")
             self._add("book/book.css", "book.css")
             self._add("book/front.xhtml", "front.xhtml.jinja", **self.front())
-            for thread in self.choice.threads:
-                for place, passage in enumerate(self.passages(thread), 1):
-                    chapters.append(f"t{thread.number}-{place}")
-                    name = f"book/{chapters[-1]}.xhtml"
-                    self._add(
-                        name, "chapter.xhtml.jinja", title=thread.title, passage=SafeString(passage)
-                    )
-                    yield self._tail.take()
+            for thread, passage in self.passages():
+                places[thread.number] += 1
+                chapters.append(f"t{thread.number}-{places[thread.number]}")
+                name = f"book/{chapters[-1]}.xhtml"
+                self._add(
+                    name, "chapter.xhtml.jinja", title=thread.title, passage=SafeString(passage)
+                )
+                yield self._tail.take()
             self._add(
                 "book/package.opf",
                 "package.opf.jinja",

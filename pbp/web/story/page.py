@@ -35,6 +35,6 @@ class Page(Book):
     def stream(self) -> Iterator[bytes]:
         start, end = xhtml.render("page.jinja", self.front()).split(_STORY)
         yield start.encode()
-        for thread in self.choice.threads:
-            yield from map(str.encode, self.passages(thread))
+        for _, passage in self.passages():
+            yield passage.encode()
         yield end.encode()

@@ -34,7 +34,8 @@ class StoryForm(forms.Form):
 
     def __init__(self, data: Any, viewer: Viewer) -> None:
         super().__init__(data)
-        threads = {str(t.number): t for t in access.threads(viewer).order_by("kind", "number")}
+        readable = access.threads(viewer).select_related("party").order_by("kind", "number")
+        threads = {str(t.number): t for t in readable}
         self.fields["threads"] = forms.TypedMultipleChoiceField(
             choices=[(n, f"{t} (private)" if t.audience else t.title) for n, t in threads.items()],
             initial=[number for number, thread in threads.items() if not thread.audience],

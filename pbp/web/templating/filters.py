@@ -1,10 +1,13 @@
 """Small functions that templates call."""
 
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 
 from django.http import HttpRequest
 from django.utils.safestring import SafeString
+from markupsafe import escape
 
+from games.fields import Option
 from pbp import markup
 
 HUES = 6  # the classes hue-0 to hue-5 in site.css
@@ -44,6 +47,17 @@ def percent(chance: float) -> str:
 def prose(text: str) -> SafeString:
     """Markdown that was checked for secrets and rolls when it was saved."""
     return SafeString(markup.render_stored(text))
+
+
+def options(choices: Iterable[Option], chosen: Collection[str]) -> SafeString:
+    """Inside a `<select>`. A template's loop would take several times as long over hundreds."""
+    tags = []
+    for each in choices:
+        state = " disabled" if each.blocked else " selected" if each.value in chosen else ""
+        value = each.value if each.value.isalnum() else escape(each.value)
+        label = f"{each.label} ({each.blocked})" if each.blocked else each.label
+        tags.append(f'<option value="{value}"{state}>{escape(label)}</option>')
+    return SafeString("".join(tags))
 
 
 def querystring(request: HttpRequest, **changes: object) -> str:

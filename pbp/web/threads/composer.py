@@ -63,7 +63,8 @@ def voices(display: SceneDisplay) -> list[tuple[int, str]]:
     """
     viewer, cast, party = display.viewer, display.scene.cast, display.scene.thread.party_id
     own = {who.number for who in cast.played if viewer.owns(who)}
-    playable = cast.characters.rows if viewer.gm else map(cast.characters.row, sorted(own))
+    rows = cast.characters.rows
+    playable = rows.values() if viewer.gm else [rows[number] for number in sorted(own)]
     active, speakers = Character.Status.ACTIVE.value, dict[str | int, Row]()
     for who in playable:
         if who.status == active and not who.cut:
