@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from django.db.models import Q, QuerySet
+from markupsafe import escape
 
 from pbp import access
 from pbp.access import Viewer
@@ -15,6 +17,7 @@ from pbp.play.models import Procedure
 from pbp.queries import undo_plan
 from pbp.queries.scene import Scene
 from pbp.queries.sheet_history import changed_facts, differences
+from pbp.queries.sizes import PAGE_BYTES, fitting
 from pbp.threads.models import Post
 
 PAGE = 30
@@ -60,13 +63,23 @@ def matching(
     return events.select_related("seat").order_by("-id")
 
 
+def _size(row: Row) -> int:
+    return sum(len(escape(text).encode()) + 30 for text in (row.event.summary, *row.details))
+
+
 def rows(viewer: Viewer, events: list[Event]) -> list[Row]:
+    """For the first of these events, newest first: as many as fit on a page."""
     found = {event.pk: Row(event) for event in events}
     changes = Change.objects.filter(event__in=list(found))
     names = dict(access.characters(viewer).values_list("number", "name"))
-    for change in changes.filter(_READABLE).order_by("id"):
-        if found[change.event_id].event.verb != Verb.EDIT_SHEET:  # whose summary says it all
-            found[change.event_id].details += _in_words(viewer, change, names)
+    told = [event for event in events if event.verb != Verb.EDIT_SHEET]  # whose summary says it all
+    readable = changes.filter(_READABLE, event__in=told).order_by("-event", "id")
+    room = PAGE_BYTES
+    for pk, group in groupby(readable.iterator(chunk_size=20), lambda change: change.event_id):
+        found[pk].details = [said for each in group for said in _in_words(viewer, each, names)]
+        if (room := room - _size(found[pk])) < 0:
+            break  # the rest will be cut
+    found = {row.event.pk: row for row in fitting(found.values(), _size)}
     undos = access.logged_events(viewer).filter(verb=Verb.UNDO)
     undone = set(undos.filter(result__in=[e.key for e in events]).values_list("result", flat=True))
     changed = set(changes.filter(kind__in=undo_plan.MECHANICAL).values_list("event", flat=True))

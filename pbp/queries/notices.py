@@ -22,10 +22,16 @@ from pbp.queries import passages, people, results
 from pbp.queries.cast import Cast
 from pbp.queries.posts import shown
 from pbp.queries.scene import Scene
+from pbp.queries.sizes import Bytes, batches, total
 from pbp.threads.models import Bookmark, Part, Post
 
 EXCERPT = 280
 LONGEST_READ = 60_000  # of HTML; a page of notices must not wait on two hundred huge posts
+AT_ONCE = 10_000_000  # bytes of posts that are worded together
+_UNREAD = (
+    *("html", "text", "words", "post__source", "post__edits", "post__names"),
+    *("post__thread__notes", "post__thread__notes_html"),
+)
 RECIPIENT = Coalesce("seat__user", "user")  # of a notice
 
 
@@ -122,7 +128,7 @@ def read_by_bookmark() -> Q:
 
 def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:
     parts = access.parts(viewer).filter(post__in=list(post_ids), post__state=Post.State.LIVE)
-    parts = parts.select_related("post__thread", "post__seat").defer("html", "text", "post__source")
+    parts = parts.select_related("post__thread", "post__seat").defer(*_UNREAD)
     found: dict[int, Glimpse] = {}
     for part in parts.order_by("post", "id"):
         found.setdefault(part.post_id, Glimpse(part.post)).parts.append(part)
@@ -157,6 +163,14 @@ def still_to_be_seen(seat: Seat, post_ids: list[int]) -> QuerySet[Post, tuple[in
     return posts.annotate(given=Exists(given)).values_list("pk", "given")
 
 
+def _sizes(notices: Sequence[Notice]) -> dict[int, int]:
+    """About how much memory it takes to read each one's post."""
+    parts = Part.objects.filter(post=OuterRef("about"), current=True)
+    rows = Notice.objects.filter(pk__in=[notice.pk for notice in notices])
+    rows = rows.annotate(about=Coalesce("post", "wait__post"))
+    return dict(rows.values_list("pk", total(parts, Bytes("html") + 3000)))
+
+
 def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:
     """In the order given. What its recipient may no longer see is left out."""
     by_seat, found = defaultdict(list), {}
@@ -165,11 +179,12 @@ def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:
             by_seat[notice.seat_id].append(notice)
         elif notice.user_id == user_id and notice.campaign:
             found[notice.pk] = Item(notice.campaign, notice.text, "", notice)
+    sizes = _sizes(notices) if len(notices) > 1 else {}
     for seat in access.seats_of(user_id).filter(pk__in=by_seat).select_related("campaign", "user"):
         viewer = Viewer(seat.campaign, seat)
-        mine = by_seat[seat.pk]
-        for item in (*_posts(viewer, mine), *_moves(viewer, mine, now), *_told(viewer, mine)):
-            found[item.notice.pk] = item
+        for mine in batches(by_seat[seat.pk], lambda notice: sizes.get(notice.pk, 0), AT_ONCE):
+            for item in (*_posts(viewer, mine), *_moves(viewer, mine, now), *_told(viewer, mine)):
+                found[item.notice.pk] = item
     return [found[notice.pk] for notice in notices if notice.pk in found]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from pbp.threads.models import Part, Post
 
 MOST_TERMS = 12
 FEW = 500
+LONGEST_READ = 200_000  # of HTML, for an excerpt: twenty huge posts would take many seconds
+_UNFINISHED = re.compile(r"<[^<>]*+$|&[#\w]*+$")
 
 
 @dataclass
@@ -65,7 +68,7 @@ def _holding(parts: QuerySet[Part], posts: list[int], term: Term) -> Iterator[in
     for start in range(0, len(posts), FEW):
         prose = parts.filter(post__in=posts[start : start + FEW], kind=Part.Kind.PROSE)
         rows = prose.order_by("post_id", "id").values_list("post_id", *passages.Piece._fields)
-        for post, group in groupby(rows, lambda row: row[0]):
+        for post, group in groupby(rows.iterator(chunk_size=20), lambda row: row[0]):
             if term.spaced in passages.passage(passages.Piece(*row[1:]) for row in group):
                 yield post
 
@@ -102,9 +105,11 @@ def results(viewer: Viewer, posts: Sequence[int], terms: Sequence[Term]) -> list
         created=F("post__created"),
     )
     found = []
-    for key, group in groupby(rows, lambda row: row["key"]):
+    for key, group in groupby(rows.iterator(chunk_size=20), lambda row: row["key"]):
         first, *rest = group
         html = "".join(row["html"] for row in (first, *rest))
+        if len(html) > LONGEST_READ:
+            html = _UNFINISHED.sub("", html[:LONGEST_READ])
         speaker = first["speaker"] or first["author"] or "The table"
         found.append(Result(key, first["title"], speaker, first["created"], excerpt(html, terms)))
     return found

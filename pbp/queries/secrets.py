@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from django.db.models.functions import Left
 
 from pbp import audience
 from pbp.characters.models import Character
@@ -28,8 +30,8 @@ def inside_another(secrets: dict[int, list[Part]], index: int) -> bool:
     return any(secrets[outer][0].audience for outer in secrets[index][0].within if outer in secrets)
 
 
-def withheld(character: Character) -> list[list[Part]]:
-    """The secrets that were sent to a character, and that its present player cannot read."""
+def withheld(character: Character) -> list[list[int]]:
+    """The secrets sent to a character that its present player cannot read, by their parts' ids."""
     if character.seat is None:
         return []
     parts = (
@@ -37,11 +39,22 @@ def withheld(character: Character) -> list[list[Part]]:
         .filter(secret__isnull=False)
         .exclude(audience=audience.EVERYONE)
         .exclude(audience__contains=f",{character.seat.number},")
-        .select_related("post__thread")
-        .defer("post__source")
+        .values_list("pk", "post", "secret", "characters")
     )
     found = defaultdict(list)
-    for part in parts.order_by("id"):
-        if character.number in part.characters:
-            found[part.post_id, part.secret].append(part)
+    for pk, post, secret, characters in parts.order_by("id").iterator():
+        if character.number in characters:
+            found[post, secret].append(pk)
     return list(found.values())
+
+
+def openings(secrets: Sequence[list[int]], length: int) -> list[tuple[Post, str]]:
+    """The post and the first words of each of these `withheld` secrets."""
+    parts = Part.objects.only("post").annotate(opening=Left("text", length))
+    found = parts.in_bulk([pk for ids in secrets for pk in ids[:length]])
+    posts = Post.objects.select_related("thread").only("key", "created", "thread__title")
+    of = posts.in_bulk({part.post_id for part in found.values()})
+    return [
+        (of[found[ids[0]].post_id], " ".join(found[pk].opening for pk in ids[:length]))
+        for ids in secrets
+    ]

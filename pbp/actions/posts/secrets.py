@@ -91,7 +91,8 @@ def reveal_secret(act: Act, post: Post, index: int, revision: int) -> None:
 def grant_secrets(act: Act, character: Character, seat: int) -> None:
     if character.seat is None or character.seat.number != seat:
         raise Refusal(f"{character.name} has changed hands again. Nothing was granted.")
-    for parts in withheld(character):
+    for ids in withheld(character):
+        parts = list(Part.objects.filter(pk__in=ids).order_by("id"))
         who = audience.any_of([parts[0].audience, audience.of([seat])])
         _widen(act, parts[0].post, parts, who)
     act.done(naming("Let {} read the old secrets of {}", character.seat, character.name))

@@ -6,17 +6,18 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from games.refusal import Refusal
-from pbp import access
+from pbp import access, markup
 from pbp.access import Viewer
 from pbp.accounts.models import User
 from pbp.actions.seats import invitations, joining, membership
 from pbp.campaigns.models import Seat
 from pbp.ledger import Submission
 from pbp.moderation.models import JoinRequest
-from pbp.web import errors, guards, responses
+from pbp.web import cutting, errors, guards, responses
 from pbp.web.campaigns.forms import JoinForm
 from pbp.web.submissions import act_on_form, posted, submission
 
@@ -48,7 +49,9 @@ def recruiting(request: HttpRequest) -> HttpResponse:
     playing = Q(seats__role=Seat.Role.PLAYER, seats__status=Seat.Status.ACTIVE)
     campaigns = access.recruiting().annotate(players=Count("seats", playing)).order_by("-id")
     page = Paginator(campaigns, LISTED).get_page(request.GET.get("page"))
-    context = {"page": page, "shut_out": _shut_out(request)}
+    pitched = [(listed, SafeString(markup.render_stored(listed.pitch))) for listed in page]
+    cut = cutting.cut(request, pitched, lambda row: cutting.as_html(row[1]))
+    context = {"page": page, "cut": cut, "shut_out": _shut_out(request)}
     return responses.show(request, "campaigns/recruiting.jinja", context)
 
 

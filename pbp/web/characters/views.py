@@ -17,7 +17,7 @@ from pbp.queries.scene import Scene
 from pbp.queries.sheet_history import differences
 from pbp.queries.whereabouts import Whereabouts
 from pbp.state import stored
-from pbp.web import guards, responses
+from pbp.web import cutting, guards, responses
 from pbp.web.characters.forms import SheetEditor
 from pbp.web.characters.glances import Glance
 from pbp.web.play.display import SceneDisplay
@@ -100,7 +100,10 @@ def sheet_history(request: HttpRequest, viewer: Viewer, number: int) -> HttpResp
     changes = access.sheet_changes(viewer, character).select_related("event__seat").order_by("-id")
     page = Paginator(changes, HISTORY_PAGE).get_page(request.GET.get("page"))
     rows = [(each.event, differences(game, each.before, each.after)) for each in page]
-    context = {"character": character, "page": page, "rows": [row for row in rows if row[1]]}
+    cut = cutting.cut(
+        request, [row for row in rows if row[1]], lambda row: cutting.as_html(*row[1])
+    )
+    context = {"character": character, "page": page, "rows": cut.items, "cut": cut}
     return responses.show(request, "characters/history.jinja", context)
 
 

@@ -36,11 +36,9 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         if before := request.GET.get("before"):
             found = found.filter(id__lt=_event(viewer, before).pk)
         events = list(found[: gm_log.PAGE + 1])
-    context = {
-        "form": form,
-        "rows": gm_log.rows(viewer, events[: gm_log.PAGE]),
-        "older": events[gm_log.PAGE - 1].key if len(events) > gm_log.PAGE else "",
-    }
+    rows = gm_log.rows(viewer, events[: gm_log.PAGE])
+    older = rows[-1].event.key if len(events) > len(rows) else ""
+    context = {"form": form, "rows": rows, "older": older}
     return responses.show(
         request, "gm/log.jinja", context, partial="gm/_log.jinja", refused=bool(form.errors)
     )

@@ -12,7 +12,8 @@ from pbp.access import Viewer
 from pbp.actions.posts import removing, reports
 from pbp.actions.seats import joining
 from pbp.campaigns.models import Event
-from pbp.web import guards, responses
+from pbp.queries.sizes import ESCAPED, PAGE_BYTES, Bytes
+from pbp.web import cutting, guards, responses
 from pbp.web.posts.forms import HideForm
 from pbp.web.submissions import act_on_buttons, answers, submission
 
@@ -28,9 +29,13 @@ def _queue_url(viewer: Viewer) -> str:
 def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if answer := responses.unchanged(request, viewer):
         return answer
-    reported = access.reports(viewer).select_related("post__seat", "post__thread", "reporter")
-    shown = list(reported.order_by("id")[:MOST_SHOWN])
+    reported = access.reports(viewer).order_by("id")
+    sizes = reported.values_list("pk", Bytes("quoted") + Bytes("reason"))
+    cut = cutting.cut(request, sizes, lambda row: max(row[1] * ESCAPED, PAGE_BYTES // MOST_SHOWN))
+    reported = reported.select_related("post__seat", "post__thread", "reporter")
+    shown = list(reported.filter(pk__in=[pk for pk, _ in cut.items]).defer("post__source"))
     context = {
+        "cut": cut,
         "reports": shown,
         "restorable": [each for each in shown if access.may_restore_post(viewer, each.post)],
         "requests": access.join_requests(viewer).select_related("user").order_by("id")[:MOST_SHOWN],

@@ -9,11 +9,14 @@ from pbp import access
 from pbp.access import Viewer
 from pbp.actions.posts import drafts
 from pbp.actions.posts.drafts import Outcome
-from pbp.web import guards, responses
+from pbp.queries.sizes import ESCAPED, Bytes
+from pbp.web import cutting, guards, responses
 from pbp.web.posts import examples, preview
 from pbp.web.posts.forms import DiscardForm, KeyForm, SaveForm
 from pbp.web.submissions import posted
 from pbp.writing.models import Draft
+
+DRAFT_FORM = 2000  # bytes round each one on the drafts page
 
 
 def _state(found: Draft) -> dict[str, object]:
@@ -54,10 +57,15 @@ def unsent(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         drafts.discard(viewer.seat, **form.cleaned_data)
         return redirect(request.path)
-    threads = {f"t/{thread.number}": thread for thread in access.threads(viewer)}
-    found = Draft.objects.filter(seat=viewer.seat).exclude(body="").order_by("-saved")
+    threads = {
+        f"t/{thread.number}": thread for thread in access.threads(viewer).only("number", "title")
+    }
+    found = Draft.objects.filter(seat=viewer.seat).exclude(body="").order_by("-saved", "pk")
+    sizes = found.values_list("pk", Bytes("body"))
+    cut = cutting.cut(request, sizes, lambda row: row[1] * ESCAPED + DRAFT_FORM)
+    found = found.filter(pk__in=[pk for pk, _ in cut.items])
     placed = [(each, threads.get("/".join(each.place.split("/")[:2]))) for each in found]
-    return responses.show(request, "posts/drafts.jinja", {"drafts": placed})
+    return responses.show(request, "posts/drafts.jinja", {"drafts": placed, "cut": cut})
 
 
 @guards.for_players

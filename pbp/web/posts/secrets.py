@@ -1,5 +1,7 @@
 """The GM's pages for revealing a secret and for granting a character's old ones."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -9,11 +11,15 @@ from pbp.access import Viewer
 from pbp.actions.dice.sharing import holds_rolls
 from pbp.actions.posts.secrets import grant_secrets, reveal_secret
 from pbp.queries import secrets
+from pbp.queries.sizes import ESCAPED
 from pbp.threads.models import Part
-from pbp.web import guards, responses
+from pbp.web import cutting, guards, responses
 from pbp.web.lookups import post_or_404
 from pbp.web.posts.forms import GrantForm, RevealForm
 from pbp.web.submissions import act_on_form, posted, submission
+
+ROW = 1000  # bytes round each secret in a list
+OPENING = 300  # characters
 
 
 def _text(parts: list[Part]) -> str:
@@ -28,7 +34,7 @@ def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return responses.go(request, links.to("post", viewer.campaign.slug, key))
     found = secrets.secrets_of(post)
     names = {seat.number: seat.name for seat in viewer.campaign.seats.all() if not seat.gm}
-    hidden = [
+    hidden: list[dict[str, Any]] = [
         {
             "index": index,
             "text": _text(parts),
@@ -39,7 +45,8 @@ def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         for index, parts in found.items()
         if parts[0].audience
     ]
-    context = {"post": post, "form": form, "secrets": hidden}
+    cut = cutting.cut(request, hidden, lambda s: cutting.as_html(s["text"], *s["readers"]) + ROW)
+    context = {"post": post, "form": form, "secrets": cut.items, "cut": cut}
     return responses.show(request, "posts/reveal.jinja", context, refused=form.is_bound)
 
 
@@ -50,6 +57,7 @@ def grant(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     if act_on_form(form, lambda: grant_secrets(by, character, **form.cleaned_data)):
         messages.success(request, f"{character.seat} can now read the secrets of {character}.")
         return responses.go(request, links.to("character", viewer.campaign.slug, number))
-    withheld = [(parts[0].post, _text(parts)) for parts in secrets.withheld(character)]
-    context = {"character": character, "form": form, "withheld": withheld}
+    cut = cutting.cut(request, secrets.withheld(character), lambda ids: OPENING * ESCAPED + ROW)
+    withheld = secrets.openings(cut.items, OPENING + 1)
+    context = {"character": character, "form": form, "withheld": withheld, "cut": cut}
     return responses.show(request, "posts/grant.jinja", context, refused=form.is_bound)

@@ -12,7 +12,7 @@ from pbp.actions.posts import editing, removing
 from pbp.campaigns.models import Event
 from pbp.queries import post_history, quotes
 from pbp.threads.models import Post
-from pbp.web import errors, guards, responses
+from pbp.web import cutting, errors, guards, responses
 from pbp.web.lookups import post_or_404
 from pbp.web.posts import preview
 from pbp.web.posts.forms import EditForm, HideForm
@@ -24,6 +24,8 @@ from pbp.web.submissions import (
     posted,
     submission,
 )
+
+VERSION_HEADING = 2000  # bytes, at most
 
 
 def _link(viewer: Viewer, post: Post) -> str:
@@ -92,13 +94,20 @@ def history(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     post = post_or_404(viewer, key)
     if not (versions := post_history.versions_of(viewer, post)):
         raise Http404
-    return responses.show(request, "posts/history.jinja", {"post": post, "versions": versions})
+    cut = cutting.cut(request, versions, lambda version: version.size + VERSION_HEADING)
+    context = {
+        "post": post,
+        "versions": post_history.with_html(viewer, post, cut.items),
+        "cut": cut,
+    }
+    return responses.show(request, "posts/history.jinja", context)
 
 
 def _confirm(
     request: HttpRequest, viewer: Viewer, post: Post, page: str, partial: str = "", **more: Any
 ) -> HttpResponse:
-    context = {"post": post, "versions": post_history.versions_of(viewer, post)[:1], **more}
+    latest = post_history.versions_of(viewer, post)[:1]
+    context = {"post": post, "versions": post_history.with_html(viewer, post, latest), **more}
     return responses.show(request, page, context, partial=partial, refused=request.method == "POST")
 
 

@@ -14,6 +14,8 @@ from pbp.actions.dice.log import header
 from pbp.actions.play import moves
 from pbp.actions.rolls import revealing
 from pbp.queries import face_counts, roll_files, roll_log
+from pbp.queries.post_sizes import entry_size
+from pbp.queries.sizes import fitting
 from pbp.rolls.models import Entry
 from pbp.web import guards, responses
 from pbp.web.rolls.forms import FilterForm, VoidForm
@@ -45,14 +47,17 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     entries = roll_log.matching(viewer, **form.cleaned_data)
     if before is None:
         readable = entries.filter(viewer.admitted(), kind="roll")
-        context["charts"] = face_counts.charts(readable.values_list("body", flat=True)[:CHARTED])
+        bodies = readable.values_list("body", flat=True)[:CHARTED]
+        context["charts"] = face_counts.charts(bodies.iterator(chunk_size=200))
         context["tallies"] = roll_log.tallies(viewer, form.names)
     else:
         entries = entries.filter(n__lt=before)
-    page = list(entries[: PAGE + 1])
+    page = list(entries.annotate(size=entry_size())[: PAGE + 1])
+    # A sealed roll's size is a secret.
+    shown = fitting(page[:PAGE], lambda entry: entry.size if viewer.sees(entry.audience) else 0)
     context |= {
-        "rows": roll_log.rows(viewer, page[:PAGE], form.names),
-        "older": page[PAGE - 1].n if len(page) > PAGE else None,
+        "rows": roll_log.rows(viewer, shown, form.names),
+        "older": shown[-1].n if len(page) > len(shown) else None,
         "paged": before is not None,
         "filtered": any(form.cleaned_data.values()),
         "charted": CHARTED,
