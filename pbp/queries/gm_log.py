@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from django.db.models import Q, QuerySet
-from markupsafe import escape
+from django.utils.html import escape
 
 from pbp import access
 from pbp.access import Viewer

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from django.http import HttpRequest
-from markupsafe import escape
+from django.utils.html import escape
 
 from pbp.queries.sizes import PAGE_BYTES, batches
 
