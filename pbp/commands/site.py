@@ -145,6 +145,7 @@ def prepare_database() -> None:
     from django.conf import settings
     from django.db import connection
 
+    from pbp.limits import counting
     from pbp.transfer import backup
 
     folder.make(settings.DATA_DIR)
@@ -158,6 +159,8 @@ def prepare_database() -> None:
             backup.write(path, say)
         if behind or "cache" not in connection.introspection.table_names():
             migrate()
+        elif not counting.is_running(connection):
+            counting.recount(connection)
     folder.keep_private(settings.DATA_DIR)
 
 

@@ -33,8 +33,9 @@ class Source:
 
 _AUTHOR = "(SELECT seat_id FROM threads_post WHERE id = {row}.post_id)"
 
-# People see their own totals, which must not betray what the game keeps from them. So a secret
-# line counts for nothing, every event for the same, and game state and dice in whole kilobytes.
+# People see their own totals, which must not betray what the game keeps from them. So secret
+# lines and the game's state count for nothing, all events alike, and sheets and dice in whole kB.
+# A change here needs a migration, even an empty one, to replace the triggers.
 SOURCES = [
     Source(
         "threads_post",
@@ -81,7 +82,8 @@ SOURCES = [
         "campaigns_change",
         "(SELECT seat_id FROM campaigns_event WHERE id = {row}.event_id)",
         "'records'",
-        "({before} + {after}) / 1024 * 1024",
+        "CASE WHEN {row}.kind IN ('procedure', 'party') OR {row}.field = 'shared' THEN 0 "
+        "ELSE ({before} + {after}) / 1024 * 1024 END",
         ("before", "after"),
     ),
     Source("rolls_entry", _AUTHOR, "'records'", "{body} / 1024 * 1024", ("body",), ("post_id",)),

@@ -20,7 +20,7 @@ KINDS = {
     "drafts": "Drafts",
     "uploads": "Pictures",
     "library": "Library of NPCs",
-    "records": "Records of moves, dice and changes to sheets",
+    "records": "Records of moves, dice and sheets",
 }
 
 
@@ -55,6 +55,9 @@ def quota_mb(own: int | None) -> int:
 class Use:
     stored: int  # bytes
     quota_mb: int
+
+    def __str__(self) -> str:
+        return f"{in_mb(self.stored)} of {self.quota_mb:,} MB"
 
     def fits(self, more: int = 0) -> bool:
         return self.stored + more <= self.quota_mb * MB

@@ -22,7 +22,13 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
 
     return {
         "account": User.objects.filter(pk=user.pk).values(
-            "username", "date_joined", "last_login", "time_zone", "away_from", "away_until"
+            "username",
+            "date_joined",
+            "last_login",
+            "time_zone",
+            "away_from",
+            "away_until",
+            "quota_mb",
         ),
         "addresses": EmailAddress.objects.filter(user=user).values("email", "verified"),
         "mail": Mailbox.objects.filter(user=user).values("mode", "every_post"),
@@ -48,7 +54,7 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             *("npc", "saved", "name", "sheet", "answers"),
             slug="seat__campaign__slug",
         ),
-        "images": of(Image.objects.filter(seat__user=user), "key", "created"),
+        "images": of(Image.objects.filter(seat__user=user), "key", "created", "size"),
         "reports": of(Report.objects.filter(reporter__user=user), "created", "reason", "open"),
         "requests_to_join": of(JoinRequest.objects.filter(user=user), "created", "message"),
     }

@@ -43,7 +43,7 @@ async function put(fields) {
   try {
     // A request can outlive its page only if it is small.
     const response = await ask(URL, body, { keepalive: body.toString().length < 30_000 });
-    return response.ok || response.status === 409 ? { ok: response.ok, ...(await response.json()) } : null;
+    return response.ok || [400, 409].includes(response.status) ? { ok: response.ok, ...(await response.json()) } : null;
   } catch {
     return null;
   }
@@ -193,11 +193,17 @@ class Draft {
   }
 
   heard(answer, body) {
-    if (!answer) {
-      this.say(this.stored === false ? "Not saved" : "Saved on this device only");
+    if (!answer || answer.errors) {
+      const state = this.stored === false ? "Not saved" : "Saved on this device only";
+      const why = answer?.errors.body;
+      this.say(state);
+      if (why && this.box.form?.querySelector(":scope > [role=alert]") === null) {
+        this.warning = complain(this.box, `${state}. ${why}`, { focus: false });
+      }
     } else if (answer.late) {
       // Overtaken by a later save or by the post, which gets its own answer.
     } else if (answer.ok && !answer.sent) {
+      this.warning?.remove();
       if (answer.version < this.version) return;
       Object.assign(this, { version: answer.version, saved: body });
       if (!this.unanswered) this.key = answer.key || this.key;

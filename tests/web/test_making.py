@@ -71,7 +71,8 @@ def test_two_devices_lose_none_of_each_others_answers(table):
     phone, laptop, tablet = (step(table.player1) for _ in range(3))
     keep(phone, name="Od")
     keep(phone, name="Odo\0")
-    keep(laptop, name="Ida")
+    told = laptop.send({"f-name": "Ida"}, keep="1", htmx=True).text
+    assert "Not saved" in told and "changed in another tab" in told
     assert step(table.player1)["f-name"] == "Odo"
     press(tablet, "next", nerve="7")
     clash = press(laptop, "finish", name="Ida")

@@ -18,6 +18,7 @@ from pbp.actions.characters import sheets
 from pbp.actions.posts.drafts import name_in_ledger
 from pbp.campaigns.models import Event, Seat
 from pbp.ledger import AlreadySent, Submission
+from pbp.limits import quota
 from pbp.queries.ledger_rows import events_of_draft, locked_campaign
 from pbp.writing.models import SheetDraft
 
@@ -61,6 +62,10 @@ def _name_in_ledger(draft: SheetDraft) -> str:
     return name_in_ledger(draft.seat, f"sheet:{draft.key}")
 
 
+def _size(draft: SheetDraft) -> int:
+    return len(json.dumps([draft.sheet, draft.answers]))
+
+
 @transaction.atomic
 def save(draft: SheetDraft, new: Save) -> SheetDraft:
     """The draft as it now stands. Its first save makes its row."""
@@ -79,7 +84,9 @@ def save(draft: SheetDraft, new: Save) -> SheetDraft:
     own = new.page and page.removeprefix(_LEFT) == new.page
     if not own and kept not in (new.drawn, new.changes):
         raise StepMoved(kept)
+    before = _size(draft) if draft.pk else 0
     draft.answers[new.step] = new.changes
+    quota.check_room(draft.seat.user_id, _size(draft) - before)
     draft.pages[new.step] = (_LEFT if new.pressed else "") + new.page
     draft.step = new.step
     draft.save()

@@ -15,13 +15,16 @@ from django.utils import timezone
 
 from games.refusal import Refusal
 from pbp import markup
+from pbp.accounts.models import User
 from pbp.campaigns.models import Event, Seat
+from pbp.limits import quota
 from pbp.queries.ledger_rows import events_of_draft
 from pbp.threads.models import Post
 from pbp.writing.models import Draft
 
 MAX_LENGTH = 2 * markup.MAX_LENGTH  # room for a post that is over the limit and must be cut
-MAX_DRAFTS = 200
+MAX_DRAFTS = 200  # an account's, in all its campaigns
+MOST_EMPTY = 1000  # rows that only wait for a late save
 _FORGET_SENT = timedelta(days=30)
 
 
@@ -94,7 +97,13 @@ def save(seat: Seat, place: str, new: Save) -> tuple[Draft, Outcome]:
     """The draft as it now stands, and what became of the new text."""
     if len(new.body) > MAX_LENGTH:
         raise Refusal(f"A draft can be {MAX_LENGTH:,} characters.")
-    draft, _ = Draft.objects.select_for_update().get_or_create(seat=seat, place=place)
+    # So that saves in two campaigns cannot both take the last room.
+    User.objects.select_for_update(no_key=True).filter(pk=seat.user_id or 0).values("pk").first()
+    draft, created = Draft.objects.select_for_update().get_or_create(seat=seat, place=place)
+    everywhere = Draft.objects.filter(seat__user=seat.user_id or 0)
+    if created:
+        oldest = everywhere.filter(body="").exclude(pk=draft.pk).order_by("-saved")[MOST_EMPTY:]
+        Draft.objects.filter(pk__in=oldest.values("pk")).delete()
     if draft.body == new.body:
         # Counted even so: an earlier save may still be on its way.
         if new.count > draft.count if new.writer == draft.writer else not draft.body:
@@ -103,8 +112,12 @@ def save(seat: Seat, place: str, new: Save) -> tuple[Draft, Outcome]:
         return draft, Outcome.SAVED
     if (outcome := _judge(seat, draft, new)) != Outcome.SAVED:
         return draft, outcome
-    if not draft.body and Draft.objects.filter(seat=seat).exclude(body="").count() >= MAX_DRAFTS:
-        raise Refusal(f"You can keep {MAX_DRAFTS} drafts in one campaign.")
+    if not draft.body and everywhere.exclude(body="").count() >= MAX_DRAFTS:
+        raise Refusal(
+            f"You can keep {MAX_DRAFTS} drafts, in all your campaigns together. "
+            "Discard some, under Settings, Storage."
+        )
+    quota.check_room(seat.user_id, len(new.body.encode()) - len(draft.body.encode()))
     draft.body, draft.writer, draft.count, draft.key = new.body, new.writer, new.count, new.key
     draft.version += 1
     draft.save()

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from datetime import datetime
 
+from django.db import transaction
+
 from games.refusal import Refusal
 from pbp import audience, ledger, links
 from pbp.access import Viewer
 from pbp.actions.notices.giving import give, other_gms, tell, tell_outsider
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act, Submission
+from pbp.limits import rates
 from pbp.moderation.models import Report
 from pbp.notices.models import Notice
 from pbp.queries.posts import text_of
 from pbp.threads.models import Post
 
 MOST_OPEN = 20
+LONGEST = 10_000  # characters in one report, with all that its reporter has added to it
 
 
 def concerns_a_gm(post: Post) -> bool:
@@ -31,8 +35,10 @@ def send(by: Submission, post: Post, reason: str, *, for_host: bool = False) -> 
         report_post(by, post, reason)
 
 
+@transaction.atomic
 def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
     """The host and the GMs each get their own, so neither sees what was meant for the other."""
+    rates.spend(viewer.seat.user_id if viewer.seat else None, rates.REPORTS)
     standing = Report.objects.filter(reporter=viewer.seat, open=True)
     if standing.count() >= MOST_OPEN:
         raise Refusal(f"The limit is {MOST_OPEN} open reports. Wait for those to be read.")
@@ -46,6 +52,8 @@ def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
     )
     if not new and reason not in report.reason:
         report.reason += f"\n\n{reason}"
+        if len(report.reason) > LONGEST:
+            raise Refusal(f"The limit is {LONGEST:,} characters in your reports of one post.")
         report.save(update_fields=["reason"])
 
 

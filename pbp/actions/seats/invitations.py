@@ -14,6 +14,7 @@ from pbp.actions.turns import deadlines
 from pbp.campaigns.models import Invite, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
+from pbp.limits import rates
 from pbp.moderation.models import JoinRequest
 from pbp.naming import naming
 from pbp.notices.models import Notice
@@ -59,6 +60,7 @@ def revoke(act: Act, invitation: Invite) -> None:
 def accept(act: Act, invitation: Invite, user: User) -> None:
     if not live().filter(pk=invitation.pk).exists():
         raise Refusal("This invitation has expired or been revoked.")
+    rates.spend(user.pk, rates.JOINING)
     if invitation.seat:
         seat = (_succeed if invitation.seat.erased else _claim)(act, invitation.seat, user)
         for link in live().filter(seat=invitation.seat):

@@ -10,6 +10,7 @@ from pbp.actions.seats.invitations import take_seat
 from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
+from pbp.limits import rates
 from pbp.moderation.models import JoinRequest
 from pbp.naming import Stranger, naming
 
@@ -20,6 +21,7 @@ def ask_to_join(act: Act, user: User, message: str) -> None:
         raise Refusal("This campaign is no longer looking for players.")
     if act.campaign.seats.filter(user=user, status=Seat.Status.BANNED).exists():
         raise Refusal("The GM has banned you from this campaign.")
+    rates.spend(user.pk, rates.JOINING)
     _, new = JoinRequest.objects.get_or_create(
         campaign=act.campaign, user=user, defaults={"message": message, "created": act.now}
     )

@@ -2,7 +2,7 @@ from importlib import import_module
 
 from django.contrib.admin import apps
 
-PAGES = ("accounts", "campaigns", "characters", "reports", "rolls", "threads")
+PAGES = ("accounts", "campaigns", "characters", "reports", "rolls", "storage", "threads")
 
 
 class HostAdmin(apps.AdminConfig):

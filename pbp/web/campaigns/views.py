@@ -1,5 +1,6 @@
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
@@ -15,6 +16,7 @@ from pbp.accounts.models import User
 from pbp.actions.campaigns import configuring, pausing
 from pbp.actions.seats import invitations
 from pbp.campaigns.models import Campaign, Seat
+from pbp.limits import quota, rates
 from pbp.queries import agenda
 from pbp.queries.threads import listed
 from pbp.threads.models import Thread
@@ -28,20 +30,29 @@ RESENT_WITHIN = timedelta(minutes=10)
 @login_required
 def start(request: HttpRequest) -> HttpResponse:
     form = StartForm(posted(request))
-    if not form.is_valid():
-        return responses.show(
-            request, "campaigns/start.jinja", {"form": form}, refused=form.is_bound
-        )
-    user = get_object_or_404(User, pk=request.user.pk)
+    if form.is_valid():
+        try:
+            return redirect(_start_once(request.user.pk, form.cleaned_data))
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+    return responses.show(request, "campaigns/start.jinja", {"form": form}, refused=form.is_bound)
+
+
+@transaction.atomic
+def _start_once(user_id: int | None, details: dict[str, Any]) -> Campaign:
     # There is no campaign yet for the ledger to lock, so the account stands in for it.
-    with transaction.atomic():
-        User.objects.select_for_update().get(pk=user.pk)
-        resent = user.seats.filter(
-            role=Seat.Role.GM,
-            campaign__created__gt=timezone.now() - RESENT_WITHIN,
-            **{f"campaign__{name}": value for name, value in form.cleaned_data.items()},
-        ).first()
-        return redirect(resent.campaign if resent else configuring.start(user, **form.cleaned_data))
+    user = get_object_or_404(User.objects.select_for_update(), pk=user_id)
+    now = timezone.now()
+    resent = user.seats.filter(
+        role=Seat.Role.GM,
+        campaign__created__range=(now - RESENT_WITHIN, now + RESENT_WITHIN),
+        **{f"campaign__{name}": value for name, value in details.items()},
+    ).first()
+    if resent:
+        return resent.campaign
+    quota.check_room(user.pk, 1)
+    rates.spend(user.pk, rates.CAMPAIGNS)
+    return configuring.start(user, **details)
 
 
 @guards.for_readers

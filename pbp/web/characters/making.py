@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import urlencode
@@ -154,15 +153,27 @@ def step(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return page.show(page.step.answers(page.kept), page.kept, refusal)
     new = _sent(page)
     if not new.pressed:
-        if not page.gone:
-            with suppress(Refusal):  # the text is still on its page, whose buttons will say why
-                drafts.save(page.draft, new)
-        return HttpResponse(status=204)
+        return _keep(page, new)
     if finishing:
         return _too_late(page, new, finishing)
     if page.gone:
         return page.hand_back(new, "That step is no longer asked of this character.")
     return _press(page, new)
+
+
+def _keep(page: Page, new: drafts.Save) -> HttpResponse:
+    """A save during the typing. If it fails, the text is still on its page."""
+    request, why = page.request, ""
+    try:
+        if not page.gone:
+            drafts.save(page.draft, new)
+    except drafts.StepMoved as moved:
+        why = f"{moved.message} Going on will merge the two."
+    except Refusal as refusal:
+        why = refusal.message
+    if responses.is_htmx(request) and (why or "unsaved" in request.POST):
+        return responses.show(request, "characters/_unsaved.jinja", {"why": why})
+    return HttpResponse(status=204)
 
 
 def _sheet_url(viewer: Viewer, finishing: Event) -> str:
