@@ -10,6 +10,7 @@ from datetime import datetime
 from itertools import groupby
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Left
 
 from games.fields import fold
 from pbp import access
@@ -21,6 +22,7 @@ from pbp.threads.models import Part, Post
 
 MOST_TERMS = 12
 FEW = 500
+READ_AT_ONCE = 50  # posts
 LONGEST_READ = 200_000  # of HTML, for an excerpt: twenty huge posts would take many seconds
 _UNFINISHED = re.compile(r"<[^<>]*+$|&[#\w]*+$")
 
@@ -65,10 +67,10 @@ def matches(parts: QuerySet[Part], terms: Sequence[Term]) -> list[int]:
 
 
 def _holding(parts: QuerySet[Part], posts: list[int], term: Term) -> Iterator[int]:
-    for start in range(0, len(posts), FEW):
-        prose = parts.filter(post__in=posts[start : start + FEW], kind=Part.Kind.PROSE)
+    for start in range(0, len(posts), READ_AT_ONCE):
+        prose = parts.filter(post__in=posts[start : start + READ_AT_ONCE], kind=Part.Kind.PROSE)
         rows = prose.order_by("post_id", "id").values_list("post_id", *passages.Piece._fields)
-        for post, group in groupby(rows.iterator(chunk_size=20), lambda row: row[0]):
+        for post, group in groupby(rows, lambda row: row[0]):
             if term.spaced in passages.passage(passages.Piece(*row[1:]) for row in group):
                 yield post
 
@@ -97,7 +99,7 @@ def other_names(viewer: Viewer) -> list[list[str]]:
 def results(viewer: Viewer, posts: Sequence[int], terms: Sequence[Term]) -> list[Result]:
     parts = searchable(viewer).filter(post__in=posts).order_by("-post_id", "id")
     rows = parts.values(
-        "html",
+        start=Left("html", LONGEST_READ + 1),
         key=F("post__key"),
         title=F("post__thread__title"),
         speaker=F("post__speaker"),
@@ -105,9 +107,9 @@ def results(viewer: Viewer, posts: Sequence[int], terms: Sequence[Term]) -> list
         created=F("post__created"),
     )
     found = []
-    for key, group in groupby(rows.iterator(chunk_size=20), lambda row: row["key"]):
+    for key, group in groupby(rows, lambda row: row["key"]):
         first, *rest = group
-        html = "".join(row["html"] for row in (first, *rest))
+        html = "".join(row["start"] for row in (first, *rest))
         if len(html) > LONGEST_READ:
             html = _UNFINISHED.sub("", html[:LONGEST_READ])
         speaker = first["speaker"] or first["author"] or "The table"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from html import escape
 from typing import Generic, TypeVar
 
 from django.http import HttpRequest
-from django.utils.html import escape
 
 from pbp.queries.sizes import PAGE_BYTES, batches
 
