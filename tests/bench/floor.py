@@ -3,14 +3,24 @@
     python tests/bench/floor.py FOLDER
 
 Prints its port and session cookie, then serves. `/` is the page; `/insert/` adds one row durably.
+Its database is in FOLDER, unless DATABASE_URL names an empty one.
 """
 
 import json
+import os
 import sys
 from pathlib import Path
 
 import django
+import environ
 from django.conf import settings
+
+URL = os.environ.get("DATABASE_URL")
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": Path(sys.argv[1]) / "floor.sqlite3",
+    "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"},
+}
 
 settings.configure(
     SECRET_KEY="only for a benchmark on loopback",
@@ -28,12 +38,7 @@ settings.configure(
         "django.middleware.clickjacking.XFrameOptionsMiddleware",
     ],
     DATABASES={
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": Path(sys.argv[1]) / "floor.sqlite3",
-            "CONN_MAX_AGE": 600,
-            "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"},
-        }
+        "default": {**(environ.Env.db_url_config(URL) if URL else SQLITE), "CONN_MAX_AGE": 600}
     },
 )
 django.setup()
