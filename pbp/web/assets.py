@@ -32,7 +32,7 @@ def minified(name: str, source: str) -> str:
 
 def _read(storage: Storage, path: str) -> str:
     with storage.open(path) as file:
-        return str(file.read().decode())
+        return str(file.read().decode()).replace("\r\n", "\n")  # as Git on Windows checks it out
 
 
 def _joined(paths: Sources) -> dict[str, str]:
@@ -62,8 +62,8 @@ class Assets(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
     def post_process(self, paths: Sources, dry_run: bool = False, **options: Any) -> Iterator[Any]:
         """Minifies first, so that a file's hash is of what is sent."""
-        to_hash = dict(paths)
-        for name, source in () if dry_run else _joined(paths).items():
+        to_hash = {name.replace("\\", "/"): paths[name] for name in paths}  # Windows' separator
+        for name, source in () if dry_run else _joined(to_hash).items():
             self.delete(name)
             self.save(name, ContentFile(minified(name, source).encode()))
             to_hash[name] = (self, name)
