@@ -19,6 +19,7 @@ class Procedure(models.Model):
     open = models.BooleanField(default=True)
     stage = models.CharField(max_length=200, blank=True)
     deadline = models.DateTimeField(null=True)
+    shifted = models.BigIntegerField(default=0)  # microseconds that downtime has added, in all
     overdue = models.BooleanField(default=False)  # the deadline has been dealt with
 
     class Meta:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -104,7 +105,10 @@ class Move:
         if self.offer.rolls:
             versions = (each.version if each else 0 for each in (self.row, self.actor))
             return "{}.{}.{:x}".format(*versions, crc32(self._as_drawn().encode()))
-        return f"{self.row.deadline.timestamp():.6f}" if self.row and self.row.deadline else ""
+        if not (self.row and self.row.deadline):
+            return ""
+        # A deadline that downtime moved is still the same step's.
+        return f"{(self.row.deadline - timedelta(microseconds=self.row.shifted)).timestamp():.6f}"
 
     def _as_drawn(self) -> str:
         """The untouched form's odds, which other sheets and the party's state can change too."""

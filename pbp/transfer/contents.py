@@ -41,7 +41,7 @@ TRAVELS = [
     ExportedTable("campaigns.party"),
     ExportedTable("characters.character"),
     ExportedTable("threads.thread"),
-    ExportedTable("play.procedure"),
+    ExportedTable("play.procedure", left=("shifted",)),
     ExportedTable("campaigns.event", left=("once",)),
     ExportedTable("campaigns.change"),
     ExportedTable("threads.post", "thread__campaign"),

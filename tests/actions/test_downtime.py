@@ -178,6 +178,15 @@ def test_a_move_from_before_the_downtime_can_still_be_undone(table, clock):
     assert not table.open_tests()
 
 
+def test_a_form_that_was_open_all_through_the_downtime_is_not_stale(table, clock):
+    _waiting(table, clock)
+    form = table.player1.tab("boast")
+    clock.skip(72)
+    clock.sweep()
+    assert form.send().status_code == 302
+    assert "What a boast!" in table.player2.read()
+
+
 @pytest.mark.parametrize("waits", [[1], [24], [8, 16], [1, 0.02], [24 * 30]], ids=str)
 def test_deadlines_lapse_however_seldom_cron_runs(table, clock, waits):
     awaiting_a_boast(table)

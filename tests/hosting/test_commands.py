@@ -76,7 +76,8 @@ def test_static_files_are_collected_again_when_one_has_changed(tmp_path, setting
 
 def test_the_demo_seeds_once_and_pads_to_a_full_page_and_can_be_posted_in(site):
     count = "SELECT count(*) FROM campaigns_campaign"
-    server = site.serve("demo", "--port", 0, "--posts", 280, PBP_RATE_LIMITS="on")
+    server = site.serve("demo", "--port", 0, "--posts", 280, PBP_RATE_LIMITS="on", PBP_BACKUPS="on")
+    assert "They are turned off" in Visitor(server, site.sessions["admin"]).read("/admin/")
     assert "Making the demo" not in server.log and site.column(count) == [5]
     player = Visitor(server, site.sessions["player1"])
     page = player.read("/c/torchbearer/t/1/?page=12")

@@ -109,7 +109,9 @@ def _move(act: Act, moves: dict[datetime, datetime]) -> None:
         return min(moves[old], old, act.now) if overdue else moves[old]
 
     for pk, old, overdue, readers in rows:
-        Procedure.objects.filter(pk=pk).update(deadline=moved(old, overdue))
+        new = moved(old, overdue)
+        shifted = F("shifted") + (new - old) // timedelta(microseconds=1)
+        Procedure.objects.filter(pk=pk).update(deadline=new, shifted=shifted)
         act.noticed_by(readers)
     for pk, old, overdue, readers, within in waiting:
         wait, new = Wait.objects.filter(pk=pk), moved(old, overdue)
