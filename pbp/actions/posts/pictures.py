@@ -1,69 +1,136 @@
-"""Turning an upload into a plain WebP: upright, in sRGB, and with nothing but its pixels."""
+"""Turning an upload into a plain WebP: upright, in sRGB, and with nothing but its pixels.
 
-import struct
-from contextlib import suppress
-from io import BytesIO
+Pictures are decoded one at a time, by `decoder.py`.
+"""
 
-from PIL import ExifTags, Image, ImageCms, ImageOps
+import logging
+import os
+import re
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryFile
+from time import monotonic
 
 from games.refusal import Refusal
+from pbp.actions.posts import decoder
+from pbp.actions.posts.decoder import LONGEST_SIDE, MAX_SIDE, PORTRAIT_SIDE, Exit
 
-try:
-    from pillow_heif import register_heif_opener
-except ImportError:
-    TAKES_HEIC = False
-else:
-    TAKES_HEIC = True
-    register_heif_opener(thumbnails=False)
-
+TAKES_HEIC = find_spec("pillow_heif") is not None
 MAX_BYTES = 10 * 1024 * 1024
-MAX_PIXELS = 64_000_000
-LONGEST_SIDE = 4096
-PORTRAIT_SIDE = 256
+MAX_PIXELS = decoder.MAX_PIXELS
+MAX_MEMORY = 380_000_000  # resident in the decoder
+MAX_SECONDS = 60
+MOST_WAITING = 4  # requests, the one being served included; `pbp serve` has more threads
 # For a file picker. An iPhone makes a JPEG of a HEIC photo unless HEIC is listed.
 TYPES = "image/jpeg,image/png,image/webp,image/avif,image/gif,image/bmp"
 if TAKES_HEIC:
     TYPES += ",.heic,.heif"
-_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "AVIF", *(["HEIF"] if TAKES_HEIC else []))
 _HEIC_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx"}
-_TOO_MANY_PIXELS = "An image can be 64 megapixels. Make this one smaller and try again."
 _UNREADABLE = "That file is damaged, or is not a JPEG, PNG, WebP, AVIF, GIF or BMP image."
 _NO_HEIC = (
     "That photo is in the HEIC format, which this site's host has not turned on. "
     "Save or share it as a JPEG, and upload that."
 )
 _BAD_HEIC = "That HEIC photo is damaged. Save or share it as a JPEG, and upload that."
-# What Pillow's readers raise on bytes that they do not expect.
-_MALFORMED = (OSError, ValueError, SyntaxError, RuntimeError, TypeError, EOFError, struct.error)
-_TURNS = {  # by EXIF orientation
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
+_TOO_SLOW = "That image took too long to read. Make it smaller, or save it as a plain JPEG or PNG."
+_REASONS: dict[int, str] = {
+    Exit.TOO_MANY_PIXELS: "An image can be 64 megapixels. Make this one smaller and try again.",
+    Exit.TOO_LONG: f"An image can be {MAX_SIDE:,} pixels long. Make this one smaller.",
+    Exit.OUT_OF_MEMORY: (
+        "Reading that image takes more memory than this site allows. Make it smaller "
+        f"({LONGEST_SIDE:,} pixels a side is all that is kept), or save it as a PNG."
+    ),
 }
+# Or glibc would keep what one stage has freed while the next takes more.
+_THRIFT = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "1048576"}
+
+_log = logging.getLogger(__name__)
+_places = threading.Semaphore(MOST_WAITING)
+_turn = threading.Lock()
+
+
+class Busy(Refusal):
+    """Too many requests are waiting for the decoder. The same one will work later."""
+
+
+@contextmanager
+def place_in_line() -> Iterator[None]:
+    """Held by any request that decodes, so that those cannot take all of the server's threads."""
+    if not _places.acquire(blocking=False):
+        raise Busy("The site is busy with other pictures. Try again in a few seconds.", "image")
+    try:
+        yield
+    finally:
+        _places.release()
 
 
 def encode(data: bytes, *, portrait: bool = False) -> bytes:
     if len(data) > MAX_BYTES:
         raise Refusal("An image can be 10 MB. Make this one smaller and try again.", "image")
-    try:
-        with Image.open(BytesIO(data), formats=_FORMATS) as opened:
-            if opened.width * opened.height > MAX_PIXELS:
-                raise Refusal(_TOO_MANY_PIXELS, "image")
-            picture = _plain(opened, 4 * PORTRAIT_SIDE if portrait else LONGEST_SIDE)
-    except Image.DecompressionBombError as error:
-        raise Refusal(_TOO_MANY_PIXELS, "image") from error
-    except _MALFORMED as error:
-        raise Refusal(_why_unreadable(data), "image") from error
-    if portrait:
-        picture = ImageOps.fit(picture, (PORTRAIT_SIDE, PORTRAIT_SIDE), centering=(0.5, 0.3))
-    picture.info = {}
-    encoded = BytesIO()
-    picture.save(encoded, "WEBP", quality=85, method=1)
-    return encoded.getvalue()
+    with place_in_line():
+        if portrait:
+            return _decode(data, "portrait", 4 * PORTRAIT_SIDE)
+        return _decode(data, "picture", LONGEST_SIDE)
+
+
+def as_jpeg(stored: bytes) -> bytes:
+    """On white. The caller holds a place in line."""
+    return _decode(stored, "jpeg", LONGEST_SIDE)
+
+
+def _decode(data: bytes, job: str, side: int) -> bytes:
+    with _turn:
+        for quarters in (4, 3, 2):  # what does not fit in memory may do so at a smaller size
+            code, result = _run(data, job, side * quarters // 4)
+            if code != Exit.OUT_OF_MEMORY:
+                break
+    if code:
+        raise Refusal(_REASONS.get(code) or _why_unreadable(data), "image")
+    return result
+
+
+def _run(data: bytes, job: str, side: int) -> tuple[int, bytes]:
+    command = [sys.executable, "-P", decoder.__file__, job, str(side)]
+    with TemporaryFile() as given, TemporaryFile() as result, TemporaryFile() as errors:
+        given.write(data)
+        given.seek(0)
+        with subprocess.Popen(
+            command, stdin=given, stdout=result, stderr=errors, env=os.environ | _THRIFT
+        ) as process:
+            try:
+                code = _watch(process)
+            finally:
+                process.kill()
+        if code and code not in list(Exit):
+            errors.seek(0)
+            said = errors.read(4000).decode(errors="replace")
+            _log.error("The picture decoder ended with %s. %s", code, said)
+        result.seek(0)
+        return code, result.read()
+
+
+def _watch(process: subprocess.Popen[bytes]) -> int:
+    deadline = monotonic() + MAX_SECONDS
+    while monotonic() < deadline:
+        with suppress(subprocess.TimeoutExpired):
+            code = process.wait(0.005)
+            return Exit.OUT_OF_MEMORY if code == -9 else code  # killed by the system
+        if _resident(process.pid) > MAX_MEMORY:
+            return Exit.OUT_OF_MEMORY
+    raise Refusal(_TOO_SLOW, "image")
+
+
+def _resident(pid: int) -> int:
+    """In bytes. Only Linux says."""
+    with suppress(OSError):
+        if found := re.search(rb"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_bytes()):
+            return int(found[1]) * 1024
+    return 0
 
 
 def _why_unreadable(data: bytes) -> str:
@@ -71,28 +138,3 @@ def _why_unreadable(data: bytes) -> str:
     if data[4:8] == b"ftyp" and brands & _HEIC_BRANDS:
         return _BAD_HEIC if TAKES_HEIC else _NO_HEIC
     return _UNREADABLE
-
-
-def _upright(picture: Image.Image) -> Image.Image:
-    """Pillow's `exif_transpose` also writes the other tags back, and fails on an odd one."""
-    turn = None
-    with suppress(OverflowError, *_MALFORMED):
-        turn = _TURNS.get(int(picture.getexif().get(ExifTags.Base.Orientation, 1)))
-    return picture if turn is None else picture.transpose(turn)
-
-
-def _plain(picture: Image.Image, side: int) -> Image.Image:
-    profile = picture.info.get("icc_profile")
-    mode = "RGBA" if picture.has_transparency_data else "RGB"
-    if picture.mode.startswith("I"):  # 16 bits of grey, which a plain conversion would clip
-        picture = picture.convert("I").point(lambda level: level / 256).convert("L")
-    if picture.mode in ("P", "1") or mode == "RGBA":
-        picture = picture.convert(mode) if picture.mode != mode else picture
-    picture.thumbnail((side, side))
-    picture = _upright(picture)
-    if profile:
-        with suppress(ImageCms.PyCMSError):  # a broken profile only shifts the colours
-            srgb = ImageCms.createProfile("sRGB")
-            converted = ImageCms.profileToProfile(picture, BytesIO(profile), srgb, outputMode=mode)
-            picture = converted or picture
-    return picture.convert(mode)
