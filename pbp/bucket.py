@@ -25,7 +25,6 @@ T = TypeVar("T")
 
 SECONDS = 4  # for one call, in a request
 PATIENT_SECONDS = 60
-MOST_WAITING = 10  # requests; `pbp serve` has more threads than these and the uploads can hold
 _SLOW_SECONDS = 0.5
 _MOST_CALLS = 30  # those left behind included
 _DENIED = {"AccessDenied", "Forbidden", "403"}  # a wrong key or signature has another code
@@ -44,7 +43,7 @@ class _Places:
     @contextmanager
     def one(self) -> Iterator[None]:
         with self._freed:
-            while len(self._taken) >= (MOST_WAITING if self.answering else 1):
+            while len(self._taken) >= (files.MOST_WAITING if self.answering else 1):
                 # A page's pictures come all at once, and queue only behind a bucket that is quick.
                 left = self._taken[0] + _SLOW_SECONDS - monotonic()
                 if left <= 0:

@@ -134,7 +134,7 @@ def uploads() -> dict[str, Any]:
     if not text("PBP_S3_BUCKET"):
         return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
     return {
-        "BACKEND": "storages.backends.s3.S3Storage",
+        "BACKEND": "pbp.bucket.Bucket",
         "OPTIONS": {
             "bucket_name": text("PBP_S3_BUCKET"),
             "endpoint_url": text("PBP_S3_URL") or None,

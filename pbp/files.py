@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 
 from games.refusal import Refusal
 
+MOST_WAITING = 10  # requests, on a bucket; `pbp serve` has more threads
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 30
 _LAST_CHANCE_SECONDS = 5
@@ -45,6 +46,11 @@ def patiently() -> Iterator[None]:
 
 def in_bucket() -> bool:
     return hasattr(default_storage, "bucket_name")
+
+
+def check_reachable(name: str) -> None:
+    """Before starting work that could not be refused half way."""
+    default_storage.exists(name)
 
 
 def read(name: str) -> bytes:

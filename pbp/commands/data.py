@@ -117,10 +117,11 @@ def _campaign(slug: str) -> Campaign:
 
 def export(args: argparse.Namespace) -> int:
     with existing_site():
+        from pbp import files
         from pbp.transfer import exporting
 
         campaign = _campaign(args.slug)
-        with archive.creating(args.file, archive.EXPORT) as out:
+        with archive.creating(args.file, archive.EXPORT) as out, files.patiently():
             exporting.write(campaign, out, say)
     print(f"Exported {campaign.slug} to {args.file}. It holds the campaign's secrets.")
     if out.unpacked > (archive.EXPORT.limit or 0):

@@ -9,7 +9,9 @@ from waitress.server import create_server
 from waitress.task import ErrorTask
 from waitress.utilities import RequestEntityTooLarge
 
-from pbp import environment
+from pbp import environment, files
+from pbp.actions.posts import pictures
+from pbp.web.story import epub
 from pbp.wsgi import application
 
 _IN_MEMORY = 512 * 1024  # unsent bytes of one answer; any more wait in a temporary file
@@ -28,6 +30,12 @@ class _Channel(HTTPChannel):
     error_task_class = _Errors
 
 
+def _threads() -> int:
+    """Two more than all the requests that may wait on pictures, so that pages still answer."""
+    threads = 2 + pictures.MOST_WAITING + epub.MOST_WAITING
+    return threads + (files.MOST_WAITING if files.in_bucket() else 0)
+
+
 def on(listener: socket.socket) -> Any:
     proxy: dict[str, Any] = {}
     if settings.SITE_URL:
@@ -41,6 +49,7 @@ def on(listener: socket.socket) -> Any:
         ident="pbp",
         max_request_body_size=32 * 1024 * 1024,
         outbuf_overflow=_IN_MEMORY,
+        threads=_threads(),
         connection_limit=500,
         asyncore_use_poll=True,
         **proxy,

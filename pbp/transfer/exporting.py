@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from django.core.files.storage import default_storage
 
 from pbp.campaigns.models import Campaign, Change
@@ -23,5 +21,10 @@ def write(campaign: Campaign, out: archive.Writer, say: Say = silence) -> None:
             out.table(exported.label, names, rows)
         images = list(Image.objects.filter(campaign=campaign).order_by("pk"))
     for image in counted(images, say, "Saving images", every=200):
-        with suppress(FileNotFoundError), default_storage.open(image.path) as content:
+        try:
+            content = default_storage.open(image.path)
+        except FileNotFoundError:
+            say(f"The upload {image.path} is missing from the site, so the file lacks it.")
+            continue
+        with content:
             out.upload(image.key, content)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from io import BytesIO
 
 import PIL.Image
@@ -17,10 +18,11 @@ from pbp.actions.campaigns.transfers import arrive
 from pbp.actions.posts import pictures
 from pbp.campaigns import erased_seats
 from pbp.campaigns.models import Campaign
+from pbp.keys import long_key
 from pbp.ledger import Submission
 from pbp.play import tallies
 from pbp.rolls.models import Log
-from pbp.transfer import archive, contents, loading, soundness, uploads
+from pbp.transfer import archive, contents, loading, soundness, uploads, values
 from pbp.transfer.progress import Say, counted, silence
 from pbp.writing.models import Image
 
@@ -37,14 +39,18 @@ def read(source: archive.Reader, say: Say = silence) -> Campaign:
         raise Refusal(f"This site already has that campaign, at {twin.url}")
     length, head = soundness.check_log(source, campaign.log_id, say)
     try:
-        with uploads.storing() as store, transaction.atomic():
-            _load(loader, campaign, say)
-            soundness.check_game(campaign)
-            if "erased" not in source.manifest.tables["campaigns.seat"].columns:
-                erased_seats.mend(apps, campaign.pk)
-            tallies.fill(apps, campaign.pk)
-            _store_images(source, campaign, store, say)
-            arrive(Submission(campaign), length, head)
+        _reserve_id(campaign)
+        with uploads.storing() as store:
+            measures = _store_images(source, campaign, store, say)
+            with transaction.atomic():
+                _load(loader, campaign, say)
+                soundness.check_game(campaign)
+                if "erased" not in source.manifest.tables["campaigns.seat"].columns:
+                    erased_seats.mend(apps, campaign.pk)
+                tallies.fill(apps, campaign.pk)
+                for key, measured in measures.items():
+                    campaign.images.filter(key=key).update(**measured)
+                arrive(Submission(campaign), length, head)
     except (IntegrityError, DataError) as error:
         raise archive.damaged(f"its rows do not fit together ({error})".splitlines()[0]) from error
     return campaign
@@ -61,27 +67,46 @@ def _load(loader: loading.Loader, campaign: Campaign, say: Say) -> None:
     loader.close_posts()
 
 
+def _reserve_id(campaign: Campaign) -> None:
+    """Its images are filed under its id. Neither database gives an id out twice."""
+    with transaction.atomic():
+        stand_in = copy(campaign)
+        stand_in.slug = long_key()
+        stand_in.save()
+        campaign.pk = stand_in.pk
+        stand_in.delete()
+
+
 def _store_images(
     source: archive.Reader, campaign: Campaign, store: Callable[[str, bytes], None], say: Say
-) -> None:
-    images = Image.objects.filter(campaign=campaign)
-    for image in counted(list(images), say, "Importing images", every=200):
-        if image.key not in source.uploads:
-            say(f"The image {image.key} was already missing when the file was made.")
+) -> dict[str, dict[str, int]]:
+    """Before the database is locked, since a bucket may be slow. Gives each one's measures."""
+    measures = {}
+    for row in counted(source.rows(Image._meta.label_lower), say, "Importing images", every=200):
+        try:
+            key = values.checked(Image._meta.get_field("key"), row.get("key"))
+        except ValueError:
+            break  # the loader says what is wrong with it
+        if key not in source.uploads:
+            say(f"The image {key} was already missing when the file was made.")
             continue
-        with source.upload(image.key) as file:
+        with source.upload(key) as file:
             content = file.read(LARGEST_IMAGE + 1)
-        if len(content) > LARGEST_IMAGE or not _is_picture(content):
-            raise archive.damaged(f"the image {image.key} is not one that this site could store")
-        store(image.path, content)
+        width, height = _size(content) if len(content) <= LARGEST_IMAGE else (0, 0)
+        if not 0 < width * height <= pictures.MAX_PIXELS:
+            raise archive.damaged(f"the image {key} is not one that this site could store")
+        store(Image(campaign=campaign, key=key).path, content)
+        measures[key] = {"width": width, "height": height, "size": len(content)}
+    return measures
 
 
-def _is_picture(content: bytes) -> bool:
+def _size(content: bytes) -> tuple[int, int]:
+    """From its header: nothing is decoded."""
     try:
         with PIL.Image.open(BytesIO(content), formats=["WEBP"]) as picture:
-            return picture.width * picture.height <= pictures.MAX_PIXELS
+            return picture.size
     except (OSError, ValueError, PIL.Image.DecompressionBombError):
-        return False
+        return 0, 0
 
 
 def key_of(campaign: Campaign) -> str:

@@ -1,10 +1,12 @@
 """Storing uploads that came in a file."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+
+from pbp import files
 
 
 @contextmanager
@@ -18,9 +20,11 @@ def storing() -> Iterator[Callable[[str, bytes], None]]:
             stored.append(name)
             default_storage.save(name, ContentFile(content))
 
-    try:
-        yield store
-    except BaseException:
-        for name in stored:
-            default_storage.delete(name)
-        raise
+    with files.patiently():
+        try:
+            yield store
+        except BaseException:
+            with suppress(files.Unavailable):  # the first fault is the one to tell
+                for name in stored:
+                    default_storage.delete(name)
+            raise

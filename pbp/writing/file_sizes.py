@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django.core.files.storage import default_storage
 
+from pbp import files
 from pbp.writing.models import Image
 
 _BATCH = 500
@@ -15,6 +16,6 @@ def measure_uploads(now: datetime) -> None:
         for image in batch:
             try:
                 size = default_storage.size(image.path)
-            except FileNotFoundError:
+            except (FileNotFoundError, files.Forbidden):
                 size = 0
             Image.objects.filter(pk=image.pk).update(size=size)

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db import models, transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
@@ -8,6 +7,7 @@ from django.utils import timezone
 
 from games.fields import tidy
 from games.sections import DETAILS, NAME
+from pbp import files
 from pbp.campaigns.models import Campaign, Seat
 from pbp.keys import long_key
 from pbp.threads.models import Part
@@ -39,7 +39,7 @@ class Image(models.Model):
 @receiver(post_delete, sender=Image)
 def _delete_file(instance: Image, **_: Any) -> None:
     path = instance.path
-    transaction.on_commit(lambda: default_storage.delete(path))
+    transaction.on_commit(lambda: files.discard(path))
 
 
 class Placement(models.Model):

@@ -8,12 +8,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from io import BytesIO
 
 import PIL.Image
-from django.core.files.storage import default_storage
 from django.db import OperationalError
 from django.utils.safestring import SafeString
 
+from pbp import files
 from pbp.campaigns.models import Campaign
 from pbp.writing.models import Image
 
@@ -26,7 +27,7 @@ def sized(campaign: Campaign, texts: Sequence[SafeString]) -> Sequence[SafeStrin
     if not keys:
         return texts
     images = Image.objects.filter(campaign=campaign, key__in=keys)
-    known = {image.key: image for image in images if image.width or measure(image)}
+    known = {image.key: image for image in images if image.width or _measure_on_disk(image)}
 
     def with_size(tag: re.Match[str]) -> str:
         image = known.get(tag[1])
@@ -35,12 +36,20 @@ def sized(campaign: Campaign, texts: Sequence[SafeString]) -> Sequence[SafeStrin
     return [SafeString(PICTURE.sub(with_size, html)) for html in texts]
 
 
-def measure(image: Image) -> bool:
-    """Read its size from its file and keep that, unless the file cannot be had."""
+def _measure_on_disk(image: Image) -> bool:
+    """No page waits for a bucket: a picture in one is measured when it is first fetched."""
     try:
-        with default_storage.open(image.path) as file, PIL.Image.open(file) as picture:
+        return not files.in_bucket() and measure(image, files.read(image.path))
+    except OSError:
+        return False
+
+
+def measure(image: Image, content: bytes) -> bool:
+    """Read its size from its file's header and keep that, unless the file is damaged."""
+    try:
+        with PIL.Image.open(BytesIO(content), formats=["WEBP"]) as picture:
             image.width, image.height = picture.size
-    except Exception:  # each storage has errors of its own, and none should cost the page
+    except (OSError, ValueError, PIL.Image.DecompressionBombError):
         return False
     with suppress(OperationalError):  # a full disk must not stop people reading
         Image.objects.filter(pk=image.pk).update(width=image.width, height=image.height)

@@ -12,10 +12,20 @@ export function ask(url, body, options = {}) {
   return fetch(url, { method: body ? "POST" : "GET", body, headers, signal, ...options });
 }
 
+// A site that is busy with other pictures says how soon to ask again.
+async function askInTurn(url, body) {
+  for (let tries = 20; ; tries--) {
+    const response = await ask(url, body);
+    const seconds = response.status === 503 && Number(response.headers.get("Retry-After"));
+    if (!tries || !seconds || seconds > 5) return response;
+    await new Promise((resolve) => setTimeout(resolve, seconds * 1000 * (0.5 + Math.random())));
+  }
+}
+
 // The answer's text, or null after a complaint beside the element that `near` then gives.
 export async function textFrom(url, near, body) {
   try {
-    const response = await ask(url, body);
+    const response = await askInTurn(url, body);
     if (response.ok) return await response.text();
     const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
     const message = plain ? await response.text() : DROPPED;

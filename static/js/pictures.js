@@ -88,3 +88,14 @@ document.addEventListener("click", (event) => {
     dialog.close();
   }
 });
+
+// A slow bucket turns away some of a page's pictures, so each is asked for again, a few times.
+const failures = new WeakMap();
+function askAgain(image) {
+  const count = failures.get(image) ?? 0;
+  if (count > 3 || !/\/(i|pictures)\//.test(image.src)) return;
+  failures.set(image, count + 1);
+  setTimeout(() => image.setAttribute("src", image.getAttribute("src")), 1000 * 2 ** count * (1 + Math.random()));
+}
+document.addEventListener("error", ({ target }) => target.localName === "img" && askAgain(target), true);
+for (const image of document.images) if (image.complete && !image.naturalWidth) askAgain(image);

@@ -7,11 +7,14 @@ from io import BytesIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, ImageCms, ImageOps
+from pillow_heif import register_heif_opener
 
 from games.refusal import Refusal
 from pbp.actions.posts import pictures
 from pbp.characters.models import Character
 from pbp.writing.models import Image as Upload
+
+register_heif_opener()  # to write HEIC photos
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from django.db import transaction
 
 from games.fields import fold
 from games.refusal import Refusal
-from pbp import access, state
+from pbp import access, files, state
 from pbp.access import Viewer
 from pbp.accounts.models import User
 from pbp.actions.characters import npcs
@@ -48,10 +48,7 @@ def _check_still_kept(entry: KeptNpc) -> None:
 
 def _portrait_of(character: Character) -> str:
     image = Image.objects.filter(campaign=character.campaign_id, key=character.portrait).first()
-    if image is None or not default_storage.exists(image.path):
-        return ""
-    with default_storage.open(image.path) as file:
-        return b64encode(file.read()).decode()
+    return b64encode(files.read(image.path)).decode() if image else ""
 
 
 def _size(sheet: object, portrait: object) -> int:
@@ -104,6 +101,20 @@ def remove(entry: KeptNpc) -> None:
     entry.delete()
 
 
+@contextmanager
+def _stored(image: Image, picture: bytes) -> Iterator[None]:
+    """Before the campaign is locked, and taken out again if nothing comes to name it."""
+    new = bool(picture) and not default_storage.exists(image.path)
+    if new and (name := default_storage.save(image.path, ContentFile(picture))) != image.path:
+        files.discard(name)  # another request stored it first
+    try:
+        yield
+    except Refusal:
+        if new and not Image.objects.filter(campaign=image.campaign, key=image.key).exists():
+            files.discard(image.path)
+        raise
+
+
 def use(by: Submission, entry: KeptNpc, count: int, *, squad: bool) -> Event:
     """The campaign gets copies, and its log does not say where they came from."""
     game = by.campaign.rulebook
@@ -113,15 +124,13 @@ def use(by: Submission, entry: KeptNpc, count: int, *, squad: bool) -> Event:
     # Named by its content, so that a campaign stores it once however often it is used.
     key = hashlib.sha256(picture).hexdigest()[:32] if picture else ""
     sheet = game.sheet_type.model_validate(entry.sheet)
-    with transaction.atomic():
+    with _stored(Image(campaign=by.campaign, key=key), picture), transaction.atomic():
         locked_campaign(by.campaign)
         event = npcs.add_npcs(
             by, entry.name, sheet, count, squad=squad, orders=entry.orders, portrait=key
         )
         if picture:
-            image, _ = Image.objects.get_or_create(
+            Image.objects.get_or_create(
                 campaign=by.campaign, key=key, defaults={"seat": by.seat, "size": len(picture)}
             )
-            if not default_storage.exists(image.path):
-                default_storage.save(image.path, ContentFile(picture))
     return event

@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from games.refusal import Refusal
-from pbp import audience, ledger
+from pbp import audience, files, ledger
 from pbp.actions.posts import pictures
 from pbp.campaigns.models import Event
 from pbp.campaigns.verbs import Verb
@@ -30,20 +30,21 @@ def _store(by: Submission, data: bytes, square: bool, record: Callable[[str], Ev
     """The slow work is done before the campaign is locked."""
     user_id = by.seat.user_id if by.seat and by.at is None else None
     quota.check_room(user_id, 1)
-    rates.spend(user_id, rates.POSTS)  # even on a file that proves bad: decoding is the cost
-    encoded = pictures.encode(data, portrait=square)
+    with pictures.place_in_line():
+        rates.spend(user_id, rates.POSTS)  # even on a file that proves bad: decoding is the cost
+        encoded = pictures.encode(data, portrait=square)
     quota.check_room(user_id, len(encoded))
     unsaved = Image(campaign=by.campaign)
-    default_storage.save(unsaved.path, ContentFile(encoded))
     try:
+        default_storage.save(unsaved.path, ContentFile(encoded))
         key = record(unsaved.key).result
     except Refusal:
-        default_storage.delete(unsaved.path)
+        files.discard(unsaved.path)  # a bucket that did not answer may have kept it
         raise
     image = Image.objects.get(campaign=by.campaign, key=key)
     image.size = len(encoded)
     image.save(update_fields=["size"])
-    sizes.measure(image)
+    sizes.measure(image, encoded)
     return image
 
 

@@ -25,7 +25,7 @@ MAX_BYTES = 10 * 1024 * 1024
 MAX_PIXELS = decoder.MAX_PIXELS
 MAX_MEMORY = 380_000_000  # resident in the decoder
 MAX_SECONDS = 60
-MOST_WAITING = 4  # requests, the one being served included; `pbp serve` has more threads
+MOST_WAITING = 4  # uploads, the one being served included; `pbp serve` has more threads
 # For a file picker. An iPhone makes a JPEG of a HEIC photo unless HEIC is listed.
 TYPES = "image/jpeg,image/png,image/webp,image/avif,image/gif,image/bmp"
 if TAKES_HEIC:
@@ -60,7 +60,7 @@ class Busy(Refusal):
 
 @contextmanager
 def place_in_line() -> Iterator[None]:
-    """Held by any request that decodes, so that those cannot take all of the server's threads."""
+    """Held by an upload while it decodes, so that uploads cannot take every server thread."""
     if not _places.acquire(blocking=False):
         raise Busy("The site is busy with other pictures. Try again in a few seconds.", "image")
     try:
@@ -72,14 +72,13 @@ def place_in_line() -> Iterator[None]:
 def encode(data: bytes, *, portrait: bool = False) -> bytes:
     if len(data) > MAX_BYTES:
         raise Refusal("An image can be 10 MB. Make this one smaller and try again.", "image")
-    with place_in_line():
-        if portrait:
-            return _decode(data, "portrait", 4 * PORTRAIT_SIDE)
-        return _decode(data, "picture", LONGEST_SIDE)
+    if portrait:
+        return _decode(data, "portrait", 4 * PORTRAIT_SIDE)
+    return _decode(data, "picture", LONGEST_SIDE)
 
 
 def as_jpeg(stored: bytes) -> bytes:
-    """On white. The caller holds a place in line."""
+    """On white."""
     return _decode(stored, "jpeg", LONGEST_SIDE)
 
 

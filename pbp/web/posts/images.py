@@ -6,14 +6,16 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from games.refusal import Refusal
-from pbp import access, links
+from pbp import access, files, links
 from pbp.access import Viewer
 from pbp.actions.posts import images, pictures
 from pbp.characters.models import Character
 from pbp.ledger import Submission
 from pbp.web import errors, guards, responses
+from pbp.web.not_now import mark_if_passing, not_now
 from pbp.web.posts.forms import ImageForm
 from pbp.web.submissions import act_on_button, submission
+from pbp.writing import sizes
 from pbp.writing.models import Image
 
 
@@ -23,29 +25,35 @@ def fetch(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponseBase:
     image = get_object_or_404(Image, campaign=viewer.campaign, key=key)
     if not access.may_fetch_image(viewer, image):
         raise Http404
-    return _sent(image)
+    return _sent(request, image)
 
 
 @require_safe
 def campaign_picture(request: HttpRequest, slug: str, key: str) -> HttpResponseBase:
     """Outside the campaign's own addresses, since the list of recruiting games shows it too."""
     if image := access.campaign_picture(request.user.pk, slug, key):
-        return _sent(image)
+        return _sent(request, image)
     raise Http404
 
 
-def _sent(image: Image) -> HttpResponseBase:
+def _sent(request: HttpRequest, image: Image) -> HttpResponseBase:
     try:
-        response = FileResponse(default_storage.open(image.path), content_type="image/webp")
-    except FileNotFoundError as error:
+        file = default_storage.open(image.path)
+    except (FileNotFoundError, files.Forbidden) as error:
         raise Http404 from error
+    except files.Unavailable as fault:
+        return not_now(request, fault)
+    if not image.width:
+        sizes.measure(image, file.read())
+        file.seek(0)
+    response = FileResponse(file, content_type="image/webp")
     response["Cache-Control"] = "private, max-age=86400"
     return response
 
 
 def _receive(
     request: HttpRequest, viewer: Viewer, character: Character | None = None
-) -> tuple[ImageForm, Image | None]:
+) -> tuple[ImageForm, Image | Refusal | None]:
     form = ImageForm(request.POST, request.FILES) if request.method == "POST" else ImageForm()
     if form.is_valid():
         data = form.cleaned_data["image"].read(pictures.MAX_BYTES + 1)
@@ -55,19 +63,23 @@ def _receive(
             return form, images.upload(by, data, portrait_of=character)
         except Refusal as refusal:
             form.add_error("image", refusal.message)
+            return form, refusal
     return form, None
 
 
 @guards.for_players
 def upload(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form, image = _receive(request, viewer)
+    form, outcome = _receive(request, viewer)
+    image = outcome if isinstance(outcome, Image) else None
     address = links.to("image", viewer.campaign.slug, image.key) if image else ""
     if responses.is_htmx(request) and form.is_bound:
         if image:
             return HttpResponse(address, content_type="text/plain")
-        return errors.error_page(request, str(form.errors["image"][0]), 400)
+        message = str(form.errors["image"][0])
+        return mark_if_passing(errors.error_page(request, message, 400), outcome)
     context = {"form": form, "address": address, "image": image}
-    return responses.show(request, "posts/upload.jinja", context, refused=bool(form.errors))
+    page = responses.show(request, "posts/upload.jinja", context, refused=bool(form.errors))
+    return mark_if_passing(page, outcome)
 
 
 @guards.for_players
@@ -79,8 +91,8 @@ def portrait(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     if "remove" in request.POST:
         by = submission(request, viewer)
         return act_on_button(request, lambda: images.remove_portrait(by, character), sheet)
-    form, image = _receive(request, viewer, character)
-    if image:
+    form, outcome = _receive(request, viewer, character)
+    if isinstance(outcome, Image):
         return responses.go(request, sheet)
     context = {"form": form, "character": character}
     return responses.show(request, "posts/portrait.jinja", context, refused=form.is_bound)

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
-from django.core.files.storage import default_storage
 from django.db.models import Q
 from django.utils.safestring import SafeString
 
 from games.core import Onlooker
 from games.results import Role
-from pbp import audience
+from pbp import audience, files
 from pbp.access import Viewer, may_fetch_image
 from pbp.queries.cast import Cast
 from pbp.queries.posts import Shown, shown
@@ -64,6 +63,14 @@ class Book(ABC):
             name for name, kept in (("ooc", choice.ooc), ("roll-tag", choice.mechanics)) if not kept
         }
 
+    def begin(self) -> None:
+        """Refuses now, if it must: once it is being sent, a fault can only break the download."""
+        if files.in_bucket() and (image := self.viewer.campaign.images.first()):
+            files.check_reachable(image.path)
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self.stream()
+
     @abstractmethod
     def stream(self) -> Iterator[bytes]: ...
 
@@ -76,12 +83,7 @@ class Book(ABC):
 
     def image(self, key: str) -> bytes:
         found = self.viewer.campaign.images.filter(key=key).first()
-        if not (
-            found and may_fetch_image(self.viewer, found) and default_storage.exists(found.path)
-        ):
-            return b""
-        with default_storage.open(found.path) as file:
-            return bytes(file.read())
+        return files.read(found.path) if found and may_fetch_image(self.viewer, found) else b""
 
     def front(self) -> dict[str, object]:
         """For the title page."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import io
+import threading
+import weakref
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import tzinfo
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -12,9 +14,15 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 from PIL import Image
 
+from games.refusal import Refusal
 from pbp.access import Viewer
+from pbp.actions.posts import pictures
 from pbp.web.story import xhtml
 from pbp.web.story.book import Book, Choice, Portrait
+
+MOST_WAITING = 2  # books with large pictures, each of which holds one of the server's threads
+_SMALL = 1024  # pixels a side
+_places = threading.Semaphore(MOST_WAITING)
 
 
 class _Tail(io.BytesIO):
@@ -37,8 +45,10 @@ class _Tail(io.BytesIO):
 
 
 def _as_jpeg(data: bytes) -> bytes:
-    """Many e-readers cannot show WebP."""
+    """Many e-readers cannot show WebP. A small picture is not worth a turn at the decoder."""
     with Image.open(io.BytesIO(data)) as image:
+        if max(image.size) > _SMALL:
+            return pictures.as_jpeg(data)
         paper = Image.new("RGBA", image.size, "white")
         paper.alpha_composite(image.convert("RGBA"))
     file = io.BytesIO()
@@ -54,13 +64,30 @@ class Epub(Book):
         super().__init__(viewer, choice, site, zone)
         self._tail = _Tail()
         self._images: dict[str, bool] = {}
+        self._leave: Callable[[], object] = lambda: None
+
+    def begin(self) -> None:
+        super().begin()
+        small = {"width__range": (1, _SMALL), "height__range": (1, _SMALL)}
+        if self.viewer.campaign.images.exclude(**small).exists():
+            if not _places.acquire(blocking=False):
+                raise pictures.Busy("The site is busy making other books. Try again in a minute.")
+            self._leave = weakref.finalize(self, _places.release)
+
+    def close(self) -> None:
+        """The response calls this, however the download ends."""
+        self._leave()
 
     def source(self, key: str) -> str:
         if key not in self._images:
             data = self.image(key)
+            try:
+                data = data and _as_jpeg(data)
+            except (OSError, Refusal):  # an import's picture may be damaged past its header
+                data = b""
             self._images[key] = bool(data)
             if data:
-                self._zip.writestr(f"book/{key}.jpg", _as_jpeg(data), ZIP_STORED)
+                self._zip.writestr(f"book/{key}.jpg", data, ZIP_STORED)
         return f"{key}.jpg" if self._images[key] else ""
 
     def portrait(self, key: str) -> Portrait | None:

@@ -6,9 +6,11 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from games.refusal import Refusal
 from pbp import access
 from pbp.access import Viewer
 from pbp.web import guards, responses
+from pbp.web.not_now import not_now
 from pbp.web.story.book import Book, Choice
 from pbp.web.story.epub import Epub
 from pbp.web.story.page import Page
@@ -55,7 +57,11 @@ def story(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     kind = BOOKS[form.cleaned_data.pop("format")]
     site = request.build_absolute_uri("/").rstrip("/")
     book = kind(viewer, Choice(**form.cleaned_data), site, timezone.get_current_timezone())
+    try:
+        book.begin()
+    except Refusal as refusal:
+        return not_now(request, refusal)
     saved_as = content_disposition_header(True, f"{viewer.campaign.slug}.{kind.extension}")
     return StreamingHttpResponse(
-        book.stream(), content_type=kind.content_type, headers={"Content-Disposition": saved_as}
+        book, content_type=kind.content_type, headers={"Content-Disposition": saved_as}
     )
