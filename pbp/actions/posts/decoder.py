@@ -5,7 +5,6 @@ file which hangs or crashes a decoder harms nothing else. It imports nothing of 
 """
 
 import math
-import os
 import struct
 import sys
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps, WebPImagePlugin
 
 MAX_PIXELS = 64_000_000
 MAX_SIDE = 65_535  # as in a JPEG; a decoder's memory also grows with one row
@@ -24,6 +23,7 @@ LONGEST_SIDE = 4096
 PORTRAIT_SIDE = 256
 
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "AVIF")
+_WEBP = WebPImagePlugin.WebPImageFile.format  # importing it saves loading every plugin
 _BAND_PIXELS = 1_000_000
 _LONGEST_STREAMED = 16_384  # libvips holds hundreds of rows
 _MOST_RESERVED = 1_500_000_000  # bytes; decoders reserve far more than they use
@@ -176,7 +176,7 @@ def _result(job: str, side: int, data: bytes) -> bytes:
         paper.save(result, "JPEG", quality=85)
     else:
         try:
-            picture.save(result, "WEBP", quality=85, method=1)
+            picture.save(result, _WEBP, quality=85, method=1)
         except ValueError as error:  # its pixels are sound by now
             raise MemoryError from error
     return result.getvalue()
@@ -190,8 +190,7 @@ def _confine() -> None:
         if not 0 <= soft < _MOST_RESERVED:
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_RESERVED, hard))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        os.nice(10)  # pages come first
-        with suppress(OSError):  # and if the machine runs out, it is this that is killed
+        with suppress(OSError):  # if the machine runs out, it is this that is killed
             Path("/proc/self/oom_score_adj").write_text("1000")
 
 

@@ -72,6 +72,8 @@ def place_in_line() -> Iterator[None]:
 def encode(data: bytes, *, portrait: bool = False) -> bytes:
     if len(data) > MAX_BYTES:
         raise Refusal("An image can be 10 MB. Make this one smaller and try again.", "image")
+    if _is_heic(data) and not TAKES_HEIC:
+        raise Refusal(_NO_HEIC, "image")
     if portrait:
         return _decode(data, "portrait", 4 * PORTRAIT_SIDE)
     return _decode(data, "picture", LONGEST_SIDE)
@@ -89,7 +91,7 @@ def _decode(data: bytes, job: str, side: int) -> bytes:
             if code != Exit.OUT_OF_MEMORY:
                 break
     if code:
-        raise Refusal(_REASONS.get(code) or _why_unreadable(data), "image")
+        raise Refusal(_REASONS.get(code, _BAD_HEIC if _is_heic(data) else _UNREADABLE), "image")
     return result
 
 
@@ -132,8 +134,6 @@ def _resident(pid: int) -> int:
     return 0
 
 
-def _why_unreadable(data: bytes) -> str:
+def _is_heic(data: bytes) -> bool:
     brands = {data[at : at + 4] for at in range(8, 40, 4)}
-    if data[4:8] == b"ftyp" and brands & _HEIC_BRANDS:
-        return _BAD_HEIC if TAKES_HEIC else _NO_HEIC
-    return _UNREADABLE
+    return data[4:8] == b"ftyp" and bool(brands & _HEIC_BRANDS)
