@@ -1,94 +1,137 @@
 """Posting to a campaign's Discord channel what the whole table may see."""
 
-import json
 import re
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from email.message import Message
-from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from itertools import islice
-from urllib.parse import urlsplit
+from typing import cast
 
-from django.conf import settings
-from django.utils import timezone
-from django.views.decorators.debug import sensitive_variables
+from django.db.models import Exists, OuterRef
 
 from pbp import access, links
 from pbp.access import Viewer
-from pbp.channels import leases
-from pbp.jobs import for_each
-from pbp.notices.models import Webhook
+from pbp.actions.notices import giving
+from pbp.campaigns.models import Campaign, Seat
+from pbp.channels import discord_api, errands, leases
+from pbp.channels.discord_api import Answer, Outcome
+from pbp.channels.discord_api import allowed as allowed
+from pbp.channels.errands import Errand
+from pbp.notices.models import Notice, Webhook
 from pbp.queries import notices
 
 LONGEST_MESSAGE = 2000
 GAP = timedelta(seconds=2)  # between a webhook's messages, unless Discord's headers ask for more
 MOST_A_SWEEP = 50  # what Discord takes in a second from one host, whatever the webhook
-SUPPRESS_EMBEDS = 1 << 2
-TIMEOUT_SECONDS = 10
+MOST_AT_ONCE = 10
 MOST_POSTS = 30
-GONE = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+TOLD_AGAIN_AFTER = timedelta(days=1)
 
-_ID_AND_TOKEN = re.compile(r"\d+/[\w-]+(\?thread_id=\d+)?", re.ASCII)
 _FORMATTING = re.compile(r"[\\*_~`|<>\[\]#:]")
 
 
-def allowed(address: str) -> bool:
-    prefixes = (prefix.strip().rstrip("/") + "/" for prefix in settings.WEBHOOK_PREFIXES)
-    return any(
-        address.startswith(prefix) and _ID_AND_TOKEN.fullmatch(address.removeprefix(prefix))
-        for prefix in prefixes
-    )
+@dataclass
+class _Message:
+    text: str
+    posts: int  # how many it tells of
+    last: int  # the id of the last post that it covers
 
 
 def send_to_discord(now: datetime) -> None:
-    ready = Webhook.objects.filter(stopped=False, not_before__lte=now).order_by("not_before")
-    with_news = filter(_unsent, ready.select_related("campaign"))
-    for_each(islice(with_news, MOST_A_SWEEP), lambda webhook: _send_news(webhook, now))
+    table = Viewer(cast(Campaign, OuterRef("campaign")))  # of each webhook's campaign
+    news = access.posts(table).filter(id__gt=OuterRef("sent"))
+    ready = Webhook.objects.filter(leases.due(now), Exists(news), stopped=False)
+    errands.run(
+        lambda: ready.order_by("failures", "not_before")[:MOST_A_SWEEP],
+        lambda webhook: _prepare(webhook, now),
+        most_at_once=MOST_AT_ONCE,
+    )
 
 
-def _unsent(webhook: Webhook) -> list[int]:
-    """A campaign's posts are made under its lock, so none can commit behind a later one."""
-    posts = access.posts(Viewer(webhook.campaign)).filter(id__gt=webhook.sent)
-    return list(posts.order_by("id").values_list("id", flat=True)[:MOST_POSTS])
-
-
-def _send_news(webhook: Webhook, now: datetime) -> None:
-    if not leases.claim(webhook, now):
-        return
+def _prepare(webhook: Webhook, now: datetime) -> Errand[Answer] | None:
+    if not leases.claim(webhook, now) or webhook.stopped:
+        return None
     if not allowed(webhook.address):
-        leases.release(webhook, now, stopped=True, trouble="The host does not allow this address.")
-        return
-    text, last = _message(webhook)
-    if not text:
-        leases.release(webhook, now, sent=last)
-        return
-    try:
-        status, headers = _post(webhook.address, text)
-    except (OSError, HTTPException):
-        leases.back_off(webhook, now, trouble="Discord could not be reached.")
-        return
-    next_turn = max(now, timezone.now()) + max(GAP, _asked_to_wait(headers))
-    if status in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
-        leases.release(webhook, next_turn, sent=last, trouble="")
-    elif status == HTTPStatus.TOO_MANY_REQUESTS:
-        leases.release(webhook, next_turn)
-        if headers.get("X-RateLimit-Global"):
+        _stop(webhook, now, "The host does not allow this address.")
+        return None
+    message = _message(webhook)
+    if not message.text:
+        leases.release(webhook, now, sent=message.last, link_only=False)
+        return None
+    return Errand(
+        lambda: discord_api.post(webhook.address, message.text),
+        lambda answer: _record(webhook, message, answer, now),
+    )
+
+
+def _record(webhook: Webhook, message: _Message, answer: Answer, now: datetime) -> None:
+    next_turn = leases.latest(now) + max(GAP, answer.wait)
+    if answer.outcome is Outcome.SENT:
+        leases.release(webhook, next_turn, sent=message.last, link_only=False, trouble="")
+        if webhook.link_only:
+            _tell_gms(webhook, now, "Discord refused a post’s words, and got only a link to it")
+    elif not leases.row(webhook).filter(address=webhook.address).exists():
+        return  # the GM has given another address meanwhile
+    elif answer.outcome is Outcome.TOO_FAST:
+        leases.pause(webhook, next_turn)
+        if answer.for_every_webhook:
             Webhook.objects.filter(not_before__lt=next_turn).update(not_before=next_turn)
-    elif status in GONE:
-        # Discord bans a host that keeps trying these.
-        leases.release(webhook, now, stopped=True, trouble="Discord no longer knows this webhook.")
+    elif answer.outcome is Outcome.GONE:
+        _stop(webhook, now, answer.why)  # Discord bans a host that keeps trying these
+    elif answer.outcome in (Outcome.REFUSED, Outcome.MAYBE_REFUSED):
+        _get_past_refusal(webhook, message, answer, now)
     else:
-        leases.back_off(webhook, now, trouble=f"Discord answered with error {status}.")
+        leases.back_off(webhook, now, trouble=answer.why)
+        if answer.outcome is Outcome.CHANNEL_TROUBLE and answer.why != webhook.trouble:
+            _tell_gms(webhook, now, "Posts are not reaching Discord, and need your help")
 
 
-def _message(webhook: Webhook) -> tuple[str, int]:
-    """As many of the next posts as fit, and the id of the last that it covers."""
-    viewer, news = Viewer(webhook.campaign), _unsent(webhook)
+def _get_past_refusal(webhook: Webhook, message: _Message, answer: Answer, now: datetime) -> None:
+    """Try its posts one at a time, then the one at fault as a bare link, then go on without it."""
+    next_turn, refused = leases.latest(now) + GAP, f"Discord refused a post: {answer.why}."
+    if message.posts > 1:
+        leases.release(webhook, next_turn, singly_to=message.last)
+    elif not webhook.link_only:
+        said = f"{refused} A link was sent in its place."
+        leases.release(webhook, next_turn, link_only=True, refusal=said, refused_at=now)
+    elif answer.outcome is Outcome.REFUSED:
+        said = f"{refused} It was left out."
+        skipped = {"sent": message.last, "link_only": False, "trouble": ""}
+        leases.release(webhook, next_turn, refusal=said, refused_at=now, **skipped)
+        _tell_gms(webhook, now, "Discord refused a post, which was left out")
+    else:
+        # Nothing of the post was in that message, so the post is not at fault, and is kept.
+        trouble = f"Discord answered with {answer.why}."
+        leases.back_off(webhook, now, trouble=trouble, link_only=False, refusal="", refused_at=None)
+
+
+def _stop(webhook: Webhook, now: datetime, why: str) -> None:
+    leases.release(webhook, now, stopped=True, trouble=why)
+    _tell_gms(webhook, now, "Posts to Discord have stopped, and need a new address")
+
+
+def _tell_gms(webhook: Webhook, now: datetime, text: str) -> None:
+    campaign = webhook.campaign
+    path = links.to("discord", campaign.slug).removeprefix(campaign.url)
+    words = {"kind": Notice.Kind.TOLD, "text": text, "path": path}
+    gms = [seat for seat in campaign.seats.filter(status=Seat.Status.ACTIVE) if seat.gm]
+    lately = Notice.objects.filter(seat__in=gms, created__gt=now - TOLD_AGAIN_AFTER, **words)
+    told = set(lately.values_list("seat", flat=True))
+    giving.give(
+        Notice(seat=seat, named=[], created=now, **words) for seat in gms if seat.pk not in told
+    )
+
+
+def _message(webhook: Webhook) -> _Message:
+    """As many of the next posts as fit."""
+    viewer = Viewer(webhook.campaign)
+    # A campaign's posts are made under its lock, so none can commit behind a later one.
+    unsent = access.posts(viewer).filter(id__gt=webhook.sent).order_by("id")
+    news = list(unsent.values_list("id", flat=True)[:MOST_POSTS])
     glimpses = notices.with_results(viewer, notices.glimpses(viewer, news))
     waits = access.waits(viewer).order_by("id")
     awaited = ", ".join(dict.fromkeys(waits.values_list("who", flat=True)))
     ending = f"Waiting on: {_plain(awaited[:150])}" if awaited else ""
-    text, last, told = "", webhook.sent, set()
+    singly = webhook.sent < webhook.singly_to
+    text, count, last, told = "", 0, webhook.sent, set()
     for post_id in news:
         more = ""
         if glimpse := glimpses.get(post_id):
@@ -96,15 +139,20 @@ def _message(webhook: Webhook) -> tuple[str, int]:
                 glimpse.told = ""  # each of a test's steps tells how it stands now
             told.add((glimpse.post.procedure, glimpse.told))
             more = _paragraph(viewer, glimpse) if glimpse.has_prose or glimpse.told else ""
-        if text and _size(text + more + ending) > LONGEST_MESSAGE:
+            if more and webhook.link_only:
+                return _Message(f"[A new post](<{_link(viewer, glimpse)}>)", 1, post_id)
+        if text and more and (singly or _size(text + more + ending) > LONGEST_MESSAGE):
             break
-        text, last = text + more, post_id
-    return (text + ending).strip() if text else "", last
+        text, count, last = text + more, count + bool(more), post_id
+    return _Message((text + ending).strip() if text else "", count, last)
+
+
+def _link(viewer: Viewer, glimpse: notices.Glimpse) -> str:
+    return links.ascii_site() + links.to("post", viewer.campaign.slug, glimpse.post.key)
 
 
 def _paragraph(viewer: Viewer, glimpse: notices.Glimpse) -> str:
-    post = glimpse.post
-    link = links.site() + links.to("post", viewer.campaign.slug, post.key)
+    post, link = glimpse.post, _link(viewer, glimpse)
     excerpt = f"> {_plain(glimpse.excerpt)}\n" if glimpse.excerpt else ""
     return f"**{_plain(glimpse.speaker)}** in [{_plain(post.thread.title)}](<{link}>)\n{excerpt}\n"
 
@@ -116,30 +164,3 @@ def _plain(text: str) -> str:
 
 def _size(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
-
-
-def _asked_to_wait(headers: Message) -> timedelta:
-    spent = headers.get("X-RateLimit-Remaining") == "0"
-    asked = headers.get("Retry-After") or (spent and headers.get("X-RateLimit-Reset-After"))
-    seconds = re.fullmatch(r"\d{1,6}(\.\d+)?", asked or "")
-    return timedelta(seconds=float(seconds[0]) if seconds else 0)
-
-
-@sensitive_variables()
-def _post(address: str, text: str) -> tuple[int, Message]:
-    """http.client follows no redirect, and names no address in its errors."""
-    url = urlsplit(address)
-    payload = {"content": text, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
-    connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
-    connection = connect(url.netloc, timeout=TIMEOUT_SECONDS)
-    try:
-        connection.request(
-            "POST",
-            f"{url.path}?wait=true&{url.query}".rstrip("&"),  # or a lost message gives no error
-            json.dumps(payload),
-            {"Content-Type": "application/json", "User-Agent": f"DiscordBot ({links.site()}, 1)"},
-        )
-        response = connection.getresponse()
-        return response.status, response.headers
-    finally:
-        connection.close()

@@ -1,29 +1,32 @@
 """Sending each person's notices as one mail: at once, or as a daily digest."""
 
-import logging
+from collections import defaultdict
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.header import Header
-from smtplib import SMTPDataError, SMTPRecipientsRefused
 from zoneinfo import ZoneInfo
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.db.models import Count, Min, Q
+from django.db.models import Min, Q
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from pbp import links
-from pbp.channels import leases
-from pbp.jobs import for_each
-from pbp.notices.models import Mailbox, Notice
+from pbp.channels import errands, leases, mail_server
+from pbp.channels.errands import Errand
+from pbp.channels.mail_server import Answer, Outcome, Round
+from pbp.notices.models import Bounce, Mailbox, Notice
 from pbp.queries import notices as wording
 from pbp.queries.notices import Item
 
 DIGEST_HOUR = 8
 MOST_A_MAIL = 200
-
-logger = logging.getLogger(__name__)
+HOST_PAUSE = timedelta(minutes=5)
+REST_AFTER_BOUNCE = timedelta(days=1)  # in which a refused address is sent no notices
+# A mail that fails for no clear reason is given up after both of these.
+LEAST_TRIES, LONGEST_TRIED = 3, timedelta(days=3)
 
 
 def address_of(user_id: int) -> str:
@@ -35,41 +38,74 @@ def address_of(user_id: int) -> str:
 def send_mail(now: datetime) -> None:
     if not settings.MAIL:
         return
-    waiting = (
-        Notice.objects.filter(to_mail=True)
-        .annotate(to=wording.RECIPIENT)
-        .exclude(to=None)
-        .values_list("to")
-        .annotate(Min("created"), urgent=Count("id", filter=Q(kind=Notice.Kind.REMINDER)))
+    this_round = Round(now)
+    errands.run(
+        lambda: _users_due(now),
+        lambda user_id: _prepare(user_id, this_round),
+        most_at_once=mail_server.MOST_AT_ONCE,
     )
-    for_each(list(waiting), lambda row: _send_if_due(*row, now=now))
 
 
-def _send_if_due(user_id: int, oldest: datetime, urgent: int, *, now: datetime) -> None:
-    mailboxes = Mailbox.objects.select_related("user")
-    mailbox, _ = mailboxes.get_or_create(user_id=user_id, defaults={"not_before": now})
-    morning = _last_morning(now, mailbox.user.time_zone)
-    if mailbox.mode == Mailbox.Mode.DAILY and oldest >= morning and not urgent:
-        return
+def _users_due(now: datetime) -> list[int]:
+    waiting = Notice.objects.filter(to_mail=True).annotate(to=wording.RECIPIENT).exclude(to=None)
+    daily = Mailbox.objects.filter(mode=Mailbox.Mode.DAILY)
+    with_news = daily.filter(user__in=waiting.values("to"))
+    zones_by_morning = defaultdict(list)
+    for zone in with_news.values_list("user__time_zone", flat=True).distinct():
+        zones_by_morning[_last_morning(now, zone)].append(zone)
+    ready = ~Q(to__in=daily.values("user")) | Q(kind=Notice.Kind.REMINDER)
+    for morning, zones in zones_by_morning.items():
+        there = daily.filter(user__time_zone__in=zones)
+        ready |= Q(created__lt=morning, to__in=there.values("user"))
+    resting = Mailbox.objects.exclude(leases.due(now)).values("user")
+    due = waiting.filter(ready).exclude(to__in=resting).values("to").annotate(first=Min("id"))
+    return [row["to"] for row in due.order_by("first")]
+
+
+def _prepare(user_id: int, this_round: Round) -> Errand[Answer] | None:
+    now = this_round.now
+    mailbox, _ = Mailbox.objects.get_or_create(user_id=user_id, defaults={"not_before": now})
     if not leases.claim(mailbox, now):
-        return
-    pending = wording.given_to(user_id).filter(to_mail=True).order_by("id")
+        return None
+    if this_round.no_server:
+        leases.pause(mailbox, leases.latest(now) + HOST_PAUSE)
+        return None
+    notices, digest = _pending(mailbox, now)
+    message = _compose(mailbox, notices, now, digest=digest)
+
+    def finish() -> None:
+        Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(to_mail=False)
+        leases.release(mailbox, now)
+
+    if message is None:
+        finish()
+        return None
+
+    def record(answer: Answer) -> None:
+        worn_out = mailbox.failures + 1 >= LEAST_TRIES and notices[0].created < now - LONGEST_TRIED
+        if answer.outcome is Outcome.UNCLEAR and worn_out:
+            answer = replace(answer, outcome=Outcome.MAIL_REFUSED)
+        if answer.outcome in mail_server.FINAL:
+            finish()
+        elif answer.outcome is Outcome.NO_SERVER:
+            leases.pause(mailbox, leases.latest(now) + HOST_PAUSE)
+        else:
+            leases.back_off(mailbox, now)
+        this_round.note(answer, user_id, message.to[0])
+
+    return Errand(lambda: mail_server.hand_over(message), record)
+
+
+def _pending(mailbox: Mailbox, now: datetime) -> tuple[list[Notice], bool]:
+    """The notices for the next mail, and whether it is a digest."""
+    pending = wording.given_to(mailbox.user_id).filter(to_mail=True).order_by("id")
     # The job that clears these runs apart from this one, and may be behind it.
     pending.filter(wording.read_by_bookmark()).update(seen=True, to_mail=False)
+    morning = _last_morning(now, mailbox.user.time_zone)
     digest = mailbox.mode == Mailbox.Mode.DAILY and pending.filter(created__lt=morning).exists()
     if mailbox.mode == Mailbox.Mode.DAILY and not digest:
         pending = pending.filter(kind=Notice.Kind.REMINDER)  # tomorrow would be too late
-    notices = list(pending[:MOST_A_MAIL])
-    try:
-        _send(mailbox, notices, now, digest=digest)
-    except OSError as error:
-        # The server's own words may hold the address.
-        logger.warning("A mail was not sent (%s), and will be tried again", type(error).__name__)
-        refused = isinstance(error, SMTPRecipientsRefused | SMTPDataError)
-        leases.back_off(mailbox, now, timedelta(days=1) if refused else leases.LONGEST_PAUSE)
-        return
-    Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(to_mail=False)
-    leases.release(mailbox, now)
+    return list(pending[:MOST_A_MAIL]), digest
 
 
 def _last_morning(now: datetime, time_zone: str) -> datetime:
@@ -78,28 +114,36 @@ def _last_morning(now: datetime, time_zone: str) -> datetime:
     return (morning if morning <= local else morning - timedelta(days=1)).astimezone(UTC)
 
 
-def _send(mailbox: Mailbox, notices: list[Notice], now: datetime, *, digest: bool) -> None:
+def _lately_refused(user_id: int, address: str, now: datetime) -> bool:
+    lately = now - REST_AFTER_BOUNCE, leases.latest(now) + leases.LONGEST_PAUSE
+    bounces = Bounce.objects.filter(address__user=user_id, address__email=address)
+    return bounces.filter(of_address=True, at__range=lately).exists()
+
+
+def _compose(
+    mailbox: Mailbox, notices: list[Notice], now: datetime, *, digest: bool
+) -> EmailMessage | None:
     address = address_of(mailbox.user_id)
     if mailbox.mode == Mailbox.Mode.OFF or not address:
-        return
+        return None
+    if _lately_refused(mailbox.user_id, address, now):
+        return None
     items = wording.items(mailbox.user_id, notices, now)
     items = [item for item in items if item.personal or mailbox.every_post]
     if not items:
-        return
+        return None
     items.sort(key=lambda item: (item.campaign.slug, not item.personal))
-    site = links.site()
-    unsubscribe = site + links.to("unsubscribe", mailbox.token)
+    site, stop = links.site(), links.to("unsubscribe", mailbox.token)
     with timezone.override(mailbox.user.time_zone):
         body = render_to_string(
-            "notices/mail.txt.jinja", {"items": items, "site": site, "unsubscribe": unsubscribe}
+            "notices/mail.txt.jinja", {"items": items, "site": site, "unsubscribe": site + stop}
         )
     headers = {
-        "List-Unsubscribe": f"<{unsubscribe}>",
+        "List-Unsubscribe": f"<{links.ascii_site()}{stop}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-        "Auto-Submitted": "auto-generated",
     }
     subject = _as_header(_subject(items, digest=digest))
-    EmailMessage(subject, body, to=[address], headers=headers).send()
+    return EmailMessage(subject, body, to=[address], headers=headers)
 
 
 def _subject(items: list[Item], *, digest: bool) -> str:

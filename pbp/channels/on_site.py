@@ -3,7 +3,8 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import DurationField, ExpressionWrapper, F, Q, QuerySet, Value
+from django.db.models.lookups import LessThanOrEqual
 
 from pbp.access import Viewer
 from pbp.actions.notices import giving
@@ -23,14 +24,16 @@ def update_notices(now: datetime) -> None:
     posts = Post.objects.filter(pk__in=Fresh.objects.values("post"))
     waits = Wait.objects.filter(campaign__status=Campaign.Status.ACTIVE)
     waits = waits.select_related("campaign", "thread", "procedure")
-    near = waits.filter(reminded=False, deadline__range=(now, now + LONGEST_WARNING))
     try:
         for_each(
             posts.select_related("thread__campaign").defer("source").order_by("id"),
             lambda post: _announce_post(post, now),
         )
         for_each(waits.filter(announced=False), lambda wait: _announce_wait(wait, now))
-        for_each(near, lambda wait: _remind(wait, now))
+        for_each(
+            waits.filter(pk__in=_due_a_reminder(now).values("wait")),
+            lambda wait: _remind(wait, now),
+        )
     finally:
         _clear_away(now)
         giving.set_marks()
@@ -78,20 +81,27 @@ def _just_moved(wait: Wait, now: datetime) -> int | None:
     if wait.procedure is None:
         return None
     last = wait.thread.posts.defer("source").order_by("id").last()
-    if last and last.procedure == wait.procedure.number and now - last.created < STILL_LOOKING:
-        return last.seat_id
+    if last and last.procedure == wait.procedure.number:
+        return last.seat_id if abs(now - last.created) < STILL_LOOKING else None
     return None
 
 
+def _due_a_reminder(now: datetime) -> QuerySet[Notice]:
+    """The notices of moves for which three quarters of the time have gone."""
+    left, gone = F("wait__deadline") - Value(now), Value(now) - F("created")
+    return Notice.objects.filter(
+        LessThanOrEqual(ExpressionWrapper(left * 3, DurationField()), gone),
+        kind=Notice.Kind.MOVE,
+        wait__reminded=False,
+        wait__deadline__range=(now, now + LONGEST_WARNING),
+        seat__away=False,
+    )
+
+
 def _remind(wait: Wait, now: datetime) -> None:
-    """Once, when three quarters of the time have gone."""
-    told = Notice.objects.filter(wait=wait, kind=Notice.Kind.MOVE).select_related("seat__user")
-    due = [
-        notice.seat
-        for notice in told
-        if wait.deadline and 3 * (wait.deadline - now) <= now - notice.created
-        if notice.seat and not away(notice.seat, now)
-    ]
+    """Once."""
+    told = _due_a_reminder(now).filter(wait=wait).select_related("seat__user")
+    due = [notice.seat for notice in told if notice.seat and not away(notice.seat, now)]
     if not due:
         return
     with transaction.atomic():

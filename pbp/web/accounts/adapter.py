@@ -1,14 +1,15 @@
-import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.sites.shortcuts import get_current_site
 from django.http import HttpRequest
 
 from pbp.accounts import names
 from pbp.accounts.models import Policy, SignupLink
 from pbp.actions.seats import invitations
+from pbp.channels import account_mail
 
 _MISMATCH = "That name or address and that password do not match."
 _SAID = {
@@ -19,8 +20,6 @@ _SAID = {
     "logged_out": "",
     "password_changed": "Your password is changed.",
 }
-
-logger = logging.getLogger(__name__)
 
 
 class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
@@ -58,7 +57,7 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
     ) -> None:
         name = (message_template or "").rpartition("/")[2].removesuffix(".txt")
         if name == "email_confirmation_sent":
-            return  # `send_mail` knows whether it was
+            return  # `send_mail` knows whether one was queued
         if name not in _SAID:
             super().add_message(request, level, message_template, message_context, **kwargs)
         elif _SAID[name]:
@@ -67,12 +66,9 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if not settings.MAIL:
             return
-        try:
-            super().send_mail(template_prefix, email, context)
-        except OSError as error:
-            logger.warning("A mail about an account was not sent (%s)", type(error).__name__)
-            message = "The mail could not be sent. Try again later, or ask the site’s admin."
-            messages.error(self.request, message)
-        else:
-            if "email_confirmation" in template_prefix:
-                messages.info(self.request, f"A link to confirm {email} is on its way there.")
+        site = {"request": self.request, "current_site": get_current_site(self.request)}
+        message = self.render_mail(template_prefix, email, {**site, "email": email, **context})
+        kind = template_prefix.rpartition("/")[2]
+        account_mail.queue(message, kind, context.get("user"), context.get("key", ""))
+        if kind.startswith(account_mail.CONFIRMATION):
+            messages.info(self.request, f"A link to confirm {email} is on its way there.")
