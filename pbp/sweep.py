@@ -12,7 +12,7 @@ from django.db import DatabaseError, close_old_connections
 from django.utils import timezone
 
 from pbp.actions.turns import absences, deadlines, heartbeat, shifting, stored_times
-from pbp.channels import discord, mail, on_site, waking
+from pbp.channels import account_mail, discord, mail, on_site, waking
 from pbp.transfer import nightly
 
 EVERY_SECONDS = 15
@@ -26,7 +26,7 @@ JOBS: list[Job] = [
     on_site.update_notices,
 ]
 # These wait on other machines, so each gets a thread of its own.
-SENDERS: list[Job] = [mail.send_mail, discord.send_to_discord]
+SENDERS: list[Job] = [account_mail.send_account_mail, mail.send_mail, discord.send_to_discord]
 
 logger = logging.getLogger(__name__)
 
@@ -82,6 +82,7 @@ def start() -> None:
         logger.exception("The heartbeat could not be stored")
     keep_doing(_in_step_with_the_clock)
     for sender in SENDERS:
-        keep_doing(partial(once, jobs=[sender]), waking.MAIL if sender is mail.send_mail else None)
+        wake = waking.MAIL if sender is account_mail.send_account_mail else None
+        keep_doing(partial(once, jobs=[sender]), wake)
     if settings.NIGHTLY_BACKUPS:
         keep_doing(nightly.back_up_if_due, wait=True)  # a start is busy enough

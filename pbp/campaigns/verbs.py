@@ -57,6 +57,7 @@ class Verb(StrEnum):
     RESEED = "reseed"
     RESIZE_SQUAD = "resize_squad"
     RESTORE_POST = "restore_post"
+    RETRY_DISCORD = "retry_discord"
     REVEAL_ROLL = "reveal_roll"
     REVEAL_SECRET = "reveal_secret"
     REVOKE = "revoke"

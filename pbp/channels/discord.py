@@ -90,7 +90,7 @@ def _get_past_refusal(webhook: Webhook, message: _Message, answer: Answer, now: 
     if message.posts > 1:
         leases.release(webhook, next_turn, singly_to=message.last)
     elif not webhook.link_only:
-        said = f"{refused} A link was sent in its place."
+        said = f"{refused} A link goes in its place."
         leases.release(webhook, next_turn, link_only=True, refusal=said, refused_at=now)
     elif answer.outcome is Outcome.REFUSED:
         said = f"{refused} It was left out."

@@ -32,8 +32,8 @@ _INVALID_FORM = 50035
 _NO_THREAD = "Discord cannot find that thread. Give the address again with the right thread_id."
 _NOT_ALLOWED = "The webhook may not post in its channel. Check the channel’s permissions."
 _CHANNEL_TROUBLES = {
-    220001: "This webhook is for a forum channel. Start a post there, and give the address "
-    "again with ?thread_id= and that post’s ID on its end.",
+    220001: "This webhook is for a forum channel. Start a post there and copy its link. Give the "
+    "webhook’s address again, ending in ?thread_id= and the last number of that link.",
     10003: _NO_THREAD,
     50083: "The thread is archived. Open it again in Discord, or give another thread_id.",
     160005: "The thread is locked. Unlock it in Discord, or give another thread_id.",

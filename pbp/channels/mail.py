@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.db.models import Min, Q
+from django.db.models import Min, Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -33,6 +33,11 @@ def address_of(user_id: int) -> str:
     """Secrets go only to an address that its owner has confirmed."""
     confirmed = EmailAddress.objects.filter(user=user_id, user__is_active=True, verified=True)
     return str(confirmed.order_by("-primary").values_list("email", flat=True).first() or "")
+
+
+def bounces_of(user_id: int) -> QuerySet[Bounce]:
+    bounces = Bounce.objects.filter(address__user=user_id).select_related("address")
+    return bounces.order_by("pk") if settings.MAIL else bounces.none()
 
 
 def send_mail(now: datetime) -> None:
@@ -116,7 +121,7 @@ def _last_morning(now: datetime, time_zone: str) -> datetime:
 
 def _lately_refused(user_id: int, address: str, now: datetime) -> bool:
     lately = now - REST_AFTER_BOUNCE, leases.latest(now) + leases.LONGEST_PAUSE
-    bounces = Bounce.objects.filter(address__user=user_id, address__email=address)
+    bounces = bounces_of(user_id).filter(address__email=address)
     return bounces.filter(of_address=True, at__range=lately).exists()
 
 

@@ -50,13 +50,14 @@ _ABOUT_THE_SENDER = re.compile(r"\b5\.1\.[78]\b|sender|from.address|send.?as", r
 _ABOUT_THE_HOST = re.compile(
     r"relay|rcpthosts|authenticat|authori[sz]|\bauth\b|credential|starttls|\b(helo|ehlo)\b"
     r"|client host|\bip\b|access denied|not verified|unverified|\b(spf|dkim|dmarc)\b"
-    r"|(sending|daily|hourly|rate) (limit|quota)|\b5\.4\.5\b",
+    r"|(sending|daily|hourly|rate) (limit|quota)|suspended|credits|sandbox|\b5\.4\.5\b",
     re.IGNORECASE,
 )
 _ABOUT_THE_MAILBOX = re.compile(r"mailbox|no such user|user unknown|unknown user", re.IGNORECASE)
 _POLICY = re.compile(r"\b5\.7\.\d")
 _SIGN_IN_FIRST = (530, 534, 535, 538)
-_TOO_LARGE, _CLOSING = 552, 421
+_CLOSING = 421
+_TOO_LARGE = re.compile(r"\b5\.3\.4\b|\bsize\b|too (large|big)", re.IGNORECASE)
 # A server's words may quote an address, or a link from the mail.
 _PRIVATE = re.compile(r"\S*(@|/|%2F)\S*|\S{30,}", re.IGNORECASE)
 
@@ -64,7 +65,8 @@ _PRIVATE = re.compile(r"\S*(@|/|%2F)\S*|\S{30,}", re.IGNORECASE)
 def _judge(error: smtplib.SMTPException, code: int, words: str) -> Outcome:
     at_recipient = isinstance(error, smtplib.SMTPRecipientsRefused)
     if not (at_recipient or isinstance(error, smtplib.SMTPDataError)):
-        return Outcome.MAIL_REFUSED if code == _TOO_LARGE else Outcome.NO_SERVER
+        too_large = code >= 500 and _TOO_LARGE.search(words)  # the size is given with the sender
+        return Outcome.MAIL_REFUSED if too_large else Outcome.NO_SERVER
     if code < 500:
         return Outcome.HOST_REFUSED if code == _CLOSING else Outcome.LATER
     if code in _SIGN_IN_FIRST or _ABOUT_THE_SENDER.search(words):

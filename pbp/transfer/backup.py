@@ -24,6 +24,7 @@ from pbp.transfer.database import Model
 from pbp.transfer.progress import Say, counted
 
 Migration = tuple[str, str]  # an app and a name
+UNSAVED = {"notices.accountmail"}  # its links are secrets, and a restore would mail them again
 
 
 def _models(loader: MigrationLoader, migrations: Iterable[Migration]) -> dict[str, Model]:
@@ -55,7 +56,8 @@ def fill(out: archive.Writer, say: Say) -> None:
         out.manifest.secret_key = settings.SECRET_KEY
         for name, model in _models(loader, out.manifest.migrations).items():
             names = list(database.columns(model))
-            out.table(name, names, database.read(model._base_manager.all(), names, say))
+            rows = model._base_manager.none() if name in UNSAVED else model._base_manager.all()
+            out.table(name, names, database.read(rows, names, say))
     # A file is stored before the row that names it, so all that the snapshot needs is here.
     for name in counted(_uploads(""), say, "Saving uploads", every=200):
         with suppress(FileNotFoundError), default_storage.open(name) as content:

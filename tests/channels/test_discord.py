@@ -51,7 +51,7 @@ def test_it_says_only_what_the_whole_table_may_see(table, channel):
     table.gm.move("call")
     swept()
     swept(60)
-    assert channel.paths == ["/api/webhooks/12/hush-token?wait=true"]
+    assert channel.paths == ["/api/v10/webhooks/12/hush-token?wait=true"]
     assert "Fog rises" in said(channel) and said(channel).endswith("Waiting on: Brisa")
     assert "MARKER" not in said(channel) and "Before" not in said(channel)
 
@@ -120,13 +120,17 @@ def test_the_hosts_own_limit_holds_back_every_campaign(
     assert "Fog." in said(channel) and "Rain." in said(channel)
 
 
-def test_a_deleted_webhook_is_left_alone_and_its_replacement_catches_up(table, channel):
-    channel.answers.append((404, {}))
+@pytest.mark.parametrize(("status", "code"), [(404, 10015), (401, 50027)])
+def test_a_deleted_webhook_is_left_alone_and_its_replacement_catches_up(
+    table, channel, status, code
+):
+    channel.answers.append((status, {}, {"code": code}))
     table.gm.write("Fog.")
     swept()
     swept(9000)
     assert len(channel.paths) == 1
     assert "no longer knows this webhook" in table.gm.read("gm/discord/")
+    assert "Posts to Discord have stopped" in table.gm.read("/notices/")
     connect(table, channel.address + "2")
     swept()
     assert "Fog." in said(channel)
@@ -167,6 +171,11 @@ def test_another_address_is_refused_with_the_reason(table, channel):
     [
         ("https://discord.com/api/webhooks/12/a-B_c", True),
         ("https://discordapp.com/api/webhooks/12/a?thread_id=5", True),
+        ("https://discord.com/api/v10/webhooks/12/a", True),
+        ("https://ptb.discord.com/api/v9/webhooks/12/a/?wait=true&thread_id=5", True),
+        ("https://discord.com/api/vx/webhooks/12/a", False),
+        ("https://discord.com/api/v10/webhooks/12/a?thread_id=x", False),
+        ("https://discord.com/api/webhooks/12/api/v10/webhooks/12/a", False),
         ("http://discord.com/api/webhooks/12/a", False),
         ("https://discord.com.example.org/api/webhooks/12/a", False),
         ("https://discord.com@example.org/api/webhooks/12/a", False),

@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 from itertools import product
 
 import pytest
@@ -6,6 +7,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
+from pbp import sweep
 from pbp.accounts.models import Policy, User
 from pbp.actions.seats import invitations
 from pbp.channels.mail import address_of
@@ -93,6 +95,7 @@ def test_a_mailed_reset_link_works_once(table, settings):
     client = Client()
     with servers.smtp(settings) as postbox:
         client.post("/accounts/password/reset/", {"email": "GM@example.org"})
+        sweep.once()
     link = link_in(postbox.to("gm")[0])
     client.post(client.get(link).url, {"password1": NEW, "password2": NEW})
     assert sign_in(Client(), "gm", NEW).status_code == 302
@@ -104,6 +107,7 @@ def test_an_address_gets_notices_once_it_is_confirmed(db, settings):
     client = Client()
     with servers.smtp(settings) as postbox:
         sign_up(client, email="wren@example.org")
+        sweep.once()
     wren = User.objects.get().pk
     assert address_of(wren) == ""
     client.post(link_in(postbox.to("wren")[0]))
@@ -112,14 +116,17 @@ def test_an_address_gets_notices_once_it_is_confirmed(db, settings):
     assert address_of(wren) == ""
 
 
-def test_a_failing_mail_server_stops_no_sign_up_and_a_reset_says_so(db, settings):
+def test_a_failing_mail_server_stops_no_sign_up_and_the_mail_comes_later(db, settings):
     settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
     with servers.smtp(settings) as postbox:
         postbox.answer = "451 Try later"
         assert sign_up(Client(), email="wren@example.org").status_code == 302
         reset = {"email": "wren@example.org"}
-        page = Client().post("/accounts/password/reset/", reset, follow=True).text
-    assert "could not be sent" in page and "on its way" not in page
+        assert "on its way" in Client().post("/accounts/password/reset/", reset, follow=True).text
+        sweep.once()
+        postbox.answer = "250 OK"
+        sweep.once(timezone.now() + timedelta(minutes=2))
+    assert "To confirm it" in postbox.text("wren") and "new password" in postbox.text("wren")
 
 
 def test_every_account_page_opens_within_the_site(table):

@@ -2,6 +2,7 @@
 
 from django.db.models import Max
 
+from games.refusal import Refusal
 from pbp import ledger
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
@@ -19,11 +20,22 @@ def connect_discord(act: Act, address: str) -> None:
         "failures": 0,
         "trouble": "",
         "stopped": False,
+        "link_only": False,
+        "refusal": "",
     }
     Webhook.objects.update_or_create(
         campaign=act.campaign, defaults=fresh, create_defaults={**fresh, "sent": last or 0}
     )
     act.done("Connected the campaign to a Discord channel")
+
+
+@ledger.records(Verb.RETRY_DISCORD, gm=True, anytime=True)
+def retry_discord(act: Act) -> None:
+    """With the address that it has, and without waiting out its back-off."""
+    troubled = Webhook.objects.filter(campaign=act.campaign).exclude(trouble="")
+    if not troubled.update(not_before=act.now, failures=0, trouble="", stopped=False):
+        raise Refusal("There is nothing to try again.")
+    act.done("Had the Discord channel tried again")
 
 
 @ledger.records(Verb.DISCONNECT_DISCORD, gm=True, anytime=True)

@@ -1,11 +1,14 @@
 """Connecting the campaign to a Discord channel."""
 
+from datetime import timedelta
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from pbp import links
+from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.notices import webhooks
 from pbp.notices.models import Webhook
@@ -13,16 +16,27 @@ from pbp.web import guards, responses
 from pbp.web.gm.forms import WebhookForm
 from pbp.web.submissions import act_on_button, act_on_form, posted, submission
 
+REFUSAL_SHOWN = timedelta(days=7)
+
 
 @guards.for_gms
 @sensitive_post_parameters("address")
 def connect(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    by, back = submission(request, viewer), links.to("discord", viewer.campaign.slug)
+    if request.POST.get("do") == "again":
+        return act_on_button(request, lambda: webhooks.retry_discord(by), back)
     form = WebhookForm(posted(request))
-    by = submission(request, viewer)
     if act_on_form(form, lambda: webhooks.connect_discord(by, form.cleaned_data["address"])):
-        return redirect("discord", viewer.campaign.slug)
-    webhook = Webhook.objects.filter(campaign=viewer.campaign).values("trouble", "stopped").first()
-    context = {"form": form, "webhook": webhook}
+        return redirect(back)
+    stored = Webhook.objects.filter(campaign=viewer.campaign)
+    webhook = stored.values("trouble", "stopped", "sent", "refusal", "refused_at").first()
+    unsent = access.posts(Viewer(viewer.campaign))
+    context = {
+        "form": form,
+        "webhook": webhook,
+        "waiting": webhook and unsent.filter(id__gt=webhook["sent"]).exists(),
+        "lately": timezone.now() - REFUSAL_SHOWN,
+    }
     return responses.show(request, "gm/discord.jinja", context, refused=form.is_bound)
 
 

@@ -55,13 +55,18 @@ def index(request: HttpRequest) -> HttpResponse:
         mine.filter(pk__in=unseen).update(seen=True, to_mail=False)
     if len(unseen) < MOST_SHOWN:
         User.objects.filter(pk=user_id, has_notices=True).update(has_notices=False)
-    context = {"runs": runs, "today": timezone.localdate()}
+    context = {"runs": runs, "today": timezone.localdate(), "bounces": mail.bounces_of(user_id)}
     return responses.show(request, "notices/index.jinja", context)
 
 
 @login_required
 def by_mail(request: HttpRequest) -> HttpResponse:
     user_id = request.user.pk or 0
+    bounces = mail.bounces_of(user_id)
+    if request.POST.get("do") == "again":
+        bounces.delete()
+        messages.success(request, "Your next notice will be mailed.")
+        return redirect("notices-by-mail")
     mailbox = Mailbox.objects.filter(user=user_id).first() or Mailbox()
     initial = {"mode": mailbox.mode, "every_post": mailbox.every_post}
     form = MailForm(posted(request), initial=initial)
@@ -69,7 +74,7 @@ def by_mail(request: HttpRequest) -> HttpResponse:
         Mailbox.objects.update_or_create(user_id=user_id, defaults=form.cleaned_data)
         messages.success(request, "Your choice is saved.")
         return redirect("notices-by-mail")
-    context = {"form": form, "address": mail.address_of(user_id)}
+    context = {"form": form, "address": mail.address_of(user_id), "bounces": bounces}
     return responses.show(request, "notices/by_mail.jinja", context, refused=form.is_bound)
 
 
