@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -21,7 +21,7 @@ from pbp.prepared import prepared
 from pbp.queries import passages, people, results
 from pbp.queries.cast import Cast
 from pbp.queries.posts import shown
-from pbp.queries.scene import Scene
+from pbp.queries.scene import Scenes
 from pbp.queries.sizes import Bytes, batches, total
 from pbp.threads.models import Bookmark, Part, Post
 
@@ -128,7 +128,7 @@ def read_by_bookmark() -> Q:
 
 def glimpses(viewer: Viewer, post_ids: Iterable[int]) -> dict[int, Glimpse]:
     parts = access.parts(viewer).filter(post__in=list(post_ids), post__state=Post.State.LIVE)
-    parts = parts.select_related("post__thread", "post__seat").defer(*_UNREAD)
+    parts = parts.select_related("post__thread__party", "post__seat").defer(*_UNREAD)
     found: dict[int, Glimpse] = {}
     for part in parts.order_by("post", "id"):
         found.setdefault(part.post_id, Glimpse(part.post)).parts.append(part)
@@ -139,18 +139,16 @@ def with_results(viewer: Viewer, seen: dict[int, Glimpse]) -> dict[int, Glimpse]
     """The same glimpses, each with what its move or its dice came to."""
     rolled = access.unsealed_entries(viewer).filter(post__in=list(seen))
     ids = set(rolled.values_list("post", flat=True)) if seen else set()
-    by_thread = defaultdict(list)
-    for number, glimpse in seen.items():
-        if number in ids or any(part.kind == Part.Kind.LINE for part in glimpse.parts):
-            by_thread[glimpse.post.thread].append(number)
-    cast = Cast(viewer.campaign) if by_thread else None
-    for thread, numbers in by_thread.items():
-        scene = Scene(viewer.campaign, thread, cast=cast)
-        posts = shown(viewer, thread, scene.cast, Q(post__in=numbers))
-        scene.recall(set().union(*(post.procedures for post in posts)))
-        for post in posts:  # one by one, since each notice may be read alone
-            [telling] = results.tell(scene, scene.cast.onlooker(viewer), [post])
-            seen[post.id].told = " ".join(telling.sentences)
+    ids |= {n for n, each in seen.items() if any(p.kind == Part.Kind.LINE for p in each.parts)}
+    if not ids:
+        return seen
+    cast = Cast(viewer.campaign)
+    posts, scenes = shown(viewer, None, cast, Q(post__in=ids)), Scenes(viewer.campaign, cast)
+    scenes.recall(set().union(*(post.procedures for post in posts)))
+    scene_of, onlooker = cache(scenes.of), cast.onlooker(viewer)
+    for post in posts:  # one by one, since each notice may be read alone
+        [telling] = results.tell(scene_of(seen[post.id].post.thread), onlooker, [post])
+        seen[post.id].told = " ".join(telling.sentences)
     return seen
 
 

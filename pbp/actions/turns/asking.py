@@ -38,7 +38,7 @@ def ask(act: Act, post: Post, seats: Collection[int], hours: int) -> None:
             seat=seat,
             post=post,
             audience=post.audience,
-            who=asks.name_of(seat, cast.characters.values(), thread),
+            who=asks.name_of(seat, cast.played, thread),
             what="answer the GM",
         )
     asks.waits_on(post).update(deadline=act.now + timedelta(hours=hours))
