@@ -34,6 +34,7 @@ def _measures(port):
             yield f"{game}: the thread, as {who}", 1.2, partial(client.time, last)
             yield f"{game}: a poll with news, as {who}", 1.2, partial(client.time, news)
             yield f"{game}: an idle poll, as {who}", 1.2, partial(client.time, idle, status=204)
+        yield f"{game}: the GM's thread at Just write", 1.2, partial(gm.time, last + "&move=")
         yield f"{game}: the GM's panels", 1.5, partial(gm.time, f"/c/{game}/gm/")
         yield f"{game}: the panels beside the thread", 1.5, partial(gm.time, last + "&side=gm")
         calling = partial(gm.time, last + "&move=0.call.0.0")

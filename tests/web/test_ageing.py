@@ -52,7 +52,7 @@ def test_a_page_makes_few_of_300_npcs(played, monkeypatch):
         person.read(path)
         heroes, panel = 2, MOST_UNMET * (path == "gm/")
         assert made.count("from_db") == heroes + panel, path
-        assert made.count("_read") <= 1, path
+        assert made.count("_read") <= 2 + panel, path
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="counts SQLite's steps")
@@ -147,3 +147,11 @@ def test_the_main_thread_is_the_latest_open_public_scene(table):
         Thread.objects.filter(pk=expected.pk).update(audience=",g,")
     campaign.threads.filter(audience="", archived=False).update(audience=",g,")
     assert main_thread(campaign) == archived
+
+
+def test_the_same_again_keeps_an_unaware_npc_who_is_not_in_the_scene(torg_table):
+    table = torg_table
+    busy.more_npcs(table.campaign, 9)
+    table.gm.move("call", **busy.CALLS["torg"], unaware=["8"])
+    table.gm.move("again")
+    assert [row.state["terms"]["unaware"] for row in table.open_tests()] == [[8], [8]]

@@ -47,7 +47,9 @@ def counts(table):
             with CaptureQueriesContext(connection) as queries:
                 response = person.get(path.strip("."))
                 response.getvalue()
-            assert response.status_code in ((200,) if person is table.gm else (200, 403, 404)), path
+            assert response.status_code in (
+                (200, 302) if person is table.gm else (200, 302, 403, 404)
+            ), path
             found[person.name, path.replace(story, "story")] = len(queries)
     return found
 

@@ -43,7 +43,8 @@ def _offers(table: Torg, call: Call, key: str) -> Iterator[Offer]:
     names, _ = squads.named(table, _actors(table, call))
     label = f"Do the same again: {names}" if call.who else "Do the same again"
     answers = _fitted(table, call)
-    form = Later(lambda: [_starting_from(item, answers) for item in calling.form(table)])
+    form = Later(lambda: _filled_in(table, answers))
+    unseen = Later(lambda: _filled_in(_narrowed(table, answers), answers))
     again = replace(calling.offer(table), key=key, label=label, prose="What happens?")
     if _aims(call.answers) and not _aims(answers):
         hint = "The last target is out of the fight."
@@ -52,10 +53,30 @@ def _offers(table: Torg, call: Call, key: str) -> Iterator[Offer]:
     yield replace(
         again,
         fields=(),
-        run=lambda values, dice: calling.call(table, read(form, prefilled(form)), dice),
-        preview=lambda values: _preview(table, form),
+        run=lambda values, dice: calling.call(table, read(unseen, prefilled(unseen)), dice),
+        preview=lambda values: _preview(table, unseen),
     )
     yield replace(again, key="changed", label="Do the same, with changes", fields=form)
+
+
+def _filled_in(table: Torg, answers: Answers) -> Layout:
+    return [_starting_from(item, answers) for item in calling.form(table)]
+
+
+def _narrowed(table: Torg, answers: Answers) -> Torg:
+    """Without the NPCs that the call cannot concern, for a form that is read and never shown.
+
+    Each page of the GM's reads it. Any two others stay, so that it asks the same questions.
+    """
+    unaware = squads.chosen(table, answers.get("unaware", ()))
+    npcs, named = table.npc_list, {*table.party.cast, *unaware}
+    their_squads = {squad for who, _, squad in npcs if squad and who in named}
+    kept = [who for who, _, squad in npcs if who in named or squad in their_squads]
+    arms = {"", *(arm.name for who in kept for arm in table.sheet(who).weapons)}
+    if not arms.issuperset(answers.get("weapon", ())):
+        return table
+    ids = {*kept, *(who for who, _, _ in npcs[:2]), *(who.id for who in table.heroes)}
+    return replace(table, characters={who: table.characters[who] for who in sorted(ids)})
 
 
 def _preview(table: Torg, form: Layout) -> Preview:

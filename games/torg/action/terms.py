@@ -31,6 +31,7 @@ PENALTY_EACH = 2
 MOST_TARGETS = 20
 VOLUNTEER = Option("", "Whoever volunteers")
 _DEFENCES = (Option("", "The usual skill"), *(Option(name, name) for name in DEFENCES))
+_NEWEST = 30
 _USUAL = (*SKILLS, *ATTRIBUTES)
 
 
@@ -116,7 +117,6 @@ def questions(
     table: Torg, terms: Terms = BLANK, *, skill: bool = True, inviting: bool = False
 ) -> dict[str, Field]:
     everyone = _everyone(table, terms)
-    custom = (known.name for who in table.characters.values() for known in who.sheet.skills)
     usual = terms.defence == DEFENDED_BY.get(terms.skill, "")
     watchers = (*table.players, *table.npcs)
     unaware = [str(who.id) for who in watchers if who.id in terms.unaware]
@@ -128,7 +128,7 @@ def questions(
             "Skill or attribute",
             initial=terms.skill,
             required=skill,
-            suggestions=tuple(dict.fromkeys((*_USUAL, *custom))),
+            suggestions=tuple(dict.fromkeys((*_USUAL, *_custom_skills(table)))),
         ),
         *difficulty_fields(terms),
         Text("stakes", "Stakes", initial=terms.stakes, limit=500),
@@ -160,6 +160,13 @@ def questions(
         ),
     ]
     return {field.name: field for field in found}
+
+
+def _custom_skills(table: Torg) -> list[str]:
+    """To suggest. One that only an older NPC has can still be typed."""
+    newest = list(table.characters)[-_NEWEST:]
+    ids = sorted({*(who.id for who in table.heroes), *table.party.cast, *newest})
+    return [each.name for who in ids if who in table.characters for each in table.sheet(who).skills]
 
 
 def _everyone(table: Torg, terms: Terms) -> list[Option]:
