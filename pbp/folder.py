@@ -17,9 +17,28 @@ KEY = "secret_key"
 RESTORING = "restoring"  # there only while a restore is unfinished
 
 
+def unquoted(value: str) -> str:
+    """Windows' `set` and Docker's env files leave quotes on a setting."""
+    value = value.strip()
+    quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return value[1:-1].strip() if quoted else value
+
+
+def chosen() -> str:
+    """PBP_DATA_DIR. Earlier releases kept its quotes, so a site's folder may have them."""
+    value = os.environ.get("PBP_DATA_DIR", "").strip()
+    return value if os.path.isdir(value) else unquoted(value)  # noqa: PTH112 (Path("") is a folder)
+
+
 def path(default_name: str = "pbp") -> Path:
-    chosen = os.environ.get("PBP_DATA_DIR", "").strip()
-    return Path(chosen).expanduser().resolve() if chosen else user_data_path(default_name, False)
+    try:
+        return (
+            Path(chosen()).expanduser().resolve()
+            if chosen()
+            else user_data_path(default_name, False)
+        )
+    except RuntimeError as error:
+        raise Refusal(f"PBP_DATA_DIR must be a folder's full path; it is {chosen()!r}.") from error
 
 
 def make(folder: Path) -> None:
@@ -40,7 +59,7 @@ def secret_key(folder: Path, first: str = "") -> str:
         make(folder)
         handle, draft = tempfile.mkstemp(dir=folder)
         try:
-            with os.fdopen(handle, "w") as out:
+            with os.fdopen(handle, "w", encoding="utf-8") as out:
                 out.write(first or secrets.token_urlsafe(48))
                 out.flush()
                 os.fsync(handle)
@@ -48,7 +67,9 @@ def secret_key(folder: Path, first: str = "") -> str:
                 Path(draft).replace(file)
         finally:
             Path(draft).unlink(missing_ok=True)
-    return file.read_text().strip()
+    if key := file.read_text("utf-8").strip():
+        return key
+    raise Refusal(f"{file} is empty. Put its key back, or delete it, which signs everyone out.")
 
 
 def keep_private(folder: Path) -> None:

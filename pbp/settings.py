@@ -1,43 +1,45 @@
 """Settings, all from the environment. With none, the site runs on SQLite in the data folder."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
-import environ
 from csp.constants import NONE, SELF
 
 from pbp import environment, folder
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package.
 ASSETS = _PACKAGE.parent if (_PACKAGE.parent / "manage.py").exists() else _PACKAGE
 DATA_DIR = folder.path()
 
-DEBUG = env.bool("PBP_DEBUG", False)
+DEBUG = environment.switch("PBP_DEBUG", False)
 CHECK_PREPARED = DEBUG  # compare every call of a prepared query with a fresh build
-SECRET_KEY = environment.text("PBP_SECRET_KEY") or folder.secret_key(DATA_DIR)
-RATE_LIMITS = env.str("PBP_RATE_LIMITS", "on").strip().lower() not in {"off", "0", "false", "no"}
+# Any quotes are part of the key: to drop them would sign everyone out.
+SECRET_KEY = os.environ.get("PBP_SECRET_KEY", "").strip() or folder.secret_key(DATA_DIR)
+RATE_LIMITS = environment.switch("PBP_RATE_LIMITS", True)
 QUOTA_MB = environment.number("PBP_QUOTA_MB", 1000)
 NIGHTLY_BACKUPS = environment.switch("PBP_BACKUPS", True)
 POLL_SECONDS = environment.number("PBP_POLL_SECONDS", 20)
 
-SITE_URL: str = env.str("PBP_URL", "").strip().rstrip("/")
-_address = environment.address(SITE_URL)
+_address = environment.address()
+SITE_URL: str = _address.geturl()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if _address.hostname:
-    ALLOWED_HOSTS.append(
-        f"[{_address.hostname}]" if ":" in _address.hostname else _address.hostname
-    )
+    _host = _address.hostname.rstrip(".")
+    ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
     CSRF_TRUSTED_ORIGINS = [SITE_URL.lower()]
 if _address.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+CLIENT_IP_HEADER = environment.client_ip_header()
+# Under another WSGI server, naming the header says that there is a proxy. `pbp serve` is stricter.
+PROXIES = environment.proxies("*" if CLIENT_IP_HEADER else "")
 
 _database = environment.database(DATA_DIR)
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
@@ -56,8 +58,7 @@ MAIL = bool(environment.text("EMAIL_URL"))
 vars().update(environment.mail())
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = environment.mail_sender(_address.hostname)
-WEBHOOK_PREFIXES: list[str] = env.list(
-    "PBP_WEBHOOK_PREFIXES",
+WEBHOOK_PREFIXES = environment.webhook_prefixes(
     default=[
         f"https://{name}.com/api/webhooks/"
         for name in ("discord", "ptb.discord", "canary.discord", "discordapp")
@@ -88,6 +89,7 @@ INSTALLED_APPS = [
     "allauth.account",
 ]
 MIDDLEWARE = [
+    "pbp.web.proxies.Forwarded",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "pbp.web.compression.Compression",
@@ -193,7 +195,6 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL else "none"
 ACCOUNT_SESSION_REMEMBER = True
-ALLAUTH_TRUSTED_CLIENT_IP_HEADER = environment.text("PBP_CLIENT_IP_HEADER") or None
 if not RATE_LIMITS:
     ACCOUNT_RATE_LIMITS = False
 

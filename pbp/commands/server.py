@@ -37,12 +37,8 @@ def _threads() -> int:
 
 
 def on(listener: socket.socket) -> Any:
-    proxy: dict[str, Any] = {}
-    if settings.SITE_URL:
-        proxy = {
-            "trusted_proxy": environment.text("PBP_PROXY", "127.0.0.1"),
-            "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
-        }
+    if settings.SITE_URL or settings.CLIENT_IP_HEADER:
+        settings.PROXIES = environment.proxies("localhost")
     server: Any = create_server(
         application,
         sockets=[listener],
@@ -52,7 +48,7 @@ def on(listener: socket.socket) -> Any:
         threads=_threads(),
         connection_limit=500,
         asyncore_use_poll=True,
-        **proxy,
+        clear_untrusted_proxy_headers=False,  # waitress knows no networks: see web/proxies.py
     )
     server.channel_class = _Channel
     return server

@@ -4,8 +4,9 @@ import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.util import find_spec
 
@@ -13,6 +14,10 @@ from games.refusal import Refusal
 from pbp import folder
 
 _PREPARING = 7_062_701  # any number, for PostgreSQL's advisory lock
+ONE_CONNECTION = (
+    "DATABASE_URL allows one connection at a time, and the site needs more. "
+    "Raise PgBouncer's pool size, or the user's connection limit."
+)
 _EXTRAS = [
     ("DATABASE_URL", ("postgres", "psql", "pgsql"), "psycopg", "postgres"),
     ("PBP_S3_BUCKET", ("",), "storages", "s3"),
@@ -24,19 +29,25 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def _check_extras() -> None:
-    for setting, starts, module, extra in _EXTRAS:
-        value = os.environ.get(setting, "").strip()
-        if value and value.startswith(starts) and not find_spec(module):
-            raise Refusal(
-                f"{setting} needs the {module} module, which is not installed. "
-                f"Install pbp with its “{extra}” extra: pip install '.[{extra}]'"
-            )
+def _setting(name: str) -> str:
+    return folder.unquoted(os.environ.get(name, ""))
+
+
+def missing_extras() -> dict[str, str]:
+    """A sentence for each setting that needs something that is not installed."""
+    return {
+        setting: f"{setting} needs the {module} module, which is not installed. "
+        f'Install pbp with its “{extra}” extra: pip install ".[{extra}]"'
+        for setting, starts, module, extra in _EXTRAS
+        if (value := _setting(setting))
+        and value.lower().startswith(starts)
+        and not find_spec(module)
+    }
 
 
 def _storage_errors() -> tuple[type[Exception], ...]:
     """botocore is installed only with the s3 extra, which a site with a bucket has."""
-    if not os.environ.get("PBP_S3_BUCKET", "").strip():
+    if not _setting("PBP_S3_BUCKET"):
         return ()
     from botocore.exceptions import BotoCoreError, ClientError
 
@@ -60,7 +71,8 @@ def django_site(*, restoring: bool = False) -> Iterator[None]:
     from django.core.exceptions import ImproperlyConfigured
     from django.db import Error, connections
 
-    _check_extras()
+    if missing := missing_extras():
+        raise Refusal(" ".join(missing.values()))
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "pbp.settings"
     signal.signal(signal.SIGTERM, _stop)
@@ -90,7 +102,7 @@ def _stop(number: int, frame: object) -> None:
 def existing_site(*, current: bool = True) -> Iterator[None]:
     """For commands that must not make a new site in a mistyped folder."""
     none = f"There is no site in {folder.path()}. Set PBP_DATA_DIR and DATABASE_URL as for serving."
-    if not os.environ.get("DATABASE_URL") and not (folder.path() / folder.DATABASE).exists():
+    if not _setting("DATABASE_URL") and not (folder.path() / folder.DATABASE).exists():
         raise Refusal(none)
     with django_site():
         started, behind = schema()
@@ -120,17 +132,36 @@ def schema() -> tuple[bool, bool]:
 
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
-    """Processes that share a PostgreSQL may all be started together."""
-    from django.db import connection
+    """Processes that share a PostgreSQL may all be started together.
 
-    from pbp.transfer.database import execute
+    Behind PgBouncer only a transaction can hold a lock, so one stays open on a second connection.
+    """
+    from django.db import Error, connection
 
-    shared = connection.vendor == "postgresql"
-    if shared:
-        execute(f"SELECT pg_advisory_lock({_PREPARING})")
-    yield  # after a failure, the lock goes with the connection
-    if shared:
-        execute(f"SELECT pg_advisory_unlock({_PREPARING})")
+    if connection.vendor != "postgresql":
+        yield
+        return
+    connection.ensure_connection()
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        holder.set_autocommit(False)
+        waited = False
+        while True:
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_PREPARING])
+            if cursor.fetchone()[0]:
+                break
+            holder.rollback()  # waiting in the server would use up PgBouncer's pool
+            if not waited:
+                say("Waiting for another process that is preparing the database.")
+            waited = True
+            time.sleep(0.2)
+        if not connection.is_usable():
+            raise Refusal(ONE_CONNECTION)
+        try:
+            yield
+        finally:
+            with suppress(Error):  # or PgBouncer would drop its own connection
+                holder.rollback()
 
 
 def migrate() -> None:

@@ -1,13 +1,17 @@
 """My games, the welcome page and the health check."""
 
+import logging
+
 from allauth.account.adapter import get_adapter
-from django.db import connection
+from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from pbp.queries import agenda
+
+logger = logging.getLogger(__name__)
 
 
 @require_safe
@@ -23,6 +27,10 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error as error:
+        logger.error("The database could not be used: %s", str(error).partition("\n")[0])
+        return HttpResponse("The database does not answer.\n", "text/plain", 503)
     return HttpResponse("ok\n", content_type="text/plain")
