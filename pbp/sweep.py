@@ -14,6 +14,7 @@ from django.utils import timezone
 from pbp.actions.turns import absences, deadlines, heartbeat, shifting, stored_times
 from pbp.channels import account_mail, discord, mail, on_site, waking
 from pbp.transfer import nightly
+from pbp.writing import file_sizes
 
 EVERY_SECONDS = 15
 Job = Callable[[datetime], None]
@@ -26,7 +27,12 @@ JOBS: list[Job] = [
     on_site.update_notices,
 ]
 # These wait on other machines, so each gets a thread of its own.
-SENDERS: list[Job] = [account_mail.send_account_mail, mail.send_mail, discord.send_to_discord]
+SENDERS: list[Job] = [
+    account_mail.send_account_mail,
+    mail.send_mail,
+    discord.send_to_discord,
+    file_sizes.measure_uploads,
+]
 
 logger = logging.getLogger(__name__)
 

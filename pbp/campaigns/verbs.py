@@ -52,6 +52,7 @@ class Verb(StrEnum):
     PULL_IN_DEADLINES = "pull_in_deadlines"
     REGROUP = "regroup"
     REMOVE = "remove"
+    REMOVE_IMAGES = "remove_images"
     REMOVE_PORTRAIT = "remove_portrait"
     REPORT_POST = "report_post"
     RESEED = "reseed"

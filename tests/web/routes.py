@@ -52,7 +52,7 @@ WHO = {
             portrait change-sheet""",
         ),
         (PLAYER1, "delete-post"),
-        (SIGNED_IN, "library"),
+        (SIGNED_IN, "storage library"),
         (GM, "library-entry"),
         (GMS, "retire-npcs head-count keep-npc"),
         (

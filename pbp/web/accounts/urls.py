@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from pbp.web.accounts import own_data, views
+from pbp.web.accounts import own_data, storage, views
 
 urlpatterns = [
     path("settings/", views.settings, name="settings"),
+    path("storage/", storage.page, name="storage"),
     path("data.json", own_data.download, name="own-data"),
     path("erase/", own_data.erase, name="erase-account"),
     path("join/<slug:token>/", views.open_signup_link, name="signup-link"),

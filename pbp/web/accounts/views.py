@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from pbp.accounts.models import SignupLink, User
 from pbp.actions.turns import absences
+from pbp.limits import quota
 from pbp.web import errors, responses
 from pbp.web.accounts import first_admin
 from pbp.web.accounts.entry_forms import Signup
@@ -23,7 +24,8 @@ def settings(request: HttpRequest) -> HttpResponse:
         absences.note(form.save().seats.all(), timezone.now())
         messages.success(request, "Your settings are saved.")
         return redirect("settings")
-    return responses.show(request, "accounts/settings.jinja", {"form": form}, refused=form.is_bound)
+    context = {"form": form, "use": quota.use_of(form.instance.pk)}
+    return responses.show(request, "accounts/settings.jinja", context, refused=form.is_bound)
 
 
 def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:

@@ -1,0 +1,57 @@
+"""What an account stores, and could remove to make room."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db.models import Count, QuerySet
+
+from pbp.accounts.models import User
+from pbp.campaigns.models import Seat
+from pbp.characters.models import Character
+from pbp.limits import quota
+from pbp.writing.models import Draft, Image, Placement, SheetDraft
+
+
+def by_kind(user_id: int) -> dict[str, int]:
+    totals = {f"of_{kind}": quota.stored(kind) for kind in quota.KINDS}
+    sizes = User.objects.annotate(**totals).values_list(*totals).get(pk=user_id)
+    return dict(zip(quota.KINDS.values(), sizes, strict=True))
+
+
+def seats_with_drafts(user_id: int, most: int) -> list[tuple[Seat, int]]:
+    """Each with how many it holds, the fullest first. Seats that were left are among them."""
+    counts: Counter[int] = Counter()
+    for drafts in (Draft.objects.exclude(body=""), SheetDraft.objects.all()):
+        rows = drafts.filter(seat__user=user_id).values_list("seat").annotate(Count("pk"))
+        counts.update(dict(rows))
+    fullest = dict(counts.most_common(most))
+    seats = Seat.objects.select_related("campaign").in_bulk(fullest)
+    return [(seats[pk], count) for pk, count in fullest.items()]
+
+
+def pictures(user_id: int) -> QuerySet[Image]:
+    return Image.objects.filter(seat__user=user_id).select_related("campaign", "seat")
+
+
+def uses(user_id: int, images: Sequence[Image]) -> dict[Image, str]:
+    """Only the uses that their uploader knows of: another's secret post may show one too."""
+    shown = Placement.objects.filter(
+        image__in=images, part__current=True, part__post__seat__user=user_id
+    )
+    posted = set(shown.values_list("image", flat=True))
+    faces = Character.objects.filter(
+        campaign__in={each.campaign_id for each in images},
+        portrait__in=[each.key for each in images],
+    )
+    portraits = set(faces.values_list("campaign", "portrait"))
+
+    def use(image: Image) -> str:
+        if image.campaign.picture == image.key:
+            return "The campaign’s picture"
+        if (image.campaign_id, image.key) in portraits:
+            return "A portrait"
+        return "In a post of yours" if image.pk in posted else "In no post of yours"
+
+    return {image: use(image) for image in images}
