@@ -65,6 +65,7 @@ def _twist(test: Trial, side: Side, next_fields: Layout, call: Call, blocked: st
         blocked=blocked,
         waiting="" if blocked else f"rule on {side.name}’s failure",
         prose="What goes wrong?",
+        calls=True,
     )
 
 

@@ -1,5 +1,6 @@
 """Error pages, which hand back any text that was sent so that it is not lost."""
 
+import sqlite3
 import sys
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -72,7 +73,17 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return error_page(request, "There is nothing here, or nothing that you may see.", 404)
 
 
+def _waited_out_the_lock(error: BaseException | None) -> bool:
+    code = getattr(error and error.__cause__, "sqlite_errorcode", 0)
+    return code & 0xFF == sqlite3.SQLITE_BUSY  # the higher bits only say why
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    if _waited_out_the_lock(sys.exception()):
+        message = "The site was too busy to save that. Send it again: it will act only once."
+        response = error_page(request, message, 503)
+        response["Retry-After"] = "5"
+        return response
     cause = "Something failed on the server."
     if isinstance(sys.exception(), (OperationalError, OSError)):
         cause = "The site could not save or read its data, and its disk may be full. Tell its host."

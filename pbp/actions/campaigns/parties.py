@@ -9,6 +9,7 @@ from games.refusal import Refusal
 from pbp import ledger, state
 from pbp.actions.play import record
 from pbp.actions.posts import posting
+from pbp.actions.threads import starting
 from pbp.actions.threads.readers import lacks_open_thread
 from pbp.campaigns.models import Party
 from pbp.campaigns.verbs import Verb
@@ -63,13 +64,7 @@ def regroup(
     for old in filter(lacks_open_thread, left):
         raise Refusal(f"“{old}” would be left with no thread that is open to all.")
     if lacks_open_thread(party):
-        Thread.objects.create(
-            campaign=act.campaign,
-            number=ledger.next_number(act.campaign.threads.all()),
-            title=party.name,
-            party=party,
-            active_at=act.now,
-        )
+        starting.add(act, party.name, party)
     if movers:
         arrivals = (f"{who.name} is now with “{party}”." for who in movers)
         posting.announce(act, meeting or main_thread(act.campaign, party), *arrivals)

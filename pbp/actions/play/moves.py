@@ -11,6 +11,7 @@ from games.words import listed
 from pbp import ledger, markup
 from pbp.actions.dice import log
 from pbp.actions.dice.cup import Cup
+from pbp.actions.play import room
 from pbp.actions.play.record import record, refresh, refresh_elsewhere, scene_for
 from pbp.actions.posts import posting
 from pbp.actions.posts.posting import Voice
@@ -92,6 +93,7 @@ def make_move(
         raise Refusal(" ".join([GONE, *last]))
     if not move.offer.blocked:
         _check_fresh(act, move, answers, stamp)
+        room.check_move(scene, move, answers, narrated=narrated)
     cup = Cup(act, scene.cast.audience_of, thread.audience)
     with cup.no_late_refusal():
         table = moves.play(move.offer, answers, cup, narrated=narrated)
@@ -171,6 +173,7 @@ def void(act: Act, entry: Entry, reason: str) -> None:
     ]
     if thread.archived and not all(each.done for each in moved):
         raise Refusal("This would reopen a test. Take its thread out of the archive first.")
+    room.check(act.campaign, room.growth(scene.table, table))
     record(act, scene, table, procedure=min(numbers, default=None))
     refresh_elsewhere(act, scene, table)
     if thread.audience:

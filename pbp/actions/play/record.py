@@ -127,13 +127,7 @@ def _save_state(act: Act, scene: Scene, table: core.AnyTable) -> None:
 
 
 def _changed_sheets(before: core.AnyTable, after: core.AnyTable) -> list[int]:
-    if after.characters is before.characters:
-        return []
-    return [
-        number
-        for number, who in after.characters.items()
-        if who is not before.characters[number] and who.sheet != before.sheet(number)
-    ]
+    return [n for n in after.changed_since(before) if after.sheet(n) != before.sheet(n)]
 
 
 def _reaches_other_scenes(before: core.AnyTable, after: core.AnyTable) -> bool:

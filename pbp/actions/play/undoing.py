@@ -7,7 +7,7 @@ from datetime import timedelta
 from games import core
 from games.results import Role
 from pbp import audience, ledger, state
-from pbp.actions.play import record
+from pbp.actions.play import record, room
 from pbp.actions.posts import posting
 from pbp.campaigns.models import Event
 from pbp.campaigns.verbs import Verb
@@ -23,6 +23,8 @@ from pbp.threads.models import Part, Post
 @ledger.records(Verb.UNDO, gm=True)
 def undo(act: Act, event: Event) -> None:
     steps = plan(act.campaign, event)
+    tests = [(step.target, step.restored) for step in steps if isinstance(step.target, Procedure)]
+    room.check(act.campaign, sum((not earlier.done) - row.open for row, earlier in tests))
     for step in steps:
         if isinstance(step.target, Procedure):
             _put_test_back(act, step.target, step.restored)
