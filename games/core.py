@@ -8,7 +8,9 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from games import roster
+from pydantic import ValidationInfo, model_validator
+
+from games import references, roster
 from games.fields import Layout, Option, Values
 from games.frozen import Frozen as Frozen
 from games.frozen import Stored as Stored
@@ -56,6 +58,10 @@ class Rolled(Frozen):
     notation: str
     faces: tuple[int, ...]
     result: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _in_the_log(self, info: ValidationInfo) -> Self:
+        return references.checked(self, info, references.is_roll)
 
 
 class Dice(Protocol):

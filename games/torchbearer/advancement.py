@@ -1,5 +1,6 @@
 """Marks, rises, and the tax on Nature."""
 
+from games.references import Who
 from games.torchbearer.conditions import Condition
 from games.torchbearer.deeds import recorded
 from games.torchbearer.outcome import Outcome
@@ -22,7 +23,7 @@ def _mark_reads(table: Table, character: int, name: str, *_: object) -> list[str
 
 
 @recorded("mark", _mark_reads)
-def _mark(table: Table, character: int, name: str, passed: bool, base: str) -> Table:
+def _mark(table: Table, character: Who, name: str, passed: bool, base: str) -> Table:
     who = table.characters[character]
     rating = who.sheet.rating(name)
     if who.sheet.has(Condition.SICK) or rating.value >= highest(name):
@@ -61,7 +62,7 @@ def tax(table: Table, character: int, amount: int) -> Table:
 
 
 @recorded("tax", lambda table, who, amount: [f"{who}.rating.{NATURE}", f"{who}.taxed"])
-def _tax(table: Table, character: int, amount: int) -> Table:
+def _tax(table: Table, character: Who, amount: int) -> Table:
     sheet, name = table.sheet(character), table.name(character)
     if amount < sheet.nature:
         table = table.with_sheet(character, sheet.but(taxed=sheet.taxed + amount))

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from games.core import Frozen, Rolled
+from games.references import Who
 from games.torchbearer.conditions import Condition
 from games.torchbearer.conflict.actions import Action
 from games.torchbearer.outcome import Score
@@ -33,7 +34,7 @@ class Terms(Frozen):
     related: tuple[str, ...] = ()  # other skills that may help
     free: bool = False  # costs no turn or check
     recovers: Condition | None = None
-    allies: tuple[int, ...] | None = None  # who may help, if not everyone
+    allies: tuple[Who, ...] | None = None  # who may help, if not everyone
     in_conflict: bool = False
     extras: tuple[tuple[str, int], ...] = ()  # named dice from a conflict
     might: int = 0  # +s that stays out of the log, since it would betray an NPC's Might
@@ -49,7 +50,7 @@ class Terms(Frozen):
 
 
 class Help(Frozen):
-    helper: int
+    helper: Who
     using: str
     wise: bool = False
 
@@ -96,7 +97,7 @@ class Pool(Frozen):
     minus: int = 0
     harder: int = 0  # added to the Ob
     parts: tuple[str, ...] = ()
-    helpers: tuple[int, ...] = ()
+    helpers: tuple[Who, ...] = ()
 
     @property
     def size(self) -> str:
@@ -126,11 +127,11 @@ def hits(rolled: Rolled | None) -> int:
 
 
 class Attempt(Frozen):
-    who: int | None  # None until someone volunteers
+    who: Who | None  # None until someone volunteers
     terms: Terms
     helps: tuple[Help, ...] = ()
-    declined: tuple[int, ...] = ()
-    asked: tuple[int, ...] = ()  # allies who are waited for
+    declined: tuple[Who, ...] = ()
+    asked: tuple[Who, ...] = ()  # allies who are waited for
     help_lapsed: bool = False
     barred: tuple[str, ...] = ()  # traits that the GM has disallowed
     refused: tuple[Help, ...] = ()  # help that the GM has disallowed

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from games.core import Frozen, Procedure
+from games.references import one_of
 from games.torchbearer.attempt import Attempt, Use, hits
 from games.torchbearer.outcome import Outcome, judge, judge_versus
 from games.torchbearer.state import Character, Table
@@ -15,7 +16,8 @@ from games.torchbearer.state import Character, Table
 class Bout(Frozen):
     attempts: tuple[Attempt, ...] = ()
     versus: bool = False
-    first: int | None = None  # who spends first in a versus: the one behind when the dice fell
+    # Who spends first in a versus: the one behind when the dice fell.
+    first: Annotated[int | None, one_of(None, 0, 1)] = None
     tie_stands: bool = False
 
     def with_attempt(self, index: int, attempt: Attempt) -> Self:

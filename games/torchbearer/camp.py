@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from typing import Annotated
 
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values, fold
+from games.references import Who, one_of
 from games.refusal import Refusal
 from games.results import Role
 from games.torchbearer import checks, leaving, levels, ordinary, picks, recovery, rolling
@@ -42,7 +44,7 @@ def _phase_reads(table: Table, phase: str) -> list[str]:
 
 
 @recorded("phase", _phase_reads)
-def _enter_phase(table: Table, name: str) -> Table:
+def _enter_phase(table: Table, name: Annotated[str, one_of(*Phase)]) -> Table:
     party, phase = table.party, Phase(name)
     table = table.say(_PHASES[phase][1], role=Role.OPENING)
     for who in table.company:
@@ -96,7 +98,7 @@ def _meal_reads(table: Table, character: int, item: str) -> list[str]:
 
 
 @recorded("eat", _meal_reads)
-def meal(table: Table, character: int, item: str) -> Table:
+def meal(table: Table, character: Who, item: str) -> Table:
     sheet, name = table.sheet(character), table.name(character)
     if not sheet.has(Condition.HUNGRY):
         return table

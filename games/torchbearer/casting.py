@@ -1,6 +1,7 @@
 """Bringing a spell to a test, which uses it up."""
 
 from games.fields import Option
+from games.references import Who
 from games.refusal import Refusal
 from games.results import Role
 from games.torchbearer.bout import Side
@@ -29,6 +30,6 @@ def cast(table: Table, character: int, spell: str) -> Table:
 
 
 @recorded("cast", lambda table, character, spell: [f"{character}.prepared"])
-def _use_up(table: Table, character: int, spell: str) -> Table:
+def _use_up(table: Table, character: Who, spell: str) -> Table:
     sheet = table.sheet(character)
     return table.with_sheet(character, sheet.with_prepared({*sheet.prepared} - {spell}))

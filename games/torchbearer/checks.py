@@ -1,5 +1,6 @@
 """Earning, spending and giving checks."""
 
+from games.references import Who
 from games.refusal import Refusal
 from games.results import Role
 from games.torchbearer.deeds import recorded
@@ -7,7 +8,7 @@ from games.torchbearer.state import Table
 
 
 @recorded("checks", lambda table, character, number: [f"{character}.checks"])
-def change(table: Table, character: int, number: int) -> Table:
+def change(table: Table, character: Who, number: int) -> Table:
     sheet = table.sheet(character)
     if sheet.checks + number < 0:
         return table
@@ -15,7 +16,7 @@ def change(table: Table, character: int, number: int) -> Table:
 
 
 @recorded("give", lambda table, giver, ally, number: [f"{giver}.checks", f"{ally}.checks"])
-def give(table: Table, giver: int, ally: int, number: int) -> Table:
+def give(table: Table, giver: Who, ally: Who, number: int) -> Table:
     if table.sheet(giver).checks < number:
         return table
     return change(change(table, giver, -number), ally, number)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from games.core import Offer, Onlooker, Procedure
+from games.references import Who
 from games.torchbearer.afflictions import afflict
 from games.torchbearer.conditions import Condition
 from games.torchbearer.deeds import recorded
@@ -29,12 +30,12 @@ def ask_again(before: Table, after: Table) -> Table:
 
 
 @recorded("lift", lambda table, character: ["dying"])
-def lift(table: Table, character: int) -> Table:
+def lift(table: Table, character: Who) -> Table:
     return _without(table, character)
 
 
 @recorded("die", lambda table, character: ["dying", f"{character}.conditions"])
-def _die(table: Table, character: int) -> Table:
+def _die(table: Table, character: Who) -> Table:
     if character not in table.party.dying:
         return table
     return afflict(_without(table, character), character, Condition.DEAD)
@@ -47,7 +48,7 @@ def _without(table: Table, character: int) -> Table:
 
 class Death(Procedure):
     kind = "death"
-    who: int
+    who: Who
 
     def title(self, table: Table) -> str:
         return f"{table.name(self.who)} at death’s door"

@@ -10,13 +10,13 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from games.torchbearer import readings
+from games.torchbearer.remembered import RULES
 from games.torchbearer.skills import NATURE
 from games.torchbearer.state import Deed, Table
 
 KEPT = 80  # a void of anything older gives back only what its receipts list
 
 P = ParamSpec("P")
-_RULES: dict[str, Callable[..., Table]] = {}
 
 
 def recorded(
@@ -31,7 +31,7 @@ def recorded(
     def decorate(
         rule: Callable[Concatenate[Table, P], Table],
     ) -> Callable[Concatenate[Table, P], Table]:
-        _RULES[kind] = rule
+        RULES[kind] = rule
 
         @wraps(rule)
         def record(table: Table, /, *args: P.args, **kwargs: P.kwargs) -> Table:
@@ -72,7 +72,8 @@ def _again(table: Table, deed: Deed) -> Table:
         number: replace(who, present=number in there, aside=False, npc=False)
         for number, who in table.characters.items()
     }
-    return _RULES[deed.kind](replace(table, characters=characters), *deed.args)
+    rule: Callable[..., Table] = RULES[deed.kind]
+    return rule(replace(table, characters=characters), *deed.args)
 
 
 def strike(table: Table, struck: Collection[str]) -> Table:

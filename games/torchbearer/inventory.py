@@ -1,13 +1,14 @@
 """What a character carries, and where there is room for it."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Annotated, Self
 from zlib import crc32
 
 from pydantic import NonNegativeInt, PositiveInt
 
 from games.core import Frozen
 from games.fields import fold
+from games.references import one_of
 from games.refusal import Refusal
 
 TORSO, PACK = "Torso", "Pack"
@@ -33,7 +34,8 @@ class Item(Frozen):
     """A stack of like things, which share its slots."""
 
     name: str
-    slot: str = PACK  # in the pile, where it was last carried, if anywhere
+    # In the pile, where it was last carried, if anywhere.
+    slot: Annotated[str, one_of("", *SLOTS)] = PACK
     size: PositiveInt = 1
     count: NonNegativeInt = 1  # one that has run out stays listed, to be refilled
     value: NonNegativeInt = 0  # in dice, for each one

@@ -1,26 +1,16 @@
 """Candles, torches and lanterns."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values, fold
+from games.references import Who
 from games.torchbearer.deeds import recorded
+from games.torchbearer.light_sources import SOURCES, SourceName
+from games.torchbearer.light_sources import Source as Source
 from games.torchbearer.state import Character, Light, Phase, Table, living, named
 from games.words import count
 
-
-class Source(NamedTuple):
-    turns: int
-    people: int  # and as many again are in dim light
-    fuels: frozenset[str]  # words by which an item is known to feed it
-
-
-SOURCES = {
-    "torch": Source(2, 2, frozenset({"torch", "torches"})),
-    "candle": Source(4, 1, frozenset({"candle", "candles"})),
-    "lantern": Source(3, 3, frozenset({"oil"})),
-}
 _KINDS = [Option(kind, f"A {kind}: {source.turns} turns") for kind, source in SOURCES.items()]
 _REMEMBERED = 8  # turns for which a spent light can still be brought back
 
@@ -57,7 +47,7 @@ def _with_lights(table: Table, *lights: Light) -> Table:
 
 
 @recorded("light", lambda *_: ["lights", "lights_lit"])
-def _lit(table: Table, kind: str, bearer: int | None) -> Table:
+def _lit(table: Table, kind: SourceName, bearer: Who | None) -> Table:
     number = table.party.lights_lit + 1
     light = Light(kind=kind, bearer=bearer, left=SOURCES[kind].turns, number=number)
     table = table.with_party(table.party.but(lights_lit=number))

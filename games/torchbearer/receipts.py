@@ -1,6 +1,7 @@
 """What a step did to the sheets, kept so that a void can give back that and no more."""
 
 from games.core import Frozen
+from games.references import Who
 from games.torchbearer import death, deeds, inventory, stowing
 from games.torchbearer.conditions import Condition
 from games.torchbearer.inventory import Item
@@ -12,7 +13,7 @@ from games.torchbearer.state import Table
 class Change(Frozen):
     """Each number is how far it went up."""
 
-    character: int
+    character: Who
     fate: int
     persona: int
     checks: int

@@ -1,5 +1,8 @@
 """The order in which conditions are recovered."""
 
+from typing import Annotated
+
+from games.references import Who, one_of
 from games.refusal import Refusal
 from games.torchbearer.conditions import HARDSHIPS, Condition
 from games.torchbearer.deeds import recorded
@@ -28,7 +31,7 @@ def attempt(table: Table, character: int, condition: Condition) -> Table:
 
 
 @recorded("try", lambda table, who, _: ["phase", f"{who}.conditions", f"{who}.tried"])
-def _tried(table: Table, character: int, name: str) -> Table:
+def _tried(table: Table, character: Who, name: Annotated[str, one_of(*Condition)]) -> Table:
     sheet, condition = table.sheet(character), Condition(name)
     if forbidden(table, character, condition):
         return table

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from games.core import Dice, Offer, Place
 from games.fields import Choice, Number, Option, Values
+from games.references import Who
 from games.refusal import Refusal
 from games.torchbearer.afflictions import relieve
 from games.torchbearer.conditions import HARDSHIPS, Condition
@@ -33,7 +34,7 @@ def _nature_reads(table: Table, character: int, *_: object) -> list[str]:
 
 
 @recorded("untax", _nature_reads)
-def _untax(table: Table, character: int, amount: int) -> Table:
+def _untax(table: Table, character: Who, amount: int) -> Table:
     sheet = table.sheet(character)
     if amount > sheet.taxed:
         return table
@@ -67,7 +68,7 @@ def _regain_reads(table: Table, character: int) -> list[str]:
 
 
 @recorded(REGAIN, _regain_reads)
-def _regained(table: Table, character: int) -> Table:
+def _regained(table: Table, character: Who) -> Table:
     who = table.characters[character]
     if table.party.phase is not Phase.TOWN or _cannot_regain(who) or not who.sheet.taxed:
         return table
@@ -93,7 +94,7 @@ def _may_conserve(table: Table, sheet: Sheet) -> bool:
 
 
 @recorded("conserve", lambda table, who: ["phase", *_nature_reads(table, who)])
-def _conserved(table: Table, character: int) -> Table:
+def _conserved(table: Table, character: Who) -> Table:
     sheet = table.sheet(character)
     if not _may_conserve(table, sheet):
         return table
@@ -133,7 +134,7 @@ def _prologue_reads(table: Table, character: int, *_: object) -> list[str]:
 
 
 @recorded("prologue", _prologue_reads)
-def _told(table: Table, character: int, session: int, reward: str) -> Table:
+def _told(table: Table, character: Who, session: int, reward: str) -> Table:
     sheet = table.sheet(character)
     if not _prologue_due(table, session) or all(o.value != reward for o in _rewards(sheet)):
         return table

@@ -1,13 +1,14 @@
 """A character's sheet."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeInt, field_validator
 
 from games.core import Frozen, Stored
+from games.references import one_of
 from games.torchbearer.conditions import Condition
-from games.torchbearer.inventory import Item
+from games.torchbearer.inventory import PACKS, Item
 from games.torchbearer.skills import ABILITIES, BASES, CIRCLES, HEALTH, NATURE, RESOURCES, WILL
 from games.torchbearer.weapons import Weapon
 
@@ -84,7 +85,7 @@ class Sheet(Stored):
     checks: NonNegativeInt = 0
     conditions: tuple[Condition, ...] = ()
     tried: tuple[Condition, ...] = ()  # recoveries attempted in this camp or town phase
-    pack: str = ""
+    pack: Annotated[str, one_of(*PACKS)] = ""
     items: tuple[Item, ...] = ()
     bill: tuple[Charge, ...] = ()
     weapons: tuple[Weapon, ...] = ()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from games.core import Dice, Offer, Place, Preview
 from games.fields import Choice, Choices, Later, Layout, Option, Values
+from games.references import Who
 from games.refusal import Refusal
 from games.results import Role
 from games.torchbearer import casting, checks, ordinary
@@ -80,7 +81,7 @@ def _prepare_reads(table: Table, character: int, _: Sequence[str]) -> list[str]:
 
 
 @recorded(PREPARE, _prepare_reads)
-def _prepared(table: Table, character: int, names: Sequence[str]) -> Table:
+def _prepared(table: Table, character: Who, names: Sequence[str]) -> Table:
     who = table.characters[character]
     sheet = who.sheet.with_prepared(names)
     if _cannot_prepare(table, who) or {*sheet.prepared} <= {*who.sheet.prepared}:

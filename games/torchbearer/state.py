@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import PositiveInt
 
 from games import core
 from games.core import Frozen, Stored
 from games.fields import Option
+from games.references import Known, Who, on_import
+from games.torchbearer import remembered
 from games.torchbearer.conditions import Condition
 from games.torchbearer.inventory import Item
+from games.torchbearer.light_sources import SourceName
 from games.torchbearer.sheet import Sheet
 
 ALWAYS_HELP, NEVER_SPEND = "help", "stand"
@@ -27,8 +30,8 @@ class Phase(StrEnum):
 
 
 class Light(Frozen):
-    kind: str
-    bearer: int | None = None
+    kind: SourceName
+    bearer: Who | None = None
     left: int  # turns, this one included; it runs below 0, so that a turn can be taken back
     ruled: int = 0  # the turns that the GM last gave it
     number: int = 0  # its place among all that the party has lit
@@ -38,7 +41,7 @@ class Toll(Frozen):
     """What the Grind did to one character, kept so that the turn can be taken back."""
 
     turn: int
-    character: int
+    character: Who
     condition: Condition
     was_fresh: bool = False
 
@@ -51,18 +54,23 @@ class Deed(Frozen):
     saw: dict[str, Any]
 
 
+def _check_deeds(deeds: dict[str, Deed], known: Known) -> None:
+    remembered.check_deeds(deeds, known, Party)
+
+
 class Party(Stored):
     phase: Phase = Phase.ADVENTURE
     stint: int = 0  # counts changes of phase, so that a late refund can tell that one has ended
     turn: PositiveInt = 1  # the one being played
     lights: tuple[Light, ...] = ()
     tolls: tuple[Toll, ...] = ()
-    dying: tuple[int, ...] = ()
+    dying: tuple[Who, ...] = ()
     lights_lit: int = 0
-    deeds: dict[str, Deed] = {}
+    deeds: Annotated[dict[str, Deed], on_import(_check_deeds)] = {}
     pile: tuple[Item, ...] = ()  # loot, and what has been dropped
     wielded: dict[str, str] = {}  # the weapon that each last used in a conflict, by their id
-    calls: dict[str, dict[str, list[str]]] = {}  # the GM's latest, by test. See last_call.py
+    # The GM's latest, by test. See last_call.py.
+    calls: Annotated[dict[str, dict[str, list[str]]], on_import(remembered.check_calls)] = {}
 
 
 class Shared(Stored):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import Self
 
+from games.references import Who
 from games.torchbearer import grind, referee, rewind
 from games.torchbearer.afflictions import relieve
 from games.torchbearer.attempt import Attempt
@@ -24,7 +25,7 @@ class Trial(Rolling, ABC):
     judged: Receipt | None = None  # marks, tax and recovery
     reviewed: bool = False  # the GM has seen the roll, and let its trait stand
     ruled: Receipt | None = None
-    opened_by: int | None = None  # the character whose player made it, if the GM did not call it
+    opened_by: Who | None = None  # the character whose player made it, if the GM did not call it
     follows: int | None = None  # the test whose twist opened it
 
     @property

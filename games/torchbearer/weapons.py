@@ -1,6 +1,9 @@
 """A weapon as a sheet keeps it: what it adds to each action of a conflict."""
 
+from typing import Annotated
+
 from games.core import Frozen
+from games.references import one_of
 from games.torchbearer.conflict.actions import Action
 from games.words import signed
 
@@ -27,7 +30,7 @@ class Bonus(Frozen):
 class Weapon(Frozen):
     name: str
     bonuses: dict[Action, Bonus] = {}
-    used_in: str = "fights"
+    used_in: Annotated[str, one_of(ANY, *USES)] = "fights"
     innate: bool = False  # like claws or a sharp tongue, it needs no item of its name
 
     def bonus(self, action: Action) -> Bonus:

@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from games.core import Frozen
+from games.references import check, on_import
 from games.torg.damage import MINUTE, Damage, Effects
 from games.torg.settings import Settings
 
@@ -91,7 +92,9 @@ class Edit(Frozen):
     """What was changed from outside the rules, as on the sheet's form."""
 
     kind: Literal["edit"] = "edit"
-    values: dict[str, bool | int | None]
+    values: Annotated[
+        dict[str, bool | int | None], on_import(lambda values, known: check(Damage, values, known))
+    ]
 
     def applied(self, damage: Damage) -> Damage:
         return damage.but(**self.values)

@@ -6,6 +6,7 @@ from functools import partial
 from games import words
 from games.core import Dice, Frozen, Offer, Place, Preview
 from games.fields import Group, Number, Text, Values
+from games.references import Who
 from games.refusal import Refusal
 from games.results import Role
 from games.torg.drama import deck, surplus
@@ -17,7 +18,7 @@ from games.torg.table import Someone, Torg, cannot_act, change_sheet, owe_card, 
 class Payment(Frozen):
     """A possibility, or a card, kept on record so that a void can give it back."""
 
-    who: int
+    who: Who
     session: int
     card: Card | None = None
     beat: int | None = None  # when it was made

@@ -1,9 +1,11 @@
 """A character's sheet, and the values and states that are read from it."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from games.core import Frozen, Stored
 from games.fields import fold
+from games.references import has_keys, one_of
 from games.torg.damage import Damage
 from games.torg.damage_record import DamageRecord
 from games.torg.pool_record import PoolRecord
@@ -13,7 +15,7 @@ from games.torg.skills import ATTACKS, ATTRIBUTE_OF, ATTRIBUTES, AXIOMS
 
 class Skill(Frozen):
     name: str
-    attribute: str
+    attribute: Annotated[str, one_of(*ATTRIBUTES)]
     adds: int
 
 
@@ -38,14 +40,14 @@ class SkillValue:
 class Sheet(Stored):
     cosm: str = ""
     stormer: bool = True
-    attributes: dict[str, int] = dict.fromkeys(ATTRIBUTES, 8)
+    attributes: Annotated[dict[str, int], has_keys(*ATTRIBUTES)] = dict.fromkeys(ATTRIBUTES, 8)
     skills: tuple[Skill, ...] = ()
     possibilities: int = 10
     spent: int = 0  # this session
     damage: Damage = Damage()
     armour: int = 0
     weapons: tuple[Weapon, ...] = ()
-    axioms: dict[str, int] = dict.fromkeys(AXIOMS, 0)
+    axioms: Annotated[dict[str, int], has_keys(*AXIOMS)] = dict.fromkeys(AXIOMS, 0)
     gear: str = ""
     notes: str = ""
     versatile: bool = False  # an NPC who is never unskilled

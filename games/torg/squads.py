@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from games.core import Offer, Place
 from games.fields import Option
-from games.torg.table import Someone, Torg, dismiss, is_known, meet
+from games.torg.table import SQUAD, Someone, Torg, dismiss, is_known, meet
 from games.words import listed
 
-PREFIX = "squad:"
+PREFIX = SQUAD
 
 
 def grouped(characters: Iterable[Someone]) -> list[list[Someone]]:

@@ -1,9 +1,11 @@
 """A party's state, and the questions that every rule asks of the table."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 from games.core import Character, Frozen, Secret, Stored, Table
 from games.fields import Option
+from games.references import Known, Who, is_character, need, on_import
 from games.results import Role
 from games.torg.drama.cards import Deck
 from games.torg.drama.initiative import Initiative
@@ -12,12 +14,15 @@ from games.torg.sheet import Sheet
 from games.torg.task.record import Task
 
 GM_ONLY = Secret()
+# In a call's form, which is stored: the start of a squad's option, the option for all the heroes,
+# and with an NPC's id the name of the field that gives it a target.
+SQUAD, ALL_HEROES, ASSIGNED = "squad:", "heroes", "at_"
 
 
 class Pooling(Frozen):
     """A card pooled in an earlier round, which rests on that round's actions."""
 
-    who: int
+    who: Who
     beat: int
     tag: str
     actions: int
@@ -28,10 +33,10 @@ class Round(Frozen):
     dramatic: bool = False
     initiative: Initiative = Initiative()
     kept: bool = False  # its card serves the next round too
-    actions: dict[int, int] = {}  # taken by each character
-    hastes: dict[int, int] = {}
-    pooled: tuple[int, ...] = ()
-    pooled_cards: dict[int, str] = {}  # the tag of the card that each of them moved
+    actions: dict[Who, int] = {}  # taken by each character
+    hastes: dict[Who, int] = {}
+    pooled: tuple[Who, ...] = ()
+    pooled_cards: dict[Who, str] = {}  # the tag of the card that each of them moved
     earlier: tuple[Pooling, ...] = ()
 
 
@@ -42,14 +47,24 @@ class Defence(Frozen):
     replaced: "Defence | None" = None  # an earlier one of this round, which a void brings back
 
 
+def _check_answers(answers: dict[str, tuple[str, ...]], known: Known) -> None:
+    for name, given in answers.items():
+        names_people = name in ("who", "also", "target", "others") or name.startswith(ASSIGNED)
+        for each in filter(None, given):
+            if name in ("difficulty", "modifier", "value", "damage", "penalty"):
+                int(each)
+            elif names_people and each != ALL_HEROES and not each.startswith(SQUAD):
+                is_character(each, known)
+
+
 class Call(Frozen):
     """One of the GM's calls, to be made again. It may hold numbers that are hidden."""
 
-    answers: dict[str, tuple[str, ...]]
+    answers: Annotated[dict[str, tuple[str, ...]], on_import(_check_answers)]
     procedure: int
     scene: int
     beat: int
-    aside: tuple[int, ...] = ()  # those of the party who could not read it
+    aside: tuple[Who, ...] = ()  # those of the party who could not read it
     voided: bool = False  # since the latest call, so it is the one to offer
 
     @property
@@ -57,21 +72,26 @@ class Call(Frozen):
         return frozenset((*self.answers.get("who", ()), *self.answers.get("also", ())))
 
 
+def _check_numbers(tasks: dict[int, Task], _: Known) -> None:
+    need(all(task.number == n for n, task in tasks.items()), "a task is under another’s number")
+
+
 class Party(Stored):
     scene: int = 1
     seconds: int = 0  # of game time, in this scene
     beat: int = 0  # goes up whenever the GM moves time on
     round: Round | None = None
-    cast: dict[int, tuple[int, ...]] = {}  # each NPC in the scene, and who was not there to see
-    defences: dict[int, Defence] = {}
-    owed: dict[int, int] = {}  # cards earned and not yet drawn
-    earning: dict[int, int] = {}  # the approved actions among those, and who draws for each
+    cast: dict[Who, tuple[Who, ...]] = {}  # each NPC in the scene, and who was not there to see
+    defences: dict[Who, Defence] = {}
+    owed: dict[Who, int] = {}  # cards earned and not yet drawn
+    earning: dict[int, Who] = {}  # the approved actions among those, and who draws for each
     late: dict[str, tuple[int, ...]] = {}  # by a pooled card's tag: the rolls made before it
-    rallied: tuple[int, ...] = ()
+    rallied: tuple[Who, ...] = ()
     glory: int | None = None  # the action whose die total allows a Glory card
     earlier_glory: tuple[int, ...] = ()  # others that allow it, should that one be voided
     calls: dict[int, Call] = {}  # in the order in which they were made
-    tasks: dict[int, Task] = {}  # the latest dramatic tasks and chases, by their numbers
+    # The latest dramatic tasks and chases, by their numbers.
+    tasks: Annotated[dict[int, Task], on_import(_check_numbers)] = {}
 
 
 Torg = Table[Sheet, Party, Deck, Settings]

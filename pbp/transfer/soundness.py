@@ -3,27 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Q
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from games import fields
-from games.core import Stored
 from games.dice import verify
 from games.dice.entries import Flaw, read_body
 from games.refusal import Refusal
 from pbp import audience
-from pbp.access import Viewer
-from pbp.campaigns.models import Campaign, Change, Seat
+from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Procedure
-from pbp.queries.awaited import awaited
-from pbp.queries.scene import Scene
 from pbp.rolls.models import Entry
-from pbp.transfer import archive
-from pbp.transfer.database import BATCH
+from pbp.transfer import archive, fit
 from pbp.transfer.progress import Say, counted
 
 ENTRIES = "rolls.entry"
@@ -122,70 +116,4 @@ def check_game(campaign: Campaign) -> None:
     ):
         if not holds:
             raise archive.damaged(flaw)
-    for what, kind, state in _states(campaign):
-        if kind is None:
-            raise archive.newer(f"{what} is of an unknown kind")
-        try:
-            kind.model_validate(state)
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"])) or "the whole"
-            raise archive.damaged(f"{what} breaks the rules at {place!r}: {first['msg']}") from None
-    _check_every_scene(campaign)
-
-
-def _states(campaign: Campaign) -> Iterator[tuple[str, type[Stored] | None, object]]:
-    """Every piece of the game's state, now and in its history, with the type that it must be."""
-    game = campaign.rulebook
-    yield "the campaign's rules", game.settings_type, campaign.rules
-    yield "the campaign's state", game.shared_type, campaign.shared
-    for party in campaign.parties.all():
-        yield f"party {party.number}", game.party_type, party.state
-    for character in campaign.characters.iterator():
-        yield f"the sheet of character {character.number}", game.sheet_type, character.sheet
-    kinds = {each.kind: each for each in game.procedure_types}
-    types: dict[tuple[str, str], type[Stored] | None] = {
-        ("campaign", "rules"): game.settings_type,
-        ("campaign", "shared"): game.shared_type,
-        ("party", "state"): game.party_type,
-        ("character", "sheet"): game.sheet_type,
-    }
-    of_procedure = {}
-    for row in Procedure.objects.filter(campaign=campaign).iterator(BATCH):
-        of_procedure[str(row.number)] = kinds.get(row.kind)
-        yield f"test {row.number}", kinds.get(row.kind), row.state
-        if row.state["id"] != row.number:
-            raise archive.damaged(f"test {row.number} holds another's state")
-    for change in Change.objects.filter(campaign=campaign).iterator(BATCH):
-        kind = types.get((change.kind, change.field))
-        values = [change.before, change.after]
-        if (change.kind, change.field) == ("procedure", "state"):
-            kind, values = of_procedure.get(change.target), [each for each in values if each]
-        for value in values if kind else ():
-            yield f"the history of {change.kind} {change.target!r}", kind, value
-
-
-def _check_every_scene(campaign: Campaign) -> None:
-    """Pieces that are each valid may still not fit together, as a test of nobody's character."""
-    gm = Viewer(campaign, campaign.seats.filter(role=Seat.Role.GM)[0])
-    for thread in campaign.threads.select_related("party"):
-        try:
-            _ask_what_a_page_would(Scene(campaign, thread), gm)
-        except Exception as error:
-            flaw = f"the game in thread {thread.number} does not fit together ({error!r})"
-            raise archive.damaged(flaw) from error
-
-
-def _ask_what_a_page_would(scene: Scene, viewer: Viewer) -> None:
-    table, onlooker = scene.table, scene.cast.onlooker(viewer)
-    scene.game.status(table, onlooker)
-    offers = list(scene.game.offers(table))
-    for procedure in table.procedures.values():
-        procedure.title(table)
-        procedure.card(table, onlooker)
-        procedure.default(table)
-        offers += procedure.offers(table)
-    awaited(scene.cast, offers, scene.thread, overdue=False)
-    for move in scene.moves(viewer, offers):
-        if move.offer.primary and not move.offer.blocked:
-            fields.prefilled(move.offer.fields)
+    fit.check(campaign)

@@ -103,7 +103,7 @@ SPOILT = {
     "entry 0: it would be shown otherwise": _set("rolls.entry", "voided", True),
     "the sheet of character 1 breaks the rules": _set("characters.character", "sheet", {"x": 1}),
     "party 1 breaks the rules": _set("campaigns.party", "state", {"phase": "lunch"}),
-    "does not fit together": _test_nobody,
+    "there is no character": _test_nobody,
     "a member who cannot be in it": _set("characters.character", "squad", "Rats"),
     "it has no GM": _set("campaigns.seat", "role", "player"),
     "role in row 1 of campaigns.seat is not one of": _set("campaigns.seat", "role", "king"),

@@ -2,9 +2,10 @@
 
 from abc import ABC
 from enum import StrEnum
-from typing import Self
+from typing import Annotated, Self
 
 from games.core import Frozen
+from games.references import Known, Who, need, on_import, one_of
 from games.torchbearer import grind, rewind
 from games.torchbearer.bout import Bout, Rolling
 from games.torchbearer.conflict.actions import KINDS, Kind
@@ -22,15 +23,20 @@ class Step(StrEnum):
     COMPROMISE = "compromise"
 
 
+def _check_points(teams: tuple[Team, Team], _: Known) -> None:
+    for team in teams:
+        need(len(team.points) == len(team.members) or not team.start, "points are missing")
+
+
 class Position(Frozen):
     """All that a void has to put back."""
 
-    teams: tuple[Team, Team]
+    teams: Annotated[tuple[Team, Team], on_import(_check_points)]
     step: Step = Step.DISPOSITION
     exchange: int = 1
     action: int = 0
     margins: tuple[int, int] = (0, 0)  # of Maneuvers, still to be spent
-    marked: tuple[tuple[int, str], ...] = ()  # one mark a skill, for each character
+    marked: tuple[tuple[Who, str], ...] = ()  # one mark a skill, for each character
 
     def with_team(self, index: int, team: Team) -> Self:
         return self.but(teams=(team, self.teams[1]) if index == PARTY else (self.teams[0], team))
@@ -50,7 +56,7 @@ class Played(Frozen):
 
 
 class Struggle(Rolling, ABC):
-    type: str
+    type: Annotated[str, one_of(*KINDS)]
     stakes: str = ""
     position: Position
     past: tuple[Played, ...] = ()

@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import NonNegativeInt
 
 from games.core import Frozen
+from games.references import Who
 from games.torchbearer.conflict.actions import Action
 from games.torchbearer.state import Table, cannot_act
 
@@ -14,22 +15,22 @@ ACTIONS = 3
 
 class Scripted(Frozen):
     action: Action
-    actor: int
+    actor: Who
 
 
 class Team(Frozen):
-    members: tuple[int, ...]  # the captain first
+    members: tuple[Who, ...]  # the captain first
     start: NonNegativeInt = 0  # 0 until disposition is known
     points: tuple[NonNegativeInt, ...] = ()
     script: tuple[Scripted, ...] = ()
     impeded: bool = False  # -1D to its next action
     positioned: bool = False  # +2D to its next action
-    disarmed: tuple[int, ...] = ()  # while they held no weapon
-    weapons: dict[int, str] = {}  # each member's pick, as secret as the script
-    lost: tuple[tuple[int, str], ...] = ()  # who was disarmed of which weapon
+    disarmed: tuple[Who, ...] = ()  # while they held no weapon
+    weapons: dict[Who, str] = {}  # each member's pick, as secret as the script
+    lost: tuple[tuple[Who, str], ...] = ()  # who was disarmed of which weapon
     hidden: bool = False  # its disposition is from an NPC's sheet, so players see only its losses
     unattended: bool = False  # the GM has left this script to play itself out
-    gone: tuple[int, ...] = ()  # members who have since been retired, or left the party
+    gone: tuple[Who, ...] = ()  # members who have since been retired, or left the party
 
     @property
     def staying(self) -> list[int]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from games.core import Frozen, Procedure, Rolled
+from games.references import Who, one_of
 from games.torg.drama.cards import BOOST, Card
 from games.torg.possibilities import Payment
+from games.torg.skills import ATTRIBUTES
 from games.torg.table import Torg, is_npc
 from games.words import listed
 
@@ -20,25 +22,25 @@ Use = Literal["die", "counter", "boost", "damage", "foil", "retry"]
 class Terms(Frozen):
     """What the GM called for, or the player proposed."""
 
-    who: int | None = None  # whoever volunteers, if nobody
+    who: Who | None = None  # whoever volunteers, if nobody
     skill: str
-    attribute: str
+    attribute: Annotated[str, one_of("", *ATTRIBUTES)]
     stakes: str = ""
     difficulty: int | None = None  # else the target's defence, or the GM's later ruling
     hidden: bool = False
     modifier: int = 0
     value: int | None = None  # in place of the sheet's
-    target: int | None = None
+    target: Who | None = None
     defence: str = ""  # the target's skill
     weapon: str = ""
     damage: int | None = None  # in place of the weapon's
     defending: bool = False  # this is an active defence
     up: bool = False
     stymied: bool = False
-    unaware: tuple[int, ...] = ()
+    unaware: tuple[Who, ...] = ()
     forced: bool = False  # keep the players guessing: the GM is asked even with no choice to make
     stepwise: bool = False  # as `Values.stepwise`
-    others: tuple[int, ...] = ()  # further targets of the one roll
+    others: tuple[Who, ...] = ()  # further targets of the one roll
     penalty: int = 0  # for having them
     purpose: str = ""  # in a dramatic task: "for step A"
 
@@ -68,7 +70,7 @@ class Footing(Guard):
     attribute: str
     flags: tuple[str, ...] = ()
     sealed: bool = False
-    others: dict[int, Guard] = {}  # of each further target
+    others: dict[Who, Guard] = {}  # of each further target
     weapon: str = ""
     damage: int | None = None
     beat: int = 0
@@ -89,9 +91,9 @@ class Attempt(Procedure):
     footing: Footing | None = None
     rolls: tuple[Rolled, ...] = ()
     spends: tuple[Spend, ...] = ()
-    passed: tuple[int | None, ...] = ()  # who let this die go uncountered; None is the GM
+    passed: tuple[Who | None, ...] = ()  # who let this die go uncountered; None is the GM
     outcome: Outcome = ""
-    earner: int | None = None  # who earned a card by it
+    earner: Who | None = None  # who earned a card by it
     card_kept: bool = False  # a voided roll of it earned a card that could not be taken back
     blow: int | None = None
     retry: int | None = None  # the action that a Second Chance opened
@@ -100,8 +102,8 @@ class Attempt(Procedure):
     invited: bool = False  # the GM asked that it wait for the target's defence
     unruled: bool = False  # a player rolled it on terms that the GM has yet to pass
     voided: bool = False  # one of its rolls was
-    other_blows: dict[int, int] = {}  # by further target
-    let_go: tuple[int, ...] = ()  # who chose to play no card against its outcome
+    other_blows: dict[Who, int] = {}  # by further target
+    let_go: tuple[Who, ...] = ()  # who chose to play no card against its outcome
     volley: int | None = None  # the move of several NPCs whose entry holds its first die
     apart: bool = False  # it did not end with the rest of that move, so it has its own line
 

@@ -13,6 +13,7 @@ from games.torg.action import last_call, rolling, terms, turn, volley
 from games.torg.action.attempt import Attempt, Terms
 from games.torg.action.procedure import Action
 from games.torg.table import (
+    ALL_HEROES,
     Torg,
     actions_left,
     cannot_act,
@@ -22,12 +23,12 @@ from games.torg.table import (
     meet,
     people,
 )
+from games.torg.table import ASSIGNED as ASSIGNED
 from games.words import listed
 
 MOST_ACTORS = 24
 MOST_MET, MOST_UNMET = 100, 30  # NPCs under "Who aims at whom"
-HEROES = Option("heroes", "The heroes")
-ASSIGNED = "at_"  # and an NPC's id: the name of the field that gives it a target
+HEROES = Option(ALL_HEROES, "The heroes")
 _LATER = Flag("later", "Do not roll for an NPC yet")
 HERE = Flag("here", "Leave out a squad’s members who are not in the scene")
 _IN_TURN = Option("", "In turn")

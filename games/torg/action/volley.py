@@ -14,6 +14,7 @@ from typing import ClassVar, Literal
 
 from games.core import Dice, Offer, Onlooker, Procedure, Rolled
 from games.fields import Choice, Option, Values
+from games.references import Who
 from games.results import Mood, Result, Role, mood_of, waiting_for
 from games.torg import harm, squads
 from games.torg.action import card_play, defence, last_call, last_word, rolling, turn, view, voiding
@@ -57,15 +58,15 @@ class Volley(Procedure):
     kind: ClassVar[str] = "volley"
     step: Literal["defend", "roll", "spend", "foil"] = "roll"
     held: tuple[Action, ...]  # they have no ids of their own yet
-    actors: tuple[int, ...]
-    targets: tuple[int, ...]
+    actors: tuple[Who, ...]
+    targets: tuple[Who, ...]
     skills: tuple[str, ...]
-    fallen: tuple[int, ...] = ()  # who stand up instead
+    fallen: tuple[Who, ...] = ()  # who stand up instead
     beat: int = 0
     entry: int | None = None
     # Each action that it has put on the table, and how it went. None if that has its own line.
     outcomes: dict[int, bool | None] = {}
-    aimed: dict[int, int] = {}  # the target of each of those
+    aimed: dict[int, Who] = {}  # the target of each of those
 
     def title(self, table: Torg) -> str:
         return f"{squads.named(table, self.actors)[0]}: {listed(self.skills)}"

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from games.core import Dice, Offer, Onlooker, Preview, Procedure
 from games.fields import Choice, Later, Values
+from games.references import Who
 from games.refusal import Refusal
 from games.results import Mood, Result, mood_of, waiting_for
 from games.torg import harm
@@ -28,7 +29,7 @@ class SeveralBlows(Procedure):
     """Each blow keeps the id of the procedure that it began as, which has handed it over."""
 
     kind: ClassVar[str] = "blows"
-    victim: int
+    victim: Who
     first_entry: int
     blows: tuple[BlowState, ...] = ()
     foiled: tuple[BlowState, ...] = ()  # kept for the cards that a void gives back

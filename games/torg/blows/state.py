@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from games.core import Frozen, Line, Onlooker
+from games.references import Who
 from games.results import Role
 from games.torg import harm
 from games.torg.damage import Damage, Effects
@@ -46,10 +47,10 @@ class BlowCard:
 
 class BlowState(Frozen):
     id: int
-    victim: int
+    victim: Who
     effects: Effects
     source: str = ""
-    attacker: int | None = None
+    attacker: Who | None = None
     working: str = ""
     entries: tuple[int, ...] = ()  # the attack's rolls
     payments: tuple[Payment, ...] = ()

@@ -7,6 +7,7 @@ from pydantic import field_validator
 
 from games.core import Frozen, Stored
 from games.fields import Option
+from games.references import Who
 from games.torg.skills import ATTRIBUTES
 
 BOOST = 3
@@ -74,12 +75,12 @@ Cards = tuple[Card, ...]
 class Glory(Frozen):
     """A Glory card that has been played."""
 
-    who: int
+    who: Who
     card: Card
     beat: int
     actions: tuple[int, ...]  # those whose die totals allowed it, of which one is enough
     award: int | None = None  # until the GM grants it
-    gainers: tuple[int, ...] = ()
+    gainers: tuple[Who, ...] = ()
 
 
 class Deck(Stored):
@@ -90,10 +91,10 @@ class Deck(Stored):
     pile: Cards = ()
     discards: Cards = ()
     flipped: Cards = ()
-    hands: dict[int, Cards] = {}
-    pools: dict[int, Cards] = {}
-    pleas: dict[int, Cards] = {}  # played to the GM, who has yet to rule
-    subplots: dict[int, Cards] = {}
+    hands: dict[Who, Cards] = {}
+    pools: dict[Who, Cards] = {}
+    pleas: dict[Who, Cards] = {}  # played to the GM, who has yet to rule
+    subplots: dict[Who, Cards] = {}
     earned: dict[int, Card] = {}  # what was drawn for each approved action of the scene
     glories: dict[int, Glory] = {}  # by the procedure that each was played in
     draws: dict[int, int] = {}  # for each entry of the log, the last shuffle that it drew from

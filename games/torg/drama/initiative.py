@@ -1,8 +1,10 @@
 """The line that a flipped card gives a round. These lines are our own."""
 
+from typing import Annotated
 from zlib import crc32
 
 from games.core import Frozen
+from games.references import one_of
 from games.torg.drama.cards import Card
 
 CONDITIONS = {
@@ -46,11 +48,11 @@ _TASK_LINES = (
 
 class Initiative(Frozen):
     heroes_first: bool = True
-    heroes: str = ""
-    villains: str = ""
+    heroes: Annotated[str, one_of("", *CONDITIONS)] = ""
+    villains: Annotated[str, one_of("", *CONDITIONS)] = ""
     approved: str = ""
     steps: str = LETTERS  # those of a task that can be tried. With no card, any can
-    dilemma: str = ""
+    dilemma: Annotated[str, one_of("", *DILEMMAS)] = ""
 
     def __str__(self) -> str:
         parts = [f"The {'heroes' if self.heroes_first else 'villains'} go first."]

@@ -8,6 +8,7 @@ from typing import ClassVar
 from games import words
 from games.core import Dice, Offer, Onlooker, Procedure
 from games.fields import Field, Number, Text, Values
+from games.references import Who
 from games.torg.drama import deck, glory, surplus
 from games.torg.drama.cards import Card
 from games.torg.table import Torg
@@ -25,7 +26,7 @@ class PleaCard:
 
 class Plea(Procedure):
     kind: ClassVar[str] = "plea"
-    who: int
+    who: Who
     played: Card
     wish: str = ""
     recorded: bool = False  # it is among the deck's glories, which older releases did not keep

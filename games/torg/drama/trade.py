@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from games.core import Dice, Offer, Onlooker, Place, Procedure, Secret
 from games.fields import Choice, Choices, Option, Values
+from games.references import Who
 from games.refusal import Refusal
 from games.torg.drama import cards, deck, surplus
 from games.torg.drama.cards import Card, Cards
@@ -23,8 +24,8 @@ class TradeCard:
 
 class Trade(Procedure):
     kind: ClassVar[str] = "trade"
-    giver: int
-    taker: int
+    giver: Who
+    taker: Who
     offered: Cards
     wanted: str = ""  # a kind of card that must be among those given back
 

@@ -8,13 +8,16 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from games.core import Frozen
+from games.references import Who, one_of
+from games.torg.drama.initiative import DILEMMAS, LETTERS
+from games.torg.skills import ATTRIBUTES
 
 Side = Literal["heroes", "villains"]
 
 
 class Step(Frozen):
     skill: str
-    attribute: str
+    attribute: Annotated[str, one_of(*ATTRIBUTES)]
     difficulty: int
 
 
@@ -22,7 +25,7 @@ class Lane(Frozen):
     """One side's part in a task. A chase has two."""
 
     side: Side
-    runner: int | None = None  # any hero, if nobody
+    runner: Who | None = None  # any hero, if nobody
     steps: tuple[Step, ...]
 
 
@@ -33,8 +36,8 @@ class Try(Frozen):
     side: Side
     action: int
     beat: int
-    step: int
-    dilemma: str = ""
+    step: Annotated[int, one_of(*range(len(LETTERS)))]
+    dilemma: Annotated[str, one_of("", *DILEMMAS)] = ""
     complications: int = 0  # those that its difficulty included
     state: Literal["open", "judged", "foiled", "cancelled"] = "open"
     margin: int = 0
@@ -46,7 +49,7 @@ class Unfaced(Frozen):
     kind: Literal["unfaced"] = "unfaced"
     side: Side
     beat: int
-    dilemma: str
+    dilemma: Annotated[str, one_of(*DILEMMAS)]
 
 
 class Recovery(Frozen):
@@ -55,13 +58,13 @@ class Recovery(Frozen):
     kind: Literal["recovery"] = "recovery"
     side: Side
     skill: str = ""
-    attribute: str = ""
+    attribute: Annotated[str, one_of("", *ATTRIBUTES)] = ""
 
 
 class Override(Frozen):
     kind: Literal["override"] = "override"
     side: Side
-    cleared: int | None = None
+    cleared: Annotated[int | None, one_of(None, *range(len(LETTERS) + 1))] = None
     complications: int | None = None
     skills: bool = False  # the GM named the skills, which replaces any that a runner chose
 
@@ -79,7 +82,7 @@ class Task(Frozen):
     began: int  # the beat of its first round
     late: tuple[Side, ...] = ()  # the sides that could no longer act in that round
     private: bool = False  # it began in a private thread
-    missed: tuple[int, ...] = ()  # who in the party could not read that
+    missed: tuple[Who, ...] = ()  # who in the party could not read that
     marks: tuple[Mark, ...] = ()
     called_off: bool = False
 
