@@ -84,7 +84,33 @@ def _test_nobody(file):
         character["number"] += 100
 
 
+def _in_party(**state):
+    return lambda file: file.first("campaigns.party")["state"].update(state)
+
+
+def _in_history(file):
+    file.first("campaigns.change", kind="party")["before"]["dying"] = [77]
+
+
+def _side_too_few(file):
+    for row in file.tables["play.procedure"]:
+        row["state"]["bout"]["attempts"] = []
+
+
 SPOILT = {
+    "at 'dying.0': there is no character 99": _in_party(dying=[99]),
+    "'lamp' is unknown": _in_party(lights=[{"kind": "lamp", "left": -1}]),
+    "'dance' is unknown": _in_party(deeds={"1 dance": {"kind": "dance", "args": [], "saw": {}}}),
+    "the history of party '1' breaks the rules": _in_history,
+    "the history of character 'x', which is not": _set(
+        "campaigns.change", "target", "x", kind="character"
+    ),
+    "the history of procedure '1' breaks": _set(
+        "campaigns.change", "after", None, target="1", kind="procedure"
+    ),
+    "a post is of test 999": _set("threads.post", "procedure", 999),
+    "both open and finished": _set("play.procedure", "open", True, open=False),
+    "does not fit together": _side_too_few,
     "newer release of pbp (format 2": lambda file: file.manifest.update(version=2),
     "it has the table 'maps.map'": lambda file: file.tables.update({"maps.map": [{"id": 1}]}),
     "has the column 'webhook'": _set("campaigns.campaign", "webhook", "x"),

@@ -15,7 +15,7 @@ from pbp.characters.models import MOST_CHARACTERS, Character
 from pbp.ledger import Act
 from pbp.queries import squads
 from pbp.queries.cast import Cast
-from pbp.queries.scene import Scene, main_threads
+from pbp.queries.scene import Scenes, main_threads
 
 MOST_AT_ONCE = 30  # which is also the largest squad
 ACTIVE, RETIRED = Character.Status.ACTIVE, Character.Status.RETIRED
@@ -60,8 +60,7 @@ def _create(
 
 def _in_sight(act: Act) -> list[object]:
     """What everyone sees of each party's table."""
-    cast = Cast(act.campaign, act.now)
-    scenes = (Scene(act.campaign, thread, cast=cast) for thread in main_threads(act.campaign))
+    scenes = map(Scenes(act.campaign, Cast(act.campaign, act.now)).of, main_threads(act.campaign))
     return [scene.game.status(scene.table, core.Onlooker()) for scene in scenes]
 
 
