@@ -17,7 +17,7 @@ from pbp.play.models import Procedure
 from pbp.queries import undo_plan
 from pbp.queries.scene import Scene
 from pbp.queries.sheet_history import changed_facts, differences
-from pbp.queries.sizes import PAGE_BYTES, by_chunks, fitting
+from pbp.queries.sizes import PAGE_BYTES, fitting
 from pbp.threads.models import Post
 
 PAGE = 30
@@ -75,7 +75,7 @@ def rows(viewer: Viewer, events: list[Event]) -> list[Row]:
     told = [event for event in events if event.verb != Verb.EDIT_SHEET]  # whose summary says it all
     readable = changes.filter(_READABLE, event__in=told).order_by("-event", "id")
     room = PAGE_BYTES
-    for pk, group in groupby(by_chunks(readable, 200), lambda change: change.event_id):
+    for pk, group in groupby(readable.iterator(chunk_size=50), lambda change: change.event_id):
         found[pk].details = [said for each in group for said in _in_words(viewer, each, names)]
         if (room := room - _size(found[pk])) < 0:
             break  # the rest will be cut

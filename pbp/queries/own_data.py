@@ -64,7 +64,7 @@ def as_json(user: User) -> Iterator[str]:
     yield '{"format": "pbp-account/1"'
     for name, rows in _sections(user).items():
         yield f',\n"{name}": ['
-        for index, row in enumerate(rows.iterator(chunk_size=200)):
+        for index, row in enumerate(rows.iterator(chunk_size=10)):  # a draft can be 800 kB
             plain = {key.replace("__", "_"): value for key, value in row.items()}
             text = json.dumps(plain, cls=DjangoJSONEncoder, ensure_ascii=False)
             yield f"{',' if index else ''}\n  {text}"

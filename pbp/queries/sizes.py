@@ -50,10 +50,3 @@ def batches(
 def fitting(items: Iterable[T], size: Callable[[T], int], most: int = PAGE_BYTES) -> list[T]:
     """The first of the `batches`."""
     return next(batches(items, size, most), [])
-
-
-def by_chunks(rows: QuerySet[Any, T], chunk: int, most: int | None = None) -> Iterator[T]:
-    """The first `most`, in order. Outside a transaction, PostgreSQL's `iterator` fetches all."""
-    ids = list(rows.values_list("pk", flat=True)[:most])
-    for start in range(0, len(ids), chunk):
-        yield from rows.filter(pk__in=ids[start : start + chunk])

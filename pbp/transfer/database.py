@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 
+from pbp.queries import sizes
 from pbp.transfer.progress import Say, counted
 
 T = TypeVar("T")
 Model = type[models.Model]
 
-BATCH = 100
+BATCH = 100  # rows that are written at once, unless they come to more than this:
+BATCH_TEXT = 4_000_000
+FETCHED = 10  # rows that are read at once, since a post can be megabytes
 
 
 @contextmanager
@@ -45,11 +47,15 @@ def columns(model: Model) -> dict[str, models.Field[Any, Any]]:
 
 
 def read(rows: models.QuerySet[Any], names: Sequence[str], say: Say) -> Iterator[Sequence[Any]]:
-    values = rows.order_by("pk").values_list(*names).iterator(chunk_size=BATCH)
+    values = rows.order_by("pk").values_list(*names).iterator(chunk_size=FETCHED)
     return counted(values, say, f"Saving {rows.model._meta.verbose_name_plural}")
 
 
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch
+def _room_taken(row: Any) -> int:
+    values = vars(row).values() if isinstance(row, models.Model) else row
+    return max(sum(len(each) for each in values if isinstance(each, str)), BATCH_TEXT // BATCH)
+
+
+def batches(rows: Iterable[T]) -> Iterator[list[T]]:
+    """Of models, or of lists of their values."""
+    return sizes.batches(rows, _room_taken, BATCH_TEXT)

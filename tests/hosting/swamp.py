@@ -2,19 +2,22 @@
 
 import os
 import sys
+from io import BytesIO
 
 import django
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "pbp.settings"
 django.setup()
 
+import PIL.Image  # noqa: E402
 from django.db import transaction  # noqa: E402
 
 from pbp.accounts.models import User  # noqa: E402
+from pbp.actions.posts import images  # noqa: E402
 from pbp.demo.player import Player  # noqa: E402
 from pbp.moderation.models import Report  # noqa: E402
 from pbp.notices.models import Fresh, Notice  # noqa: E402
-from pbp.threads.models import Part, Post  # noqa: E402
+from pbp.threads.models import Post  # noqa: E402
 from pbp.writing.models import Draft  # noqa: E402
 
 MANY, TINY = 60, 3000
@@ -59,6 +62,10 @@ def fill(size):
 
     split = gm.write("a [private=Brisa]b[/private] " * 2500)
     Post.objects.filter(pk=split.pk).update(key="split")
+    noise = BytesIO()
+    PIL.Image.effect_noise((700, 700), 100).save(noise, "PNG")
+    picture = f"![Noise]({gm.campaign.url}i/{images.upload(gm.by, noise.getvalue()).key}/) "
+    gm.write(picture * 100)
     Fresh.objects.all().delete()
     for post in large:
         Notice.objects.create(

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from games.refusal import Refusal
-from pbp.markup import parse, render
+from pbp.markup import parse, render, render_stored
 from tests.markup.reading import BOB, OHARA, ZOE, Page, html, parts, refusal
 
 SPOILER = '<span class="spoiler" tabindex="0">'
@@ -210,3 +210,24 @@ def test_each_colour_is_readable_in_both_themes(name):
 )
 def test_a_part_is_in_character_unless_it_holds_only_asides_and_quotes(typed, in_character):
     assert [part.secret for part in parse(typed).parts if part.in_character] == in_character
+
+
+@pytest.mark.parametrize(
+    "piece", ["🎲", "&", "龍の洞窟。\n\n", "שלום, עולם\n\n", "สวัสดี ", "http://a.io "]
+)
+def test_the_longest_honest_post_fits_in_any_script(piece):
+    assert parse(piece * (100_000 // len(piece))).parts
+
+
+def test_secrets_count_towards_a_posts_html():
+    half = f"[url=https://a.test/{'é' * 500}]" + "a\n\n" * 600 + "[/url]"
+    assert parse(f"[gm]{half}[/gm]").parts
+    assert "1 MB of HTML" in refusal(f"{half}\n\n[gm]{half}[/gm]")
+
+
+def test_notes_and_a_pitch_have_less_room_but_open_once_stored():
+    held_open = f"[url=https://a.test/{'a' * 1000}]"
+    assert 95_000 < len(render(held_open + "a\n\n" * 90)) < 100_000
+    with pytest.raises(Refusal, match="100 kB of HTML"):
+        render(held_open + "a\n\n" * 100)
+    assert render_stored(held_open + "a\n\n" * 1000).startswith("<p>[url=")

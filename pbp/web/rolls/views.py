@@ -15,7 +15,7 @@ from pbp.actions.play import moves
 from pbp.actions.rolls import revealing
 from pbp.queries import face_counts, roll_files, roll_log
 from pbp.queries.post_sizes import entry_size
-from pbp.queries.sizes import by_chunks, fitting
+from pbp.queries.sizes import fitting
 from pbp.rolls.models import Entry
 from pbp.web import guards, responses
 from pbp.web.rolls.forms import FilterForm, VoidForm
@@ -47,8 +47,8 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     entries = roll_log.matching(viewer, **form.cleaned_data)
     if before is None:
         readable = entries.filter(viewer.admitted(), kind="roll")
-        bodies = by_chunks(readable.values_list("body", flat=True), 500, CHARTED)
-        context["charts"] = face_counts.charts(bodies)
+        bodies = readable.values_list("body", flat=True)[:CHARTED]
+        context["charts"] = face_counts.charts(bodies.iterator(chunk_size=200))
         context["tallies"] = roll_log.tallies(viewer, form.names)
     else:
         entries = entries.filter(n__lt=before)
