@@ -22,7 +22,6 @@ from pbp.threads.models import Part, Post
 
 MOST_TERMS = 12
 FEW = 500
-READ_AT_ONCE = 50  # posts
 LONGEST_READ = 200_000  # of HTML, for an excerpt: twenty huge posts would take many seconds
 _UNFINISHED = re.compile(r"<[^<>]*+$|&[#\w]*+$")
 
@@ -67,10 +66,10 @@ def matches(parts: QuerySet[Part], terms: Sequence[Term]) -> list[int]:
 
 
 def _holding(parts: QuerySet[Part], posts: list[int], term: Term) -> Iterator[int]:
-    for start in range(0, len(posts), READ_AT_ONCE):
-        prose = parts.filter(post__in=posts[start : start + READ_AT_ONCE], kind=Part.Kind.PROSE)
+    for start in range(0, len(posts), FEW):
+        prose = parts.filter(post__in=posts[start : start + FEW], kind=Part.Kind.PROSE)
         rows = prose.order_by("post_id", "id").values_list("post_id", *passages.Piece._fields)
-        for post, group in groupby(rows, lambda row: row[0]):
+        for post, group in groupby(rows.iterator(chunk_size=10), lambda row: row[0]):
             if term.spaced in passages.passage(passages.Piece(*row[1:]) for row in group):
                 yield post
 
