@@ -12,13 +12,14 @@ from pbp.accounts.models import User
 from pbp.characters.models import Character
 from pbp.moderation.models import JoinRequest, Report
 from pbp.notices.models import Mailbox
+from pbp.queries.sizes import in_order_of_id
 from pbp.threads.models import Post
 from pbp.writing.models import Draft, Image, SheetDraft
 
 
 def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
     def of(rows: QuerySet[Any], *columns: str, slug: str = "campaign__slug") -> QuerySet[Any, Any]:
-        return rows.order_by("pk").values(*columns, campaign_slug=F(slug))
+        return in_order_of_id(rows).values(*columns, campaign_slug=F(slug))
 
     return {
         "account": User.objects.filter(pk=user.pk).values(

@@ -50,3 +50,9 @@ def batches(
 def fitting(items: Iterable[T], size: Callable[[T], int], most: int = PAGE_BYTES) -> list[T]:
     """The first of the `batches`."""
     return next(batches(items, size, most), [])
+
+
+def in_order_of_id(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """With no sort, for which SQLite would hold in memory every row that is large."""
+    ordered: QuerySet[Any] = rows.model._base_manager.filter(pk__in=rows.values("pk"))
+    return ordered.order_by("pk")

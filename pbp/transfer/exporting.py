@@ -5,6 +5,7 @@ from __future__ import annotations
 from django.core.files.storage import default_storage
 
 from pbp.campaigns.models import Campaign, Change
+from pbp.queries.sizes import in_order_of_id
 from pbp.transfer import archive, contents, database
 from pbp.transfer.progress import Say, counted, silence
 from pbp.writing.models import Image
@@ -14,7 +15,7 @@ def write(campaign: Campaign, out: archive.Writer, say: Say = silence) -> None:
     with database.snapshot():
         for exported in contents.TRAVELS:
             names = list(exported.columns)
-            rows = database.read(exported.rows(campaign), names, say)
+            rows = database.read(in_order_of_id(exported.rows(campaign)), names, say)
             if exported.model is Change:
                 travels, kind, field = contents.changeable(), *map(names.index, ("kind", "field"))
                 rows = (row for row in rows if (row[kind], row[field]) in travels)

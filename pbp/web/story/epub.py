@@ -8,6 +8,7 @@ import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import tzinfo
+from tempfile import SpooledTemporaryFile
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.utils import timezone
@@ -23,9 +24,10 @@ from pbp.web.story.book import Book, Choice, Portrait
 MOST_WAITING = 2  # books with large pictures, each of which holds one of the server's threads
 _SMALL = 1024  # pixels a side
 _places = threading.Semaphore(MOST_WAITING)
+_IN_MEMORY = 2_000_000  # bytes; one chapter's pictures can be many more, and wait on the disk
 
 
-class _Tail(io.BytesIO):
+class _Tail(SpooledTemporaryFile[bytes]):
     """The unsent end of a file. A zip seeks back only within the member that it is writing."""
 
     sent = 0
@@ -36,12 +38,13 @@ class _Tail(io.BytesIO):
     def seek(self, position: int, whence: int = 0, /) -> int:
         return self.sent + super().seek(position - self.sent * (whence == 0), whence)
 
-    def take(self) -> bytes:
-        data = self.getvalue()
-        self.sent += len(data)
+    def take(self) -> Iterator[bytes]:
+        super().seek(0)
+        while data := self.read(_IN_MEMORY):
+            self.sent += len(data)
+            yield data
         super().seek(0)
         self.truncate(0)
-        return data
 
 
 def _as_jpeg(data: bytes) -> bytes:
@@ -62,7 +65,6 @@ class Epub(Book):
 
     def __init__(self, viewer: Viewer, choice: Choice, site: str, zone: tzinfo) -> None:
         super().__init__(viewer, choice, site, zone)
-        self._tail = _Tail()
         self._images: dict[str, bool] = {}
         self._leave: Callable[[], object] = lambda: None
 
@@ -99,26 +101,27 @@ class Epub(Book):
 
     def stream(self) -> Iterator[bytes]:
         chapters, places = [], Counter[int]()
-        with ZipFile(self._tail, "w", ZIP_DEFLATED) as self._zip:
-            self._zip.writestr("mimetype", self.content_type, ZIP_STORED)
-            self._add("META-INF/container.xml", "container.xml.jinja")
-            self._add("book/book.css", "book.css")
-            self._add("book/front.xhtml", "front.xhtml.jinja", **self.front())
-            for thread, passage in self.passages():
-                places[thread.number] += 1
-                chapters.append(f"t{thread.number}-{places[thread.number]}")
-                name = f"book/{chapters[-1]}.xhtml"
+        with _Tail(_IN_MEMORY) as tail:
+            with ZipFile(tail, "w", ZIP_DEFLATED) as self._zip:
+                self._zip.writestr("mimetype", self.content_type, ZIP_STORED)
+                self._add("META-INF/container.xml", "container.xml.jinja")
+                self._add("book/book.css", "book.css")
+                self._add("book/front.xhtml", "front.xhtml.jinja", **self.front())
+                for thread, passage in self.passages():
+                    places[thread.number] += 1
+                    chapters.append(f"t{thread.number}-{places[thread.number]}")
+                    name = f"book/{chapters[-1]}.xhtml"
+                    self._add(
+                        name, "chapter.xhtml.jinja", title=thread.title, passage=SafeString(passage)
+                    )
+                    yield from tail.take()
                 self._add(
-                    name, "chapter.xhtml.jinja", title=thread.title, passage=SafeString(passage)
+                    "book/package.opf",
+                    "package.opf.jinja",
+                    **self.front(),
+                    identifier=self.viewer.campaign.log_id,
+                    modified=f"{timezone.now():%Y-%m-%dT%H:%M:%SZ}",
+                    chapters=chapters,
+                    images=[key for key, held in self._images.items() if held],
                 )
-                yield self._tail.take()
-            self._add(
-                "book/package.opf",
-                "package.opf.jinja",
-                **self.front(),
-                identifier=self.viewer.campaign.log_id,
-                modified=f"{timezone.now():%Y-%m-%dT%H:%M:%SZ}",
-                chapters=chapters,
-                images=[key for key, held in self._images.items() if held],
-            )
-        yield self._tail.take()
+            yield from tail.take()
