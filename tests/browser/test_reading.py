@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from pbp.actions.posts import images
 from pbp.queries.posts import with_first_unread
+from pbp.threads.models import Part
 from tests.browser.test_live import held_back, poll
 
 FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -86,6 +87,27 @@ def test_later_pages_follow_as_the_reader_nears_the_foot(window, table):
     )
     scroll_to_the_end(page)
     assert first_unread(page, table.player1) is None
+
+
+def test_the_rest_of_a_cut_page_follows_and_then_news_does(window, table):
+    write(table, 5, paragraphs=30)
+    for part in Part.objects.all():
+        part.html += f"<p hidden>{'x' * 600_000}</p>"
+        part.save(update_fields=["html"])
+    page = opened(window, table.player1)
+    table.gm.write("News.")
+    poll(page)
+    expect(page.locator("article")).to_have_count(2)
+    expect(page.get_by_role("link", name="The rest of page 1")).to_be_attached()
+    for place in range(5):
+        page.locator("article").nth(place).locator("p:visible").last.scroll_into_view_if_needed()
+        page.evaluate(FRAMES)
+    expect(page.locator("#posts[data-at-end] article")).to_have_count(6)
+    table.gm.write("More.")
+    poll(page)
+    expect(page.locator("article .prose p:first-child")).to_have_text(
+        [*(f"Line {n}." for n in range(5)), "News.", "More."]
+    )
 
 
 def test_a_shut_fold_is_read_once_it_has_been_on_the_screen(window, table):

@@ -5,6 +5,7 @@ from html import unescape
 
 import pytest
 
+from pbp.actions.accounts import erasing
 from pbp.queries.post_sizes import POST
 from pbp.queries.sizes import PAGE_BYTES
 from pbp.threads.models import Bookmark, Part
@@ -164,3 +165,19 @@ def test_drawn_blocks_are_kept_only_up_to_so_many_bytes(monkeypatch):
     fit = drawn_blocks.KEPT // 36_100
     assert [draws(range(fit)), draws(range(fit))] == [fit, 0]
     assert [draws(range(fit, fit + 2)), draws([0])] == [2, 1]
+
+
+def test_a_post_past_the_limit_can_be_quoted_hidden_and_lose_its_author(table):
+    post = table.player1.write("By player1.")
+    post.source = f"[url=https://a.test/{'a' * 1500}]" + "player1\n\n" * 1900
+    post.save()
+    swell(post, 3_000_000)
+    assert "[quote=" in table.gm.read(f"p/{post.key}/quote/")
+    assert (
+        table.gm.send(f"p/{post.key}/hide/", {"reason": "Huge", "nonce": "a" * 32}).status_code
+        == 302
+    )
+    assert len(table.gm.read(f"p/{post.key}/history/").encode()) > 3_000_000
+    erasing.erase(table.player1.user)
+    assert "Hidden by the GM: Huge" in (page := table.gm.read())
+    assert "player1" not in page
