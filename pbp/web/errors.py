@@ -6,7 +6,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.middleware.csrf import get_token
@@ -87,4 +87,4 @@ def server_error(request: HttpRequest) -> HttpResponse:
     cause = "Something failed on the server."
     if isinstance(sys.exception(), (OperationalError, OSError)):
         cause = "The site could not save or read its data, and its disk may be full. Tell its host."
-    return error_page(request, f"{cause} Sending it again is safe: it will act only once.", 500)
+    return error_page(request, f"{cause} Sending it again is safe: it will act only once.", status)
