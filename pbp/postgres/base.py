@@ -17,7 +17,7 @@ from django.dispatch import receiver
 from pbp.postgres import silence
 
 LONGEST = 30  # seconds for one statement of a request, on a server that is busy but alive
-_ROWS = 20  # at once: a row can be megabytes
+_ROWS = 10  # at once: a row can be megabytes
 
 _request = threading.local()
 

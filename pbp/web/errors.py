@@ -78,13 +78,21 @@ def _waited_out_the_lock(error: BaseException | None) -> bool:
     return code & 0xFF == sqlite3.SQLITE_BUSY  # the higher bits only say why
 
 
+def _database_is_lost() -> bool:
+    failed = isinstance(sys.exception(), (OperationalError, InterfaceError))
+    link = connection.connection
+    return failed and connection.vendor == "postgresql" and (link is None or link.closed)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     if _waited_out_the_lock(sys.exception()):
         message = "The site was too busy to save that. Send it again: it will act only once."
         response = error_page(request, message, 503)
         response["Retry-After"] = "5"
         return response
-    cause = "Something failed on the server."
-    if isinstance(sys.exception(), (OperationalError, OSError)):
+    cause, status = "Something failed on the server.", 500
+    if _database_is_lost():
+        cause, status = "The site cannot reach its database just now. Wait a minute.", 503
+    elif isinstance(sys.exception(), (OperationalError, OSError)):
         cause = "The site could not save or read its data, and its disk may be full. Tell its host."
     return error_page(request, f"{cause} Sending it again is safe: it will act only once.", status)
