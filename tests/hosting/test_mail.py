@@ -27,7 +27,7 @@ def test_resets_wait_on_no_mail_server_and_are_sent_once_by_waking_or_a_tick(pre
         until(lambda: len(postbox.mail) == 4 and not site.sql("SELECT 1 FROM notices_accountmail"))
         assert postbox.mail[0]["From"] == '"Dragons, Inc." <pbp@example.org>'
 
-        # The mail server falls silent. Each of the server's four threads gets a request for mail.
+        # The mail server falls silent, and four people ask for mail at once.
         postbox.mail.clear()
         postbox.recipients.clear()
         postbox.stalled.update(f"{name}@example.org" for name in names)
