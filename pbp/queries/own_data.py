@@ -31,7 +31,9 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             "away_until",
             "quota_mb",
         ),
-        "addresses": EmailAddress.objects.filter(user=user).values("email", "verified"),
+        "addresses": EmailAddress.objects.filter(user=user).values(
+            "email", "verified", refused=F("bounce__at")
+        ),
         "mail": Mailbox.objects.filter(user=user).values("mode", "every_post"),
         "seats": of(user.seats.all(), "campaign__name", "role", "status", "muted", "roller"),
         "characters": of(

@@ -1,5 +1,6 @@
 """What is said to the mail server, and what is made of its refusals."""
 
+import json
 import ssl
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
@@ -99,6 +100,8 @@ def test_a_refused_address_is_not_tried_again_and_its_owner_sees_why(players, po
     for page in ("/notices/", "/notices/mail/", "/accounts/email/"):
         assert f"{ONE}</b> was refused" in players.player1.read(page)
         assert "was refused" not in players.player2.read(page)
+    own = json.loads(b"".join(players.player1.get("/accounts/data.json").streaming_content))
+    assert own["addresses"][0]["refused"]
 
 
 @pytest.mark.parametrize("after", ["they say that it works", "a day"])
