@@ -6,6 +6,7 @@ with before and after values, all in one transaction.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -103,13 +104,17 @@ class Act:
         self.event.summary, self.event.result = str(summary), str(result)
         self.event.named = spans_of(summary)
 
+    def added(self, sheet: object, copies: int = 1) -> None:
+        """Count new characters towards their maker's quota: no row of theirs says who that is."""
+        self.event.added = (self.event.added or 0) + copies * len(json.dumps(sheet))
+
     def noticed_by(self, who: str = audience.EVERYONE) -> None:
         """Have these people's open pages refresh."""
         self._noticed.append(who)
 
     def _close(self) -> None:
         Change.objects.bulk_create(self._changes)
-        self.event.save(update_fields=["verb", "summary", "named", "result", "rolled"])
+        self.event.save(update_fields=["verb", "summary", "named", "result", "rolled", "added"])
         who = audience.any_of(self._noticed)
         if who == audience.EVERYONE:
             Campaign.objects.filter(pk=self.campaign.pk).update(revision=F("revision") + 1)

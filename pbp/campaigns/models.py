@@ -171,6 +171,7 @@ class Event(models.Model):
     once = models.CharField(max_length=64, blank=True)
     result = models.CharField(max_length=64, blank=True)  # the key or number of what it made
     rolled = models.BooleanField(default=False)  # it wrote to the roll log
+    added = models.PositiveIntegerField(null=True)  # bytes of new sheets, for its seat's quota
 
     class Meta:
         indexes = [

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.db import connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
 
 BY_SEAT, BY_ACCOUNT = "limits_by_seat", "limits_by_account"
 ROW = 200  # bytes, for a row's small columns and its indexes
@@ -77,7 +78,13 @@ SOURCES = [
         ("sheet", "portrait"),
         totals=BY_ACCOUNT,
     ),
-    Source("campaigns_event", "{row}.seat_id", "'records'", str(2 * ROW)),
+    Source(
+        "campaigns_event",
+        "{row}.seat_id",
+        "'records'",
+        f"{2 * ROW} + COALESCE({{row}}.added, 0)",
+        watched=("added",),
+    ),
     Source(
         "campaigns_change",
         "(SELECT seat_id FROM campaigns_event WHERE id = {row}.event_id)",
@@ -186,6 +193,10 @@ def before_migrating(using: str, plan: list[Any], **signal: Any) -> None:
 
 
 def after_migrating(using: str, **signal: Any) -> None:
+    """Also after a flush, which has no plan. The triggers fit only the newest tables."""
     database = connections[using]
-    if BY_SEAT in database.introspection.table_names():
-        recount(database)
+    if "plan" in signal:
+        executor = MigrationExecutor(database)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+    recount(database)

@@ -1,5 +1,6 @@
 """What counts towards an account's quota, and what a full account can still do."""
 
+import json
 import re
 from collections import Counter
 
@@ -12,7 +13,7 @@ from games.refusal import Refusal
 from pbp import sweep
 from pbp.accounts.models import User
 from pbp.actions.accounts.erasing import erase
-from pbp.actions.characters import library, npcs
+from pbp.actions.characters import library, npcs, sheets
 from pbp.actions.posts import images, pictures, posting, removing, reports, secrets
 from pbp.actions.seats import membership
 from pbp.campaigns.models import Event
@@ -74,6 +75,14 @@ def test_a_post_counts_in_bytes_with_its_html_and_an_edit_keeps_counting_the_old
     edit(player, post, "Short")
     assert kinds(player)["versions"] == shown and kinds(player)["posts"] - before["posts"] < 300
     assert used(player) == kinds(player).total()
+
+
+def test_new_characters_count_for_their_maker(table):
+    before, sheet = used(table.cogm), table.campaign.rulebook.quick_npc(2)
+    npcs.add_npcs(table.cogm.by, "Rat", sheet, 30)
+    sheets.make_npc(table.cogm.by, "Cat", sheet)
+    stored = len(json.dumps(table.campaign.characters.get(name="Cat").sheet))
+    assert used(table.cogm) - before == 31 * stored + 4 * counting.ROW
 
 
 def test_a_gm_cannot_fill_a_players_quota_by_editing_and_hiding(table):

@@ -43,6 +43,7 @@ def _create(
     """Retired at first. Putting them in play is then a change, which an undo can take back."""
     check_room(act, len(names))
     party, data = act.campaign.parties.earliest("number"), state.stored(sheet)
+    act.added(data, len(names))
     return Character.objects.bulk_create(
         Character(
             campaign=act.campaign,

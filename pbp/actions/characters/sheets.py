@@ -50,6 +50,7 @@ def _add(act: Act, name: str, sheet: core.Stored, *, npc: bool) -> Character:
         party=act.campaign.parties.earliest("number"),
         sheet=state.stored(sheet),
     )
+    act.added(character.sheet)
     if pending:
         tell(
             act,

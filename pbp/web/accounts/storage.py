@@ -1,5 +1,7 @@
 """What an account stores, and making room."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -18,7 +20,7 @@ from pbp.queries import storage
 from pbp.web import responses
 
 LISTED = 25
-_ORDERS = {
+_ORDERS: dict[str, tuple[Any, str]] = {
     "largest": (F("size").desc(nulls_last=True), "pk"),
     "oldest": ("created", "pk"),
 }

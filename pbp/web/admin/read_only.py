@@ -62,7 +62,7 @@ class ReadOnly(admin.ModelAdmin[Any]):
     tasks: Sequence[Task] = ()
     actions = None
     ordering = ["-pk"]
-    sortable_by = ()
+    sortable_by: Any = ()
     paginator = Capped
     list_per_page = list_max_show_all = 50
     show_full_result_count = False

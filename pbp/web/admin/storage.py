@@ -69,8 +69,8 @@ class StorageAdmin(ReadOnly):
         totals = {f"of_{kind or 'all'}": quota.stored(kind) for kind in _KINDS}
         return Storage.objects.annotate(**totals)
 
-    def get_ordering(self, request: HttpRequest) -> list[str]:
-        return ["-of_all", "pk"]
+    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
+        return "-of_all", "pk"
 
     @admin.display(description="Quota")
     def allowed(self, user: Storage) -> str:
