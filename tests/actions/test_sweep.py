@@ -11,6 +11,7 @@ from pbp import sweep
 from pbp.accounts.models import User
 from pbp.actions.turns import absences
 from pbp.campaigns.models import Seat
+from tests.actions.many_campaigns import add_idle_campaigns
 
 
 def _cost(work):
@@ -27,6 +28,22 @@ def _cost(work):
     finally:
         post_init.disconnect(count)
     return [query["sql"] for query in queries], loaded
+
+
+def test_an_idle_sweep_costs_the_same_with_500_campaigns_as_with_50(db, settings, monkeypatch):
+    settings.MAIL, now = True, timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)  # so that no digest's hour comes
+    add_idle_campaigns(50)
+    few, _ = _cost(sweep.once)
+    add_idle_campaigns(450)
+    many, loaded = _cost(sweep.once)
+    assert len(many) == len(few)
+    assert loaded == []
+    assert all(sql.startswith("SELECT") for sql in many)
+    with connection.cursor() as cursor:
+        for sql in many:
+            cursor.execute(sql)
+            assert len(cursor.fetchall()) <= 1, sql
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "UTC", "Pacific/Pago_Pago"])

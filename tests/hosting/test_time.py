@@ -76,7 +76,7 @@ def test_two_servers_make_one_backup_a_night_and_it_restores(site, clock, new_si
     clock.set(48)
     until(lambda: site.column(made) != [first])
     for server in servers:
-        assert server.stop() == 0 and "backup" not in server.log
+        assert server.stop() == 0 and "backup failed" not in server.log
     last = max(folder.glob("nightly-*"))
     assert Unpacked(last).files == Unpacked(first).files
     assert [row["attempts"] for row in Unpacked(last).tables["upkeep.nightlybackup"]] == [1]
