@@ -8,10 +8,11 @@ from datetime import datetime
 from functools import partial
 
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections
+from django.db import close_old_connections
 from django.utils import timezone
 
-from pbp.actions.turns import absences, deadlines, heartbeat, shifting, stored_times
+from pbp.actions.seats import expiry
+from pbp.actions.turns import absences, deadlines, heartbeat, shifting
 from pbp.channels import account_mail, discord, mail, on_site, waking
 from pbp.transfer import nightly
 from pbp.writing import file_sizes
@@ -20,7 +21,7 @@ EVERY_SECONDS = 15
 Job = Callable[[datetime], None]
 JOBS: list[Job] = [
     shifting.pull_in_deadlines,
-    stored_times.shorten_invitations,
+    expiry.shorten_invitations,
     absences.note_absences,
     deadlines.lapse_steps,
     deadlines.end_asks,
@@ -84,7 +85,7 @@ def keep_doing(
 def start() -> None:
     try:
         heartbeat.beat()  # before any page shows a deadline that is about to move
-    except DatabaseError:  # on a full disk, people can still read
+    except Exception:  # on a full disk, people can still read
         logger.exception("The heartbeat could not be stored")
     keep_doing(_in_step_with_the_clock)
     for sender in SENDERS:

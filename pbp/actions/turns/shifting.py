@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -101,7 +102,7 @@ def _move(act: Act, moves: dict[datetime, datetime]) -> None:
         raise Refusal("No deadline has to move.")
     steps = Procedure.objects.filter(campaign=act.campaign, open=True, deadline__in=moves)
     waits = Wait.objects.filter(campaign=act.campaign, deadline__in=moves)
-    rows = list(steps.values_list("pk", "deadline", "overdue", "thread__audience"))
+    rows: list[Any] = list(steps.values_list("pk", "deadline", "overdue", "thread__audience"))
     columns = ("pk", "deadline", "procedure__overdue", "thread__audience", "audience")
     waiting = list(waits.values_list(*columns))
 

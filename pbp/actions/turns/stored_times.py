@@ -1,4 +1,4 @@
-"""Putting right what a wrong clock stamped, other than deadlines.
+"""Putting right what a wrong clock stamped, other than deadlines and invitations.
 
 Posts, events and rolls keep their times: they are the record, and are ordered by id.
 """
@@ -9,22 +9,14 @@ from datetime import datetime, timedelta
 
 from django.core.cache import cache
 from django.db.models import F, OuterRef, Subquery
-from django.utils import timezone
 
-from games.refusal import Refusal
-from pbp import audience, ledger
-from pbp.accounts.models import SignupLink, User
-from pbp.actions.seats.claims import DAYS
+from pbp import audience
+from pbp.accounts.models import User
 from pbp.actions.turns.shifting import SLACK, Gap
-from pbp.campaigns.models import Invite
-from pbp.campaigns.verbs import Verb
-from pbp.jobs import for_each
-from pbp.ledger import Act, Submission
 from pbp.notices.models import Notice
 from pbp.threads.models import Post, Thread
 from pbp.writing.models import Draft, SheetDraft
 
-LONGEST_INVITATION = timedelta(days=DAYS)
 LONG_GAP = timedelta(days=30)  # after which the sweep would clear notices that nobody could read
 _INSTANT = timedelta(microseconds=1)
 
@@ -53,26 +45,3 @@ def after_going_back(gap: Gap, now: datetime) -> None:
         for place, pk in enumerate(rows.order_by(f"-{column}", "-pk").values_list("pk", flat=True)):
             rows.filter(pk=pk).update(**{column: now - place * _INSTANT})  # in the same order
     cache.clear()  # its counts of failed sign-ins would lock people out until their time came
-
-
-def shorten_invitations(now: datetime) -> None:
-    now = max(now, timezone.now())
-    far = Invite.objects.filter(revoked=False, expires__gt=now + LONGEST_INVITATION + SLACK)
-    for_each(
-        far.select_related("campaign"),
-        lambda invite: shorten_invitation(Submission(invite.campaign, at=now), invite),
-    )
-    fresh = SignupLink().expires
-    if (links := SignupLink.objects.filter(expires__gt=fresh + SLACK)).exists():
-        links.update(expires=fresh)
-
-
-@ledger.records(Verb.SHORTEN_INVITATION)
-def shorten_invitation(act: Act, invite: Invite) -> None:
-    if invite.expires <= act.now + LONGEST_INVITATION + SLACK:
-        raise Refusal("It is not too long.")
-    made = act.campaign.events.filter(verb=Verb.INVITE, result=str(invite.number)).last()
-    span = min(invite.expires - made.at, LONGEST_INVITATION) if made else LONGEST_INVITATION
-    Invite.objects.filter(pk=invite.pk).update(expires=act.now + span)
-    act.noticed_by(audience.GMS)
-    act.done(f"The site’s clock was put back, so invitation {invite.number} ends sooner")
