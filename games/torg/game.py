@@ -125,8 +125,8 @@ class TorgGame(Game[Sheet, Party, Deck, Settings]):
         yield from task_rulings.offers(table)
         yield from rounds.offers(table)
         yield from changing.scene_offers(table)
-        for who in about:
-            yield from care.offers(table, table.characters[who])
+        for number in about:
+            yield from care.offers(table, table.characters[number])
         yield from house_rules.offers(table)
         if table.settings.drama_deck:
             yield from dealer.offers(table)

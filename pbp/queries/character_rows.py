@@ -62,7 +62,8 @@ class CharacterRows(Mapping[int, Character]):
 
     def __getitem__(self, number: int) -> Character:
         if number not in self.made:
-            values = self.rows[number]._asdict() | {"campaign_id": self._campaign.pk}
+            values = self.rows[number]._asdict()
+            values["campaign_id"] = self._campaign.pk
             values |= {name: json.loads(values[name]) for name in _JSON}
             values |= {name: bool(values[name]) for name in _FLAGS}
             names = [field.attname for field in Character._meta.concrete_fields]
