@@ -2,9 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NoReturn, TypeVar
 
+from games.dice.json_stream import Malformed
 from games.dice.log import FORMAT, ZERO_HASH, Header
 
 T = TypeVar("T")
@@ -53,7 +56,7 @@ def pair(value: object, what: str) -> tuple[int, int]:
     return value[0], value[1]
 
 
-def _unrepeated(pairs: list[tuple[str, Any]]) -> Json:
+def unrepeated(pairs: list[tuple[str, Any]]) -> Json:
     holder = dict(pairs)
     need(len(holder) == len(pairs), "repeats a key")
     return holder
@@ -63,17 +66,31 @@ def _no_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a number")
 
 
-def _object(text: str | bytes, what: str) -> Json:
+DECODER = json.JSONDecoder(object_pairs_hook=unrepeated, parse_constant=_no_constant)
+
+
+@contextmanager
+def reading(what: str) -> Iterator[None]:
+    """Puts whatever is wrong with some JSON into words."""
     try:
-        value = json.loads(text, object_pairs_hook=_unrepeated, parse_constant=_no_constant)
+        yield
     except Flaw as flaw:
         raise Flaw(f"{what} {flaw}") from None
+    except Malformed as error:
+        raise Flaw(f"{what} is not JSON ({error})") from None
     except json.JSONDecodeError as error:
         raise Flaw(f"{what} is not JSON (line {error.lineno}, column {error.colno})") from None
     except (ValueError, RecursionError):
         raise Flaw(f"{what} cannot be read as JSON in UTF-8") from None
-    if not isinstance(value, dict):
-        raise Flaw(f"{what} is not a JSON object")
+
+
+def _object(text: str | bytes, what: str) -> Json:
+    with reading(what):
+        if isinstance(text, bytes):
+            text = text.decode(json.detect_encoding(text), "surrogatepass")
+        value = DECODER.decode(text)
+        if not isinstance(value, dict):
+            raise Flaw("is not a JSON object")
     return value
 
 
@@ -81,6 +98,14 @@ def read_file(text: str | bytes) -> tuple[str, list[object]]:
     """The campaign's id and its entries, not yet checked."""
     try:
         log = _object(text.removeprefix("\ufeff") if isinstance(text, str) else text, "it")
+    except Flaw as flaw:
+        raise NotALog(str(flaw)) from None
+    return read_outline(log)
+
+
+def read_outline(log: Json) -> tuple[str, list[object]]:
+    """Of its entries, this needs only the first."""
+    try:
         need(log.get("format") == FORMAT, f"its “format” is not {FORMAT}")
         campaign, entries = spelt(log, "campaign", _CAMPAIGN), typed(log, "entries", list)
         need(entries, "it has no entries")

@@ -1,9 +1,13 @@
 """Checks a roll log with nothing but the file: no server, database or settings."""
 
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from io import BytesIO
+from typing import IO
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -11,12 +15,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from games.dice import entries
 from games.dice.entries import HEX_64, Flaw, Json, NotALog, need, pair, spelt, typed
 from games.dice.log import ZERO_HASH, Header, commitment, digest
+from games.dice.log_file import LogFile
 from games.dice.notation import parse
 from games.dice.roll import MAX_SIDES, Notation, score_faces
 from games.dice.stream import NONCE, Stream
 from games.refusal import Refusal
 
-__all__ = ["Checker", "NotALog", "Report", "Tally", "Unsound", "check"]
+__all__ = ["Checker", "NotALog", "Report", "Tally", "Unsound", "check", "check_file"]
 
 _REASON = re.compile("new|restore|import")
 
@@ -59,12 +64,26 @@ def check(
     text: str | bytes, *, against: str | bytes | None = None, accept_keys: Iterable[str] = ()
 ) -> Report:
     """Raises NotALog or Unsound, unless the log is sound and carries on from `against`."""
+    older = None if against is None else _as_file(against)
+    return check_file(_as_file(text), against=older, accept_keys=accept_keys)
+
+
+def _as_file(text: str | bytes) -> IO[bytes]:
+    return BytesIO(text.encode(errors="surrogatepass") if isinstance(text, str) else text)
+
+
+def check_file(
+    file: IO[bytes], *, against: IO[bytes] | None = None, accept_keys: Iterable[str] = ()
+) -> Report:
+    """As `check`, in little memory. Each file is read twice, so it must be one that can seek."""
     keys = frozenset(key.strip().lower() for key in accept_keys)
-    report = _report(text, keys)
+    log = LogFile(file)
+    report = Checker(log.campaign, keys, log.followed).run(log.entries())
     if against is None:
         return report
     try:
-        older = _report(against, keys)
+        log = LogFile(against)
+        older = _OlderChecker(log, keys, report.hashes).run(log.entries())
     except NotALog as error:
         raise NotALog(f"in the older copy, {error}") from None
     except Unsound as error:
@@ -79,11 +98,6 @@ def check(
     return report
 
 
-def _report(text: str | bytes, keys: Iterable[str]) -> Report:
-    campaign, listed = entries.read_file(text)
-    return Checker(campaign, keys).run(listed)
-
-
 @dataclass(frozen=True, slots=True)
 class _Chain:
     """A roll as a follow-up needs it. Its dice are None if some of them are sealed."""
@@ -93,16 +107,22 @@ class _Chain:
 
 
 class Checker:
-    """Takes a log's entries one at a time, so they need not all be in memory."""
+    """Takes a log's entries one at a time, so they need not all be in memory.
 
-    def __init__(self, campaign: str, accept_keys: Iterable[str]) -> None:
-        self.accept_keys = frozenset(accept_keys)
+    Given `followed`, which must have every entry that a follow-up names, it forgets other dice.
+    """
+
+    def __init__(
+        self, campaign: str, accept_keys: Iterable[str], followed: Container[int] | None = None
+    ) -> None:
+        self.accept_keys, self.followed = frozenset(accept_keys), followed
         self.report = Report(campaign)
         self.pending: dict[str, str] = {}  # each roller's commitment
-        self.committed: set[str] = set()
+        self.committed: set[int] = set()
         self.rollers: dict[int, str] = {}  # of every roll entry
         self.rolls: dict[int, list[_Chain]] = {}  # of those that are not sealed
-        self.follow_ups: dict[int, dict[int, int]] = defaultdict(dict)  # entry, roll: newest
+        self.follow_ups: dict[int, int] = {}  # the newest of each entry's first roll
+        self.other_follow_ups: dict[int, dict[int, int]] = {}  # of its later rolls, which is rare
         self.voided: set[int] = set()
 
     def run(self, listed: Iterable[object]) -> Report:
@@ -154,8 +174,9 @@ class Checker:
         self.pending.clear()
 
     def commit(self, header: Header) -> None:
-        need(header.next not in self.committed, "it commits to a seed that was committed before")
-        self.committed.add(header.next)
+        promise = int(header.next, 16)  # half the size of its text
+        need(promise not in self.committed, "it commits to a seed that was committed before")
+        self.committed.add(promise)
         self.report.rollers[header.roller].replaced_commitments += header.roller in self.pending
         self.pending[header.roller] = header.next
 
@@ -166,7 +187,8 @@ class Checker:
             if n not in self.voided:
                 self.voided.add(n)
                 self.report.rollers[self.rollers[n]].voided += 1
-                falling.extend(self.follow_ups[n].values())
+                falling.extend([self.follow_ups[n]] if n in self.follow_ups else [])
+                falling.extend(self.other_follow_ups.get(n, {}).values())
 
     def roll(self, header: Header, body: Json | None) -> None:
         promised = self.pending.pop(header.roller, None)
@@ -181,8 +203,10 @@ class Checker:
             stream, rolls = Stream(seed, nonce), typed(body, "rolls", list)
             tally.empty_nonces += not nonce
             tally.replaced_commitments += not rolls  # a seed was used up on nothing
-            self.rolls[header.n] = [self.chain(header.n, roll, stream, tally) for roll in rolls]
-        self.rollers[header.n] = header.roller
+            chains = [self.chain(header.n, roll, stream, tally) for roll in rolls]
+            if self.followed is None or header.n in self.followed:
+                self.rolls[header.n] = chains
+        self.rollers[header.n] = sys.intern(header.roller)
 
     def chain(self, n: int, roll: object, stream: Stream, tally: Tally) -> _Chain:
         if not isinstance(roll, dict):
@@ -202,7 +226,7 @@ class Checker:
             tally.unseen_parents += 1
         else:
             _check_result(notation, dice, result)
-        return _Chain(text, dice)
+        return _Chain(sys.intern(text), dice)
 
     def parent(self, n: int, place: Place) -> _Chain | None:
         """The roll that entry `n` follows up, or None if it is sealed."""
@@ -211,10 +235,24 @@ class Checker:
         exists = entry in self.rollers and index >= 0 and (rolls is None or index < len(rolls))
         need(exists, "it follows up a roll that is not earlier in the log")
         need(entry not in self.voided, "it follows up a voided roll")
-        rival = self.follow_ups[entry].get(index)
+        newest = self.other_follow_ups.setdefault(entry, {}) if index else self.follow_ups
+        rival = newest.get(index or entry)
         need(rival is None or rival in self.voided, "it follows up a roll for the second time")
-        self.follow_ups[entry][index] = n
+        newest[index or entry] = n
         return None if rolls is None else rolls[index]
+
+
+class _OlderChecker(Checker):
+    """Keeps no second copy of a hash that the newer log has too."""
+
+    def __init__(self, log: LogFile, accept_keys: Iterable[str], newer: list[str]) -> None:
+        super().__init__(log.campaign, accept_keys, log.followed)
+        self.newer = newer
+
+    def entry(self, position: int, entry: Json) -> None:
+        super().entry(position, entry)
+        if self.report.hashes[-1:] == self.newer[position : position + 1]:
+            self.report.hashes[-1] = self.newer[position]
 
 
 def _body(header: Header, entry: Json) -> Json | None:
@@ -229,8 +267,14 @@ def _body(header: Header, entry: Json) -> Json | None:
     return entries.read_body(body)
 
 
+@lru_cache(maxsize=4096)
+def _shared(die: tuple[int, int]) -> tuple[int, int]:
+    """One tuple for all the dice that show the same."""
+    return die
+
+
 def _drawn(roll: Json, stream: Stream) -> Dice:
-    dice = [pair(die, "one of its dice") for die in typed(roll, "dice", list)]
+    dice = [_shared(pair(die, "one of its dice")) for die in typed(roll, "dice", list)]
     for sides, face in dice:
         need(1 <= sides <= MAX_SIDES, f"no die has {sides} sides")
         drawn = stream.draw(sides)

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import gzip
 import json
 import re
 import secrets
+import shutil
 import sys
+import tempfile
+import zlib
+from contextlib import ExitStack
 from pathlib import Path
+from typing import IO
 
 from games import dice
 from games.dice import verify
@@ -90,17 +96,30 @@ def run_odds(args: argparse.Namespace) -> int:
     return 0
 
 
-def _read(path: Path) -> bytes:
+def _open(path: Path, opened: ExitStack) -> IO[bytes]:
+    """A log is read twice, so one from a pipe, or one saved still gzipped, is first copied."""
     try:
-        return path.read_bytes()
+        file = opened.enter_context(path.open("rb"))
+        packed = file.peek(2).startswith(b"\x1f\x8b")
+        if file.seekable() and not packed:
+            return file
+        copy = opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(gzip.GzipFile(fileobj=file) if packed else file, copy)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise verify.NotALog(f"{path} is a damaged gzip file") from None
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+    return copy
 
 
 def run_verify(args: argparse.Namespace) -> int:
-    older = _read(args.against) if args.against else None
     try:
-        report = verify.check(_read(args.file), against=older, accept_keys=args.accept_key)
+        with ExitStack() as opened:
+            older = _open(args.against, opened) if args.against else None
+            file = _open(args.file, opened)
+            report = verify.check_file(file, against=older, accept_keys=args.accept_key)
+    except OSError as error:
+        raise Refusal(f"Cannot read the log: {error.strerror}.") from None
     except verify.NotALog as error:
         print(f"Not a whole roll log: {error}.", file=sys.stderr)
         return 2
