@@ -13,11 +13,11 @@ from games.dice.roll import plural
 from games.refusal import Refusal
 from pbp import folder
 from pbp.commands.site import django_site, existing_site, migrate, prepare_database, say
-from pbp.transfer import archive
 from pbp.transfer.progress import counted
 
 if TYPE_CHECKING:
     from pbp.campaigns.models import Campaign
+    from pbp.transfer import archive
 
 
 def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -50,6 +50,8 @@ def back_up(args: argparse.Namespace) -> int:
 
 
 def restore(args: argparse.Namespace) -> int:
+    from pbp.transfer import archive  # not above, since it would cost `pbp verify` 13 MB
+
     home = folder.path()
     with archive.opening(args.file, archive.BACKUP) as source, folder.restoring(home, args.file):
         if source.unpacked > shutil.disk_usage(home).free:
@@ -118,7 +120,7 @@ def _campaign(slug: str) -> Campaign:
 def export(args: argparse.Namespace) -> int:
     with existing_site():
         from pbp import files
-        from pbp.transfer import exporting
+        from pbp.transfer import archive, exporting
 
         campaign = _campaign(args.slug)
         with archive.creating(args.file, archive.EXPORT) as out, files.patiently():
@@ -130,6 +132,8 @@ def export(args: argparse.Namespace) -> int:
 
 
 def import_(args: argparse.Namespace) -> int:
+    from pbp.transfer import archive
+
     with archive.opening(args.file, archive.EXPORT) as source, django_site():
         prepare_database()
         from pbp.transfer import importing

@@ -19,9 +19,11 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from games.refusal import Refusal
+from pbp import files
 from pbp.transfer import archive, database
 from pbp.transfer.database import Model
 from pbp.transfer.progress import Say, counted
+from pbp.writing.models import Image
 
 Migration = tuple[str, str]  # an app and a name
 UNSAVED = {"notices.accountmail"}  # its links are secrets, and a restore would mail them again
@@ -45,11 +47,15 @@ def unknown(loader: MigrationLoader, migrations: Iterable[Migration]) -> str:
 
 def write(path: Path, say: Say) -> archive.Manifest:
     with archive.creating(path, archive.BACKUP) as out:
-        fill(out, say)
+        missing = fill(out, say)
+    for name in missing:
+        say(f"The upload {name} is missing from the site, so the backup lacks it.")
     return out.manifest
 
 
-def fill(out: archive.Writer, say: Say) -> None:
+def fill(out: archive.Writer, say: Say) -> list[str]:
+    """Gives the uploads that a row names, but that were not there to save."""
+    wanted: set[str] = set()
     with database.snapshot():
         loader = MigrationLoader(connection)
         out.manifest.migrations = sorted(loader.applied_migrations)
@@ -58,18 +64,24 @@ def fill(out: archive.Writer, say: Say) -> None:
             names = list(database.columns(model))
             rows = model._base_manager.none() if name in UNSAVED else model._base_manager.all()
             out.table(name, names, database.read(rows, names, say))
+            if name == Image._meta.label_lower:
+                found = rows.values_list("campaign_id", "key")
+                wanted = {Image(campaign_id=campaign, key=key).path for campaign, key in found}
     # A file is stored before the row that names it, so all that the snapshot needs is here.
-    for name in counted(_uploads(""), say, "Saving uploads", every=200):
-        with suppress(FileNotFoundError), default_storage.open(name) as content:
-            out.upload(name, content)
+    with files.patiently():
+        for name in counted(_uploads(""), say, "Saving uploads", every=200):
+            with suppress(FileNotFoundError), default_storage.open(name) as content:
+                out.upload(name, content)
+                wanted.discard(name)
+    return sorted(wanted)
 
 
 def _uploads(folder: str) -> Iterator[str]:
     try:
-        folders, files = default_storage.listdir(folder)
+        folders, names = default_storage.listdir(folder)
     except FileNotFoundError:
         return
-    yield from (folder + name for name in sorted(files))
+    yield from (folder + name for name in sorted(names))
     for name in sorted(folders):
         yield from _uploads(f"{folder}{name}/")
 

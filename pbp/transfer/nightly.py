@@ -148,7 +148,8 @@ def _write(draft: Path, path: Path) -> None:
         draft.touch(mode=0o600, exist_ok=False)
         with io.BufferedWriter(_SparingFile(draft, "w"), 1024**2) as file:
             with archive.writing(file, archive.BACKUP) as out:
-                backup.fill(out, silence)
+                for name in backup.fill(out, silence):
+                    logger.warning("The upload %s is missing, so the backup lacks it.", name)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

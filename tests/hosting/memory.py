@@ -4,7 +4,10 @@ import re
 import resource
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 # A new process starts with its parent's peak, so a command is measured from a small parent.
 _MEASURER = """
@@ -39,3 +42,35 @@ def measured(command, *, memory=None, **options):
     done = subprocess.run([*measurer, *command], capture_output=True, text=True, **options)
     done.stderr, _, kilobytes = done.stderr.rpartition("\n")
     return done, int(kilobytes) * 1024 / 1e6
+
+
+def _resident_below(pid):
+    """A child that has not yet started its own program shares its parent's memory."""
+    total, own = 0, Path(f"/proc/{pid}/cmdline").read_bytes()
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError, TypeError):  # it has just ended
+            for child in listing.read_text().split():
+                if Path(f"/proc/{child}/cmdline").read_bytes() != own:
+                    status = Path(f"/proc/{child}/status").read_text()
+                    total += int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
+    return total
+
+
+@contextmanager
+def watching(process):
+    """Afterwards, `.peak` is the process's own peak plus the most that its children held."""
+    seen, ended = SimpleNamespace(children=0), threading.Event()
+
+    def watch():
+        while not ended.wait(0.01):
+            with suppress(OSError):
+                seen.children = max(seen.children, _resident_below(process.pid))
+
+    forget_peak(process)
+    (watcher := threading.Thread(target=watch)).start()
+    try:
+        yield seen
+    finally:
+        ended.set()
+        watcher.join()
+    seen.peak = peak(process) + seen.children

@@ -130,7 +130,7 @@ def _streamed(data: bytes, side: int) -> Image.Image:
         header = pyvips.Image.new_from_buffer(data, "")
         _check((header.width, header.height))
         small = pyvips.Image.thumbnail_buffer(
-            data, side, size="down", no_rotate=True, fail_on="truncated"
+            data, side, size="down", no_rotate=True, option_string="fail_on=truncated"
         ).colourspace("srgb")
         pixels = small.write_to_memory()
     except pyvips.Error as error:
