@@ -22,6 +22,14 @@ def place(page):
     return page.locator("dialog.zoom img").bounding_box()
 
 
+def test_a_picture_that_was_turned_away_is_asked_for_again(table, picture, window):
+    page = window(table.player1, "t/1/")
+    page.route("**/i/*/", lambda route: route.fulfill(status=503), times=1)
+    table.gm.write(picture)
+    page.reload()
+    expect(page.get_by_alt_text("A map")).to_have_js_property("naturalWidth", 1600)
+
+
 def test_keys_open_zoom_move_and_close_it(table, picture, window):
     page = window(table.player1, "t/1/")
     table.gm.write(picture)  # it arrives by a poll

@@ -71,6 +71,15 @@ def test_nothing_added_after_a_picture_lands_inside_it(window, table, choose_pic
     expect(box).to_have_value(re.compile(f"^{PICTURE}{added}{PICTURE} Look$"))
 
 
+def test_a_picture_that_finds_the_site_busy_is_sent_again(window, table, choose_picture):
+    page = window(table.player1, "t/1/")
+    busy = {"status": 503, "headers": {"Retry-After": "0.1"}, "content_type": "text/plain"}
+    page.route("**/i/new/", lambda route: route.fulfill(**busy), times=2)
+    choose_picture(page)
+    choose_picture(page)
+    expect(page.locator("#body")).to_have_value(re.compile(f"^{PICTURE}{PICTURE}$"))
+
+
 def test_post_waits_for_an_upload_and_not_for_one_that_failed(window, table, choose_picture):
     page = window(table.player1, "t/1/")
     page.locator("#body").fill("Look: ")

@@ -30,6 +30,7 @@ class Host:
     def fill(self, out, say):
         self.begun += 1
         self.work(out)
+        return []
 
 
 @pytest.fixture

@@ -5,7 +5,10 @@ import zipfile
 from io import BytesIO
 
 import pytest
+from django.core.files.storage import FileSystemStorage
+from django.db import connection
 
+from pbp import files
 from pbp.actions.accounts import erasing
 from pbp.actions.characters import library
 from pbp.actions.posts import images
@@ -106,6 +109,20 @@ def test_a_kept_squad_outlasts_its_campaign_and_arrives_unhurt_in_another(torg, 
     assert other.campaign.characters.filter(portrait=portrait).count() == 12
     assert other.cogm.get(f"i/{portrait}/").getvalue().startswith(b"RIFF")
     assert "Trooper" not in new_table(slug="dare").gm.read(ADD)
+
+
+def test_a_kept_portrait_is_stored_before_the_lock_or_no_npc_is_added(torg, monkeypatch):
+    images.upload(torg.gm.by, png(), portrait_of=torg.campaign.characters.get(number=3))
+    torg.gm.form("keep", "characters/3/").send()
+    before, outside, depths = torg.campaign.characters.count(), len(connection.atomic_blocks), []
+
+    def save(*_):
+        depths.append(len(connection.atomic_blocks))
+        raise files.Unavailable("it is down")
+
+    monkeypatch.setattr(FileSystemStorage, "_save", save)
+    assert "cannot reach its store of pictures" in torg.gm.form("add-kept", ADD).send().text
+    assert depths == [outside] and torg.campaign.characters.count() == before
 
 
 def test_an_entry_is_replaced_only_when_asked_and_can_be_renamed_and_removed(torg, monkeypatch):

@@ -5,6 +5,7 @@ file which hangs or crashes a decoder harms nothing else. It imports nothing of 
 """
 
 import math
+import re
 import struct
 import sys
 from collections.abc import Callable
@@ -29,6 +30,7 @@ _LONGEST_STREAMED = 16_384  # libvips holds hundreds of rows
 _MOST_RESERVED = 1_500_000_000  # bytes; decoders reserve far more than they use
 # What the readers raise on bytes that they do not expect.
 _MALFORMED = (OSError, ValueError, SyntaxError, RuntimeError, TypeError, EOFError, struct.error)
+_NO_MEMORY = re.compile("out of memory|insufficient memory|memory alloc", re.IGNORECASE)
 _TURNS = {  # by EXIF orientation
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -204,7 +206,7 @@ def main() -> None:
         sys.exit(Exit.OUT_OF_MEMORY)
     except _MALFORMED as error:
         print(error, file=sys.stderr)
-        sys.exit(Exit.OUT_OF_MEMORY if "memory" in str(error).lower() else Exit.UNREADABLE)
+        sys.exit(Exit.OUT_OF_MEMORY if _NO_MEMORY.search(str(error)) else Exit.UNREADABLE)
 
 
 if __name__ == "__main__":
