@@ -1,5 +1,7 @@
 """Waitress, set up to serve the site."""
 
+import ctypes
+import platform
 import socket
 from typing import Any
 
@@ -15,6 +17,7 @@ from pbp.web.story import epub
 from pbp.wsgi import application
 
 _IN_MEMORY = 512 * 1024  # unsent bytes of one answer; any more wait in a temporary file
+_M_MMAP_THRESHOLD = -3  # from malloc.h
 
 
 class _Errors(ErrorTask):
@@ -36,7 +39,14 @@ def _threads() -> int:
     return threads + (files.MOST_WAITING if files.in_bucket() else 0)
 
 
+def _give_back_large_blocks() -> None:
+    """Or glibc lets each thread keep, for good, as much memory as its largest page ever took."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _IN_MEMORY)
+
+
 def on(listener: socket.socket) -> Any:
+    _give_back_large_blocks()
     if settings.SITE_URL or settings.CLIENT_IP_HEADER:
         settings.PROXIES = environment.proxies("localhost")
     server: Any = create_server(
