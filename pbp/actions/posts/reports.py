@@ -28,6 +28,7 @@ def concerns_a_gm(post: Post) -> bool:
 
 def send(by: Submission, post: Post, reason: str, *, for_host: bool = False) -> None:
     """A report to the host bypasses the ledger, since the GMs read its events."""
+    rates.spend(by.seat.user_id if by.seat else None, rates.REPORTS)
     gms_see = not post.audience or audience.GMS in post.audience
     if for_host or concerns_a_gm(post) or not gms_see:
         _file(Viewer(by.campaign, by.seat), post, reason, for_host=True)
@@ -38,7 +39,6 @@ def send(by: Submission, post: Post, reason: str, *, for_host: bool = False) -> 
 @transaction.atomic
 def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
     """The host and the GMs each get their own, so neither sees what was meant for the other."""
-    rates.spend(viewer.seat.user_id if viewer.seat else None, rates.REPORTS)
     standing = Report.objects.filter(reporter=viewer.seat, open=True)
     if standing.count() >= MOST_OPEN:
         raise Refusal(f"The limit is {MOST_OPEN} open reports. Wait for those to be read.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin, messages
@@ -62,7 +62,7 @@ class ReadOnly(admin.ModelAdmin[Any]):
     tasks: Sequence[Task] = ()
     actions = None
     ordering = ["-pk"]
-    sortable_by: Any = ()
+    sortable_by: ClassVar[Any] = ()
     paginator = Capped
     list_per_page = list_max_show_all = 50
     show_full_result_count = False
