@@ -164,7 +164,7 @@ def test_moving_a_secret_ask_refreshes_only_its_readers_pages(table, clock):
     everyone, asked, other = revisions()
     clock.skip(72)
     clock.sweep()
-    assert revisions() == [everyone, asked + 1, other]
+    assert revisions() == [everyone, asked + 1, other] and clock.left() == [24]
 
 
 def test_a_move_from_before_the_downtime_can_still_be_undone(table, clock):
