@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from games.core import Dice, Offer, Onlooker, Procedure
 from games.fields import Values
+from games.references import Who
 from games.results import Result, Role
 from games.torg import rounds
 from games.torg.action import again
@@ -25,7 +26,7 @@ class Turn(Procedure):
     heroes: bool = False  # it has come to the heroes
     spent: bool = False  # no hero is left to act, so it is back with the GM
     handed_over: bool = False
-    holding: tuple[int, ...] = ()
+    holding: tuple[Who, ...] = ()
 
     def title(self, table: Torg) -> str:
         whose = "back to the GM" if self.spent else f"the {self.stage()}’ turn"

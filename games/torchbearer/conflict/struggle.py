@@ -9,7 +9,7 @@ from games.references import Known, Who, need, on_import, one_of
 from games.torchbearer import grind, rewind
 from games.torchbearer.bout import Bout, Rolling
 from games.torchbearer.conflict.actions import KINDS, Kind
-from games.torchbearer.conflict.team import PARTY, Team
+from games.torchbearer.conflict.team import ACTIONS, PARTY, Team
 from games.torchbearer.receipts import Receipt, refund
 from games.torchbearer.state import Table
 from games.words import listed
@@ -34,7 +34,7 @@ class Position(Frozen):
     teams: Annotated[tuple[Team, Team], on_import(_check_points)]
     step: Step = Step.DISPOSITION
     exchange: int = 1
-    action: int = 0
+    action: Annotated[int, one_of(*range(ACTIONS))] = 0
     margins: tuple[int, int] = (0, 0)  # of Maneuvers, still to be spent
     marked: tuple[tuple[Who, str], ...] = ()  # one mark a skill, for each character
 
