@@ -1,6 +1,7 @@
 """Help from allies: who may give it, who is waited for, and the standing order."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from games.core import Dice, Offer
 from games.fields import Choice, Option, Values
@@ -8,7 +9,10 @@ from games.results import Role
 from games.torchbearer.attempt import Help
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
-from games.torchbearer.state import ALWAYS_HELP, Character, Table, living
+from games.torchbearer.state import ALWAYS_HELP, Character, Table
+
+# Far more than any party has. Each is asked about every open test, while the site holds its lock.
+MOST_ALLIES = 20
 
 
 def _allies(side: Side) -> list[Character]:
@@ -18,11 +22,14 @@ def _allies(side: Side) -> list[Character]:
     busy = {attempt.who for attempt in side.bout.attempts}
     if side.opponent:
         busy |= {given.helper for given in side.opponent.attempt.helps}
-    return [
+    able = (
         who
-        for who in living(side.table)
-        if who.id not in busy and (terms.allies is None or who.id in terms.allies)
-    ]
+        for who in side.table.players
+        if who.id not in busy
+        and (terms.allies is None or who.id in terms.allies)
+        and not who.sheet.has(Condition.DEAD)
+    )
+    return list(islice(able, MOST_ALLIES))
 
 
 def _ways(side: Side, who: Character) -> list[Help]:

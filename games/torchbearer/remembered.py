@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from types import GenericAlias
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, TypeAdapter
@@ -16,7 +17,8 @@ _NUMBERS = ("ob", "dice", "plus", "minus")  # in a call's form
 @cache
 def _arguments(kind: str) -> TypeAdapter[Any]:
     _, *hints, _ = get_type_hints(RULES[kind], include_extras=True).values()  # less the tables
-    return TypeAdapter(tuple.__class_getitem__(tuple(hints)))
+    shape: Any = GenericAlias(tuple, tuple(hints))
+    return TypeAdapter(shape)
 
 
 def check_deeds(deeds: dict[str, Any], known: Known, party: type[BaseModel]) -> None:

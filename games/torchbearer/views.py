@@ -16,6 +16,7 @@ from games.torchbearer import (
 )
 from games.torchbearer.advancement import needed
 from games.torchbearer.conditions import EFFECTS
+from games.torchbearer.light_sources import SOURCES
 from games.torchbearer.sheet import Sheet, Trait
 from games.torchbearer.skills import ABILITIES, NATURE, highest
 from games.torchbearer.state import Character, Phase, Table, survivors
@@ -224,7 +225,7 @@ def status(table: Table, onlooker: Onlooker) -> Status:
     party = table.party
     burning = [each for each in party.lights if each.left > 0]
     adventure = party.phase is Phase.ADVENTURE
-    lit = sum(light.SOURCES[each.kind].people for each in burning)
+    lit = sum(SOURCES[each.kind].people for each in burning)
     to_grind = grind.turns_to_grind(party.turn)
     checks = [f"{who.name} {who.sheet.checks}" for who in survivors(table) if who.sheet.checks]
     return Status(
