@@ -48,6 +48,7 @@ class Pieces:
         self._type, self._characters = game.sheet_type, characters
         self.ids = characters.rows.keys()
         self._sheets: dict[int, tuple[object, core.Stored]] = {}
+        self.heroes: dict[tuple[int, bool, bool], tuple[object, Piece]] = {}  # see `Scene`
         self._loaded: dict[int, Piece] = {}
 
     def sheet(self, who: Character) -> core.Stored:

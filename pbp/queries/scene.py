@@ -179,15 +179,29 @@ class Scene:
 
     def _roster(self) -> Roster[Any]:
         made, pieces = self.cast.characters.made, self.cast.pieces
-        at_hand = {who.number: self._character(who) for who in self.cast.played}
+        at_hand = dict(self._heroes())
         at_hand |= {n: pieces.from_model(who) for n, who in made.items() if n not in at_hand}
         return Roster(at_hand, pieces)
 
-    def _character(self, who: Character) -> core.Character[Any]:
+    def _heroes(self) -> Iterator[tuple[int, core.Character[Any]]]:
+        """Scenes of one cast share those who stand alike in them, until a sheet is saved."""
+        kept, party = self.cast.pieces.heroes, self.thread.party_id
+        reading: dict[int | None, bool] = {}
+        for who in self.cast.played:
+            if (reads := reading.get(who.seat_id)) is None:
+                player = self.cast.player_of(who.number)
+                reads = player is None or Viewer(self.campaign, player).sees(self.thread.audience)
+                reading[who.seat_id] = reads
+            key = who.number, who.party_id == party, reads
+            known = kept.get(key)
+            if known is None or known[0] is not who.sheet:
+                known = kept[key] = who.sheet, self._character(who, reads=reads)
+            yield who.number, known[1]
+
+    def _character(self, who: Character, *, reads: bool) -> core.Character[Any]:
         player = self.cast.player_of(who.number)
         active = who.status == Character.Status.ACTIVE
         here = active and (who.npc or who.party_id == self.thread.party_id)
-        reads = player is None or Viewer(self.campaign, player).sees(self.thread.audience)
         return core.Character(
             id=who.number,
             name=who.name,

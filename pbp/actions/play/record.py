@@ -127,6 +127,8 @@ def _save_state(act: Act, scene: Scene, table: core.AnyTable) -> None:
 
 
 def _changed_sheets(before: core.AnyTable, after: core.AnyTable) -> list[int]:
+    if after.characters is before.characters:
+        return []
     return [n for n in after.changed_since(before) if after.sheet(n) != before.sheet(n)]
 
 
