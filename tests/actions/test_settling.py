@@ -219,3 +219,13 @@ def test_the_sweep_leaves_the_lock_free_between_long_runs_of_rows(monkeypatch):
 
     jobs.for_each(range(5), work)
     assert done == [0, 1, "rest", 2, 3, "rest", 4]
+
+
+def test_a_party_of_hundreds_is_not_all_asked_to_help(new_table):
+    table = new_table("torchbearer")
+    more_npcs(table.campaign, 100)
+    zoe = table.player2.character
+    table.campaign.characters.filter(npc=True).update(npc=False, seat=zoe.seat, sheet=zoe.sheet)
+    table.gm.move("call", **CALLS["torchbearer"])
+    helpers = [move.offer.by for move in table.player2.moves() if move.offer.key == "help"]
+    assert helpers == list(range(2, 22))

@@ -47,7 +47,8 @@ def may_turn(table: Torg, action: Attempt) -> bool:
 
 def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
     awaited = last_word.awaited(table, action)
-    for who in table.players:
+    hands, pools = table.shared.hands, table.shared.pools
+    for who in (who for who in table.players if hands.get(who.id) or pools.get(who.id)):
         if held := deck.playable(
             table, who.id, fitting(table, action, who.id), on=action.first_entry
         ):
