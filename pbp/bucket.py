@@ -163,7 +163,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
         return True
 
     def listdir(self, name: str) -> tuple[list[str], list[str]]:
-        listing = super().listdir
+        listing: Callable[[str], tuple[list[str], list[str]]] = super().listdir
         try:
             return self._call(lambda _: listing(name))
         except FileNotFoundError as error:  # an empty folder is no error, so the address is wrong

@@ -16,7 +16,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from PIL import ExifTags, Image, ImageCms, ImageOps, WebPImagePlugin
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError, WebPImagePlugin
 
 MAX_PIXELS = 64_000_000
 MAX_SIDE = 65_535  # as in a JPEG; a decoder's memory also grows with one row
@@ -64,7 +64,7 @@ def _decoded(data: bytes, side: int) -> Image.Image:
         return _streamed(data, side)  # Pillow would hold four copies
     try:
         opened = Image.open(BytesIO(data), formats=_FORMATS)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         if data[4:8] == b"ftyp" and find_spec("pillow_heif"):
             return _heic(data, side)
         raise
