@@ -9,6 +9,7 @@ from pbp.characters.models import Character
 from pbp.queries import gm_log, sheet_history
 from pbp.queries.drafts import MOST_STRAY
 from pbp.web.characters import views as characters
+from pbp.web.characters.glances import MOST_GLANCES
 from pbp.writing.models import Draft
 from tests.web.test_cut_pages import link
 
@@ -76,3 +77,19 @@ def test_pitches_that_a_release_took_do_not_swell_the_list_of_games(table):
             slug=f"game{n}", name=f"MARK{n}", game="dare", pitch=pitch, recruiting=True
         )
     assert set(marks(walk(table.outsider, "/recruiting/"))) == set(range(5))
+
+
+@pytest.mark.parametrize("path", ["gm/", "t/1/side/?side=gm"])
+def test_the_panels_show_so_many_of_a_party_and_lead_to_the_rest(table, path):
+    who = Character.objects.get(campaign=table.campaign, name="Brisa")
+
+    def page_with(number):
+        who.pk, who.number, who.name = None, number, f"MARK{number}"
+        who.save()
+        return table.gm.read(path) if number >= MOST_GLANCES else ""
+
+    *_, full, over = map(page_with, range(3, MOST_GLANCES + 2))
+    assert link(full, "The rest of the party") is None
+    assert f"characters/{MOST_GLANCES}/" in over
+    assert f"characters/{MOST_GLANCES + 1}/" not in over
+    assert MOST_GLANCES + 1 in marks(table.gm.read(link(over, "The rest of the party")))

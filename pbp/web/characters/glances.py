@@ -14,6 +14,8 @@ from pbp.characters.models import Character
 from pbp.threads.models import Thread
 from pbp.web.play.display import Buttons, SceneDisplay
 
+MOST_GLANCES = 50  # on one page
+
 
 @dataclass
 class Glance:

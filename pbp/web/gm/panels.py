@@ -18,7 +18,7 @@ from pbp.queries.scene import Scenes, main_of
 from pbp.queries.threads import with_open_tests
 from pbp.queries.whereabouts import Whereabouts
 from pbp.threads.models import Thread
-from pbp.web.characters.glances import Glance, glances
+from pbp.web.characters.glances import MOST_GLANCES, Glance, glances
 from pbp.web.npcs.rows import NpcPanel, npc_panel
 from pbp.web.play.display import Buttons, Card, SceneDisplay
 from pbp.web.play.forms import OfferForm
@@ -31,6 +31,7 @@ class PartyPanel:
     display: SceneDisplay
     calls: Buttons
     members: list[Glance]
+    more: bool  # than the page has room for
 
 
 class Panels:
@@ -60,13 +61,15 @@ class Panels:
 
     def parties(self) -> list[PartyPanel]:
         players = [who for who in self.cast.played if not who.npc]
-        panels = []
+        panels, room = [], MOST_GLANCES
         for party in self.campaign.parties.order_by("number"):
             members = [who for who in players if who.party_id == party.pk]
             if members or party.number == 1:
                 display = self.display(main_of(self._where.scenes, party))
                 calls = display.buttons(Place.POST)
-                panels.append(PartyPanel(party, display, calls, glances(display, members)))
+                every = glances(display, members)
+                panels.append(PartyPanel(party, display, calls, every[:room], len(every) > room))
+                room = max(0, room - len(every))
         return panels
 
     def npcs(self, display: SceneDisplay) -> NpcPanel:

@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 
 from pbp.characters.models import Character
-from pbp.web.characters.glances import Glance, glances
+from pbp.web.characters.glances import MOST_GLANCES, Glance, glances
 from pbp.web.npcs.rows import NpcPanel, npc_panel
 from pbp.web.play.display import SceneDisplay
 
@@ -51,6 +51,14 @@ class Side:
 
     @property
     def party(self) -> list[Glance]:
+        return self._whole_party[:MOST_GLANCES]
+
+    @property
+    def party_is_cut(self) -> bool:
+        return len(self._whole_party) > MOST_GLANCES
+
+    @cached_property
+    def _whole_party(self) -> list[Glance]:
         party = self.display.scene.thread.party_id
         members = (who for who in self._readable if not who.npc and who.party_id == party)
         return glances(self.display, members)
