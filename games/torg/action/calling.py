@@ -14,6 +14,7 @@ from games.torg.action.attempt import Attempt, Terms
 from games.torg.action.procedure import Action
 from games.torg.table import (
     ALL_HEROES,
+    Someone,
     Torg,
     actions_left,
     cannot_act,
@@ -57,7 +58,8 @@ def offer(table: Torg) -> Offer:
 
 def form(table: Torg) -> Layout:
     asked: dict[str, Field | Group] = {**terms.questions(table, skill=False)}
-    npcs, heroes = squads.options(table.npcs), people(table.players)
+    in_play = table.npcs
+    npcs, heroes = squads.options(in_play), people(table.players)
     more = [
         terms.someone("who", "Who", [terms.VOLUNTEER, *heroes, *npcs]),
         terms.someone("target", "Target", [terms.NOBODY, HEROES, *heroes, *npcs]),
@@ -65,21 +67,20 @@ def form(table: Torg) -> Layout:
     ]
     if npcs:
         more.append(_LATER)
-    groups = squads.grouped(table.npcs)
+    groups = squads.grouped(in_play)
     if any(len({is_known(table, who.id) for who in group}) > 1 for group in groups):
         more.append(HERE)
-    if len(table.npcs) > 1:
+    if len(in_play) > 1:
         more.append(Choices("also", "More NPCs who act, each with its own die", options=npcs))
-        asked["assigned"] = _assignments(table)
-    if arms := dict.fromkeys(arm.name for who in table.npcs for arm in who.sheet.weapons):
+        asked["assigned"] = _assignments(table, in_play)
+    if arms := dict.fromkeys(arm.name for who in in_play for arm in who.sheet.weapons):
         options = [Option("", "Each one’s usual"), *(Option(name, name) for name in arms)]
         more.append(Choice("weapon", "An NPC’s weapon", options=options, initial=""))
     return terms.laid_out(asked | {field.name: field for field in more})
 
 
-def _assignments(table: Torg) -> Group:
+def _assignments(table: Torg, npcs: list[Someone]) -> Group:
     """Each lists the others, so of a crowd it has only those in the scene, and the newest."""
-    npcs = table.npcs
     met = [who for who in npcs if who.id in table.party.cast][-MOST_MET:]
     at_hand = {who.id for who in (*met, *npcs[-MOST_UNMET:])}
     asked = [who for who in npcs if who.id in at_hand]
@@ -139,7 +140,7 @@ def plan(table: Torg, values: Values) -> Plan:
         strangers = {who for who in actors if not (is_known(table, who) or str(who) in named)}
         actors = [who for who in actors if who not in strangers] or actors
     targets, many = _targets(table, values, actors), is_many(values)
-    assigned = {npc.id: values.maybe_number(f"{ASSIGNED}{npc.id}") for npc in table.npcs}
+    assigned = {who: values.maybe_number(f"{ASSIGNED}{who}") for who, _, _ in table.npc_list}
     for who, target in assigned.items():
         if target is not None and who not in actors:
             raise Refusal(f"{table.name(who)} has a target, but does not act.", f"{ASSIGNED}{who}")
