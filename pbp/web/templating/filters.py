@@ -56,7 +56,16 @@ def options(choices: Iterable[Option], chosen: Collection[str]) -> SafeString:
         state = " disabled" if each.blocked else " selected" if each.value in chosen else ""
         value = each.value if each.value.isalnum() else escape(each.value)
         label = f"{each.label} ({each.blocked})" if each.blocked else each.label
-        tags.append(f'<option value="{value}"{state}>{escape(label)}</option>')
+        tags.append(f'<option value="{value}"{state}>{escape(label)!s}</option>')
+    return SafeString("".join(tags))
+
+
+def numbered_options(names: Iterable[tuple[int, str]], chosen: str) -> SafeString:
+    """As `options`, for names by their numbers."""
+    tags = [
+        f'<option value="{n}"{" selected" if str(n) == chosen else ""}>{escape(name)!s}</option>'
+        for n, name in names
+    ]
     return SafeString("".join(tags))
 
 

@@ -71,6 +71,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "day_and_time": filters.day_and_time,
         "recent_time": filters.recent_time,
         "hue": filters.hue,
+        "numbered_options": filters.numbered_options,
         "options": filters.options,
         "percent": filters.percent,
         "prose": filters.prose,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from django.http import QueryDict
 
@@ -70,10 +71,13 @@ def voices(display: SceneDisplay) -> list[tuple[int, str]]:
         if who.status == active and not who.cut:
             speakers.setdefault(who.squad or who.number, who)
 
-    def rank(who: Row) -> tuple[int, bool, str]:
-        return int(who.party_id != party) if who.number in own else 2, not who.npc, who.name
+    def rank(who: Row) -> int:
+        if who.number in own:
+            return 0 if who.party_id == party else 1
+        return 2 if who.npc else 3
 
-    return [(who.number, who.squad or who.name) for who in sorted(speakers.values(), key=rank)]
+    ordered = sorted(sorted(speakers.values(), key=attrgetter("name")), key=rank)
+    return [(who.number, who.squad or who.name) for who in ordered]
 
 
 def _blank(display: SceneDisplay, tabs: Tabs, sent: QueryDict | None = None) -> Composer:
