@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 
 from pydantic import ValidationError
 
@@ -31,8 +31,9 @@ def check(campaign: Campaign) -> None:
         rolls={n: len(captions) for n, captions in entries.iterator(BATCH)},
     )
     for states in (_states(campaign), _history(campaign)):
-        for what, kind, state in states:
-            _check_state(what, kind, state, known)
+        with closing(states):  # and so its cursor, which a refusal's rollback would take away
+            for what, kind, state in states:
+                _check_state(what, kind, state, known)
     tests = Procedure.objects.filter(campaign=campaign).values("number")
     moves = Post.objects.filter(thread__campaign=campaign, procedure__isnull=False)
     if stray := moves.exclude(procedure__in=tests).order_by("pk").first():
@@ -54,7 +55,7 @@ def _check_state(
         raise archive.damaged(f"{what} breaks the rules at {place!r}: {why}") from None
 
 
-def _states(campaign: Campaign) -> Iterator[State]:
+def _states(campaign: Campaign) -> Generator[State, None, None]:
     game = campaign.rulebook
     yield "the campaign's rules", game.settings_type, campaign.rules
     yield "the campaign's state", game.shared_type, campaign.shared
@@ -71,7 +72,7 @@ def _states(campaign: Campaign) -> Iterator[State]:
             raise archive.damaged(f"test {row.number} is both open and finished")
 
 
-def _history(campaign: Campaign) -> Iterator[State]:
+def _history(campaign: Campaign) -> Generator[State, None, None]:
     """The GM's log reads these out, and an undo puts them back."""
     game = campaign.rulebook
     types: dict[tuple[str, str], type[Stored]] = {

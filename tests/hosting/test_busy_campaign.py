@@ -1,6 +1,7 @@
 """A campaign at its limits, on a real server with little memory."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 from tests.hosting.crowds import rolling_post
 from tests.hosting.sites import Visitor
@@ -13,6 +14,8 @@ def test_others_post_while_a_full_campaign_takes_its_last_of_each_and_refuses_th
     server = site.serve(memory=500)
     gm, other = (Visitor(server, site.sessions[name]) for name in ("gm", "client0"))
 
+    numbers = count()
+
     def call():
         path = f"{HOME}t/1/?page=last&move=0.call.0.0"
         answers = {"f-who": "1", "f-skill": "Perception", "f-difficulty": "8"}
@@ -22,7 +25,8 @@ def test_others_post_while_a_full_campaign_takes_its_last_of_each_and_refuses_th
         return gm.form(f"{HOME}t/new/", None).send(title="Kept words")
 
     def add():
-        return gm.form(f"{HOME}characters/new/npc/", None).send(name="Kept words", number="8")
+        form = gm.form(f"{HOME}characters/new/npc/", "add-new")
+        return form.send(name=f"Kept words {next(numbers)}", number="8")
 
     def fill():
         return {
