@@ -58,7 +58,7 @@ def serve(args: argparse.Namespace) -> int:
 
 def demo(args: argparse.Namespace) -> int:
     os.environ["PBP_BACKUPS"] = "off"
-    if not os.environ.get("PBP_DATA_DIR", "").strip():
+    if not folder.chosen():
         os.environ["PBP_DATA_DIR"] = str(folder.path("pbp-demo"))
         os.environ.pop("DATABASE_URL", None)
     with _bind("127.0.0.1", args.port) as listener, django_site():
