@@ -3,6 +3,7 @@
 import re
 import shutil
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 
@@ -15,6 +16,9 @@ from tests.hosting.sites import Site, Visitor, until
 
 pytestmark = pytest.mark.one_database
 HOME = "/c/torchbearer/"
+WRITERS = """SELECT backend_xid::text FROM pg_stat_activity
+WHERE backend_xid IS NOT NULL AND datname = current_database()
+AND backend_type = 'client backend'"""
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +61,9 @@ def watch_the_lock(site, bucket):
     def look():
         with site.connected() as database:
             if site.database:
-                writers = "SELECT 1 FROM pg_stat_activity WHERE backend_xid IS NOT NULL"
-                found = database.execute(f"{writers} AND datname = current_database()")
-                return locked.append(bool(found.fetchall()))
+                first = set(database.execute(WRITERS))
+                time.sleep(1 if first else 0)  # the sweep's writes soon end
+                return locked.append(bool(first & set(database.execute(WRITERS))))
             try:
                 database.executescript("PRAGMA busy_timeout = 1000; BEGIN IMMEDIATE; ROLLBACK")
             except sqlite3.OperationalError:
