@@ -177,10 +177,11 @@ def test_random_play_in_several_scenes_leaves_the_waits_of_a_full_settling(
     assert busiest >= 3
 
 
-def test_what_goes_on_in_one_scene_reaches_a_scene_that_was_settled_before_it(
-    torg_table, loaded_dice
+@pytest.mark.parametrize("by_order", [False, True])
+def test_a_last_possibility_spent_in_one_scene_ends_the_wait_for_it_in_another(
+    torg_table, loaded_dice, by_order
 ):
-    """Her last possibility goes by standing order, so her other roll has nothing to wait for."""
+    """An order spends it while scenes settle, and after the other scene's turn to."""
     table, gm, brisa = torg_table, torg_table.gm, torg_table.player1.character
     poor = gm.state().sheet(1).but(possibilities=1)
     sheets.edit_sheet(gm.by, brisa, brisa.name, brisa.sheet, poor)
@@ -191,7 +192,10 @@ def test_what_goes_on_in_one_scene_reaches_a_scene_that_was_settled_before_it(
     gm.move("call", thread=3, who=3, target=1, skill="unarmed combat")
     gm.move("spend", thread=3)
     assert Wait.objects.filter(who="Brisa", thread__number=1).exists()
-    sheets.give_orders(table.player1.by, brisa, ["counter_when_target"])
+    if by_order:
+        sheets.give_orders(table.player1.by, brisa, ["counter_when_target"])
+    else:
+        table.player1.move("counter", thread=3)
     assert gm.state().sheet(1).possibilities == 0
     assert_fully_settled(table)
 
