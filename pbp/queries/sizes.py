@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.db.models import Func, IntegerField, QuerySet, Subquery
@@ -10,6 +11,7 @@ from django.db.models import Func, IntegerField, QuerySet, Subquery
 T = TypeVar("T")
 
 PAGE_BYTES = 1_500_000  # of a page's list, which leaves room in 2 MB for all that is round it
+_MEASURED_AT_ONCE = 5000  # rows
 ESCAPED = 5  # the most that a byte of text takes as HTML
 
 
@@ -50,6 +52,27 @@ def batches(
 def fitting(items: Iterable[T], size: Callable[[T], int], most: int = PAGE_BYTES) -> list[T]:
     """The first of the `batches`."""
     return next(batches(items, size, most), [])
+
+
+def in_batches(rows: QuerySet[Any], size: Any, most: int = PAGE_BYTES) -> Iterator[list[Any]]:
+    """Models in order of id, as many at a time as fit. No cursor stays open, so they may be saved.
+
+    `size` is an expression for a row's bytes.
+    """
+    last = 0
+    while True:
+        later = rows.filter(pk__gt=last).order_by("pk").values_list("pk", size)
+        sizes = list(later[:_MEASURED_AT_ONCE])
+        for batch in batches(sizes, lambda row: row[1], most):
+            yield sorted(rows.filter(pk__in=[pk for pk, _ in batch]), key=lambda row: row.pk)
+        if len(sizes) < _MEASURED_AT_ONCE:
+            return
+        last = sizes[-1][0]
+
+
+def each_of(rows: QuerySet[Any], size: Any) -> Iterator[Any]:
+    """`in_batches`, one by one."""
+    return chain.from_iterable(in_batches(rows, size))
 
 
 def in_order_of_id(rows: QuerySet[Any]) -> QuerySet[Any]:

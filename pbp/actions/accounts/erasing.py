@@ -19,6 +19,7 @@ from pbp.ledger import Act, Submission
 from pbp.moderation.models import JoinRequest
 from pbp.naming import naming
 from pbp.notices.models import Notice, Webhook
+from pbp.queries.sizes import Bytes, in_batches
 from pbp.threads.models import Bookmark, Part, Post
 from pbp.writing.models import Draft, SheetDraft
 
@@ -108,5 +109,7 @@ def _empty(seat: Seat, name: str) -> None:
         private.objects.filter(seat=seat).delete()
     # A deleted post's text was kept only for its author to restore.
     deleted = Post.objects.filter(seat=seat, state=Post.State.DELETED)
-    Part.objects.filter(post__in=deleted, kind=Part.Kind.PROSE).delete()
+    parts = Part.objects.filter(post__in=deleted, kind=Part.Kind.PROSE)
+    for batch in in_batches(parts.only("pk"), Bytes("html")):
+        Part.objects.filter(pk__in=[part.pk for part in batch]).only("pk").delete()
     deleted.update(source="", names={})

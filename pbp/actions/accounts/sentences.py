@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from html import escape
 
+from django.db.models import F
+
 from pbp import naming
 from pbp.campaigns.models import Campaign, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.notices.models import Notice
 from pbp.queries.people import names_a_speaker
+from pbp.queries.sizes import Bytes, each_of
 from pbp.threads.models import Part
 
 # Release 0.1 did not record whom a sentence names. These are all in which it wrote an account's
@@ -90,18 +93,20 @@ class _Renaming:
 def rename(campaign: Campaign, old: str, seat: Seat | None, new: str) -> None:
     """Only where it is known to name them. `seat` is none for someone who never had one."""
     renaming = _Renaming(campaign, old, seat, new)
-    for event in campaign.events.filter(summary__contains=old):
+    for event in each_of(campaign.events.filter(summary__contains=old), Bytes("summary")):
         before = event.summary
         event.summary, event.named = renaming.of(before, event.named, event.verb)
         if event.summary != before:
             event.save(update_fields=["summary", "named"])
-    for notice in Notice.objects.filter(seat__campaign=campaign, text__contains=old):
+    notices = Notice.objects.filter(seat__campaign=campaign, text__contains=old)
+    for notice in each_of(notices, Bytes("text")):
         text, spans = renaming.of(notice.text, notice.named, Verb.ASK_TO_JOIN, Verb.LEAVE)
         Notice.objects.filter(pk=notice.pk).update(text=text, named=spans)
     lines = Part.objects.filter(post__thread__campaign=campaign, kind=Part.Kind.LINE)
-    for line in lines.filter(text__contains=old).select_related("post__event"):
+    lines = lines.filter(text__contains=old).annotate(verb=F("post__event__verb"))
+    for line in each_of(lines, Bytes("html")):
         before = line.text
-        line.text, line.named = renaming.of(before, line.named, line.post.event.verb)
+        line.text, line.named = renaming.of(before, line.named, line.verb)
         if line.text != before:
             line.html = line.html.replace(escape(before), escape(line.text))
             line.excerpt = line.text
