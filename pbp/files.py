@@ -48,9 +48,9 @@ def in_bucket() -> bool:
     return hasattr(default_storage, "bucket_name")
 
 
-def check_reachable(name: str) -> None:
-    """Before starting work that could not be refused half way."""
-    default_storage.exists(name)
+def exists(name: str) -> bool:
+    """Also shows that a bucket answers, before work that could not be refused half way."""
+    return default_storage.exists(name)
 
 
 def read(name: str) -> bytes:

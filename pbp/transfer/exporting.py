@@ -11,7 +11,8 @@ from pbp.transfer.progress import Say, counted, silence
 from pbp.writing.models import Image
 
 
-def write(campaign: Campaign, out: archive.Writer, say: Say = silence) -> None:
+def write(campaign: Campaign, out: archive.Writer, say: Say = silence) -> int:
+    """Says how many pictures it lacks."""
     with database.snapshot():
         for exported in contents.TRAVELS:
             names = list(exported.columns)
@@ -21,11 +22,14 @@ def write(campaign: Campaign, out: archive.Writer, say: Say = silence) -> None:
                 rows = (row for row in rows if (row[kind], row[field]) in travels)
             out.table(exported.label, names, rows)
         images = list(Image.objects.filter(campaign=campaign).order_by("pk"))
+    missing = 0
     for image in counted(images, say, "Saving images", every=200):
         try:
             content = default_storage.open(image.path)
         except FileNotFoundError:
             say(f"The upload {image.path} is missing from the site, so the file lacks it.")
+            missing += 1
             continue
         with content:
             out.upload(image.key, content)
+    return missing

@@ -6,6 +6,8 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
@@ -120,7 +122,45 @@ def test_a_missing_file_is_not_found(hosted, bucket, illness):
     del bucket.files[hosted.map_key]
     bucket.fall_ill(illness)
     assert hosted.gm().get(hosted.map).status_code == 404
-    assert "[The map]" in hosted.gm().read(f"{HOME}story/?format=html&threads=2")
+    story = hosted.gm().read(f"{HOME}story/?format=html&threads=2")
+    assert "[The map]" in story and "lacks 1 picture." in story and "again later" not in story
+
+
+@pytest.mark.parametrize(("kind", "answered"), [("html", 1), ("html", 2), ("epub", 1)])
+def test_a_story_that_the_bucket_fails_half_way_is_finished_and_says_what_it_lacks(
+    hosted, bucket, kind, answered
+):
+    def download():
+        file = hosted.gm().get(f"{HOME}story/?format={kind}&threads=2").content
+        return (
+            file if kind == "html" else ZipFile(BytesIO(file)).read("book/front.xhtml")
+        ).decode()
+
+    assert "This copy lacks" not in download()
+    bucket.cure()
+    bucket.before_answering = lambda: len(bucket.asked) > answered and bucket.fall_ill("wrong key")
+    story = download()
+    assert "This copy lacks" in story and "again later" in story and story.endswith("</html>\n")
+    assert len(bucket.asked) == answered + 1
+
+
+def test_a_gm_is_asked_before_taking_an_export_that_lacks_a_picture(hosted, bucket):
+    def told():
+        return len(hosted.sql("SELECT id FROM campaigns_event WHERE verb = 'take_export'"))
+
+    gm, end = hosted.gm(), "UPDATE campaigns_campaign SET status = '{}' WHERE slug = 'torchbearer'"
+    hosted.sql(end.format("ended"))
+    try:
+        form = gm.form(f"{HOME}gm/settings/", "export")
+        del bucket.files[hosted.map_key]
+        asked = gm.post(form.action, form.data)
+        assert "1 picture of this campaign is missing" in asked.text and not told()
+        assert 'name="without" value="1"' in asked.text
+        file = gm.post(form.action, form.data | {"without": "1"})
+        assert "torchbearer-incomplete.zip" in file.headers["Content-Disposition"] and told()
+        assert Unpacked(BytesIO(file.content)).first("writing.image")
+    finally:
+        hosted.sql(end.format("active"))
 
 
 def test_a_command_names_a_missing_file_or_stops(hosted, bucket, tmp_path):

@@ -26,6 +26,7 @@ NOT_HUNTED = {
     "notices/mail.txt.jinja",  # plain text
     # Fixed words, or a form that other pages share.
     "429.jinja",
+    "gm/export_lacks.jinja",
     "accounts/first_admin.jinja",
     "notices/unsubscribe.jinja",
     "account/account_inactive.jinja",

@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 
 from games.core import Onlooker
 from games.results import Role
+from games.words import count
 from pbp import audience, files
 from pbp.access import Viewer, may_fetch_image
 from pbp.queries.cast import Cast
@@ -62,11 +63,13 @@ class Book(ABC):
         self._without = {
             name for name, kept in (("ooc", choice.ooc), ("roll-tag", choice.mechanics)) if not kept
         }
+        self._lacking: set[str] = set()  # pictures, by key
+        self._worth_retrying = self._bucket_failed = False
 
     def begin(self) -> None:
-        """Refuses now, if it must: once it is being sent, a fault can only break the download."""
+        """Refuses now, if it must: once it is being sent, a fault costs it pictures."""
         if files.in_bucket() and (image := self.viewer.campaign.images.first()):
-            files.check_reachable(image.path)
+            files.exists(image.path)
 
     def __iter__(self) -> Iterator[bytes]:
         return self.stream()
@@ -82,8 +85,26 @@ class Book(ABC):
     def portrait(self, key: str) -> Portrait | None: ...
 
     def image(self, key: str) -> bytes:
+        """Empty if it cannot be had. A bucket that fails is not waited for a second time."""
         found = self.viewer.campaign.images.filter(key=key).first()
-        return files.read(found.path) if found and may_fetch_image(self.viewer, found) else b""
+        if not (found and may_fetch_image(self.viewer, found)):
+            return b""
+        try:
+            data = b"" if self._bucket_failed else files.read(found.path)
+        except files.Unavailable:
+            data, self._bucket_failed = b"", True
+        if not data:
+            self.lacks(key, passing=self._bucket_failed)
+        return data
+
+    def lacks(self, key: str, *, passing: bool) -> None:
+        self._lacking.add(key)
+        self._worth_retrying |= passing
+
+    def shortfall(self) -> dict[str, object]:
+        """For the notice of the pictures that it lacks, once every passage is made."""
+        lacking = count(len(self._lacking), "picture") if self._lacking else ""
+        return {"lacking": lacking, "worth_retrying": self._worth_retrying}
 
     def front(self) -> dict[str, object]:
         """For the title page."""

@@ -85,7 +85,8 @@ class Epub(Book):
             data = self.image(key)
             try:
                 data = data and _as_jpeg(data)
-            except (OSError, Refusal):  # an import's picture may be damaged past its header
+            except (OSError, Refusal) as fault:  # an import's may be damaged past its header
+                self.lacks(key, passing=isinstance(fault, pictures.Busy))
                 data = b""
             self._images[key] = bool(data)
             if data:
@@ -106,7 +107,6 @@ class Epub(Book):
                 self._zip.writestr("mimetype", self.content_type, ZIP_STORED)
                 self._add("META-INF/container.xml", "container.xml.jinja")
                 self._add("book/book.css", "book.css")
-                self._add("book/front.xhtml", "front.xhtml.jinja", **self.front())
                 for thread, passage in self.passages():
                     places[thread.number] += 1
                     chapters.append(f"t{thread.number}-{places[thread.number]}")
@@ -115,6 +115,9 @@ class Epub(Book):
                         name, "chapter.xhtml.jinja", title=thread.title, passage=SafeString(passage)
                     )
                     yield from tail.take()
+                self._add(
+                    "book/front.xhtml", "front.xhtml.jinja", **self.front(), **self.shortfall()
+                )
                 self._add(
                     "book/package.opf",
                     "package.opf.jinja",

@@ -51,4 +51,5 @@ class Page(Book):
             yield first.encode()
             for key, after in zip(rest[::2], rest[1::2], strict=True):
                 yield b"data:image/webp;base64," + b64encode(self.image(key)) + after.encode()
+        yield xhtml.render("_lacking.jinja", self.shortfall()).encode()
         yield end.encode()
