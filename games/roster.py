@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from operator import is_not
 from typing import Any, Generic, Protocol, TypeVar
 
+MOST_IN_PARTY = 50  # player characters in play: each may have a say in every open test
+
 SheetT = TypeVar("SheetT")
+T = TypeVar("T")
 Listing = tuple[int, str, str]  # an NPC's id, name and squad
 
 
@@ -44,10 +48,11 @@ class Source(Protocol):
 class Roster(Mapping[int, Character[SheetT]]):
     """Reads as a dict would. All who are not NPCs are `at_hand`, in order."""
 
-    __slots__ = ("at_hand", "source")
+    __slots__ = ("at_hand", "source", "worked_out")
 
     def __init__(self, at_hand: dict[int, Character[SheetT]], source: Source) -> None:
         self.at_hand, self.source = at_hand, source
+        self.worked_out: dict[object, tuple[tuple[object, ...], Any]] = {}
 
     def __getitem__(self, number: int) -> Character[SheetT]:
         return self.at_hand.get(number) or self.source.npc(number)
@@ -70,6 +75,17 @@ class Roster(Mapping[int, Character[SheetT]]):
 
     def __repr__(self) -> str:
         return repr(dict(self))
+
+
+def once(everyone: Characters[Any], key: object, make: Callable[[], T], *inputs: object) -> T:
+    """For what each of many open tests asks about everyone. `inputs` are all else that it reads."""
+    if not isinstance(everyone, Roster):
+        return make()
+    known = everyone.worked_out.get(key)
+    if known is None or any(map(is_not, known[0], inputs)):
+        known = everyone.worked_out[key] = inputs, make()
+    made: T = known[1]
+    return made
 
 
 def heroes(everyone: Characters[SheetT]) -> list[Character[SheetT]]:

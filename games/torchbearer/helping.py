@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from games import roster
 from games.core import Dice, Offer
 from games.fields import Choice, Option, Values
 from games.results import Role
 from games.torchbearer.attempt import Help
 from games.torchbearer.bout import Side
 from games.torchbearer.conditions import Condition
-from games.torchbearer.state import ALWAYS_HELP, Character, Table
-
-# Far more than any party has. Each is asked about every open test, while the site holds its lock.
-MOST_ALLIES = 20
+from games.torchbearer.state import ALWAYS_HELP, Character, Table, living
 
 
 def _allies(side: Side) -> list[Character]:
@@ -22,31 +20,39 @@ def _allies(side: Side) -> list[Character]:
     busy = {attempt.who for attempt in side.bout.attempts}
     if side.opponent:
         busy |= {given.helper for given in side.opponent.attempt.helps}
+    allowed = terms.allies
     able = (
         who
-        for who in side.table.players
-        if who.id not in busy
-        and (terms.allies is None or who.id in terms.allies)
-        and not who.sheet.has(Condition.DEAD)
+        for who in roster.once(side.table.characters, living, lambda: living(side.table))
+        if who.id not in busy and (allowed is None or who.id in allowed)
     )
-    return list(islice(able, MOST_ALLIES))
+    return list(islice(able, roster.MOST_IN_PARTY))  # only a party stored past the limit has more
 
 
 def _ways(side: Side, who: Character) -> list[Help]:
     """Skills first, then wises."""
-    sheet, terms = who.sheet, side.attempt.terms
+    attempt = side.attempt
+    skills = (attempt.terms.skill, *attempt.terms.related)
+    ways = roster.once(
+        side.table.characters, (_open_to, who.id, skills), lambda: _open_to(who, skills)
+    )
+    return [way for way in ways if way not in attempt.refused] if attempt.refused else ways
+
+
+def _open_to(who: Character, skills: tuple[str, ...]) -> list[Help]:
+    sheet = who.sheet
     if sheet.has(Condition.AFRAID):
         return []
-    skills = dict.fromkeys((terms.skill, *terms.related))
     wises = () if sheet.has(Condition.ANGRY) else sheet.wises
-    ways = [Help(helper=who.id, using=skill) for skill in skills if sheet.dice(skill)]
-    ways += [Help(helper=who.id, using=wise, wise=True) for wise in wises]
-    return [way for way in ways if way not in side.attempt.refused]
+    ways = [
+        Help(helper=who.id, using=skill) for skill in dict.fromkeys(skills) if sheet.dice(skill)
+    ]
+    return ways + [Help(helper=who.id, using=wise, wise=True) for wise in wises]
 
 
 def counted(side: Side) -> list[Help]:
     """The help that still holds: an ally may have become Afraid since, or taken the test."""
-    allies = {who.id: who for who in _allies(side)}
+    allies = {who.id: who for who in _allies(side)} if side.attempt.helps else {}
     return [
         way
         for way in side.attempt.helps

@@ -61,3 +61,24 @@ def open_scenes(gm, count, *, private=False):
     campaign.procedure_count += len(rows)
     campaign.save(update_fields=["procedure_count"])
     return threads
+
+
+def more_heroes(campaign, count, **columns):
+    """Copies of the first character, with the same player."""
+    first, start = campaign.characters.get(number=1), next_number(campaign.characters.all())
+    Character.objects.bulk_create(
+        _copy(first, number=n, name=f"Hero {n}", **columns) for n in range(start, start + count)
+    )
+
+
+def more_tests(campaign, count):
+    """Copies of the newest open test, in its scene."""
+    first = Procedure.objects.filter(campaign=campaign, open=True).latest("number")
+    start = campaign.procedure_count + 1
+    rows = Procedure.objects.bulk_create(
+        _copy(first, number=n, state={**first.state, "id": n}) for n in range(start, start + count)
+    )
+    waits = list(first.waits.all())
+    Wait.objects.bulk_create(_copy(wait, procedure_id=row.pk) for row in rows for wait in waits)
+    campaign.procedure_count += count
+    campaign.save(update_fields=["procedure_count"])

@@ -232,4 +232,4 @@ def test_a_party_of_hundreds_is_not_all_asked_to_help(new_table):
     table.campaign.characters.filter(npc=True).update(npc=False, seat=zoe.seat, sheet=zoe.sheet)
     table.gm.move("call", **CALLS["torchbearer"])
     helpers = [move.offer.by for move in table.player2.moves() if move.offer.key == "help"]
-    assert helpers == list(range(2, 22))
+    assert helpers == list(range(2, 52))

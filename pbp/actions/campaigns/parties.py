@@ -7,6 +7,7 @@ from collections.abc import Collection
 from games.fields import fold
 from games.refusal import Refusal
 from pbp import ledger, state
+from pbp.actions.characters import party_size
 from pbp.actions.play import record
 from pbp.actions.posts import posting
 from pbp.actions.threads import starting
@@ -48,6 +49,7 @@ def regroup(
     threads = list(ticked_scenes.exclude(party=party).order_by("number"))
     if not movers and not threads:
         raise Refusal("Tick a character or a scene that is not already in that party.")
+    party_size.check(party, sum(not who.npc and who.status == who.Status.ACTIVE for who in movers))
     # Found first, or a scene that comes with them could be taken for the party's own.
     meeting = _open_scene(act, party)
     origins = [(who.party, who) for who in movers]

@@ -12,7 +12,7 @@ from games.fields import fold
 from games.refusal import Refusal
 from games.results import Role
 from pbp import access, audience, ledger, links, state
-from pbp.actions.characters import npcs, squads
+from pbp.actions.characters import npcs, party_size, squads
 from pbp.actions.notices.giving import other_gms, tell
 from pbp.actions.play import record
 from pbp.actions.posts import posting
@@ -40,6 +40,9 @@ def _add(act: Act, name: str, sheet: core.Stored, *, npc: bool) -> Character:
     _check_name(act, name)
     npcs.check_room(act, 1)
     pending = act.campaign.approves_characters and not act.viewer.gm
+    party = act.campaign.parties.earliest("number")
+    if not (npc or pending):
+        party_size.check(party, 1)
     character = Character.objects.create(
         campaign=act.campaign,
         number=ledger.next_number(act.campaign.characters.all()),
@@ -47,7 +50,7 @@ def _add(act: Act, name: str, sheet: core.Stored, *, npc: bool) -> Character:
         npc=npc,
         status=Character.Status.PENDING if pending else Character.Status.ACTIVE,
         seat=None if npc else act.seat,
-        party=act.campaign.parties.earliest("number"),
+        party=party,
         sheet=state.stored(sheet),
     )
     act.added(character.sheet)

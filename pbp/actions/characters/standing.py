@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from games.refusal import Refusal
 from pbp import audience, ledger, links
+from pbp.actions.characters import party_size
 from pbp.actions.notices.giving import tell
 from pbp.actions.play import record
 from pbp.actions.posts import posting
@@ -37,6 +38,8 @@ def set_standing(act: Act, character: Character, status: str) -> None:
     )
     if status == Character.Status.RETIRED and awaited.exists():
         raise Refusal(f"A test is waiting for {character.name}. Finish or cancel it first.")
+    if status == Character.Status.ACTIVE and not character.npc:
+        party_size.check(character.party, 1)
     entry = entry_of(character)
     for who in entry.members:
         act.set(who, status=status)
