@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import NoReturn
 from zlib import crc32
 
@@ -18,6 +19,7 @@ from pbp.queries.scene import Move, Scene
 KEY = "rule-on-all"
 TOKEN = f"0.{KEY}.0.0"
 MOST = 12  # on one form; the rest wait for the next
+MOST_HEROES = 240  # counted once for each ruling, since each may ask about all the party
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def on_all(scene: Scene, viewer: Viewer, starts: Iterable[Move] | None = None) -
         return None
     if starts is None:
         starts = scene.moves(viewer, scene.game.offers(scene.table))
-    matters = tuple(_matters(scene, viewer, list(starts)))[:MOST]
+    most = min(MOST, MOST_HEROES // max(1, len(scene.table.players)))
+    matters = tuple(islice(_matters(scene, viewer, list(starts)), most))
     if len(matters) < 2:
         return None
     offer = core.Offer(

@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from pbp.queries.sizes import PAGE_BYTES, batches
 
 T = TypeVar("T")
+TESTS_BYTES = 250_000  # of open tests, which share a page with the story or the panels
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,14 @@ def cut(
             return Cut(found.items, found.number, more=True)
         found = Cut(batch, number)
     return found
+
+
+def cut_tests(
+    request: HttpRequest, tests: Iterable[T], draw: Callable[[T], str]
+) -> Cut[tuple[T, str]]:
+    """Each with its HTML. Only drawing tells its size, since its game chooses what its card has."""
+    drawn = ((test, draw(test)) for test in tests)
+    return cut(request, drawn, lambda each: len(each[1].encode()), TESTS_BYTES)
 
 
 def as_html(*texts: str) -> int:

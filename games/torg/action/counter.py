@@ -1,10 +1,13 @@
 """Bidding for another die, and the window in which an opponent may counter the bid."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 
+from games import roster
 from games.core import Dice, Offer
-from games.fields import Option, Values
+from games.fields import Choice, Later, Option, Values
 from games.results import Role
 from games.torg.action import rolling
 from games.torg.action.attempt import Attempt
@@ -18,6 +21,27 @@ ORDERS = (
     Option(NEVER, "Never counter: do not wait for me"),
     Option(WHEN_TARGET, "Counter when I am the target"),
 )
+MOST_NAMED = 30  # NPCs with a button each, as many as a squad has. The rest are chosen from a list
+_HINT = "Spend a possibility: both are gone, and the die is never rolled."
+_PROSE = "How do you fight it?"
+
+
+@dataclass
+class _Side:
+    """The heroes or the villains in the scene, and those of them who have a possibility to use."""
+
+    players: list[Someone] = field(default_factory=list)
+    npcs: list[Someone] = field(default_factory=list)
+    spenders: dict[int, Someone] = field(default_factory=dict)  # the players first
+
+    def able(self, action: Attempt) -> Iterator[Someone]:
+        barred = {action.actor, *action.terms.unaware}
+        return (who for who in self.spenders.values() if who.id not in barred)
+
+    def able_targets(self, action: Attempt) -> list[Someone]:
+        aware = set(action.terms.targets) - {action.actor, *action.terms.unaware}
+        found = (self.spenders[who] for who in aware if who in self.spenders)
+        return sorted(found, key=lambda who: (who.npc, who.id))
 
 
 def bid(table: Torg, action: Attempt, dice: Dice, card: Card | None = None) -> Torg:
@@ -39,24 +63,37 @@ def close(table: Torg, action: Attempt) -> Torg:
 
 
 def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
-    awaited = _awaited(table, action)
+    awaited, side = _awaited(table, action), _opponents(table, action)
     # The GM decides for all the NPCs at once, so one of them stands for the rest.
-    npcs = [who.id for who in _able(table, action) if who.npc and None in awaited]
-    foremost = action.terms.target if action.terms.target in npcs else next(iter(npcs), None)
-    for who in _opponents(table, action):
-        if who.id not in action.passed:
+    able = list(islice((who.id for who in side.able(action) if who.npc), MOST_NAMED))
+    targets = [who.id for who in side.able_targets(action) if who.npc]
+    foremost = action.terms.target if action.terms.target in targets else next(iter(able), None)
+    likeliest = [foremost] if foremost is not None else []
+    likeliest += [*targets, *able, *(who.id for who in side.npcs[:MOST_NAMED])]
+    named = list(dict.fromkeys(likeliest))[:MOST_NAMED]
+    for who in (*side.players, *(table.characters[number] for number in sorted(named))):
+        if who.id != action.actor and who.id not in action.passed:
             yield Offer(
                 "counter",
                 f"Counter as {who.name}" if who.npc else "Counter",
                 partial(_counter_now, table, action, who.id),
                 by=who.id,
-                hint="Spend a possibility: both are gone, and the die is never rolled. "
-                + in_hand(table, who.id),
+                hint=f"{_HINT} {in_hand(table, who.id)}",
                 blocked=_cannot_counter(table, action, who),
                 waiting="counter or let it go" if who.id in awaited else "",
-                primary=who.id in awaited or who.id == foremost,
-                prose="How do you fight it?",
+                primary=who.id in awaited or (who.id == foremost and None in awaited),
+                prose=_PROSE,
             )
+    if any(who.npc and who.id not in named for who in side.able(action)):
+        yield Offer(
+            "counter-as",
+            "Counter as another NPC",
+            lambda values, dice: _counter(table, action, int(values.text("who")), "to counter"),
+            fields=Later(lambda: [_any_npc(side, action)]),
+            hint=_HINT,
+            rare=True,
+            prose=_PROSE,
+        )
     for decider in awaited:
         yield Offer(
             "pass",
@@ -68,15 +105,29 @@ def offers(table: Torg, action: Attempt) -> Iterator[Offer]:
         )
 
 
-def _opponents(table: Torg, action: Attempt) -> list[Someone]:
+def _any_npc(side: _Side, action: Attempt) -> Choice:
+    able = (who for who in side.able(action) if who.npc)
+    return Choice("who", "Who counters", [Option(str(who.id), who.name) for who in able])
+
+
+def _sides(table: Torg) -> dict[bool, _Side]:
+    sides = {True: _Side(), False: _Side()}
+    for who in in_scene(table):
+        side = sides[is_hero(table, who.id)]
+        (side.npcs if who.npc else side.players).append(who)
+        if not cannot_spend(table, who.id):
+            side.spenders[who.id] = who
+    return sides
+
+
+def _opponents(table: Torg, action: Attempt) -> _Side:
     """The target and the target's allies. With no target, only a villain is surely opposed."""
     terms, hero = action.terms, is_hero(table, action.actor)
     if terms.target is None and hero and not (terms.forced or terms.defending):
-        return []
-    side = not hero if terms.target is None else is_hero(table, terms.target)
-    return [
-        who for who in in_scene(table) if who.id != action.actor and is_hero(table, who.id) == side
-    ]
+        return _Side()
+    inputs = table.settings, table.shared, table.party
+    sides = roster.once(table.characters, _sides, partial(_sides, table), *inputs)
+    return sides[not hero if terms.target is None else is_hero(table, terms.target)]
 
 
 def _cannot_counter(table: Torg, action: Attempt, who: Someone) -> str:
@@ -85,22 +136,21 @@ def _cannot_counter(table: Torg, action: Attempt, who: Someone) -> str:
     return cannot_spend(table, who.id)
 
 
-def _able(table: Torg, action: Attempt) -> list[Someone]:
-    return [who for who in _opponents(table, action) if not _cannot_counter(table, action, who)]
-
-
 def _by_order(table: Torg, action: Attempt) -> int | None:
-    for who in _able(table, action):
-        if who.id in action.terms.targets and WHEN_TARGET in who.orders:
-            return who.id
-    return None
+    targets = _opponents(table, action).able_targets(action)
+    return next((who.id for who in targets if WHEN_TARGET in who.orders), None)
 
 
 def _awaited(table: Torg, action: Attempt) -> list[int | None]:
     """The GM (None) answers for all the NPCs, so that the wait names no stormer among them."""
-    willing = [who for who in _able(table, action) if NEVER not in who.orders and not who.away]
-    deciders: list[int | None] = [None if who.npc else who.id for who in willing]
-    bluffing = table.settings.bluff and any(who.npc for who in _opponents(table, action))
+    side = _opponents(table, action)
+    deciders: list[int | None] = []
+    for who in side.able(action):
+        if NEVER not in who.orders and not who.away:
+            deciders.append(None if who.npc else who.id)
+            if who.npc:
+                break
+    bluffing = table.settings.bluff and side.npcs
     if (action.terms.forced or bluffing) and not is_npc(table, action.actor):
         deciders.append(None)
     return [decider for decider in dict.fromkeys(deciders) if decider not in action.passed]

@@ -11,8 +11,9 @@ from games.refusal import BadFields, Refusal
 from games.words import count
 from pbp import ledger, markup
 from pbp.actions.play.moves import CHANGED, GONE, check_choices, check_no_roll_tags, make_move
-from pbp.actions.play.record import scene_for
+from pbp.actions.play.record import refresh, scene_for
 from pbp.actions.posts import posting
+from pbp.actions.waits import steps
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.queries import rulings
@@ -124,9 +125,12 @@ def rule_on_all(
         raise Refusal("Every ruling is left for later. Choose at least one, or just write.")
     narrated = bool(prose and prose.parts)
     post = posting.add(act, thread, prose=prose) if narrated else None
-    rolling = [e for e in chosen if not _make(act, thread, e, narrated=narrated, dice=False)]
-    if len(rolling) > 1:
-        raise rolling[1].refused(Refusal(ONE_ROLL))
-    for ruling in rolling:
-        _make(act, thread, ruling, narrated=narrated, dice=True)
+    with steps.put_off():
+        rolling = [e for e in chosen if not _make(act, thread, e, narrated=narrated, dice=False)]
+        if len(rolling) > 1:
+            raise rolling[1].refused(Refusal(ONE_ROLL))
+        for ruling in rolling:
+            _make(act, thread, ruling, narrated=narrated, dice=True)
+    act.campaign.refresh_from_db()
+    refresh(act)
     act.done(f"Made {count(len(chosen), 'ruling')} at once", post.key if post else act.event.result)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from operator import attrgetter
 
 from games import core
 from pbp.ledger import Act
@@ -13,23 +15,34 @@ from pbp.queries.cast import Cast
 from pbp.threads.models import Thread
 
 Step = tuple[core.AnyTable, Procedure, Thread]  # a procedure's row, its table and its thread
+_KEY = ("procedure_id", "seat_id", "who", "what", "deadline")
+_key = attrgetter(*_KEY)
+_put_off = ContextVar("put_off", default=False)
 
 
-def _key(wait: Wait) -> tuple[int | None, int | None, str, str, datetime | None]:
-    return wait.procedure_id, wait.seat_id, wait.who, wait.what, wait.deadline
+@contextmanager
+def put_off() -> Iterator[None]:
+    """For several moves in one action, which must `record.refresh` after the last of them."""
+    token = _put_off.set(True)
+    try:
+        yield
+    finally:
+        _put_off.reset(token)
 
 
 def update(act: Act, cast: Cast, steps: Iterable[Step]) -> None:
     """A wait that still stands keeps its row, and so is announced and reminded of once."""
     rows, wanted = [], {}
     for table, row, thread in steps:
+        if row.open and _put_off.get():
+            continue
         rows.append(row.pk)
         offers = list(table.procedures[row.number].offers(table)) if row.open else []
         for wait in awaited(cast, offers, thread, overdue=row.overdue):
             wait.campaign, wait.thread_id = act.campaign, row.thread_id
             wait.procedure, wait.deadline = row, row.deadline
             wanted[_key(wait)] = wait
-    standing = Wait.objects.filter(procedure__in=rows)
-    if over := [wait.pk for wait in standing if wanted.pop(_key(wait), None) is None]:
+    standing = Wait.objects.filter(procedure__in=rows).values_list("pk", *_KEY)
+    if over := [row[0] for row in standing if wanted.pop(row[1:], None) is None]:
         Wait.objects.filter(pk__in=over).delete()
     Wait.objects.bulk_create(wanted.values())

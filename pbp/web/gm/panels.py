@@ -9,6 +9,7 @@ from django.http import HttpRequest
 
 from games.core import Place
 from games.refusal import Refusal
+from games.roster import MOST_IN_PARTY
 from pbp import links
 from pbp.access import Viewer
 from pbp.actions.play import moves
@@ -32,6 +33,8 @@ class PartyPanel:
     calls: Buttons
     members: list[Glance]
     more: bool  # than the page has room for
+    size: int  # its player characters in play
+    most: int = MOST_IN_PARTY
 
 
 class Panels:
@@ -68,7 +71,9 @@ class Panels:
                 display = self.display(main_of(self._where.scenes, party))
                 calls = display.buttons(Place.POST)
                 every = glances(display, members)
-                panels.append(PartyPanel(party, display, calls, every[:room], len(every) > room))
+                size = sum(who.status == who.Status.ACTIVE for who in members)
+                more = len(every) > room
+                panels.append(PartyPanel(party, display, calls, every[:room], more, size))
                 room = max(0, room - len(every))
         return panels
 

@@ -15,7 +15,7 @@ from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
 from pbp.queries import gm_queue, rolls
 from pbp.queries.sheet_drafts import sheet_drafts
-from pbp.web import assets
+from pbp.web import assets, cutting
 from pbp.web.gm import tabs
 from pbp.web.npcs.rows import squad_of
 from pbp.web.rolls import dice
@@ -60,6 +60,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "split_working": dice.split_working,
         "roll_menu": dice.menu,
         "squad_of": squad_of,
+        "cut_tests": cutting.cut_tests,
         "side_of": Side,
         "tabs_asked_for": asked_for,
         "django_template": django_games.render,
