@@ -54,7 +54,7 @@ def on_all(scene: Scene, viewer: Viewer, starts: Iterable[Move] | None = None) -
     if not viewer.gm:
         return None
     if starts is None:
-        starts = scene.moves(viewer, scene.game.offers(scene.table))
+        starts = scene.moves(viewer, scene.game.scene_offers(scene.table))
     most = min(MOST, MOST_HEROES // max(1, len(scene.table.players)))
     matters = tuple(islice(_matters(scene, viewer, list(starts)), most))
     if len(matters) < 2:

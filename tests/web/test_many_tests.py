@@ -5,11 +5,13 @@ import re
 import pytest
 
 from games import fields
+from pbp.actions.campaigns import parties
 from pbp.actions.play.rulings import rule_on_all
 from pbp.actions.waits import steps
 from pbp.play.models import Wait
 from pbp.queries import rulings
 from pbp.queries.scene import Scene
+from pbp.web.gm import panels
 from tests.actions.busy import CALLS, more_heroes, more_npcs, more_tests
 from tests.web.test_cut_pages import link
 
@@ -47,6 +49,14 @@ def test_links_lead_to_every_test_and_a_poll_keeps_its_place(new_table, path):
     polled = table.gm.get(f"{poll}&revision=0", headers={"HX-Request": "true"}).text
     assert cards(polled) == cards(rest)
     assert cards(table.gm.read(link(polled, "Earlier tests"))) == cards(first)
+
+
+def test_the_panels_link_to_the_parties_that_they_have_no_room_for(table, monkeypatch):
+    monkeypatch.setattr(panels, "MOST_PARTIES", 1)
+    parties.regroup(table.gm.by, [1], [], None, "Scouts")
+    page = table.gm.read("gm/")
+    assert "<h2>Scouts" not in page and "Brisa" not in page
+    assert "Brisa" in table.gm.read(link(page.partition("More parties")[2], "Scouts"))
 
 
 def bid_against_a_crowd(table):

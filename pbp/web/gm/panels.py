@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from pbp import links
 from pbp.access import Viewer
 from pbp.actions.play import moves
 from pbp.campaigns.models import Party
+from pbp.characters.models import Character
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scenes, main_of
 from pbp.queries.threads import with_open_tests
@@ -24,6 +26,8 @@ from pbp.web.npcs.rows import NpcPanel, npc_panel
 from pbp.web.play.display import Buttons, Card, SceneDisplay
 from pbp.web.play.forms import OfferForm
 from pbp.web.submissions import posted
+
+MOST_PARTIES = 12  # on the page
 
 
 @dataclass
@@ -62,20 +66,30 @@ class Panels:
         tests = [(display, card) for display in displays for card in display.cards]
         return sorted(tests, key=lambda test: not test[1].mine)
 
+    @cached_property
+    def _parties(self) -> list[tuple[Party, list[Character]]]:
+        members: dict[int, list[Character]] = defaultdict(list)
+        for who in self.cast.played:
+            if not who.npc:
+                members[who.party_id].append(who)
+        every = self.campaign.parties.order_by("number")
+        return [(each, members[each.pk]) for each in every if members[each.pk] or each.number == 1]
+
     def parties(self) -> list[PartyPanel]:
-        players = [who for who in self.cast.played if not who.npc]
         panels, room = [], MOST_GLANCES
-        for party in self.campaign.parties.order_by("number"):
-            members = [who for who in players if who.party_id == party.pk]
-            if members or party.number == 1:
-                display = self.display(main_of(self._where.scenes, party))
-                calls = display.buttons(Place.POST)
-                every = glances(display, members)
-                size = sum(who.status == who.Status.ACTIVE for who in members)
-                more = len(every) > room
-                panels.append(PartyPanel(party, display, calls, every[:room], more, size))
-                room = max(0, room - len(every))
+        for party, members in self._parties[:MOST_PARTIES]:
+            display = self.display(main_of(self._where.scenes, party))
+            calls = display.buttons(Place.POST)
+            every = glances(display, members)
+            size = sum(who.status == who.Status.ACTIVE for who in members)
+            panels.append(PartyPanel(party, display, calls, every[:room], len(every) > room, size))
+            room = max(0, room - len(every))
         return panels
+
+    def other_parties(self) -> list[tuple[Party, Thread]]:
+        """Those with no room on the page, each with the scene whose side has its panels."""
+        rest = self._parties[MOST_PARTIES:]
+        return [(party, main_of(self._where.scenes, party)) for party, _ in rest]
 
     def npcs(self, display: SceneDisplay) -> NpcPanel:
         """Once the group has split, each row's buttons act in the scene that it is in."""

@@ -26,6 +26,7 @@ def panels(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {
         "tests": page.open_tests(),
         "parties": parties,
+        "other_parties": page.other_parties(),
         "npcs": page.npcs(parties[0].display),
     }
     return responses.show(request, "gm/panels.jinja", context, partial="gm/_panels.jinja")
