@@ -1,4 +1,4 @@
-"""The cache that holds allauth's limits on signing in."""
+"""The cache that holds allauth's limits on signing in, and the mail server's last fault."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ from pbp import links
 from pbp.channels import errands, leases, mail_server
 from pbp.channels.errands import Errand
 from pbp.channels.mail_server import Answer, Outcome, Round
-from pbp.notices.models import Bounce, Mailbox, Notice
+from pbp.notices.models import AccountMail, Bounce, Mailbox, Notice
 from pbp.queries import notices as wording
 from pbp.queries.notices import Item
 
@@ -38,6 +38,15 @@ def address_of(user_id: int) -> str:
 def bounces_of(user_id: int) -> QuerySet[Bounce]:
     bounces = Bounce.objects.filter(address__user=user_id).select_related("address")
     return bounces.order_by("pk") if settings.MAIL else bounces.none()
+
+
+def count_waiting() -> int:
+    """A person's notices go as one mail."""
+    off = Mailbox.objects.filter(mode=Mailbox.Mode.OFF).values("user")
+    confirmed = EmailAddress.objects.filter(verified=True).exclude(user__in=off).values("user")
+    notices = Notice.objects.filter(to_mail=True).annotate(to=wording.RECIPIENT)
+    people = notices.filter(to__in=confirmed).values("to").distinct()
+    return people.count() + AccountMail.objects.count()
 
 
 def send_mail(now: datetime) -> None:

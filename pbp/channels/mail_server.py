@@ -9,6 +9,7 @@ from datetime import datetime
 from enum import Enum
 
 from allauth.account.models import EmailAddress
+from django.core.cache import cache
 from django.core.mail import EmailMessage, get_connection
 from django.views.decorators.debug import sensitive_variables
 
@@ -17,6 +18,7 @@ from pbp.keys import long_key
 from pbp.notices.models import Bounce
 
 MOST_AT_ONCE = 3  # connections; some providers allow no more
+_TROUBLE, _TROUBLE_SECONDS = "mail-trouble", 2 * 3600  # waiting mail is tried at least hourly
 
 logger = logging.getLogger(__name__)
 
@@ -82,7 +84,7 @@ def _judge(error: smtplib.SMTPException, code: int, words: str) -> Outcome:
     return Outcome.UNCLEAR if _POLICY.search(words) else Outcome.ADDRESS_REFUSED
 
 
-def _reply(error: Exception) -> tuple[int, str]:
+def reply(error: Exception) -> tuple[int, str]:
     """The server's code, or 0 if it gave none, and its words with nothing private in them."""
     code = 0
     said: bytes | str = type(error).__name__
@@ -107,7 +109,7 @@ def hand_over(message: EmailMessage, message_id: str = "") -> Answer:
         opened = True
         connection.send_messages([message])
     except (OSError, ValueError) as error:
-        code, words = _reply(error)
+        code, words = reply(error)
         if not opened:
             outcome = Outcome.NO_SERVER
         elif code and isinstance(error, smtplib.SMTPException):
@@ -121,6 +123,11 @@ def hand_over(message: EmailMessage, message_id: str = "") -> Answer:
     return Answer(Outcome.SENT)
 
 
+def trouble() -> str:
+    """Why the last mail was not taken, if that is for the host to mend."""
+    return str(cache.get(_TROUBLE, ""))
+
+
 class Round:
     """One sweep's answers from the server."""
 
@@ -130,13 +137,19 @@ class Round:
         self._logged: set[Answer] = set()
 
     def note(self, answer: Answer, user_id: int | None, address: str) -> None:
-        """For the host in the log, and for the address's owner on their pages."""
+        """For the host in the log and the admin site, and for the address's owner."""
         outcome = answer.outcome
         self.no_server |= outcome is Outcome.NO_SERVER
         if outcome is not Outcome.SENT and answer not in self._logged:
             self._logged.add(answer)
             level = logging.ERROR if outcome in HOSTS_FAULT else logging.WARNING
             logger.log(level, "%s (%s)", outcome.value, answer.said)
+        if outcome in HOSTS_FAULT:
+            # A server that refuses a password may repeat it.
+            said = "535, a wrong user or password" if answer.said[:3] == "535" else answer.said
+            cache.set(_TROUBLE, said, _TROUBLE_SECONDS)
+        elif outcome in FINAL:
+            cache.delete(_TROUBLE)
         listed = EmailAddress.objects.filter(user=user_id, email__iexact=address)
         if outcome is Outcome.SENT:
             Bounce.objects.filter(address__in=listed).delete()

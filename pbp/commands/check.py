@@ -117,9 +117,13 @@ def _note_unread() -> None:
     from pbp import environment
 
     known = sorted({*environment.asked_for, *_SUBJECTS, "PBP_SECRET_KEY"})
-    for name in sorted(os.environ):
-        if name.upper().startswith("PBP_") and name not in known:
-            near = difflib.get_close_matches(name.upper(), known, 1, 0.7)
+    unset = [name for name in known if name not in os.environ]
+    for name in sorted(os.environ.keys() - known):
+        ours = name.upper().startswith("PBP_")
+        # Any other name may be another program's, so it must be very like one that is not set.
+        among, likeness = (known, 0.7) if ours else (unset, 0.85)
+        near = difflib.get_close_matches(name.upper(), among, 1, likeness)
+        if ours or near:
             _print(
                 "note", name, "There is no such setting." + (f" Is it {near[0]}?" if near else "")
             )

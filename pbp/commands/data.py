@@ -69,10 +69,12 @@ def restore(args: argparse.Namespace) -> int:
 def _restore(source: archive.Reader) -> int:
     from pbp.actions.rolls import reseeding
     from pbp.transfer import backup, uploads
+    from pbp.upkeep.models import NightlyBackup
 
     with uploads.storing() as store, _empty_database():
         backup.load(source, say)
         migrate()
+        NightlyBackup.objects.all().delete()  # it tells of another folder, and was saved mid-backup
         for name in counted(source.uploads, say, "Restoring uploads", every=200):
             with source.upload(name) as content:
                 store(name, content.read())

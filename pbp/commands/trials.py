@@ -5,7 +5,8 @@ import shutil
 import smtplib
 import socket
 import ssl
-from contextlib import closing
+from contextlib import closing, suppress
+from email.utils import parseaddr
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
@@ -19,10 +20,12 @@ from django.db import Error, connection, transaction
 
 from games.refusal import Refusal
 from pbp import environment, files, folder
+from pbp.channels.mail_server import reply
 from pbp.commands.site import ONE_CONNECTION, schema
 
 SECONDS = 4  # for one answer
 _LITTLE_MB = 100
+_SAMPLE = 5  # of the data folder's uploads, looked for in the bucket
 
 
 class Doubt(Exception):
@@ -121,11 +124,47 @@ def bucket() -> str:
         return "None is set, so uploads stay in the data folder."
     try:
         default_storage.listdir("no-such-folder")
+        _check_none_stranded()
     except files.Unavailable as fault:
         advice = "Check PBP_S3_BUCKET, PBP_S3_URL and the AWS_ settings."
         raise Refusal(f"{fault.cause} {advice}") from fault
     name = settings.STORAGES["default"]["OPTIONS"]["bucket_name"]
     return f"{name} can be listed. Writing was not tried."
+
+
+def _check_none_stranded() -> None:
+    home = Path(settings.MEDIA_ROOT)
+    names = sorted(path.relative_to(home).as_posix() for path in home.glob("images/*/*.webp"))
+    sample = names[:: len(names) // _SAMPLE + 1]
+    if not all(map(default_storage.exists, sample)):
+        raise Refusal(
+            f"It lacks uploads that are in {home} ({len(names):,} there), so pages and backups "
+            "lack them too. Copy that folder into the bucket as uploads/ and then remove it, "
+            "or unset PBP_S3_BUCKET."
+        )
+
+
+def _offer_sender(smtp: smtplib.SMTP) -> None:
+    """Only now does a server say that it wants TLS or a password. No recipient follows."""
+    smtp.ehlo_or_helo_if_needed()
+    sender = parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
+    code, words = smtp.mail(sender)
+    with suppress(OSError):  # it may have hung up
+        smtp.rset()
+    if code != 250:
+        raise smtplib.SMTPSenderRefused(code, words, sender)
+
+
+def _sender_refused(backend: EmailBackend, server: str, error: Exception) -> Exception:
+    code, words = reply(error)
+    said = f"{server} would not take mail from this site ({code} {words[:300]})."
+    if code < 500:
+        return Doubt(f"{said} That may pass, so try again.")
+    if "tls" in words.lower() and not (backend.use_tls or backend.use_ssl):
+        return Refusal(f"{said} Begin EMAIL_URL with smtp+tls://.")
+    if code == 530 and not (backend.username and backend.password):
+        return Refusal(f"{said} Put a user and password in EMAIL_URL.")
+    return Refusal(f"{said} Check PBP_MAIL_FROM and EMAIL_URL.")
 
 
 def mail_server() -> str:
@@ -138,7 +177,9 @@ def mail_server() -> str:
     try:
         backend.open()
         if backend.connection:
-            backend.connection.ehlo_or_helo_if_needed()
+            _offer_sender(backend.connection)
+    except smtplib.SMTPSenderRefused as error:
+        raise _sender_refused(backend, server, error) from error
     except smtplib.SMTPAuthenticationError as error:
         # Its words are left out, since a server may repeat what it was sent.
         cause = f"refused the user and password in EMAIL_URL (code {error.smtp_code})"

@@ -51,7 +51,7 @@ def back_up_if_due() -> None:
     path = folder / _name(now)
     try:
         with _renewing(writer):
-            _write(_draft(folder, writer), path)
+            missing = _write(_draft(folder, writer), path)
         _prune(path)
     except Exception as error:
         trouble = _in_words(error)
@@ -59,7 +59,7 @@ def back_up_if_due() -> None:
         pause = _pause(state.attempts)
         mine.update(writer="", trouble=trouble, not_before=timezone.now() + pause)
     else:
-        done = {"made": now, "path": str(path), "size": path.stat().st_size}
+        done = {"made": now, "path": str(path), "size": path.stat().st_size, "missing": missing}
         mine.update(writer="", trouble="", not_before=None, attempts=0, **done)
 
 
@@ -68,7 +68,7 @@ def _night(moment: datetime) -> date:
 
 
 def _name(moment: datetime) -> str:
-    return f"nightly-{_night(moment)}.zip"
+    return f"nightly-{moment.astimezone(UTC).date()}.zip"
 
 
 def _draft(folder: Path, writer: str) -> Path:
@@ -140,7 +140,8 @@ class _SparingFile(io.FileIO):
         return super().write(data)
 
 
-def _write(draft: Path, path: Path) -> None:
+def _write(draft: Path, path: Path) -> int:
+    """Gives the number of uploads that it lacks."""
     folder = path.parent
     folder.mkdir(mode=0o700, exist_ok=True)
     _check_room(folder, sum(last.stat().st_size for last in _newest_first(path)[:1]))
@@ -148,13 +149,15 @@ def _write(draft: Path, path: Path) -> None:
         draft.touch(mode=0o600, exist_ok=False)
         with io.BufferedWriter(_SparingFile(draft, "w"), 1024**2) as file:
             with archive.writing(file, archive.BACKUP) as out:
-                for name in backup.fill(out, silence):
-                    logger.warning("The upload %s is missing, so the backup lacks it.", name)
+                missing = backup.fill(out, silence)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+    for name in missing:
+        logger.warning("The upload %s is missing, so the backup lacks it.", name)
+    return len(missing)
 
 
 def _newest_first(tonight: Path) -> list[Path]:

@@ -20,6 +20,7 @@ class NightlyBackup(models.Model):
     made = models.DateTimeField(null=True)
     path = models.TextField(blank=True)
     size = models.PositiveBigIntegerField(default=0)  # bytes
+    missing = models.PositiveIntegerField(default=0)  # uploads that were not there to save
 
     attempts = models.PositiveIntegerField(default=0)  # begun since
     begun = models.DateTimeField(null=True)

@@ -38,7 +38,8 @@ class Forwarded:
         if not settings.SITE_URL or request.path == "/healthz":
             return self._get_response(request)
         # Another WSGI server may have read the headers already, and made the visitor the peer.
-        if not believed and (listed or scheme) and (named is None or named != peer):
+        read = named is not None and named == peer and (scheme != "https" or request.is_secure())
+        if not believed and (listed or scheme) and not read:
             self._clue(
                 "A request from %s had a proxy's headers, which were not believed. "
                 "If that is your proxy, add its address or network to PBP_PROXY.",

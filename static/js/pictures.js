@@ -91,9 +91,23 @@ document.addEventListener("click", (event) => {
 
 // A slow bucket turns away some of a page's pictures, so each is asked for again, a few times.
 const failures = new WeakMap();
+const notes = new WeakMap();
+
+function explain(image, words) {
+  if (!notes.has(image)) {
+    const note = make("span", { className: "hint unloaded" });
+    notes.set(image, note);
+    image.addEventListener("load", () => note.remove());
+  }
+  notes.get(image).textContent = `This picture could not be loaded. ${words}`;
+  (image.closest("a") ?? image).before(notes.get(image));
+}
+
 function askAgain(image) {
+  if (!/\/(i|pictures)\//.test(image.src)) return;
   const count = failures.get(image) ?? 0;
-  if (count > 3 || !/\/(i|pictures)\//.test(image.src)) return;
+  if (image.closest(".prose")) explain(image, count > 3 ? "Reload the page later." : "Trying again…");
+  if (count > 3) return;
   failures.set(image, count + 1);
   setTimeout(() => image.setAttribute("src", image.getAttribute("src")), 1000 * 2 ** count * (1 + Math.random()));
 }

@@ -16,6 +16,9 @@ const boxOf = ({ box }) => document.getElementById(box.id) ?? box;
 const isBusy = (form) => [...pending].some((job) => boxOf(job).form === form);
 const markupOf = (address) => new RegExp(`!\\[[^[\\]\\n]*\\]\\(${address}\\)`, "g");
 
+// What was said of one upload is taken down when the next is chosen.
+const markComplaint = (box) => box.form.querySelector(":scope > [role=alert]")?.classList.add("of-upload");
+
 function tell(box) {
   box.form.querySelector(".uploading")?.remove();
   if (!isBusy(box.form)) return;
@@ -49,6 +52,7 @@ async function send(job, file) {
   pending.delete(job);
   const box = boxOf(job);
   tell(box);
+  if (!address) markComplaint(box);
   // Leaving cuts an upload off. Its stand-in then stays in the draft, so that it is missed.
   if (!address && leaving) return void (waiting = null);
   if (!address) replace(box, markupOf(job.standIn), "");
@@ -63,8 +67,10 @@ async function send(job, file) {
 
 export function upload(box, files) {
   if (files.some((file) => file.size > MAX_IMAGE)) {
-    return complain(box, "An image can be 10 MB. Make this one smaller.");
+    complain(box, "An image can be 10 MB. Make this one smaller.");
+    return markComplaint(box);
   }
+  box.form.querySelector(".of-upload")?.remove();
   leaving = false;
   stepOut(box);
   box.selectionStart = box.selectionEnd;
@@ -94,6 +100,7 @@ addEventListener(
       replace(box, markupOf(ANY_STAND_IN), "");
       box.setSelectionRange(lost, lost); // added again, it goes back inside any secret
       complain(box, "A picture never finished uploading, so nothing was sent. Add it again, or go on without it.");
+      markComplaint(box);
     } else {
       return;
     }

@@ -4,6 +4,7 @@ import pytest
 from django.urls import resolve
 
 from tests.browser.test_accessibility import is_page
+from tests.channels.servers import give_address
 from tests.web.marking import Marked
 from tests.web.test_escaping import addresses
 
@@ -90,3 +91,12 @@ def test_no_page_scrolls_sideways(game, new_table, window, loaded_dice, settings
     assert banner.bounding_box()["height"] < 100
     banner.get_by_role("button", name="Stop viewing").click()
     gm.wait_for_url("**/gm/members/")
+
+
+def test_an_unconfirmed_address_is_not_squeezed_by_its_buttons(table, window, settings):
+    settings.MAIL = True
+    give_address(table.gm, verified=False)
+    page = window(table.gm, phone=True)
+    page.goto("/accounts/email/")
+    assert page.get_by_role("button", name="Send the link again").is_visible()
+    assert page.locator(".list .grow").bounding_box()["height"] < 30

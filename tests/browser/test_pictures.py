@@ -24,10 +24,14 @@ def place(page):
 
 def test_a_picture_that_was_turned_away_is_asked_for_again(table, picture, window):
     page = window(table.player1, "t/1/")
-    page.route("**/i/*/", lambda route: route.fulfill(status=503), times=1)
+    page.route("**/i/*/", lambda route: route.fulfill(status=503))
     table.gm.write(picture)
     page.reload()
+    words = page.get_by_text("This picture could not be loaded")
+    expect(words).to_be_visible()
+    page.unroute("**/i/*/")
     expect(page.get_by_alt_text("A map")).to_have_js_property("naturalWidth", 1600)
+    expect(words).to_have_count(0)
 
 
 def test_keys_open_zoom_move_and_close_it(table, picture, window):

@@ -87,12 +87,14 @@ def test_post_waits_for_an_upload_and_not_for_one_that_failed(window, table, cho
     for data in (b"not a picture", None):
         with page.expect_request("**/i/new/"):
             choose_picture(page, data)
+        expect(page.get_by_role("alert")).to_have_count(0)  # the first one's error has gone
         page.locator("#body").press_sequentially("here ")
         press(page, "Post")
         expect(page.locator(".uploading")).to_contain_text("Waiting for the image")
         assert sources(table) == []
         uploads.pop().continue_()
         expect(page.locator(".uploading")).to_have_count(0)
+        expect(page.get_by_role("alert")).to_have_count(1 if data else 0)
     expect(page.locator("article .prose img")).to_have_count(1)
     [source] = sources(table)
     assert re.fullmatch(f"Look: here {PICTURE}here ", source)

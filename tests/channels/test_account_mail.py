@@ -171,3 +171,18 @@ def test_a_stalled_mail_holds_up_none_that_is_asked_for_after_it(postbox, monkey
             postbox.stalled.clear()
         sending.result()
     assert len(postbox.to("player1")) == 1
+
+
+def test_a_link_that_is_asked_for_too_soon_is_said_to_be(table, postbox, settings):
+    settings.ACCOUNT_RATE_LIMITS = {}
+
+    def press(action, address="gm@example.org"):
+        table.gm.send("/accounts/email/", {"email": address, f"action_{action}": ""})
+        page = table.gm.read("/accounts/email/")
+        return "on its way" in page, "wait, then send it again" in page
+
+    assert press("add") == (True, False)
+    assert press("send") == (False, True)
+    assert press("add", "other@example.org") == (True, False)
+    assert press("send") == (False, False)  # from a stale tab
+    assert press("add", "GM@example.org") == (False, True)

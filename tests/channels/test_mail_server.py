@@ -284,3 +284,23 @@ def test_smtps_is_encrypted_as_its_port_expects(settings, monkeypatch, tls, url,
             setattr(settings, name, value)
         assert send() is Outcome.SENT
     assert postbox.greetings == ["testserver"] and len(postbox.mail) == 1
+
+
+def test_the_admin_sees_why_mail_waits_until_it_goes(players, postbox, settings, admin_client):
+    def refuse(server, session, envelope, mechanism, given):
+        return AuthResult(success=False, handled=False, message="535 hunter2 is wrong")
+
+    players.gm.write("Fog")
+    players.gm.write("Rain")
+    with servers.smtp(settings, authenticator=refuse, auth_require_tls=False):
+        settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = "me", "hunter2"
+        swept()
+    page = admin_client.get("/admin/").text
+    assert "a wrong user or password). 2 mails wait" in page and "hunter2" not in page
+    swept(minutes=6)
+    assert "Connection refused). 2 mails wait" in admin_client.get("/admin/").text
+    settings.EMAIL_PORT, settings.EMAIL_HOST_USER = postbox.port, ""
+    swept(minutes=12)
+    players.gm.write("Hail")
+    assert sweep.once(timezone.now(), sweep.JOBS) == []
+    assert len(postbox.mail) == 2 and "cannot be sent" not in admin_client.get("/admin/").text

@@ -8,10 +8,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from aiosmtpd.smtp import AuthResult
+from django.core.files.storage import default_storage
 
 from games.refusal import Refusal
+from pbp import environment
 from pbp.commands import trials
-from tests.channels.servers import mail_server, slow_server
+from tests.channels.servers import mail_server, slow_server, smtp
 from tests.channels.test_mail_server import tls  # noqa: F401
 from tests.hosting.relays import free_port
 from tests.hosting.sites import PATIENCE, POSTGRES
@@ -52,9 +54,11 @@ def test_it_leaves_a_stopped_site_byte_for_byte_and_notes_a_misspelt_name(site):
         return {path: path.read_bytes() for path in site.folder.iterdir() if path.is_file()}
 
     site.sql("SELECT 1 FROM accounts_user")  # the last to close takes SQLite's journal away
-    before, lines = files(), check(site, PBP_PROXIE="10.0.0.1")
+    odd = {"PBP_PROXIE": "10.0.0.1", "EMAIL_ULR": "smtp://me:hunter2@127.0.0.1", "EMAIL": "me"}
+    before, lines = files(), check(site, **odd)
     assert "is up to date" in lines["database"] and files() == before
     assert lines["PBP_PROXIE"] == "note There is no such setting. Is it PBP_PROXY?"
+    assert lines["EMAIL_ULR"].endswith("Is it EMAIL_URL?") and "EMAIL" not in lines
 
 
 @pytest.mark.one_database
@@ -126,6 +130,7 @@ def test_beside_a_running_site_it_tries_everything_and_sends_nothing(tls, site, 
         site.env["PBP_URL"] = f"https://127.0.0.1:{proxy.server_port}"
         proxy.site = site.serve().url.removeprefix("http://")
         mail = f"smtp+tls://me:hunter2-right@127.0.0.1:{postbox.port}"
+        (site.folder / "uploads").rename(site.folder / "old")  # or the bucket would lack them
         lines = check(site, EMAIL_URL=mail, **bucket)
         assert marks(lines) == {"ok"}, lines
         assert "accepted the password (encrypted)" in lines["mail server"]
@@ -138,7 +143,43 @@ def test_beside_a_running_site_it_tries_everything_and_sends_nothing(tls, site, 
     assert lines["proxy"].startswith("FAILED Pages redirect for ever")
     assert re.match(r"FAILED .* refused the user and password in EMAIL_URL", lines["mail server"])
     assert re.match(r"FAILED .*NoSuchBucket", lines["bucket"])
-    assert not postbox.senders
+    assert len(postbox.senders) == 1 and not postbox.recipients and not postbox.mail
+
+
+def test_a_mail_server_that_would_refuse_the_first_mail_fails(tls, settings):  # noqa: F811
+    with smtp(settings, tls_context=tls, require_starttls=True, auth_required=True):
+        with pytest.raises(Refusal, match=r"530 .* Begin EMAIL_URL with smtp\+tls"):
+            trials.mail_server()
+        settings.EMAIL_USE_TLS = True
+        with pytest.raises(Refusal, match=r"530 .* Put a user and password"):
+            trials.mail_server()
+    settings.EMAIL_USE_TLS, settings.DEFAULT_FROM_EMAIL = False, '"Dragons, Inc." <pbp@example.org>'
+    with smtp(settings) as postbox:
+        assert "answered" in trials.mail_server()
+        for answer, kind, advice in [
+            ("553 5.7.1 Not yours", Refusal, "Check PBP_MAIL_FROM"),
+            ("451 Busy", trials.Doubt, "try again"),
+        ]:
+            postbox.refusals["pbp@example.org"] = answer
+            with pytest.raises(kind, match=f"{answer}.* {advice}"):
+                trials.mail_server()
+    assert not postbox.recipients
+
+
+def test_uploads_that_a_new_bucket_lacks_fail(bucket, settings, tmp_path, monkeypatch):  # noqa: F811
+    for name, value in bucket.items():
+        monkeypatch.setenv(name, value)
+    settings.MEDIA_ROOT = tmp_path / "uploads"
+    settings.STORAGES = {**settings.STORAGES, "default": environment.uploads()}
+    assert "can be listed" in trials.bucket()
+    picture = settings.MEDIA_ROOT / "images/1/map.webp"
+    picture.parent.mkdir(parents=True)
+    picture.write_bytes(b"map")
+    with pytest.raises(Refusal, match=r"lacks uploads .*\(1 there\).* Copy that folder"):
+        trials.bucket()
+    with picture.open("rb") as file:
+        default_storage.save("images/1/map.webp", file)
+    assert "can be listed" in trials.bucket()
 
 
 def test_an_address_fails_only_when_something_wrong_answers(tls, settings, monkeypatch):  # noqa: F811

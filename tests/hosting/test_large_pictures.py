@@ -1,5 +1,6 @@
 """The largest pictures, sent to a real server whose memory is capped."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from io import BytesIO
@@ -8,6 +9,7 @@ from zipfile import ZipFile
 import pytest
 from PIL import Image
 
+from pbp.actions.posts import pictures
 from tests.hosting import memory
 from tests.hosting.large_pictures import MAX_BYTES, largest, png
 from tests.hosting.sites import Site, Visitor
@@ -74,3 +76,9 @@ def test_each_limit_is_named_just_past_it(server):
     assert "10 MB" in send(png(8, 8, size=MAX_BYTES + 1)).text
     assert "65,535 pixels" in send(png(1, 65_536)).text
     assert send(png(65_535, 1)).ok and send(png(1, 65_535)).ok
+
+
+def test_the_decoder_starts_under_a_server_that_embeds_python(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/bin/false")
+    Image.new("RGB", (30, 20)).save(data := BytesIO(), "PNG")
+    assert Image.open(BytesIO(pictures.encode(data.getvalue()))).size == (30, 20)

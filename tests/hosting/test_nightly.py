@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from pbp import sweep
+from pbp import files, sweep
 from pbp.transfer import backup, nightly
 from pbp.upkeep.models import NightlyBackup
 from tests.hosting.sites import until
@@ -20,6 +20,7 @@ class Host:
     def __init__(self, folder):
         self.now, self.folder = datetime(2031, 5, 10, 12, tzinfo=UTC), folder
         self.free, self.begun, self.work = 10_000 * MB, 0, lambda out: None
+        self.missing = []
 
     def after(self, **span):
         """The days of the backups that there are, once the site has looked."""
@@ -30,7 +31,7 @@ class Host:
     def fill(self, out, say):
         self.begun += 1
         self.work(out)
-        return []
+        return self.missing
 
 
 @pytest.fixture
@@ -56,6 +57,22 @@ def test_there_is_one_a_night_even_on_a_machine_that_is_off_at_night(host):
     assert host.after(minutes=2) == ["2031-05-10", "2031-05-11"]
     assert host.after(days=3, hours=15)[-1] == "2031-05-14"
     assert host.begun == 3
+
+
+def test_one_made_after_midnight_has_that_days_date(host):
+    assert host.after(hours=13) == ["2031-05-11"]
+    assert host.after(hours=3) == ["2031-05-11"] and host.begun == 2
+
+
+def test_the_admin_is_told_of_uploads_that_a_backup_lacks(host, admin_client, monkeypatch):
+    host.missing = ["images/1/map.webp", "images/1/face.webp"]
+    host.after()
+    assert "It lacks 2 uploads" in _front_page(admin_client)
+    monkeypatch.setattr(files, "in_bucket", lambda: True)
+    assert "copy that folder into the bucket" in _front_page(admin_client)
+    host.missing = []
+    host.after(days=1)
+    assert "It lacks" not in _front_page(admin_client)
 
 
 def test_seven_are_kept_and_no_other_file_is_touched(host):

@@ -41,6 +41,17 @@ def test_the_visitor_is_the_last_address_that_a_believed_proxy_gives(
     assert Forwarded(lambda request: request.META["REMOTE_ADDR"])(request) == visitor
 
 
+@pytest.mark.parametrize(("secure", "blamed"), [(False, True), (True, False)])
+def test_a_proxy_on_the_visitors_own_machine_is_blamed_unless_the_server_believed_it(
+    rf, settings, caplog, secure, blamed
+):
+    settings.SITE_URL, settings.SECURE_SSL_REDIRECT = PUBLIC, True
+    settings.PROXIES = [ip_network("172.16.0.0/12")]
+    headers = {"X-Forwarded-For": "127.0.0.1", "X-Forwarded-Proto": "https"}
+    Forwarded(lambda request: None)(rf.get("/", secure=secure, headers=headers))
+    assert ("PBP_PROXY" in caplog.text) == blamed and "had no" not in caplog.text
+
+
 def send(server, headers, *, source="127.0.0.1", form=None):
     headers = {"Host": "games.example.org", "Origin": PUBLIC, **headers}
     place = server.url.removeprefix("http://")

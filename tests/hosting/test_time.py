@@ -84,6 +84,7 @@ def test_two_servers_make_one_backup_a_night_and_it_restores(site, clock, new_si
 
     restored = new_site()
     assert "Restored 5 campaigns" in restored.run("restore", last)
+    assert restored.column(made) == []  # or the admin would read of one that never finishes
     posts = "SELECT key, source FROM threads_post ORDER BY id"
     assert restored.sql(posts) == site.sql(posts)
     clock.set(30 * 24)

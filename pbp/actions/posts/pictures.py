@@ -6,6 +6,7 @@ Pictures are decoded one at a time, by `decoder.py`.
 import logging
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -96,7 +97,9 @@ def _decode(data: bytes, job: str, side: int) -> bytes:
 
 
 def _run(data: bytes, job: str, side: int) -> tuple[int, bytes]:
-    command = [sys.executable, "-P", decoder.__file__, job, str(side)]
+    # Under uWSGI or mod_wsgi, `sys.executable` may be the server, or another Python.
+    python = shutil.which(f"{sys.exec_prefix}/bin/python3.{sys.version_info.minor}")
+    command = [python or sys.executable, "-P", decoder.__file__, job, str(side)]
     with TemporaryFile() as given, TemporaryFile() as result, TemporaryFile() as errors:
         given.write(data)
         given.seek(0)

@@ -71,4 +71,5 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
         kind = template_prefix.rpartition("/")[2]
         account_mail.queue(message, kind, context.get("user"), context.get("key", ""))
         if kind.startswith(account_mail.CONFIRMATION):
+            self.request.link_queued = True
             messages.info(self.request, f"A link to confirm {email} is on its way there.")

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from pbp.web.accounts import own_data, storage, views
+from pbp.web.accounts import address, own_data, storage, views
 
 urlpatterns = [
     path("settings/", views.settings, name="settings"),
@@ -9,5 +9,6 @@ urlpatterns = [
     path("erase/", own_data.erase, name="erase-account"),
     path("join/<slug:token>/", views.open_signup_link, name="signup-link"),
     path("first-admin/<str:token>/", views.make_first_admin, name="first-admin"),
+    path("email/", address.page, name="account_email"),
     path("", include("allauth.account.urls")),
 ]

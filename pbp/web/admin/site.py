@@ -9,6 +9,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
+from pbp import files
+from pbp.channels import mail, mail_server
 from pbp.moderation.models import Report
 from pbp.upkeep.models import NightlyBackup
 
@@ -55,5 +57,14 @@ class HostSite(admin.AdminSite):
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         waiting = Report.objects.filter(for_host=True, open=True).count()
-        backups = {"backup": NightlyBackup.objects.first(), "nightly": settings.NIGHTLY_BACKUPS}
-        return super().index(request, {"open_reports": waiting, **backups})
+        trouble = mail_server.trouble() if settings.MAIL else ""
+        context = {
+            "open_reports": waiting,
+            "mail_trouble": trouble,
+            "mail_waiting": mail.count_waiting() if trouble else 0,
+            "backup": NightlyBackup.objects.first(),
+            "nightly": settings.NIGHTLY_BACKUPS,
+            "in_bucket": files.in_bucket(),
+            "uploads": settings.MEDIA_ROOT,
+        }
+        return super().index(request, context)
