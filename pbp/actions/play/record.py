@@ -138,6 +138,13 @@ def _reaches_other_scenes(before: core.AnyTable, after: core.AnyTable) -> bool:
     return common[0] != common[1] or bool(_changed_sheets(before, after))
 
 
+def _differs(before: core.AnyTable, after: core.AnyTable) -> bool:
+    told = after.lines or after.voided or after.unsealed
+    return (
+        bool(told) or after.procedures != before.procedures or _reaches_other_scenes(before, after)
+    )
+
+
 def _save_procedure(act: Act, scene: Scene, table: core.AnyTable, number: int) -> None:
     procedure, campaign = table.procedures[number], act.campaign
     if procedure == scene.table.procedures.get(number):
@@ -190,7 +197,8 @@ def _settle(act: Act, cast: Cast | None = None, settled: Thread | None = None) -
         before, table = scene.table, moves.settle(scene.table)
         moved = (r for r in rows if table.procedures[r.number] != before.procedures[r.number])
         scene.thread = next(moved, rows[0]).thread  # where what happened is told
-        _save(act, scene, table)
+        if _differs(before, table):
+            _save(act, scene, table)
         again |= _reaches_other_scenes(before, table)
         waiting += [(table, row, row.thread) for row in scene.rows.values()]
     if again and (settled or len(busy) > 1):
