@@ -1,4 +1,4 @@
-"""The ZIP file that holds a backup or an export. It needs no Django. See docs/hosting.md."""
+"""The ZIP file that holds a backup or an export. It needs no Django. See docs/backups.md."""
 
 from __future__ import annotations
 
