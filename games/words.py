@@ -1,6 +1,10 @@
 """Small turns of phrase for the lines that moves post."""
 
+import re
 from collections.abc import Iterable
+from functools import lru_cache
+
+_DIGITS = re.compile("[0-9]+")
 
 
 def count(number: int, one: str, many: str = "") -> str:
@@ -22,6 +26,12 @@ def signed(number: int) -> str:
 def listed(items: Iterable[str]) -> str:
     *most, last = list(items) or ["nothing"]
     return f"{', '.join(most)} and {last}" if most else last
+
+
+@lru_cache(4096)
+def name_order(name: str) -> str:
+    """A key for sorting, by which “Cultist 2” comes before “Cultist 10”."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(12), name.casefold())
 
 
 def because(sentence: str, reason: str) -> str:

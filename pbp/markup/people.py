@@ -28,6 +28,7 @@ class Person:
     name: str
     seat: int | None
     character: int | None = None
+    gm: bool = False  # the GM's own account, which every secret's label has as “the GM”
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,8 @@ class Audience:
             seats &= outer.seats
             characters &= outer.characters
             within = (*outer.within, outer.index)
-        names = dict.fromkeys(p.name for p in people if p.seat is None or p.seat in seats)
+        named = (p for p in people if not p.gm and (p.seat is None or p.seat in seats))
+        names = dict.fromkeys(p.name for p in named)
         return cls(index, seats, characters, tuple(names), within)
 
 

@@ -6,6 +6,7 @@ import re
 
 from django.db.models import QuerySet
 
+from games.words import name_order
 from pbp import access, markup
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Seat
@@ -19,9 +20,9 @@ _FORMATTING = re.compile(r"^\W|[*`~|\[\]<>\\]|\b_|_\b|\(\(|&\S+;")
 
 
 @prepared
-def _seated(viewer: Viewer) -> QuerySet[Seat, tuple[int, str, int]]:
+def _seated(viewer: Viewer) -> QuerySet[Seat, tuple[int, str, int, str]]:
     seats = Seat.objects.filter(campaign=viewer.campaign, status=Seat.Status.ACTIVE)
-    return seats.values_list("pk", "name", "number")
+    return seats.values_list("pk", "name", "number", "role")
 
 
 @prepared
@@ -31,9 +32,9 @@ def _known(viewer: Viewer) -> QuerySet[Character, tuple[str, int | None, int]]:
 
 def nameable(viewer: Viewer) -> list[markup.Person]:
     seats = _seated(viewer)
-    numbers: dict[int | None, int] = {pk: number for pk, _, number in seats}
+    numbers: dict[int | None, int] = {pk: number for pk, _, number, _ in seats}
     return [
-        *(markup.Person(name, number) for _, name, number in seats),
+        *(markup.Person(name, number, gm=role == Seat.Role.GM) for _, name, number, role in seats),
         *(markup.Person(name, numbers.get(seat), number) for name, seat, number in _known(viewer)),
     ]
 
@@ -48,7 +49,8 @@ def mentionable(viewer: Viewer) -> list[str]:
     gone = access.characters(viewer).filter(npc=True, status=Character.Status.RETIRED)
     retired = set(gone.values_list("number", flat=True)) if viewer.gm else set()
     offered = (person for person in everyone if person.character not in retired)
-    for person in sorted(offered, key=lambda p: (p.seat is None, p.character is None, p.name)):
+    by_name = sorted(offered, key=lambda p: name_order(p.name))
+    for person in sorted(by_name, key=lambda p: (p.seat is None, p.character is None)):
         for name in (person.name, person.name.partition(" ")[0].rstrip(",;")):
             read = None if _FORMATTING.search(name) else roster.mention(name, 0)
             if read and (read[0].seat, read[1]) == (person.seat, len(name)):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Value
+from django.db.models import F, OuterRef, QuerySet, Value
 
 from pbp import access
 from pbp.access import Viewer
 from pbp.prepared import prepared
 from pbp.queries import posts
+from pbp.queries.sizes import total
 from pbp.threads.models import Post, Thread
 
 
@@ -34,11 +35,24 @@ def numbered_with_unread(viewer: Viewer, number: int, placed: bool) -> QuerySet[
     return threads.select_related("party").filter(number=number)
 
 
+def _listed(viewer: Viewer) -> QuerySet[Any]:
+    threads = _counting_unread(viewer, posts.with_first_unread(viewer))
+    return threads.defer("notes", "notes_html").order_by("-pinned", "-active_at", "number")
+
+
 @prepared
 def listed(viewer: Viewer) -> QuerySet[Any]:
     """All of the viewer's threads, each with a count of what they have left `unread`."""
-    threads = _counting_unread(viewer, posts.with_first_unread(viewer))
-    return threads.defer("notes", "notes_html").order_by("-pinned", "-active_at", "number")
+    return _listed(viewer)
+
+
+@prepared
+def listed_with_lengths(viewer: Viewer) -> QuerySet[Any]:
+    """As `listed`, with how many posts are `readable`: `length` leaves out every secret one."""
+    seen = Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
+    secret = total(seen.exclude(audience=""), Value(1))  # these have an index of their own
+    counted: QuerySet[Any] = _listed(viewer).annotate(readable=F("length") + secret)
+    return counted
 
 
 @prepared

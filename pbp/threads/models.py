@@ -89,6 +89,7 @@ class Post(models.Model):
             models.Index(  # the one-off names that search offers
                 fields=["thread", "speaker"], condition=models.Q(character=None), name="post_names"
             ),
+            models.Index(fields=["thread"], condition=~models.Q(audience=""), name="secret_posts"),
         ]
 
     def __str__(self) -> str:

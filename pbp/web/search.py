@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from games.fields import fold, tidy
+from games.words import name_order
 from pbp import access
 from pbp.access import Viewer
 from pbp.queries.search import MOST_TERMS, every_post, matches, other_names, results, searchable
@@ -35,8 +36,9 @@ def _threads(viewer: Viewer) -> list[Choice]:
 
 
 def _speakers(viewer: Viewer) -> list[Choice]:
-    in_play_first = access.characters(viewer).order_by("status", "name")
-    sheets = in_play_first.values_list("pk", "number", "name")
+    rows = access.characters(viewer).values_list("status", "pk", "number", "name")
+    in_play_first = sorted(rows, key=lambda row: (row[0], name_order(row[3]), row[2]))
+    sheets = [row[1:] for row in in_play_first]
     choices = [Choice(str(number), name, Q(post__character=pk)) for pk, number, name in sheets]
     taken = {fold(name) for _, _, name in sheets}
     for spellings in other_names(viewer):

@@ -140,3 +140,9 @@ def test_the_rest_of_a_long_line_of_mechanics_is_folded_and_left_out_of_notices(
     line = posting.line("Shuffle 1.\n<Hero> ×10")
     assert line.html == "<li><details><summary>Shuffle 1.</summary>&lt;Hero&gt; ×10</details></li>"
     assert line.excerpt == "Shuffle 1."
+
+
+def test_a_secrets_label_names_the_gm_once(table):
+    table.player1.write("[private=gm]One[/private] [private=gm, player2, cogm]Two[/private]")
+    page = table.player1.read()
+    assert "Secret for the GM: " in page and "Secret for player2, cogm and the GM: " in page

@@ -18,7 +18,7 @@ from pbp.actions.seats import invitations
 from pbp.campaigns.models import Campaign, Seat
 from pbp.limits import quota, rates
 from pbp.queries import agenda
-from pbp.queries.threads import listed
+from pbp.queries.threads import listed_with_lengths
 from pbp.threads.models import Thread
 from pbp.web import guards, responses
 from pbp.web.campaigns.forms import StartForm
@@ -58,7 +58,7 @@ def _start_once(user_id: int | None, details: dict[str, Any]) -> Campaign:
 @guards.for_readers
 @require_safe
 def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    threads = listed(viewer)
+    threads = listed_with_lengths(viewer)
     characters = list(
         access.characters(viewer).filter(npc=False).select_related("party").order_by("number")
     )

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.fields import fold
 from games.refusal import Refusal
+from games.words import name_order
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.characters import sheets
@@ -47,7 +48,8 @@ def _sheet_url(viewer: Viewer, number: int | str) -> str:
 @guards.for_readers
 @require_safe
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    everyone = list(access.characters(viewer).select_related("seat").order_by("status", "name"))
+    found = access.characters(viewer).select_related("seat").order_by("number")
+    everyone = sorted(found, key=lambda who: (who.status, name_order(who.name)))
     npcs = squads.entries(who for who in everyone if who.npc)
     context = {
         "players": [who for who in everyone if not who.npc],

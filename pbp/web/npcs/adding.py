@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from games import core, fields
 from games.refusal import Refusal
+from games.words import name_order
 from pbp import access
 from pbp.access import Viewer
 from pbp.actions.characters import library, npcs, sheets
@@ -102,7 +103,7 @@ class KeptForm(ChoosingForm):
     def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
         super().__init__(request, viewer)
         entries = access.library(request.user.pk, self.game.key).defer("sheet", "portrait")
-        self.originals = {e.key: e for e in sorted(entries, key=lambda e: fields.fold(e.name))}
+        self.originals = {e.key: e for e in sorted(entries, key=lambda e: name_order(e.name))}
         self.offer({key: str(entry) for key, entry in self.originals.items()})
 
     def add(self, by: Submission) -> Event:
@@ -117,9 +118,9 @@ class CopyForm(ChoosingForm):
     def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
         super().__init__(request, viewer)
         asked = request.POST.get("original") if self.is_bound else request.GET.get("copy")
-        everyone = access.characters(viewer).filter(npc=True).order_by("name")
+        everyone = access.characters(viewer).filter(npc=True).order_by("number")
         self.originals = {}
-        for entry in squads.entries(everyone):
+        for entry in squads.entries(sorted(everyone, key=lambda who: name_order(who.name))):
             if chosen := asked in [str(who.number) for who in entry.members]:
                 self.initial["original"] = asked
             # The retired are offered only from their own sheets.

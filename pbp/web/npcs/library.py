@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from games.fields import fold
 from games.refusal import Refusal
 from games.registry import GAMES
+from games.words import name_order
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.characters import library
@@ -49,7 +50,7 @@ class KeepForm(NameForm):
 
 def _listed(request: HttpRequest, game: str = "") -> list[KeptNpc]:
     entries = access.library(request.user.pk, game).defer("sheet", "portrait")
-    return sorted(entries, key=lambda entry: fold(entry.name))
+    return sorted(entries, key=lambda entry: name_order(entry.name))
 
 
 @guards.for_gms

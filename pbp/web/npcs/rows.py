@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from games import core
 from games.npc_hooks import WHOLE_SQUAD
-from games.words import listed
+from games.words import listed, name_order
 from pbp import links
 from pbp.access import Viewer
 from pbp.actions.characters.npcs import MOST_AT_ONCE
@@ -141,7 +141,7 @@ def npc_panel(display: SceneDisplay, parties: Iterable[core.Stored]) -> NpcPanel
             label = f"{first.squad} ×{size}" if first.squad else first.name
             panel.others.append((first.number, label))
     panel.rows.reverse()
-    panel.others.sort(key=lambda link: link[1])
+    panel.others.sort(key=lambda link: name_order(link[1]))
     return panel
 
 

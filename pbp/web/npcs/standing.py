@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from games.refusal import Refusal
+from games.words import name_order
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.characters import npcs
@@ -47,7 +48,7 @@ def retire(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         except Refusal as refused:
             refusal = refused
     scene = Scene(viewer.campaign, main_thread(viewer.campaign))
-    everyone = sorted(scene.cast.characters.values(), key=lambda who: who.name)
+    everyone = sorted(scene.cast.characters.values(), key=lambda who: name_order(who.name))
     context = {
         "rows": npc_rows(SceneDisplay(viewer, scene, back)),
         "retired": squads.entries(

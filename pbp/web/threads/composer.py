@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from operator import attrgetter
 
 from django.http import QueryDict
 
 from games.refusal import Refusal
+from games.words import name_order
 from pbp import access
 from pbp.actions.posts.drafts import key_of
 from pbp.characters.models import Character
@@ -76,7 +76,7 @@ def voices(display: SceneDisplay) -> list[tuple[int, str]]:
             return 0 if who.party_id == party else 1
         return 2 if who.npc else 3
 
-    ordered = sorted(sorted(speakers.values(), key=attrgetter("name")), key=rank)
+    ordered = sorted(speakers.values(), key=lambda who: (rank(who), name_order(who.name)))
     return [(who.number, who.squad or who.name) for who in ordered]
 
 
