@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from math import ceil
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from games.refusal import Refusal
+from games.words import count
 from pbp.limits.models import Window
 
 MINUTE, HOUR, DAY = 60, 3600, 24 * 3600
@@ -43,5 +45,12 @@ def spend(user_id: int | None, rate: Rate) -> None:
         if len(recent) < rate.most:
             Window.objects.filter(pk=window.pk).update(times=[*recent, now])
             return
-    wait = "Wait, then send again." if rate.seconds == MINUTE else "Try again later."
-    raise Refusal(f"The limit is {rate.most} {rate.words}. {wait}")
+    wait = _at_least(sorted(recent)[-rate.most] + rate.seconds - now)
+    raise Refusal(f"The limit is {rate.most} {rate.words}. Wait {wait}, then send again.")
+
+
+def _at_least(seconds: float) -> str:
+    for unit, name in ((HOUR, "hour"), (MINUTE, "minute")):
+        if seconds > 2 * unit:
+            return count(ceil(seconds / unit), name)
+    return count(ceil(seconds), "second")

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Max, QuerySet
 
+from pbp import access, links
 from pbp.accounts.models import User
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.limits import quota
+from pbp.threads.models import Post
 from pbp.writing.models import Draft, Image, Placement, SheetDraft
 
 
@@ -35,23 +38,42 @@ def pictures(user_id: int) -> QuerySet[Image]:
     return Image.objects.filter(seat__user=user_id).select_related("campaign", "seat")
 
 
-def uses(user_id: int, images: Sequence[Image]) -> dict[Image, str]:
+@dataclass(frozen=True)
+class PictureUse:
+    words: str
+    thread: str = ""  # the title of the thread that the post is in
+    url: str = ""  # of the post
+
+
+def _readable_post(image: Image, post_id: int) -> Post | None:
+    if image.seat is None or not image.seat.active:
+        return None
+    posts = access.posts(access.Viewer(image.campaign, image.seat)).filter(pk=post_id)
+    return posts.select_related("thread").only("key", "thread__title").first()
+
+
+def uses(user_id: int, images: Sequence[Image]) -> dict[Image, PictureUse]:
     """Only the uses that their uploader knows of: another's secret post may show one too."""
     shown = Placement.objects.filter(
         image__in=images, part__current=True, part__post__seat__user=user_id
     )
-    posted = set(shown.values_list("image", flat=True))
+    latest = dict(shown.values_list("image").annotate(Max("part__post")))
     faces = Character.objects.filter(
         campaign__in={each.campaign_id for each in images},
         portrait__in=[each.key for each in images],
     )
     portraits = set(faces.values_list("campaign", "portrait"))
 
-    def use(image: Image) -> str:
+    def use(image: Image) -> PictureUse:
         if image.campaign.picture == image.key:
-            return "The campaign’s picture"
+            return PictureUse("The campaign’s picture")
         if (image.campaign_id, image.key) in portraits:
-            return "A portrait"
-        return "In a post of yours" if image.pk in posted else "In no post of yours"
+            return PictureUse("A portrait")
+        if image.pk not in latest:
+            return PictureUse("In no post of yours")
+        if post := _readable_post(image, latest[image.pk]):
+            url = links.to("post", image.campaign.slug, post.key)
+            return PictureUse("In a post of yours", post.thread.title, url)
+        return PictureUse("In a post of yours")
 
     return {image: use(image) for image in images}

@@ -1,6 +1,7 @@
 """Giving pictures their width and height, so that a page does not jump as they load.
 
 Stored HTML has no sizes. Adding them here serves old posts, imports and restored backups alike.
+A picture that has been removed gives way to words that say so.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from html import escape, unescape
 from io import BytesIO
 
 import PIL.Image
@@ -19,6 +21,12 @@ from pbp.campaigns.models import Campaign
 from pbp.writing.models import Image
 
 PICTURE = re.compile(r'<img src="[^"]*/i/([a-z0-9]+)/"')
+_ATTRIBUTES = r'(?: [\w-]+="[^"]*")*'
+_WHOLE_PICTURE = re.compile(rf'{PICTURE.pattern}(?: alt="([^"]*)")?{_ATTRIBUTES}>')
+_REMOVED = '<span class="hint removed">'
+_LINK_TO_REMOVED = re.compile(
+    rf'<a href="[^"]*/i/[a-z0-9]+/"{_ATTRIBUTES}>((?:{_REMOVED}[^<]*</span>|\s|<br>)+)</a>'
+)
 
 
 def sized(campaign: Campaign, texts: Sequence[SafeString]) -> Sequence[SafeString]:
@@ -33,7 +41,19 @@ def sized(campaign: Campaign, texts: Sequence[SafeString]) -> Sequence[SafeStrin
         image = known.get(tag[1])
         return f'{tag[0]} width="{image.width}" height="{image.height}"' if image else tag[0]
 
-    return [SafeString(PICTURE.sub(with_size, html)) for html in texts]
+    gone = keys - {image.key for image in images}
+    kept = [_without(gone, html) for html in texts] if gone else texts
+    return [SafeString(PICTURE.sub(with_size, html)) for html in kept]
+
+
+def _without(gone: set[str], html: str) -> str:
+    def in_words(tag: re.Match[str]) -> str:
+        if tag[1] not in gone:
+            return tag[0]
+        described = "" if tag[2] in (None, "", "Image") else f": {escape(unescape(tag[2]))}"
+        return f"{_REMOVED}[Picture removed{described}]</span>"
+
+    return _LINK_TO_REMOVED.sub(r"\1", _WHOLE_PICTURE.sub(in_words, html))
 
 
 def _measure_on_disk(image: Image) -> bool:

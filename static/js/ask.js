@@ -23,15 +23,15 @@ async function askInTurn(url, body) {
 }
 
 // The answer's text, or null after a complaint beside the element that `near` then gives.
-export async function textFrom(url, near, body) {
+export async function textFrom(url, near, body, reword = String) {
   try {
     const response = await askInTurn(url, body);
     if (response.ok) return await response.text();
     const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
     const message = plain ? await response.text() : DROPPED;
-    complain(near(), message, { signIn: response.status === 401 });
+    complain(near(), reword(message), { signIn: response.status === 401 });
   } catch {
-    complain(near(), DROPPED);
+    complain(near(), reword(DROPPED));
   }
   return null;
 }

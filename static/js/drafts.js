@@ -10,6 +10,7 @@ const random = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(3
 const page = random();
 const copies = shelf("draft");
 const drafts = new Map();
+const onDevice = document.getElementById("on-device");
 let saves = 0;
 
 // What this browser keeps for one writer in one campaign. Storage may be full, or turned off.
@@ -301,12 +302,28 @@ async function resume(draft) {
 
 // Text typed offline, into a form that is not on this page and may never be again.
 async function sendLeftovers() {
+  let arrived;
   for (const place of copies.places()) {
     const copy = copies.get(place);
     if (!copy || drafts.has(place)) continue;
     const answer = await put({ place, ...copy });
     const done = answer && (answer.ok || !copy.body);
-    if (done && copies.get(place)?.count === copy.count) copies.set(place, null);
+    if (done && copies.get(place)?.count === copy.count) arrived = copies.set(place, null);
+  }
+  if (arrived && onDevice) location.reload(); // the page was drawn without it
+}
+
+// For Your drafts, which the server draws from what it has.
+function listCopies() {
+  for (const place of copies.places()) {
+    const body = copies.get(place)?.body;
+    if (!body) continue;
+    const card = onDevice.content.firstElementChild.cloneNode(true);
+    Object.assign(card.querySelector("textarea"), { id: place, value: body });
+    card.querySelector("[data-copy]").dataset.copy = place;
+    card.querySelector(".danger").onclick = () => copies.set(place, null) && location.reload();
+    onDevice.after(card);
+    document.getElementById("no-drafts")?.remove();
   }
 }
 
@@ -378,4 +395,5 @@ document.addEventListener("news", () => drafts.forEach((draft) => draft.confirm(
 addEventListener("online", catchUp);
 undoRefilling();
 watch();
+if (onDevice) listCopies();
 sendLeftovers();

@@ -11,13 +11,11 @@ export function announce(text) {
 export function complain(near, message, { signIn = false, focus = true } = {}) {
   const form = near.closest("form");
   (form ?? near.parentElement).querySelector(":scope > [role=alert]")?.remove();
-  const alert = make("p", {
-    className: "notice error",
-    role: "alert",
-    tabIndex: -1,
-    textContent: `${message} `,
-  });
-  if (signIn) alert.append(make("a", { href: "/accounts/login/", target: "_blank", textContent: "Sign in, in a new tab" }));
+  const alert = make("p", { className: "notice error", role: "alert", tabIndex: -1 });
+  const link = (page, textContent) => make("a", { href: `/accounts/${page}/`, target: "_blank", textContent });
+  const pieces = `${message} `.split(/(Settings, Storage)/);
+  alert.append(...pieces.map((words, index) => (index % 2 ? link("storage", words) : words)));
+  if (signIn) alert.append(link("login", "Sign in, in a new tab"));
   if (form) {
     form.dataset.kept = "";
     form.prepend(alert);

@@ -10,6 +10,7 @@ const pending = new Set(); // each upload's box and stand-in
 let queue = Promise.resolve();
 let waiting = null; // the button of a form that is to be sent once its pictures are in
 let leaving = false;
+let batch; // how many pictures are going up together, and the names of the refused by the reason
 
 // Its form may have been drawn again meanwhile.
 const boxOf = ({ box }) => document.getElementById(box.id) ?? box;
@@ -18,6 +19,15 @@ const markupOf = (address) => new RegExp(`!\\[[^[\\]\\n]*\\]\\(${address}\\)`, "
 
 // What was said of one upload is taken down when the next is chosen.
 const markComplaint = (box) => box.form.querySelector(":scope > [role=alert]")?.classList.add("of-upload");
+
+// Each complaint replaces the last, so it tells of all the batch's refusals so far.
+function refusal({ name }, why) {
+  const { size, refused } = batch;
+  refused.set(why, [...(refused.get(why) ?? []), name]);
+  const count = [...refused.values()].flat().length;
+  const each = [...refused].map(([reason, names]) => `${names.join(", ")}: ${reason}`);
+  return size > 1 ? `${count} of ${size} pictures ${count > 1 ? "were" : "was"} not added. ${each.join(" ")}` : why;
+}
 
 function tell(box) {
   box.form.querySelector(".uploading")?.remove();
@@ -48,7 +58,7 @@ function replace(box, pattern, text) {
 async function send(job, file) {
   const body = new FormData();
   body.set("image", file);
-  const address = await textFrom(`${campaign}i/new/`, () => boxOf(job), body);
+  const address = await textFrom(`${campaign}i/new/`, () => boxOf(job), body, (why) => refusal(file, why));
   pending.delete(job);
   const box = boxOf(job);
   tell(box);
@@ -66,16 +76,21 @@ async function send(job, file) {
 }
 
 export function upload(box, files) {
-  if (files.some((file) => file.size > MAX_IMAGE)) {
-    complain(box, "An image can be 10 MB. Make this one smaller.");
-    return markComplaint(box);
+  if (!pending.size) {
+    batch = { size: 0, refused: new Map() };
+    box.form.querySelector(".of-upload")?.remove();
   }
-  box.form.querySelector(".of-upload")?.remove();
+  batch.size += files.length;
   leaving = false;
   stepOut(box);
   box.selectionStart = box.selectionEnd;
   box.form.dataset.kept = "";
   for (const file of files) {
+    if (file.size > MAX_IMAGE) {
+      complain(box, refusal(file, "An image can be 10 MB. Make this one smaller."));
+      markComplaint(box);
+      continue;
+    }
     const job = { box, standIn: `uploading-${Math.floor(100_000 + Math.random() * 900_000)}` };
     insert(box, `![Image](${job.standIn})`);
     pending.add(job);

@@ -10,7 +10,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.refusal import Refusal
-from pbp import sweep
+from pbp import audience, sweep
 from pbp.accounts.models import User
 from pbp.actions.accounts.erasing import erase
 from pbp.actions.characters import library, npcs, sheets
@@ -212,7 +212,8 @@ def test_only_its_uploader_removes_a_picture_and_nothing_is_left_naming_it(
     cover = images.upload_campaign_picture(gm.by, png())
     gm.write(f"![Map]({table.url(f'i/{posted.key}/')})")
     table.player1.write(f"[private=player2]![Map]({table.url(f'i/{spare.key}/')})[/private]")
-    assert list(storage.uses(gm.user.pk, [posted, spare, face, cover]).values()) == [
+    uses = storage.uses(gm.user.pk, [posted, spare, face, cover])
+    assert [use.words for use in uses.values()] == [
         *("In a post of yours", "In no post of yours", "A portrait", "The campaign’s picture")
     ]
     ticked = {"picture": [f"barrow/{each.key}" for each in (posted, face, cover)] + ["\0", ""]}
@@ -224,8 +225,38 @@ def test_only_its_uploader_removes_a_picture_and_nothing_is_left_naming_it(
         assert "Removed 3 pictures" in gm.send(STORAGE, ticked, follow=True).text
     assert kinds(gm)["uploads"] == spare.size and not default_storage.exists(posted.path)
     assert (table.player1.character.portrait, table.campaign.picture) == ("", "")
-    assert "Nothing was removed" in gm.send(STORAGE, ticked, follow=True).text
+    assert "already been removed" in gm.send(STORAGE, ticked, follow=True).text
+    assert "Nothing was removed" in gm.send(STORAGE, {}, follow=True).text
     assert "Map" in table.player2.read()
+
+
+def test_a_removed_picture_reads_as_removed_wherever_its_post_shows(table):
+    gone, kept = (table.url(f"i/{images.upload(table.gm.by, png()).key}/") for _ in range(2))
+    post = table.gm.write(f"![Image]({gone}) ![Image]({gone})\n\n![<i>]({gone}) ![]({kept})")
+    assert gone in table.player1.read()
+    table.gm.send(STORAGE, {"picture": f"barrow/{gone.split('/')[-2]}"})
+    story = b"".join(table.player1.get("story/?format=html&threads=1").streaming_content).decode()
+    thread = table.player1.read()
+    for page in (thread, table.gm.read(f"p/{post.key}/history/"), story):
+        assert page.count("[Picture removed]") == 2 and "[Picture removed: &lt;i&gt;]" in page
+        assert gone not in page
+    assert f'<img src="{kept}" width=' in thread and "data:image/webp" in story
+
+
+def test_storage_links_a_pictures_post_only_while_its_author_may_read_it(table):
+    player, thread = table.player1, table.thread()
+    post = player.write(f"![]({table.url(f'i/{images.upload(player.by, png()).key}/')})")
+    assert f'<a href="{table.url(f"p/{post.key}/")}">{thread.title}</a>' in player.read(STORAGE)
+
+    def unnamed():
+        page = player.read(STORAGE)
+        return "In a post of yours" in page and post.key not in page and thread.title not in page
+
+    table.campaign.threads.update(audience=audience.GMS)
+    assert unnamed()
+    table.campaign.threads.update(audience=audience.EVERYONE)
+    membership.remove(table.gm.by, player.seat, ban=False)
+    assert unnamed()
 
 
 def test_room_is_made_even_in_a_campaign_that_one_has_left(table):

@@ -185,3 +185,20 @@ def test_an_account_keeps_200_drafts_in_all_and_only_so_many_empty_ones(
     for number in range(6):
         autosave(there, f"t/{number}/empty", "")
     assert (Draft.objects.filter(body="").count(), Draft.objects.count()) == (3, 203)
+
+
+@pytest.mark.parametrize(
+    ("rate", "passed", "words", "seconds"),
+    [
+        (rates.POSTS, 18.5, "42 seconds", 42),
+        (rates.WHEN_FULL, 630, "50 minutes", 3000),
+        (rates.CAMPAIGNS, 5000, "23 hours", 23 * 3600),
+    ],
+)
+def test_a_refusal_says_how_long_to_wait(table, clock, rate, passed, words, seconds):
+    leave(table.player1, rate, 0)
+    clock(timedelta(seconds=passed))
+    with pytest.raises(Refusal, match=f"Wait {words}, then"):
+        rates.spend(table.player1.user.pk, rate)
+    clock(timedelta(seconds=seconds))
+    rates.spend(table.player1.user.pk, rate)

@@ -30,11 +30,26 @@ def marks(page):
 
 
 def test_every_draft_is_shown_once(table):
+    for n in range(120):
+        Draft.objects.create(seat=table.gm.seat, place=f"t/{n}/x/", body=f"MARK{n}" + '"' * 3000)
+    assert sorted(marks(walk(table.gm, "drafts/"))) == list(range(120))
+    last = marks(table.gm.read("drafts/?portion=99"))
+    assert marks(table.gm.read("drafts/?portion=x")) + last == list(range(119, -1, -1))
+    discarded = table.gm.form("draft-1", "drafts/?portion=2").send()
+    assert marks(table.gm.client.get(discarded.url).text) == last[1:]
+
+
+def test_a_long_draft_is_listed_by_its_beginning_and_opens_whole(table):
     for n in range(5):
-        Draft.objects.create(seat=table.gm.seat, place=f"t/{n}/x/", body=f"MARK{n}" + '"' * 99_000)
-    assert sorted(marks(walk(table.gm, "drafts/"))) == list(range(5))
-    assert marks(table.gm.read("drafts/?portion=99")) == [1, 0]
-    assert marks(table.gm.read("drafts/?portion=x")) == [4, 3, 2]
+        body = f"MARK{n}" + "é" * 99_000 + f"END{n}"
+        Draft.objects.create(seat=table.gm.seat, place=f"t/{n}/x/", body=body)
+    page = table.gm.read("drafts/")
+    assert marks(page) == [4, 3, 2, 1, 0] and "END" not in page
+    whole = "drafts/" + link(page, "Read all 99,009 characters")
+    assert body in table.gm.read(whole) and marks(table.gm.read(whole)) == [4]
+    assert "MARK" not in table.player1.read(whole)
+    assert table.gm.form("draft-1", whole).send().url == table.url("drafts/")
+    assert marks(table.gm.read(whole)) == [3, 2, 1, 0]
 
 
 def test_too_much_text_left_in_moves_stays_on_the_drafts_page(table):
@@ -44,7 +59,8 @@ def test_too_much_text_left_in_moves_stays_on_the_drafts_page(table):
     Draft.objects.filter(pk=left.pk).update(body=left.body + "x")
     page = table.gm.read()
     assert (left.body in page, marks(page)) == (False, [1])
-    assert left.body in table.gm.read(link(page, "your drafts"))
+    listed = table.gm.read(link(page, "your drafts"))
+    assert left.body in table.gm.read("drafts/" + link(listed, "Read all"))
 
 
 def test_the_gms_log_and_a_sheets_history_go_on_where_they_were_cut(table, monkeypatch):

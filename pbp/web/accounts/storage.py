@@ -39,6 +39,9 @@ def _make_room(request: HttpRequest, user: User) -> None:
         messages.success(request, "Those drafts are discarded.")
     elif removed := making_room.remove_pictures(user.pk, _ticked(request, "picture")):
         messages.success(request, f"Removed {count(removed, 'picture')}.")
+    elif ticked := _ticked(request, "picture"):
+        which = "That picture has" if len(ticked) == 1 else "Those pictures have"
+        messages.info(request, f"{which} already been removed.")
     else:
         messages.info(request, "Nothing was removed. Tick what you want to go.")
 

@@ -1,5 +1,10 @@
 """Drafts, and what the reply box asks while someone writes."""
 
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import F, QuerySet
+from django.db.models.functions import Left, Length
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -9,14 +14,14 @@ from pbp import access
 from pbp.access import Viewer
 from pbp.actions.posts import drafts
 from pbp.actions.posts.drafts import Outcome
-from pbp.queries.sizes import ESCAPED, Bytes
 from pbp.web import cutting, guards, responses
 from pbp.web.posts import examples, preview
-from pbp.web.posts.forms import DiscardForm, KeyForm, SaveForm
+from pbp.web.posts.forms import DiscardForm, KeyForm, PlaceForm, SaveForm
 from pbp.web.submissions import posted
 from pbp.writing.models import Draft
 
 DRAFT_FORM = 2000  # bytes round each one on the drafts page
+BEGINNING = 2000  # characters of each that the list shows
 
 
 def _state(found: Draft) -> dict[str, object]:
@@ -56,16 +61,20 @@ def unsent(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = DiscardForm(posted(request))
     if form.is_valid():
         drafts.discard(viewer.seat, **form.cleaned_data)
-        return redirect(request.path)
+        portion = urlencode({"portion": request.GET.get("portion", "")})
+        return redirect(f"{request.path}?{portion}" if "portion" in request.GET else request.path)
     threads = {
         f"t/{thread.number}": thread for thread in access.threads(viewer).only("number", "title")
     }
     found = Draft.objects.filter(seat=viewer.seat).exclude(body="").order_by("-saved", "pk")
-    sizes = found.values_list("pk", Bytes("body"))
-    cut = cutting.cut(request, sizes, lambda row: row[1] * ESCAPED + DRAFT_FORM)
-    found = found.filter(pk__in=[pk for pk, _ in cut.items])
-    placed = [(each, threads.get("/".join(each.place.split("/")[:2]))) for each in found]
-    return responses.show(request, "posts/drafts.jinja", {"drafts": placed, "cut": cut})
+    asked = PlaceForm(request.GET)
+    alone = asked.is_valid() and (one := found.filter(**asked.cleaned_data)).exists()
+    rows = one.annotate(text=F("body")) if alone else found.annotate(text=Left("body", BEGINNING))
+    listed: QuerySet[Any] = rows.defer("body").annotate(length=Length("body"))
+    cut = cutting.cut(request, listed, lambda each: cutting.as_html(each.text) + DRAFT_FORM)
+    placed = [(each, threads.get("/".join(each.place.split("/")[:2]))) for each in cut.items]
+    context = {"drafts": placed, "cut": cut, "alone": alone}
+    return responses.show(request, "posts/drafts.jinja", context)
 
 
 @guards.for_players
