@@ -48,7 +48,6 @@ def rest_of(page):
     [
         ("player1", "t/1/?page=1"),
         ("player1", "p/tiny1500/"),
-        ("player1", "drafts/"),
         ("player1", "p/edited/history/"),
         ("gm", "gm/queue/"),
         ("gm", "p/split/secrets/"),
@@ -62,6 +61,14 @@ def test_a_long_list_is_cut_and_leads_to_its_rest(lean, who, path):
         assert page.status_code == 200
         assert 200_000 < len(page.content) < 2_000_000
     assert re.search(r'rel="prev">(Back|Earlier)', second.text)
+
+
+def test_huge_drafts_are_all_listed_at_once_and_each_opens_whole(lean):
+    listed = lean["player1"].get(HOME + "drafts/")
+    whole = re.findall(r'<a href="([^"]+)"[^>]*>Read all', listed.text)
+    assert len(whole) == 60 and len(listed.content) < 2_000_000
+    page = lean["player1"].get(HOME + "drafts/" + whole[-1])
+    assert "🎲" * 200_000 in page.text and len(page.content) < 2_000_000
 
 
 @pytest.mark.parametrize(
