@@ -125,7 +125,7 @@ def test_a_waiting_link_is_in_no_log_backup_download_or_admin_page(
     with ZipFile(tmp_path / "site.zip") as saved:
         rows = b"".join(map(saved.read, saved.namelist()))
     own = b"".join(table.player1.get("/accounts/data.json").streaming_content)
-    assert queued.key not in caplog.text + (rows + own).decode()
+    assert queued.key.encode() not in caplog.text.encode() + rows + own
     assert AccountMail.objects.exists() and not admin.site.is_registered(AccountMail)
 
 
