@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.browser.conftest import PHONE, browser_type_launch_args  # noqa: F401
 from tests.hosting.sites import Visitor
+
+pytestmark = pytest.mark.one_database
 
 BACKUP = Path(__file__).parent / "fixtures" / "backup-0.1.0.zip"
 POSTS_AS_RELEASED = {"torchbearer": 3435, "torg": 2475}  # pixels, on the last page

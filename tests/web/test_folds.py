@@ -11,6 +11,8 @@ from pbp.actions.play import moves, undoing
 from pbp.rolls.models import Entry
 from pbp.threads.models import Part, Post
 
+pytestmark = pytest.mark.one_database
+
 VOID = {"br", "hr", "img", "input", "link", "meta"}
 JARGON = r"\dD\b|torg \d|Ob 0|keeps the roll|is settled|successes against"
 

@@ -13,6 +13,8 @@ from pbp.actions.characters import sheets as characters
 from pbp.threads.models import Post
 from tests.web.hunting import addresses, read
 
+pytestmark = pytest.mark.one_database
+
 # Keys, hashes, signatures, tokens and times.
 BY_CHANCE = re.compile(
     r':\w{6}:[\w-]{43}|[0-9a-f]{12,}|csrfmiddlewaretoken" value="\w+"'

@@ -10,6 +10,8 @@ from pbp.play.models import Procedure
 from pbp.threads.models import Bookmark
 from tests.table import Form
 
+pytestmark = pytest.mark.one_database
+
 BRISA, ZOE, DUKE = 1, 2, 3
 
 

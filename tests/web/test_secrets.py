@@ -16,6 +16,7 @@ from pbp.actions.turns import asking as turns
 from pbp.rolls.models import Log, Seed
 from pbp.threads.models import Post
 from tests.channels import servers
+from tests.marks import on_one_database
 from tests.web.hunting import addresses, read
 
 GMS = {"gm", "cogm"}
@@ -92,7 +93,9 @@ def allowed(role):
     return {marker for marker, who in MARKERS.items() if role in who}
 
 
-@pytest.mark.parametrize("role", ["gm", "player1", "player2", "reader", "outsider", "signed out"])
+@pytest.mark.parametrize(
+    "role", ["player1", "player2", *on_one_database("gm", "reader", "outsider", "signed out")]
+)
 def test_each_role_finds_exactly_its_own_secrets_and_never_a_seed_or_key(table, role):
     campaigns.configure(table.gm.by, {"public": True})
     plant(table)
@@ -105,6 +108,7 @@ def test_each_role_finds_exactly_its_own_secrets_and_never_a_seed_or_key(table, 
     assert not [secret for secret in unused if secret in shown]
 
 
+@pytest.mark.one_database
 def test_viewing_as_a_player_shows_no_more_than_the_player_sees_and_not_their_draft(table):
     plant(table)
     table.gm.send(f"gm/members/{table.player1.seat.number}/view/")

@@ -6,6 +6,8 @@ from pbp.actions.characters import sheets as characters
 from pbp.actions.play import moves as play
 from pbp.actions.play.undoing import undo
 
+pytestmark = pytest.mark.one_database
+
 
 def sheet(table):
     return table.gm.state().sheet(1)

@@ -6,6 +6,8 @@ from pbp.actions.characters import sheets
 from pbp.actions.play.undoing import undo
 from pbp.campaigns.verbs import Verb
 
+pytestmark = pytest.mark.one_database
+
 AGAIN = "0.again.0.0"
 
 

@@ -10,6 +10,8 @@ from pbp.actions.play.undoing import undo
 from pbp.actions.seats import membership
 from pbp.rolls.models import Entry
 
+pytestmark = pytest.mark.one_database
+
 BRISA, ZOE, DUKE = 1, 2, 3
 
 

@@ -11,6 +11,8 @@ from pbp.actions.play.undoing import undo
 from pbp.rolls.models import Entry
 from tests.web.test_torg_second_steps import BRISA, ZOE, damage, void
 
+pytestmark = pytest.mark.one_database
+
 SQUAD = {"who": "squad:Trooper", "target": "heroes"}
 
 

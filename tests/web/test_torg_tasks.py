@@ -12,6 +12,8 @@ from pbp.play.models import Wait
 from pbp.rolls.models import Entry
 from tests.web.test_folds import sight
 
+pytestmark = pytest.mark.one_database
+
 BRISA, ZOE, DUKE = 1, 2, 3
 
 

@@ -14,6 +14,8 @@ from pbp.play.models import Wait
 from pbp.rolls.models import Entry
 from tests.table import Form
 
+pytestmark = pytest.mark.one_database
+
 BRISA, ZOE, DUKE, THUG = 1, 2, 3, 4
 
 

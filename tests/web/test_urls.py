@@ -6,6 +6,7 @@ from django.test import Client
 
 from pbp.actions.campaigns import configuring as campaigns
 from pbp.campaigns.models import Event
+from tests.marks import on_one_database
 from tests.web import routes
 
 HTMX = {"HX-Request": "true"}
@@ -43,8 +44,12 @@ def test_the_walk_knows_every_url():
 
 @pytest.mark.parametrize(
     ("role", "public"),
-    [(role, False) for role in sorted(routes.ANYONE)]
-    + [("outsider", True), ("signed out", True), ("reader", True)],
+    [
+        ("gm", False),
+        ("outsider", True),
+        *on_one_database(*((role, False) for role in sorted(routes.ANYONE - {"gm"}))),
+        *on_one_database(("signed out", True), ("reader", True)),
+    ],
 )
 def test_every_url_lets_in_those_with_the_right_and_is_absent_for_the_rest(site, role, public):
     campaigns.configure(site.table.gm.by, {"public": public})
@@ -69,6 +74,7 @@ def test_every_url_lets_in_those_with_the_right_and_is_absent_for_the_rest(site,
     assert wrong == {}
 
 
+@pytest.mark.one_database
 def test_an_outsider_cannot_tell_a_private_campaign_from_none(site):
     client = site.table.outsider.client
     for name, route in routes.patterns():
@@ -87,7 +93,7 @@ def test_a_gm_viewing_as_a_player_changes_nothing(site):
             assert (response.status_code in (404, 409), response.acted) == (True, False), name
 
 
-@pytest.mark.parametrize("junk", ["a\x00b", "9" * 30, "-1", "²"])
+@pytest.mark.parametrize("junk", ["a\x00b", "9" * 30, *on_one_database("-1", "²")])
 def test_no_url_breaks_on_junk(site, junk, unchecked_queries):
     data = dict.fromkeys(FIELDS.split(), junk)
     broken = []
