@@ -1,7 +1,8 @@
 // Keeps, in this browser, the answers that a player has changed in a move's form or the reply box.
 // An answer left as it was drawn is not kept, so it never covers a newer one.
 import { onAccepted } from "./ask.js";
-import { fetchDraft, keyOf, placeOf, shelf } from "./drafts.js";
+import { fetchDraft, keyOf, placeOf } from "./drafts.js";
+import { shelf } from "./shelf.js";
 import { choose, chosen, linkedTo } from "./tabs.js";
 
 const WEEK = 7 * 24 * 3600 * 1000;

@@ -1,7 +1,8 @@
 // Saves what is typed to the server, and to this browser until the server has it.
 import { ask, isSending, onAccepted, onSending } from "./ask.js";
 import { complain, make } from "./say.js";
-import { append, campaign, writer } from "./typing.js";
+import { shelf } from "./shelf.js";
+import { append, campaign } from "./typing.js";
 
 const PAUSE = 700;
 const MAX_LENGTH = 100_000;
@@ -9,35 +10,10 @@ const URL = `${campaign}draft/`;
 const random = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 const page = random();
 const copies = shelf("draft");
+const lastSave = shelf("saved");
 const drafts = new Map();
 const onDevice = document.getElementById("on-device");
 let saves = 0;
-
-// What this browser keeps for one writer in one campaign. Storage may be full, or turned off.
-export function shelf(kind) {
-  const prefix = `${kind}:${writer.content}:`;
-  const attempt = (work, otherwise) => {
-    try {
-      return work();
-    } catch {
-      return otherwise;
-    }
-  };
-  return {
-    get: (place) => attempt(() => JSON.parse(localStorage.getItem(prefix + place)), null),
-    // Says whether it worked. With no value, it forgets the place.
-    set: (place, value) =>
-      attempt(() => {
-        if (value) localStorage.setItem(prefix + place, JSON.stringify(value));
-        else localStorage.removeItem(prefix + place);
-        return true;
-      }, false),
-    places: () =>
-      attempt(() => Object.keys(localStorage), [])
-        .filter((key) => key.startsWith(prefix))
-        .map((key) => key.slice(prefix.length)),
-  };
-}
 
 async function put(fields) {
   const body = new URLSearchParams({ writer: page, count: ++saves, key: random(), ...fields });
@@ -82,7 +58,13 @@ class Draft {
     clearTimeout(earlier?.timer);
     if (this.dirty) this.typed();
     else if (this.local) this.recover(this.local);
-    else if (!version) this.pull({ again: true });
+    else if (!version || this.behind) this.pull({ again: true });
+  }
+
+  // A reload can draw the page while the page before it is still saving.
+  get behind() {
+    const last = lastSave.get("");
+    return last?.place === this.place && last.version > this.version;
   }
 
   sentVersion() {
@@ -207,6 +189,7 @@ class Draft {
       this.warning?.remove();
       if (answer.version < this.version) return;
       Object.assign(this, { version: answer.version, saved: body });
+      lastSave.set("", { place: this.place, version: answer.version });
       if (!this.unanswered) this.key = answer.key || this.key;
       if (this.dirty) return;
       this.local = null;

@@ -195,3 +195,13 @@ def test_text_left_on_a_moves_own_page_can_be_taken_into_the_box(window, table):
     page.get_by_text("Unsent text from a move").click()
     press(page, "Move it to the reply box")
     expect(page.locator("#body")).to_have_value("She climbs")
+
+
+def test_a_page_that_was_drawn_just_before_the_draft_was_saved_still_shows_it(table, window):
+    page = window(table.player1, "t/1/")
+    drawn = page.request.get(page.url)
+    page.fill("#body", "She leaps")
+    saved(page)
+    page.route(page.url, lambda route: route.fulfill(response=drawn))
+    page.reload()
+    expect(page.locator("#body")).to_have_value("She leaps")
