@@ -3,8 +3,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+import pytest
+
 from tests.hosting.crowds import rolling_post
 from tests.hosting.sites import Visitor
+
+pytestmark = pytest.mark.one_database
 
 HOME = "/c/possibility/"
 

@@ -12,6 +12,8 @@ from pbp.actions.play import undoing
 from pbp.campaigns.models import Event
 from pbp.queries.rulings import TOKEN
 
+pytestmark = pytest.mark.one_database
+
 BRISA, ZOE = 1, 2
 STORY = "The floor gives way."
 

@@ -10,6 +10,8 @@ from pbp.actions.characters import sheets as characters
 from pbp.play.models import Wait
 from tests.actions.turns import later
 
+pytestmark = pytest.mark.one_database
+
 EEL = 3
 
 

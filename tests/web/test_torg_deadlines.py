@@ -14,6 +14,8 @@ from pbp.actions.characters.npcs import add_npcs
 from pbp.play.models import Wait
 from tests.actions.turns import later
 
+pytestmark = pytest.mark.one_database
+
 BRISA, ZOE, DUKE = 1, 2, 3
 CASES = {}
 
