@@ -8,10 +8,13 @@ const QUICKER = 6;
 
 const live = () => document.getElementById("live");
 const isTyping = () => document.activeElement?.matches("#live :is(textarea, input, select)");
-const isActing = () => document.querySelector(":is(a, button, label, summary):active, form.htmx-request");
+const isPressing = () => document.querySelector(":is(a, button, label, summary):active");
+const isActing = () => isPressing() || document.querySelector("form.htmx-request");
 
 let queue = Promise.resolve();
 let forced = false;
+let patient = false; // this forced refresh gives way to a finger on a button
+let gaveWay = false;
 let owed = 0; // forced refreshes that have not begun
 let moved = false; // the last answer showed that the game has changed
 let lastStirred = Date.now(); // by the reader, or by news
@@ -23,14 +26,23 @@ export function refresh({ force = false } = {}) {
   const from = sentFrom;
   sentFrom = null;
   if (force) owed += 1;
-  queue = queue.then(() => ask(force, from)).catch(() => {});
+  const begin = () => {
+    if (force) owed -= 1;
+    return ask(force, from, force);
+  };
+  queue = queue.then(begin).catch(() => {});
   return queue;
 }
 
-async function ask(force, from) {
-  if (force) owed -= 1;
+// Whether the finger came up within a second. A phone can leave a button looking pressed.
+async function lifted() {
+  for (let waits = 20; waits && isPressing(); waits--) await new Promise((resolve) => setTimeout(resolve, 50));
+  return !isPressing();
+}
+
+async function ask(force, from, mayGiveWay) {
   if (!live()) return;
-  forced = force;
+  [forced, patient, gaveWay] = [force, mayGiveWay, false];
   const url = new URL(live().dataset.poll, location.href);
   if (!force) url.searchParams.set("revision", live().dataset.revision);
   const arrival = askForPosts(url);
@@ -38,6 +50,7 @@ async function ask(force, from) {
   const previews = [...document.querySelectorAll(".preview[hx-post]")];
   moved = false;
   await htmx.ajax("GET", url.pathname + url.search, { source: live(), swap: "outerHTML" });
+  if (gaveWay) return ask(force, from, await lifted());
   if (moved) previews.filter((each) => each.isConnected).forEach(refreshOdds);
   // A sheet's editor has closed, so its link is where the reader was.
   if (from?.startsWith("change-")) document.getElementById(from)?.focus();
@@ -56,8 +69,10 @@ async function ask(force, from) {
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.id !== "live" || !detail.shouldSwap) return;
-  const isPoll = !forced && detail.requestConfig.elt === detail.target;
-  if (isPoll && (owed || isActing())) {
+  const isRefresh = detail.requestConfig.elt === detail.target;
+  const isPoll = isRefresh && !forced;
+  if (isRefresh) gaveWay = patient && Boolean(isPressing());
+  if (isPoll ? owed || isActing() : isRefresh && gaveWay) {
     // It would shift a button under the finger, or show our own move before the refresh that
     // speaks it and gives it the focus.
     detail.shouldSwap = false;

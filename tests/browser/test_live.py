@@ -115,6 +115,21 @@ def test_a_button_is_not_redrawn_under_a_finger(window, table):
     expect(page.locator("article", has_text="Good luck.")).to_have_count(1)
 
 
+def test_the_refresh_after_a_move_waits_for_a_finger_on_the_next_one(window, table):
+    gm = window(table.gm, "gm/")
+    table.gm.move("trophy", about=1)
+    changed = "document.dispatchEvent(new Event('changed'))"
+    refresh = held_back(gm, "**/gm/?*", lambda: gm.evaluate(changed))
+    gm.get_by_role("link", name="Close the session").hover()
+    gm.mouse.down()
+    with gm.expect_event("requestfinished"):
+        refresh.continue_()
+    gm.evaluate("() => new Promise(requestAnimationFrame)")
+    gm.mouse.up()
+    expect(gm.get_by_role("region", name="Brisa")).to_contain_text("trophies 1")
+    expect(gm.get_by_role("button", name="Close session 1")).to_be_visible()
+
+
 def test_a_redrawn_post_keeps_the_focus(window, table):
     post = table.player1.write("A red door.")
     page = window(table.player2, "t/1/")

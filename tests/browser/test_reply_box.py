@@ -100,6 +100,22 @@ def test_post_waits_for_an_upload_and_not_for_one_that_failed(window, table, cho
     assert re.fullmatch(f"Look: here {PICTURE}here ", source)
 
 
+@pytest.mark.parametrize("width", [320, 1280])
+def test_post_stays_under_the_finger_as_an_upload_ends(window, table, choose_picture, width):
+    page = window(table.player1, "t/1/", viewport={"width": width, "height": 800})
+    post, uploads = page.locator("#send"), hold(page, "**/i/new/")
+    place = post.bounding_box()
+    with page.expect_request("**/i/new/"):
+        choose_picture(page)
+    expect(page.get_by_text("Uploading…").first).to_be_visible()
+    assert post.bounding_box() == place
+    post.click()
+    expect(page.locator(".uploading")).to_contain_text("Waiting for the image")
+    assert post.bounding_box() == place
+    uploads.pop().continue_()
+    expect(page.locator("article .prose img")).to_have_count(1)
+
+
 def test_slow_pictures_keep_their_places_and_their_secrets(window, table, choose_picture):
     page = window(table.player1, "t/1/")
     box = page.locator("#body")

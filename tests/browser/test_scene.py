@@ -124,7 +124,8 @@ def test_a_gm_gives_conditions_and_checks_without_leaving_the_scene(window, delv
     page.locator("#body").fill("The cold gets in.")
     brisa = scene.side(page, "Panels").get_by_role("region", name="Brisa")
     for label, shown in (("Give a condition", "Hungry and Thirsty"), ("Award checks", "Checks 1")):
-        scene.opened(brisa, label).get_by_role("button", name=label).click()
+        scene.settled(page, scene.opened(brisa, label).get_by_role("button", name=label).click)
+        expect(brisa.get_by_role("form", name=label, exact=True)).to_have_count(0)
         expect(brisa).to_contain_text(shown)
     expect(page.locator("#body")).to_have_value("The cold gets in.")
     expect(page.locator("textarea:visible")).to_have_count(1)
