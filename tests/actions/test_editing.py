@@ -172,8 +172,8 @@ def test_the_dice_in_a_secret_go_to_whoever_gains_the_secret(table):
 def test_a_revealed_secret_survives_an_edit_unless_it_is_reworded(table):
     post = table.player1.write("One [gm]PLOT[/gm]")
     reveal(table, post)
-    edit(table.player1, post, "Two [gm]PLOT[/gm] [gm]NEW[/gm]")
-    assert "PLOT" in table.player2.read() and "NEW" not in table.player2.read()
+    edit(table.player1, post, "Two [gm]PLOT[/gm] [gm]NEWER PLAN[/gm]")
+    assert "PLOT" in table.player2.read() and "NEWER PLAN" not in table.player2.read()
     edit(table.player1, post, "Two [gm]PLOT THICKENS[/gm]")
     assert "THICKENS" not in table.player2.read()
 

@@ -78,7 +78,7 @@ def test_plain_posts_can_be_left_out(table, postbox):
     assert not postbox.to("player1")
     table.gm.write("Well, @player1?")
     swept()
-    assert "mentioned you" in postbox.text("player1") and "Fog" not in postbox.text("player1")
+    assert "mentioned you" in postbox.text("player1") and "Fog." not in postbox.text("player1")
 
 
 def test_a_digest_comes_once_a_day_in_the_readers_morning(table, postbox):

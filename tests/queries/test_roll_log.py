@@ -16,6 +16,7 @@ from pbp.queries import roll_files as files
 from pbp.rolls.models import Entry, Log, Seed
 from pbp.web.rolls import views
 
+HASHES = re.compile("[0-9a-f]{12,}")  # in which a die's name can come up by chance
 SECRET = "[secret][roll=Poison needle]1d1000[/roll][/secret]"
 
 
@@ -78,7 +79,8 @@ def test_a_sealed_roll_shows_who_and_when_and_nothing_more(table):
     for path in paths:
         assert "Poison needle" in table.cogm.read(path)
         page = table.player1.read(path)
-        assert not [each for each in ("Poison needle", "d1000", seed, post.key) if each in page]
+        assert not [each for each in ("Poison needle", seed, post.key) if each in page]
+        assert "d1000" not in HASHES.sub("", page)
     assert listed(table.player1, "show=secret") == [n]
     assert (listed(table.player1, "q=poison"), listed(table.gm, "q=poison")) == ([], [n])
     assert '"row">gm</th><td>1</td><td>1</td>' in table.player1.read("rolls/")

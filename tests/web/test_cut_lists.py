@@ -41,10 +41,10 @@ def test_every_draft_is_shown_once(table):
 
 def test_a_long_draft_is_listed_by_its_beginning_and_opens_whole(table):
     for n in range(5):
-        body = f"MARK{n}" + "é" * 99_000 + f"END{n}"
+        body = f"MARK{n}" + "é" * 99_000 + f"THE END{n}"
         Draft.objects.create(seat=table.gm.seat, place=f"t/{n}/x/", body=body)
     page = table.gm.read("drafts/")
-    assert marks(page) == [4, 3, 2, 1, 0] and "END" not in page
+    assert marks(page) == [4, 3, 2, 1, 0] and "THE END" not in page
     whole = "drafts/" + link(page, "Read all 99,009 characters")
     assert body in table.gm.read(whole) and marks(table.gm.read(whole)) == [4]
     assert "MARK" not in table.player1.read(whole)

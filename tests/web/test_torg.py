@@ -69,7 +69,7 @@ def test_a_drawn_card_is_shown_to_its_holder_and_not_to_the_gm(table, loaded_dic
     for person in (table.gm, table.player2):
         assert "hold the stage" not in person.read()
         assert "Brisa drew" not in person.read()
-    assert "1d156" not in table.gm.read("rolls.json")
+    assert not re.search(r"\b1d156\b", table.gm.read("rolls.json"))  # a hash may hold it
 
 
 def test_a_blow_that_the_gm_has_changed_is_shown_again_before_it_is_taken(table):
