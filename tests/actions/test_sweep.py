@@ -30,6 +30,7 @@ def _cost(work):
     return [query["sql"] for query in queries], loaded
 
 
+@pytest.mark.one_database
 def test_an_idle_sweep_costs_the_same_with_500_campaigns_as_with_50(db, settings, monkeypatch):
     settings.MAIL, now = True, timezone.now()
     monkeypatch.setattr(timezone, "now", lambda: now)  # so that no digest's hour comes

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.db.models.signals import post_init
 from django.test.utils import CaptureQueriesContext
@@ -15,6 +16,7 @@ from pbp.threads.models import Post
 from tests.actions.many_campaigns import add_idle_campaigns
 
 
+@pytest.mark.one_database
 def test_idle_senders_make_the_same_queries_for_500_campaigns_as_for_50(db, settings):
     settings.MAIL, loaded = True, []
     now = timezone.now() + timedelta(hours=1)

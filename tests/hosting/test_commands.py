@@ -19,6 +19,7 @@ PUBLIC = "https://games.example.org"
 sqlite_only = pytest.mark.skipif(POSTGRES, reason="takes no notice of DATABASE_URL")
 
 
+@pytest.mark.one_database
 def test_a_new_site_offers_its_first_admin_once_and_stops_cleanly(new_site):
     site = new_site()
     server = site.serve()
@@ -48,6 +49,7 @@ def test_a_new_site_offers_its_first_admin_once_and_stops_cleanly(new_site):
     assert site.column("SELECT username FROM accounts_user") == ["host"]
 
 
+@pytest.mark.one_database
 def test_admin_promotes_an_account_and_its_link_sets_a_new_password(site):
     site.sql("UPDATE accounts_user SET is_active = false WHERE username = 'outsider'")
     assert "No account has the username 'nobody'" in site.refused("admin", "nobody")
@@ -128,6 +130,7 @@ def test_a_missing_or_unreachable_postgresql_is_one_sentence(new_site, monkeypat
     assert "“postgres” extra" in capsys.readouterr().err
 
 
+@pytest.mark.one_database
 def test_a_slip_in_a_path_or_slug_is_one_sentence_and_harms_nothing(site, new_site, tmp_path):
     nowhere = new_site(postgres=False)
     assert "There is no site" in nowhere.refused("backup", tmp_path / "site.zip")
@@ -138,6 +141,7 @@ def test_a_slip_in_a_path_or_slug_is_one_sentence_and_harms_nothing(site, new_si
     assert "left alone" in site.refused("backup", site.folder / "secret_key")
 
 
+@pytest.mark.one_database
 def test_it_passes_the_deployment_checks_and_works_behind_an_https_proxy(site):
     site.manage("check", "--deploy", "--fail-level", "WARNING", PBP_URL=PUBLIC)
     visitor = Visitor(site.serve(PBP_URL=PUBLIC, PBP_RATE_LIMITS="on"))

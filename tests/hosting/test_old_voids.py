@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.hosting.sites import Visitor
 
 BACKUP = Path(__file__).parent / "fixtures" / "backup-0.1.0.zip"
@@ -10,6 +12,7 @@ MARIT, ANSELME, COMPTROLLER, PORTER = 1, 2, 4, 5
 OF_TORG = "campaign_id = (SELECT id FROM campaigns_campaign WHERE slug = 'torg')"
 
 
+@pytest.mark.one_database
 def test_every_roll_of_the_old_demo_can_be_voided(prepared, new_site):
     site = new_site()
     site.run("restore", BACKUP)

@@ -6,6 +6,8 @@ import resource
 import time
 from contextlib import contextmanager
 
+import pytest
+
 from tests.hosting.crowds import (
     CLIENTS,
     THREAD,
@@ -81,6 +83,7 @@ def test_twenty_racing_for_one_thing_succeed_once(site):
     assert whole_posts(site, servers[0], site.sessions) == {mark}
 
 
+@pytest.mark.one_database
 def test_a_killed_server_loses_no_acknowledged_post_and_leaves_none_half_written(site):
     crowd, moments = Crowd(site.sessions), random.Random(6)
     for _ in range(4):

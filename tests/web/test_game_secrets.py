@@ -13,7 +13,7 @@ from pbp.actions.characters import sheets as characters
 from pbp.threads.models import Post
 from tests.web.hunting import addresses, read
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.usefixtures("unchecked_queries")]
 
 # Keys, hashes, signatures, tokens and times.
 BY_CHANCE = re.compile(

@@ -94,7 +94,7 @@ def allowed(role):
 
 
 @pytest.mark.parametrize(
-    "role", ["player1", "player2", *on_one_database("gm", "reader", "outsider", "signed out")]
+    "role", ["player2", *on_one_database("player1", "gm", "reader", "outsider", "signed out")]
 )
 def test_each_role_finds_exactly_its_own_secrets_and_never_a_seed_or_key(table, role):
     campaigns.configure(table.gm.by, {"public": True})

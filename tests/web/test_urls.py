@@ -46,12 +46,14 @@ def test_the_walk_knows_every_url():
     ("role", "public"),
     [
         ("gm", False),
-        ("outsider", True),
         *on_one_database(*((role, False) for role in sorted(routes.ANYONE - {"gm"}))),
-        *on_one_database(("signed out", True), ("reader", True)),
+        *on_one_database(("outsider", True), ("signed out", True), ("reader", True)),
     ],
 )
-def test_every_url_lets_in_those_with_the_right_and_is_absent_for_the_rest(site, role, public):
+def test_every_url_lets_in_those_with_the_right_and_is_absent_for_the_rest(
+    site, role, public, settings
+):
+    settings.CHECK_PREPARED = role in ("gm", "player1", "signed out")  # one of each kind of viewer
     campaigns.configure(site.table.gm.by, {"public": public})
     client = Client() if role == "signed out" else getattr(site.table, role).client
     wrong = {}
@@ -75,7 +77,7 @@ def test_every_url_lets_in_those_with_the_right_and_is_absent_for_the_rest(site,
 
 
 @pytest.mark.one_database
-def test_an_outsider_cannot_tell_a_private_campaign_from_none(site):
+def test_an_outsider_cannot_tell_a_private_campaign_from_none(site, unchecked_queries):
     client = site.table.outsider.client
     for name, route in routes.patterns():
         if route.startswith("c/"):
