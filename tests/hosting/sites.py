@@ -107,7 +107,9 @@ class Site:
 
             connection = psycopg.connect(self.env["DATABASE_URL"], autocommit=True)
         else:
-            connection = sqlite3.connect(self.folder / "pbp.sqlite3", 20, isolation_level=None)
+            connection = sqlite3.connect(
+                self.folder / "pbp.sqlite3", timeout=20, isolation_level=None
+            )
         with closing(connection):
             yield connection
 

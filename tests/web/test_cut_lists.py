@@ -45,7 +45,7 @@ def test_a_long_draft_is_listed_by_its_beginning_and_opens_whole(table):
         Draft.objects.create(seat=table.gm.seat, place=f"t/{n}/x/", body=body)
     page = table.gm.read("drafts/")
     assert marks(page) == [4, 3, 2, 1, 0] and "THE END" not in page
-    whole = "drafts/" + link(page, "Read all 99,009 characters")
+    whole = "drafts/" + link(page, "Read all 99,013 characters")
     assert body in table.gm.read(whole) and marks(table.gm.read(whole)) == [4]
     assert "MARK" not in table.player1.read(whole)
     assert table.gm.form("draft-1", whole).send().url == table.url("drafts/")
