@@ -32,7 +32,7 @@ function refusal({ name }, why) {
 function tell(box) {
   box.form.querySelector(".uploading")?.remove();
   if (!isBusy(box.form)) return;
-  const textContent = waiting?.form === box.form ? "Waiting for the image to upload…" : "Uploading…";
+  const textContent = waiting?.form === box.form ? "Waiting for the image…" : "Uploading…";
   // In the place of the draft's state: a line of its own would move Post as it came and went.
   const state = box.parentElement.querySelector(".draft-state");
   const words = make(state?.tagName ?? "p", { className: "hint uploading", textContent });
