@@ -5,7 +5,7 @@ import zipfile
 from io import BytesIO
 
 from pbp.rolls.models import Log
-from tests.web import routes
+from tests.web import features, routes
 
 
 def addresses(table, posts):
@@ -24,6 +24,7 @@ def addresses(table, posts):
     yield from (table.url(f"t/1/tabs/?move={token}") for token in _open_moves(table))
     yield from (table.url(f"t/1/?quote={key}") for key in keys)
     yield from (table.url(f"t/1/move/{token}/") for token in _open_moves(table))
+    yield from features.addresses(table)
     yield table.url("draft/?place=t/1/reply/")
     yield table.url("rolls/proofs.json?" + "&".join(f"n={n}" for n in entries))
     everything = "threads=1&threads=2&mechanics=on&ooc=on&secrets=on"

@@ -22,7 +22,8 @@ from pbp.campaigns.models import Seat
 from pbp.ledger import Submission
 from pbp.threads.models import PAGE
 from tests.table import Person
-from tests.web.routes import png
+from tests.web import features
+from tests.web.pictures import png
 
 HERO, ALLY, FOE = 1, 2, 3
 
@@ -39,6 +40,8 @@ class Marked:
         self.write()
         self.moderate()
         self.muster()
+        if table.campaign.game == "dare":  # these are the same in every game
+            features.run("mark", self)
         getattr(self, f"play_{table.campaign.game}")()
         question = self.gm.write("Which way?", name=self.mark("voice"))
         turns.ask(self.gm.by, question, [self.player.seat.number], 24)

@@ -1,10 +1,8 @@
 """Every URL of the site, who may use it, and a campaign in which each has something to show."""
 
 import re
-from io import BytesIO
 
 from django.urls import URLResolver, get_resolver, reverse
-from PIL import Image
 
 from pbp.actions.campaigns import configuring as campaigns
 from pbp.actions.characters import library, npcs
@@ -15,17 +13,20 @@ from pbp.campaigns.models import Event
 from pbp.ledger import Submission
 from pbp.moderation.models import JoinRequest, Report
 from tests.table import Person
-
-GM = {"gm"}
-GMS = GM | {"cogm"}
-PLAYER1 = {"player1"}
-OWNER = GMS | PLAYER1  # player1 owns the character, the post and the move that the walk uses
-PLAYERS = OWNER | {"player2"}
-SEATS = PLAYERS | {"reader"}
-READERS = SEATS | {"the public, if the campaign is public"}
-SIGNED_IN = SEATS | {"outsider"}
-ANYONE = SIGNED_IN | {"signed out"}
-NOBODY = set()  # behind a token, or a state that the walk's campaign is not in
+from tests.web import features
+from tests.web.pictures import png
+from tests.web.roles import (
+    ANYONE,
+    GM,
+    GMS,
+    NOBODY,
+    OWNER,
+    PLAYER1,
+    PLAYERS,
+    READERS,
+    SEATS,
+    SIGNED_IN,
+)
 
 WHO = {
     name: who
@@ -63,6 +64,7 @@ WHO = {
             arrange-thread manage-character character-standing queue settle-report answer-request
             log undo view-as stop-viewing-as discord disconnect-discord""",
         ),
+        *features.gathered("WHO"),
     ]
     for name in names.split()
 }
@@ -77,12 +79,6 @@ def patterns(resolver=None, prefix=""):
                 yield from patterns(each, route)
         elif not (each.name or "").startswith("account_"):
             yield each.name, route
-
-
-def png():
-    data = BytesIO()
-    Image.new("RGB", (8, 8)).save(data, "PNG")
-    return data.getvalue()
 
 
 class Furnished:
@@ -127,6 +123,7 @@ class Furnished:
                 for name in ("member", "change-role", "view-as")
             },
         }
+        features.run("furnish", self)
 
     def address(self, name, route, **others):
         values = {**self.usual, **self.special.get(name, {}), **others}

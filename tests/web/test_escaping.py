@@ -17,7 +17,7 @@ from django.urls import reverse
 from pbp.campaigns.models import Event
 from pbp.moderation.models import JoinRequest, Report
 from pbp.rolls.models import Entry
-from tests.web import routes
+from tests.web import features, routes
 from tests.web.marking import Marked
 
 pytestmark = pytest.mark.usefixtures("unchecked_queries")
@@ -38,6 +38,7 @@ NOT_HUNTED = {
     "account/signup_closed.jinja",
     "account/verification_sent.jinja",
 }
+SHEET_MACROS = "macros/sheets.jinja"  # which Django templates have no use for
 HTMX = {"HX-Request": "true"}
 RAW, ESCAPED = re.compile(r"<x-([\w-]+)"), re.compile(r"&lt;x-([\w-]+)")
 SENT = """body name title reason pitch address nonce speaker q login username email notation note
@@ -75,6 +76,7 @@ def addresses(marked):
     more += ["search/?q=needle", story + "html", story + "epub"]
     more += [f"t/1/side/?side={pane}" for pane in ("gm", 1, 3)]
     yield from map(table.url, more)
+    yield from features.addresses(table)
     for name in ("login", "signup", "email", "change_password", "reset_password", "reauthenticate"):
         yield reverse(f"account_{name}")
 
@@ -165,10 +167,11 @@ def drawn(monkeypatch):
 
 
 def templates_for(game):
+    """The small game proves the site's own templates, and each of the others proves its own."""
     names = {str(path.relative_to(TEMPLATES)) for path in TEMPLATES.rglob("*.jinja")}
-    if game == "dare":  # its Django templates have no use for them
-        names.remove("macros/sheets.jinja")
-    return {name for name in names if name.startswith(f"games/{game}/") or "games/" not in name}
+    if game != "dare":
+        return {name for name in names if name.startswith(f"games/{game}/")} | {SHEET_MACROS}
+    return {name for name in names if "games/" not in name} - NOT_HUNTED - {SHEET_MACROS}
 
 
 @pytest.mark.parametrize("marked", ["dare", "torchbearer", "torg"], indirect=True)
@@ -177,7 +180,8 @@ def test_typed_markup_is_shown_as_text_in_every_page_and_partial(marked, drawn):
     assert raw == {}
     # A mark that no page showed, or a page that was not drawn, would prove nothing.
     assert escaped == marked.names
-    assert templates_for(marked.table.campaign.game) - drawn == NOT_HUNTED
+    assert templates_for(marked.table.campaign.game) - drawn == set()
+    assert not NOT_HUNTED & drawn
 
 
 @pytest.mark.parametrize("marked", ["dare"], indirect=True)

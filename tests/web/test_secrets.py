@@ -17,6 +17,7 @@ from pbp.rolls.models import Log, Seed
 from pbp.threads.models import Post
 from tests.channels import servers
 from tests.marks import on_one_database
+from tests.web import features
 from tests.web.hunting import addresses, read
 
 GMS = {"gm", "cogm"}
@@ -30,6 +31,7 @@ MARKERS = {
     "zouter": KNOW | {"player2"},
     "zreport": GMS,
     "zdraft": {"player1"},
+    **dict(features.gathered("MARKERS")),
 }
 
 
@@ -53,6 +55,7 @@ def plant_wholly_secret_things(table, public_post):
     characters.make_npc(gm.by, "znpc", table.campaign.rulebook.quick_npc(5))
     draft = {"place": "t/1/reply/", "body": "zdraft", "base": 0, "writer": "a", "count": 1}
     assert player.send("draft/", draft).status_code == 200
+    features.run("plant_unseen", table)
     return aside
 
 
@@ -72,6 +75,7 @@ def plant(table):
     rude = player.write("zhidden")
     removing.hide_post(gm.by, rude, "Not here")
     reports.send(table.cogm.by, player.write("Fine."), "zreport")
+    features.run("plant", table)
 
 
 def every_address(table):
@@ -150,6 +154,7 @@ def test_a_secret_changes_no_byte_of_anyone_elses_pages(table):
         ]
         paths += [f"p/{post.key}/{page}/" for page in ("menu", "history", "quote")]
         paths += ["search/?q=door", "search/?q=zwhole", "story/"]
+        paths += ["notebook/", "t/1/side/?side=notebook", "t/1/side/?side=map"]
         texts = [read(table.player2.client, table.url(path)) for path in paths]
         return [
             re.sub(r'name="(csrfmiddlewaretoken|once)" value="\w+"', "", text) for text in texts

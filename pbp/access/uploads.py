@@ -1,0 +1,26 @@
+"""Who may fetch an uploaded file."""
+
+from __future__ import annotations
+
+from pbp.access.running import recruiting
+from pbp.access.seats import Viewer, viewer
+from pbp.access.story import posts, versions
+from pbp.characters.models import Character
+from pbp.writing.models import Image
+
+
+def may_fetch_image(viewer: Viewer, image: Image) -> bool:
+    """Its uploader may, and anyone who can see a portrait or a part of a post that shows it."""
+    if viewer.seat and viewer.seat.pk == image.seat_id and not viewer.borrowed:
+        return True
+    for character in Character.objects.filter(campaign=viewer.campaign, portrait=image.key):
+        if viewer.gm or not character.npc or posts(viewer).filter(character=character)[:1]:
+            return True
+    return versions(viewer).filter(placements__image=image).exists()
+
+
+def campaign_picture(user_id: int | None, slug: str, key: str) -> Image | None:
+    """For those who may read the campaign, and for anyone while it is recruiting."""
+    if viewer(user_id, slug) is None and not recruiting().filter(slug=slug).exists():
+        return None
+    return Image.objects.filter(campaign__slug=slug, campaign__picture=key, key=key).first()

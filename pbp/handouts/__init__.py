@@ -1,0 +1,1 @@
+"""Uploaded PDFs, which are served only as downloads."""

@@ -1,0 +1,1 @@
+"""A campaign's pages, with their versions, parts and links."""

@@ -1,0 +1,1 @@
+"""Polls on posts, and their votes."""

@@ -1,0 +1,1 @@
+"""Notes that only their writer ever reads."""

@@ -1,0 +1,1 @@
+"""GMs' posts that wait for their time."""

@@ -1,0 +1,1 @@
+"""Pictures pinned to scenes, with their markers and covered areas."""

@@ -1,0 +1,1 @@
+"""What each member has marked to keep, and when they last looked in."""
