@@ -27,8 +27,21 @@ function shut(then) {
   history.back();
 }
 
-async function show(wanted) {
+// A still pane stands outside #live, so no poll redraws it. Its own script fills it.
+async function fill(link) {
+  const [box, tab] = [byId(`pane-${pane}`), byId(`side-${pane}`)];
+  if (!box) return;
+  const address = (link ?? tab).href;
+  try {
+    (await import(box.dataset.script)).open(box, address, address !== tab.href);
+  } catch {
+    location = address;
+  }
+}
+
+async function show(wanted, link) {
   pane = wanted;
+  fill(link);
   draw(!wide.matches);
   if (!wide.matches && history.state !== "side") history.pushState("side", "");
   if (shown() !== pane) {
@@ -43,17 +56,21 @@ async function show(wanted) {
   complain(side.querySelector(".side-tabs"), "That could not be opened. Try again in a moment.");
 }
 
+document.addEventListener("htmx:afterSwap", () => {
+  for (const box of side.querySelectorAll(".still")) box.hidden = box.id !== `pane-${shown()}`;
+});
+
 document.addEventListener("polling", ({ detail: url }) => url.searchParams.set("side", pane));
 
 document.addEventListener("click", (event) => {
   const { target } = event;
-  const link = target.closest("a[data-side], a[data-character]");
+  const link = target.closest("a[data-side], a[data-character], a.name-link");
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    const wanted = link.dataset.side ?? link.pathname.match(/(\d+)\/$/)[1];
+    const wanted = link.dataset.side ?? ("character" in link.dataset ? link.pathname.match(/(\d+)\/$/)[1] : "notebook");
     if (side.matches(".up") && link.closest(".foot") && wanted === pane) return shut();
     if (!side.contains(link)) opener = link;
-    show(wanted);
+    show(wanted, link);
   } else if (side.matches(".up") && target.closest("a[data-move], #to-box")) {
     event.preventDefault();
     shut(toBox);
@@ -65,6 +82,11 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", ({ key }) => key === "Escape" && shut());
 wide.addEventListener("change", () => shut());
 addEventListener("popstate", () => history.state === "side" || shut());
+
+if (byId(`pane-${pane}`)) {
+  byId(`pane-${pane}`).hidden = false;
+  show(pane);
+}
 
 // Later pages may have followed since the box was drawn.
 onSending("at_end", (form) => form?.id === "composer" && byId("posts").matches("[data-at-end]") && "1");

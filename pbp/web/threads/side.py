@@ -1,10 +1,12 @@
-"""The side of a scene: the table, a character's sheet, or the GM's panels."""
+"""The side of a scene: the table, a character's sheet, the GM's panels, and the still panes."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from functools import cached_property
 
+from pbp import links
 from pbp.characters.models import Character
 from pbp.web.characters.glances import MOST_GLANCES, Glance, glances
 from pbp.web.npcs.rows import NpcPanel, npc_panel
@@ -14,8 +16,18 @@ TABLE, GM = "table", "gm"
 _NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
+@dataclass(frozen=True)
+class Still:
+    """A pane that no poll redraws. It is fetched when first opened, so costs the page nothing."""
+
+    name: str
+    label: str
+    address: str  # a page of its own, for a browser with no script
+    script: str  # a module with `open(box, address, asked)`, which static/js/side.js calls
+
+
 class Side:
-    """`asked` is TABLE, GM or a character's number. What the viewer may not see is the table."""
+    """`asked` is TABLE, GM, a character's number or a still pane's name; failing those, TABLE."""
 
     def __init__(self, display: SceneDisplay, asked: str) -> None:
         self.display, self.viewer = display, display.viewer
@@ -23,7 +35,21 @@ class Side:
         self._readable = [who for who in cast.played if self.viewer.reads_sheet(who)]
         who = cast.characters.get(int(asked)) if _NUMBER.fullmatch(asked) else None
         self.character = who if who and self.viewer.reads_sheet(who) else None
-        self.pane = asked if self.character or (asked == GM and self.viewer.gm) else TABLE
+        known = self.character or (asked == GM and self.viewer.gm) or asked in self.still
+        self.pane = asked if known else TABLE
+
+    @cached_property
+    def still(self) -> dict[str, Still]:
+        panes = [
+            Still("notebook", "Notebook", self._to("side-notebook"), "js/pane.js"),
+        ]
+        return {pane.name: pane for pane in panes}
+
+    def _to(self, route: str) -> str:
+        return links.to(route, self.viewer.campaign.slug, self.display.scene.thread.number)
+
+    def address(self, pane: str) -> str:
+        return self.still[pane].address if pane in self.still else f"{self._to('side')}?side={pane}"
 
     @cached_property
     def own(self) -> list[Character]:
@@ -43,6 +69,7 @@ class Side:
             (TABLE, "Table"),
             *([(GM, "Panels")] if self.viewer.gm else []),
             *((str(who.number), who.name) for who in sheets),
+            *((pane.name, pane.label) for pane in self.still.values()),
         ]
 
     @property

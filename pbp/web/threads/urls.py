@@ -1,11 +1,12 @@
 from django.urls import path
 
-from pbp.web.threads import asks, live, reply, views
+from pbp.web.threads import asks, live, notebook, reply, views
 
 urlpatterns = [
     path("t/<int:number>/", views.thread, name="thread"),
     path("t/<int:number>/poll/", views.poll, name="poll"),
     path("t/<int:number>/side/", live.side, name="side"),
+    path("t/<int:number>/notebook/", notebook.contents, name="side-notebook"),
     path("t/<int:number>/tabs/", live.tabs, name="tabs"),
     path("t/<int:number>/reply/", reply.reply, name="reply"),
     path("t/<int:number>/read/", views.mark_read, name="mark-read"),

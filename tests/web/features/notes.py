@@ -1,0 +1,3 @@
+from tests.web.roles import READERS
+
+WHO = [(READERS, "side-notebook")]
