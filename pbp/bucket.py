@@ -5,14 +5,16 @@ runs in a thread of its own, which its caller leaves behind when the time is up.
 """
 
 import logging
+import shutil
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
+from tempfile import TemporaryFile
 from time import monotonic
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from botocore.config import Config
 from botocore.exceptions import ClientError
@@ -24,6 +26,7 @@ from pbp import files
 T = TypeVar("T")
 
 SECONDS = 4  # for one call, in a request
+PDF_SECONDS = 20  # for one that moves a PDF, which may be 25 MB
 PATIENT_SECONDS = 60
 _SLOW_SECONDS = 0.5
 _MOST_CALLS = 30  # those left behind included
@@ -67,6 +70,22 @@ def _explained(error: Exception) -> Exception:
     return files.Unavailable(" ".join(str(error).split()) or type(error).__name__)
 
 
+def _is_pdf(name: str) -> bool:
+    return name.endswith(".pdf")
+
+
+def _on_disk(answer: dict[str, Any]) -> IO[bytes]:
+    """A slow reader would otherwise hold all of a large file in memory."""
+    file = TemporaryFile()  # noqa: SIM115 (its reader closes it)
+    try:
+        shutil.copyfileobj(answer["Body"], file)
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    return file
+
+
 class Bucket(S3Storage):  # type: ignore[misc]
     """Every fault is `files.Unavailable`, and a missing file is `FileNotFoundError`."""
 
@@ -92,7 +111,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
             self._shared = self._shared or super().connection
         return self._shared
 
-    def _call(self, work: Callable[[Any], T]) -> T:
+    def _call(self, work: Callable[[Any], T], *, pdf: bool = False) -> T:
         try:
             client = self.connection.meta.client
         except Exception as error:  # such as a malformed address or region
@@ -101,7 +120,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
             return self._within(PATIENT_SECONDS, partial(work, client))
         with self._places.one():
             try:
-                return self._within(SECONDS, partial(work, client))
+                return self._within(PDF_SECONDS if pdf else SECONDS, partial(work, client))
             except files.Unavailable as fault:
                 _log.warning("%s", fault.cause)
                 raise
@@ -134,6 +153,8 @@ class Bucket(S3Storage):  # type: ignore[misc]
     def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
         """Read whole, so that nothing is left to fail while it is being sent."""
         place = self._object(name)
+        if _is_pdf(name):
+            return File(self._call(lambda s3: _on_disk(s3.get_object(**place)), pdf=True), name)
         return File(BytesIO(self._call(lambda s3: s3.get_object(**place)["Body"].read())), name)
 
     def _save(self, name: str, content: "File[bytes]") -> str:
@@ -141,7 +162,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
         sent = self._object(name) | self._get_write_parameters(name, content)
         body = b"".join(content.chunks())
         try:
-            self._call(lambda s3: s3.put_object(Body=body, **sent))
+            self._call(lambda s3: s3.put_object(Body=body, **sent), pdf=_is_pdf(name))
         except FileNotFoundError as error:
             raise files.Unavailable(str(error)) from error
         return name

@@ -26,7 +26,7 @@ class Unavailable(Refusal):
 
     def __init__(self, cause: str) -> None:
         self.cause = f"The bucket for uploads could not be used: {cause.rstrip('.')}."
-        visitors = "The site cannot reach its store of pictures just now. Try again in a minute."
+        visitors = "The site cannot reach its store of pictures and PDFs. Try again in a minute."
         super().__init__(self.cause if patient.get() else visitors)
 
 

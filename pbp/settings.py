@@ -77,7 +77,6 @@ INSTALLED_APPS = [
     "pbp.moderation",
     "pbp.writing",
     "pbp.notebook",
-    "pbp.handouts",
     "pbp.private_notes",
     "pbp.maps",
     "pbp.memory",

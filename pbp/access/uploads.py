@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pbp.access.running import recruiting
 from pbp.access.seats import Viewer, viewer
-from pbp.access.story import posts, versions
+from pbp.access.story import posts, threads, versions
 from pbp.characters.models import Character
 from pbp.writing.models import Image
 
@@ -13,6 +13,8 @@ def may_fetch_image(viewer: Viewer, image: Image) -> bool:
     """Its uploader may, and anyone who can see a portrait or a part of a post that shows it."""
     if viewer.seat and viewer.seat.pk == image.seat_id and not viewer.borrowed:
         return True
+    if image.pdf_name and threads(viewer).filter(notes_html__contains=f"/pdf/{image.key}/")[:1]:
+        return True  # a scene's pinned notes link to it
     for character in Character.objects.filter(campaign=viewer.campaign, portrait=image.key):
         if viewer.gm or not character.npc or posts(viewer).filter(character=character)[:1]:
             return True

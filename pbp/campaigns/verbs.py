@@ -9,6 +9,9 @@ from enum import StrEnum
 class Verb(StrEnum):
     ACCEPT = "accept"
     ADD_IMAGE = "add_image"
+    ADD_PDF = "add_pdf"
+    ROLL_TABLE = "roll_table"
+    SHOW_PAGE = "show_page"
     ADD_MANY = "_add_many"
     ADD_NPCS = "add_npcs"
     ANSWER_REQUEST = "answer_request"

@@ -134,7 +134,8 @@ def bucket() -> str:
 
 def _check_none_stranded() -> None:
     home = Path(settings.MEDIA_ROOT)
-    names = sorted(path.relative_to(home).as_posix() for path in home.glob("images/*/*.webp"))
+    found = [*home.glob("images/*/*.webp"), *home.glob("pdfs/*/*.pdf")]
+    names = sorted(path.relative_to(home).as_posix() for path in found)
     sample = names[:: len(names) // _SAMPLE + 1]
     if not all(map(default_storage.exists, sample)):
         raise Refusal(

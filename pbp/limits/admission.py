@@ -10,12 +10,19 @@ from pbp.limits import quota, rates
 
 WORDS_WHEN_FULL = 2000  # characters that a move may still carry
 
-_POSTING = {Verb.WRITE_POST, Verb.EDIT_POST, Verb.MAKE_MOVE, Verb.RULE_ON_ALL}
+_POSTING = {
+    Verb.ROLL_TABLE,
+    Verb.SHOW_PAGE,
+    Verb.WRITE_POST,
+    Verb.EDIT_POST,
+    Verb.MAKE_MOVE,
+    Verb.RULE_ON_ALL,
+}
 # A full account may do anything else, slowly, so that its games can go on and be moderated.
 _NEED_ROOM = {
     *(Verb.WRITE_POST, Verb.EDIT_POST, Verb.ADD_IMAGE, Verb.SET_PICTURE, Verb.PIN_NOTES),
     *(Verb.MAKE_CHARACTER, Verb.MAKE_NPC, Verb.COPY_NPC, Verb.ADD_NPCS, Verb.EDIT_SHEET),
-    *(Verb.RESIZE_SQUAD, Verb.START_THREAD),
+    *(Verb.RESIZE_SQUAD, Verb.ADD_PDF, Verb.ROLL_TABLE, Verb.SHOW_PAGE, Verb.START_THREAD),
 }
 _NEVER_SLOWED = {Verb.DELETE_POST, Verb.LEAVE}
 

@@ -18,7 +18,7 @@ KINDS = {
     "posts": "Posts",
     "versions": "Earlier versions and deleted posts",
     "drafts": "Drafts",
-    "uploads": "Pictures",
+    "uploads": "Pictures and PDFs",
     "library": "Library of NPCs",
     "records": "Records of moves, dice and sheets",
 }

@@ -21,6 +21,7 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
     def of(rows: QuerySet[Any], *columns: str, slug: str = "campaign__slug") -> QuerySet[Any, Any]:
         return in_order_of_id(rows).values(*columns, campaign_slug=F(slug))
 
+    uploads = Image.objects.filter(seat__user=user)
     return {
         "account": User.objects.filter(pk=user.pk).values(
             "username",
@@ -57,7 +58,8 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             *("npc", "saved", "name", "sheet", "answers"),
             slug="seat__campaign__slug",
         ),
-        "images": of(Image.objects.filter(seat__user=user), "key", "created", "size"),
+        "images": of(uploads.filter(pdf_name=""), "key", "created", "size"),
+        "pdfs": of(uploads.exclude(pdf_name=""), "key", "created", "size", "pdf_name"),
         "reports": of(Report.objects.filter(reporter__user=user), "created", "reason", "open"),
         "requests_to_join": of(JoinRequest.objects.filter(user=user), "created", "message"),
     }

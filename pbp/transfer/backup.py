@@ -65,8 +65,9 @@ def fill(out: archive.Writer, say: Say) -> list[str]:
             rows = model._base_manager.none() if name in UNSAVED else model._base_manager.all()
             out.table(name, names, database.read(rows, names, say))
             if name == Image._meta.label_lower:
-                found = rows.values_list("campaign_id", "key")
-                wanted = {Image(campaign_id=campaign, key=key).path for campaign, key in found}
+                # Before an upgrade, the table may lack a column.
+                found = rows.values(*{"campaign_id", "key", "pdf_name"}.intersection(names))
+                wanted = {Image(**row).path for row in found}
     # A file is stored before the row that names it, so all that the snapshot needs is here.
     with files.patiently():
         for name in counted(_uploads(""), say, "Saving uploads", every=200):

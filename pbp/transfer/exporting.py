@@ -12,7 +12,7 @@ from pbp.writing.models import Image
 
 
 def write(campaign: Campaign, out: archive.Writer, say: Say = silence) -> int:
-    """Says how many pictures it lacks."""
+    """Says how many uploads it lacks."""
     with database.snapshot():
         for exported in contents.TRAVELS:
             names = list(exported.columns)

@@ -24,6 +24,7 @@ from pbp.play import tallies
 from pbp.rolls.models import Log
 from pbp.transfer import archive, contents, loading, soundness, uploads, values
 from pbp.transfer.progress import Say, counted, silence
+from pbp.writing import pdfs
 from pbp.writing.models import Image
 
 LARGEST_IMAGE = 4 * pictures.MAX_BYTES  # re-encoding can make an upload larger
@@ -85,19 +86,34 @@ def _store_images(
     for row in counted(source.rows(Image._meta.label_lower), say, "Importing images", every=200):
         try:
             key = values.checked(Image._meta.get_field("key"), row.get("key"))
+            name = values.checked(Image._meta.get_field("pdf_name"), row.get("pdf_name", ""))
         except ValueError:
             break  # the loader says what is wrong with it
         if key not in source.uploads:
-            say(f"The image {key} was already missing when the file was made.")
+            say(
+                f"The {'PDF' if name else 'image'} {key} was already missing when the file was made."
+            )
             continue
         with source.upload(key) as file:
             content = file.read(LARGEST_IMAGE + 1)
+        if name:
+            _check_pdf(key, content)
+            store(Image(campaign=campaign, key=key, pdf_name=name).path, content)
+            measures[key] = {"width": 0, "height": 0, "size": len(content)}
+            continue
         width, height = _size(content) if len(content) <= LARGEST_IMAGE else (0, 0)
         if not 0 < width * height <= pictures.MAX_PIXELS:
             raise archive.damaged(f"the image {key} is not one that this site could store")
         store(Image(campaign=campaign, key=key).path, content)
         measures[key] = {"width": width, "height": height, "size": len(content)}
     return measures
+
+
+def _check_pdf(key: str, content: bytes) -> None:
+    try:
+        pdfs.check(content)
+    except Refusal as refusal:
+        raise archive.damaged(f"the PDF {key} is not one that this site could store") from refusal
 
 
 def _size(content: bytes) -> tuple[int, int]:

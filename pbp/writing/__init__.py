@@ -1,1 +1,1 @@
-"""The models of images and drafts."""
+"""The models of uploads and drafts."""

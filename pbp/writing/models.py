@@ -11,9 +11,12 @@ from pbp import files
 from pbp.campaigns.models import Campaign, Seat
 from pbp.keys import long_key
 from pbp.threads.models import Part
+from pbp.writing import pdfs
 
 
 class Image(models.Model):
+    """An uploaded picture, or with a `pdf_name` a PDF, which is kept and guarded the same way."""
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images", db_index=False)
     key = models.CharField(max_length=32, default=long_key)
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")  # who uploaded it
@@ -22,6 +25,7 @@ class Image(models.Model):
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
     size = models.PositiveIntegerField(null=True)  # in bytes; none until the sweep measures it
+    pdf_name = models.CharField(max_length=pdfs.MAX_NAME, blank=True, default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="image_key")]
@@ -33,6 +37,8 @@ class Image(models.Model):
     @property
     def path(self) -> str:
         """Its name in the default storage."""
+        if self.pdf_name:
+            return f"pdfs/{self.campaign_id}/{self.key}.pdf"
         return f"images/{self.campaign_id}/{self.key}.webp"
 
 
@@ -43,7 +49,7 @@ def _delete_file(instance: Image, **_: Any) -> None:
 
 
 class Placement(models.Model):
-    """An image shown in a part of a post, whose readers may therefore fetch it."""
+    """An upload that a part of a post shows or links to, whose readers may therefore fetch it."""
 
     image = models.ForeignKey(Image, models.CASCADE, related_name="+")
     part = models.ForeignKey(Part, models.CASCADE, related_name="placements")

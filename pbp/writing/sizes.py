@@ -1,7 +1,8 @@
 """Giving pictures their width and height, so that a page does not jump as they load.
 
 Stored HTML has no sizes. Adding them here serves old posts, imports and restored backups alike.
-A picture that has been removed gives way to words that say so.
+A picture that has been removed gives way to words that say so. A link to a PDF likewise gets its
+file's size, or says that it has been removed.
 """
 
 from __future__ import annotations
@@ -16,11 +17,12 @@ import PIL.Image
 from django.db import OperationalError
 from django.utils.safestring import SafeString
 
-from pbp import files
+from pbp import files, links
 from pbp.campaigns.models import Campaign
 from pbp.writing.models import Image
 
 PICTURE = re.compile(r'<img src="[^"]*/i/([a-z0-9]+)/"')
+_PDF = re.compile(r'<a href="[^"]*/c/[^"/]+/pdf/([a-z0-9]+)/"')
 _ATTRIBUTES = r'(?: [\w-]+="[^"]*")*'
 _WHOLE_PICTURE = re.compile(rf'{PICTURE.pattern}(?: alt="([^"]*)")?{_ATTRIBUTES}>')
 _REMOVED = '<span class="hint removed">'
@@ -29,12 +31,19 @@ _LINK_TO_REMOVED = re.compile(
 )
 
 
+def upload_keys(html: str) -> set[str]:
+    """Of the pictures that it shows, and the PDFs that it links to."""
+    return {*PICTURE.findall(html), *(_PDF.findall(html) if "/pdf/" in html else ())}
+
+
 def sized(campaign: Campaign, texts: Sequence[SafeString]) -> Sequence[SafeString]:
-    """The same HTML with its pictures' sizes, for one query, or none if it shows no picture."""
-    keys = {key for html in texts for key in PICTURE.findall(html)}
+    """The same HTML with its uploads' sizes, for one query, or none if it has no upload."""
+    keys = {key for html in texts for key in upload_keys(html)}
     if not keys:
         return texts
-    images = Image.objects.filter(campaign=campaign, key__in=keys)
+    uploads = Image.objects.filter(campaign=campaign, key__in=keys)
+    images = [each for each in uploads if not each.pdf_name]
+    pdfs = {each.key: each for each in uploads if each.pdf_name}
     known = {image.key: image for image in images if image.width or _measure_on_disk(image)}
 
     def with_size(tag: re.Match[str]) -> str:
@@ -43,7 +52,28 @@ def sized(campaign: Campaign, texts: Sequence[SafeString]) -> Sequence[SafeStrin
 
     gone = keys - {image.key for image in images}
     kept = [_without(gone, html) for html in texts] if gone else texts
-    return [SafeString(PICTURE.sub(with_size, html)) for html in kept]
+    return [SafeString(_with_pdfs(campaign, pdfs, PICTURE.sub(with_size, html))) for html in kept]
+
+
+def _with_pdfs(campaign: Campaign, pdfs: dict[str, Image], html: str) -> str:
+    if "/pdf/" not in html:
+        return html
+
+    def described(link: re.Match[str]) -> str:
+        if (pdf := pdfs.get(link[1])) is None:
+            return f"{link[2]} {_REMOVED}[PDF removed]</span>"
+        return (
+            f'{link[0]} <span class="hint">({_pdf_size(pdf.size)})</span>' if pdf.size else link[0]
+        )
+
+    prefix = re.escape(links.to("pdf", campaign.slug, "key").removesuffix("key/"))
+    return re.sub(rf'<a href="{prefix}([a-z0-9]+)/"{_ATTRIBUTES}>(.*?)</a>', described, html)
+
+
+def _pdf_size(size: int) -> str:
+    """A PDF's size, for someone who may be paying for the download."""
+    amount = f"{size / 1024**2:.1f}\xa0MB" if size >= 1024**2 else f"{size // 1024 or 1}\xa0kB"
+    return f"PDF,\xa0{amount}"
 
 
 def _without(gone: set[str], html: str) -> str:

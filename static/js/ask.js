@@ -8,7 +8,7 @@ export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/
 
 export function ask(url, body, options = {}) {
   const headers = { "HX-Request": "true", "X-CSRFToken": csrfToken() ?? "" };
-  const signal = AbortSignal.timeout(body instanceof FormData ? 300_000 : 20_000);
+  const signal = AbortSignal.timeout(body instanceof FormData ? 600_000 : 20_000);
   return fetch(url, { method: body ? "POST" : "GET", body, headers, signal, ...options });
 }
 

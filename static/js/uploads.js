@@ -1,10 +1,10 @@
-// Uploading pictures into a box, while its writer carries on. Each one's markup goes in at once, with
-// a stand-in for its address, so that it moves with the words and stays in any secret round it.
+// Uploading pictures and PDFs into a box, while its writer carries on. Each one's markup goes in at once,
+// with a stand-in for its address, so that it moves with the words and stays in any secret round it.
 import { textFrom } from "./ask.js";
 import { announce, complain, make } from "./say.js";
 import { campaign, insert, stepOut } from "./typing.js";
 
-const MAX_IMAGE = 10 * 1024 * 1024;
+const MB = 1024 * 1024;
 const ANY_STAND_IN = "uploading-\\d{6}";
 const pending = new Set(); // each upload's box and stand-in
 let queue = Promise.resolve();
@@ -12,27 +12,29 @@ let waiting = null; // the button of a form that is to be sent once its pictures
 let leaving = false;
 let batch; // how many pictures are going up together, and the names of the refused by the reason
 
+export const isPdf = ({ type, name }) => type === "application/pdf" || /\.pdf$/i.test(name);
+
 // Its form may have been drawn again meanwhile.
 const boxOf = ({ box }) => document.getElementById(box.id) ?? box;
 const isBusy = (form) => [...pending].some((job) => boxOf(job).form === form);
-const markupOf = (address) => new RegExp(`!\\[[^[\\]\\n]*\\]\\(${address}\\)`, "g");
+const markupOf = (address) => new RegExp(`!?\\[[^[\\]\\n]*\\]\\(${address}\\)`, "g");
 
 // What was said of one upload is taken down when the next is chosen.
 const markComplaint = (box) => box.form.querySelector(":scope > [role=alert]")?.classList.add("of-upload");
 
 // Each complaint replaces the last, so it tells of all the batch's refusals so far.
 function refusal({ name }, why) {
-  const { size, refused } = batch;
+  const { size, refused, pdfs } = batch;
   refused.set(why, [...(refused.get(why) ?? []), name]);
   const count = [...refused.values()].flat().length;
   const each = [...refused].map(([reason, names]) => `${names.join(", ")}: ${reason}`);
-  return size > 1 ? `${count} of ${size} pictures ${count > 1 ? "were" : "was"} not added. ${each.join(" ")}` : why;
+  return size > 1 ? `${count} of ${size} ${pdfs ? "files" : "pictures"} ${count > 1 ? "were" : "was"} not added. ${each.join(" ")}` : why;
 }
 
 function tell(box) {
   box.form.querySelector(".uploading")?.remove();
   if (!isBusy(box.form)) return;
-  const textContent = waiting?.form === box.form ? "Waiting for the image…" : "Uploading…";
+  const textContent = waiting?.form === box.form ? `Waiting for the ${batch.pdfs ? "file" : "image"}…` : "Uploading…";
   // In the place of the draft's state: a line of its own would move Post as it came and went.
   const state = box.parentElement.querySelector(".draft-state");
   const words = make(state?.tagName ?? "p", { className: "hint uploading", textContent });
@@ -69,7 +71,8 @@ async function send(job, file) {
   if (!address) markComplaint(box);
   // Leaving cuts an upload off. Its stand-in then stays in the draft, so that it is missed.
   if (!address && leaving) return void (waiting = null);
-  if (!address) replace(box, markupOf(job.standIn), "");
+  // For a PDF the answer is its whole link, with the file's name made safe as markup.
+  if (!address || address[0] === "[") replace(box, markupOf(job.standIn), address ?? "");
   else if (replace(box, new RegExp(job.standIn, "g"), address)) {
     announce("The image is added. To describe it, replace the word Image.");
   }
@@ -90,13 +93,15 @@ export function upload(box, files) {
   box.selectionStart = box.selectionEnd;
   box.form.dataset.kept = "";
   for (const file of files) {
-    if (file.size > MAX_IMAGE) {
-      complain(box, refusal(file, "An image can be 10 MB. Make this one smaller."));
+    const pdf = isPdf(file);
+    batch.pdfs ||= pdf;
+    if (file.size > (pdf ? 25 : 10) * MB) {
+      complain(box, refusal(file, `${pdf ? "A PDF can be 25" : "An image can be 10"} MB. Make this one smaller.`));
       markComplaint(box);
       continue;
     }
     const job = { box, standIn: `uploading-${Math.floor(100_000 + Math.random() * 900_000)}` };
-    insert(box, `![Image](${job.standIn})`);
+    insert(box, `${pdf ? "[PDF]" : "![Image]"}(${job.standIn})`);
     pending.add(job);
     queue = queue.then(() => send(job, file)).catch(console.warn);
   }
@@ -116,9 +121,10 @@ addEventListener(
       waiting = event.submitter ?? form.querySelector("[type=submit]");
       tell(box);
     } else if (lost >= 0) {
+      const what = box.value[lost] === "!" ? "picture" : "PDF";
       replace(box, markupOf(ANY_STAND_IN), "");
       box.setSelectionRange(lost, lost); // added again, it goes back inside any secret
-      complain(box, "A picture never finished uploading, so nothing was sent. Add it again, or go on without it.");
+      complain(box, `A ${what} never finished uploading, so nothing was sent. Add it again, or go on without it.`);
       markComplaint(box);
     } else {
       return;

@@ -4,7 +4,7 @@ import { onAccepted, textFrom } from "./ask.js";
 import "./mentions.js";
 import { markupFrom } from "./paste.js";
 import { append, campaign, insert, stepOut, wrap } from "./typing.js";
-import { upload } from "./uploads.js";
+import { isPdf, upload } from "./uploads.js";
 
 const byId = (id) => document.getElementById(id);
 const boxOf = (element) => element.closest("form").elements.body;
@@ -106,11 +106,11 @@ function receive(event, data) {
   const address = /^https?:\/\/\S+$/.test(data.getData("text/plain").trim());
   const text = event.type === "paste" && !address && markupFrom(data.getData("text/html"));
   // Windows gives a HEIC file no type.
-  const pictures = [...data.files].filter(({ type, name }) => type.startsWith("image/") || /\.hei[cf]$/i.test(name));
-  if (!text && !pictures.length) return;
+  const files = [...data.files].filter((file) => file.type.startsWith("image/") || /\.hei[cf]$/i.test(file.name) || isPdf(file));
+  if (!text && !files.length) return;
   event.preventDefault();
   if (text) insert(box, text);
-  else upload(box, pictures);
+  else upload(box, files);
 }
 
 document.addEventListener("paste", (event) => receive(event, event.clipboardData));

@@ -52,7 +52,7 @@ def test_the_toolbar_writes_a_post_with_a_secret_a_roll_and_a_map(
     picture = BytesIO()
     Image.new("RGB", (30, 20)).save(picture, "PNG")
     with page.expect_file_chooser() as chooser:
-        press(page, "Image")
+        press(page, "Image or PDF")
     with page.expect_response("**/i/new/"):
         chooser.value.set_files(
             {"name": "a", "mimeType": "image/png", "buffer": picture.getvalue()}

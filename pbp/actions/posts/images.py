@@ -1,4 +1,4 @@
-"""Uploading images, portraits and a campaign's picture."""
+"""Uploading images, PDFs, portraits and a campaign's picture."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from pbp.characters.models import Character
 from pbp.ledger import Act, Submission
 from pbp.limits import quota, rates
 from pbp.queries import squads
-from pbp.writing import sizes
+from pbp.writing import pdfs, sizes
 from pbp.writing.models import Image
 
 
@@ -26,6 +26,16 @@ def upload_campaign_picture(by: Submission, data: bytes) -> Image:
     return _store(by, data, True, lambda key: set_picture(by, key))
 
 
+def upload_pdf(by: Submission, data: bytes, name: str) -> Image:
+    user_id = by.seat.user_id if by.seat and by.at is None else None
+    rates.spend(user_id, rates.POSTS)
+    pdfs.check(data)
+    quota.check_room(user_id, len(data))
+    name = pdfs.safe_name(name)
+    unsaved = Image(campaign=by.campaign, pdf_name=name)
+    return _keep(unsaved, data, lambda key: _add_pdf(by, key, name))
+
+
 def _store(by: Submission, data: bytes, square: bool, record: Callable[[str], Event]) -> Image:
     """The slow work is done before the campaign is locked."""
     user_id = by.seat.user_id if by.seat and by.at is None else None
@@ -34,18 +44,28 @@ def _store(by: Submission, data: bytes, square: bool, record: Callable[[str], Ev
         rates.spend(user_id, rates.POSTS)  # even on a file that proves bad: decoding is the cost
         encoded = pictures.encode(data, portrait=square)
     quota.check_room(user_id, len(encoded))
-    unsaved = Image(campaign=by.campaign)
+    image = _keep(Image(campaign=by.campaign), encoded, record)
+    sizes.measure(image, encoded)
+    return image
+
+
+def _keep(unsaved: Image, content: bytes, record: Callable[[str], Event]) -> Image:
     try:
-        default_storage.save(unsaved.path, ContentFile(encoded))
+        default_storage.save(unsaved.path, ContentFile(content))
         key = record(unsaved.key).result
     except Refusal:
         files.discard(unsaved.path)  # a bucket that did not answer may have kept it
         raise
-    image = Image.objects.get(campaign=by.campaign, key=key)
-    image.size = len(encoded)
+    image = Image.objects.get(campaign=unsaved.campaign, key=key)
+    image.size = len(content)
     image.save(update_fields=["size"])
-    sizes.measure(image, encoded)
     return image
+
+
+@ledger.records(Verb.ADD_PDF)
+def _add_pdf(act: Act, key: str, name: str) -> None:
+    Image.objects.create(campaign=act.campaign, key=key, seat=act.seat, pdf_name=name)
+    act.done("", key)
 
 
 @ledger.records(Verb.ADD_IMAGE)

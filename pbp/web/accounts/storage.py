@@ -33,14 +33,19 @@ def _ticked(request: HttpRequest, name: str) -> list[str]:
 def _make_room(request: HttpRequest, user: User) -> None:
     # Where they still have a seat, the campaign's own page lets them read each draft first.
     left = user.seats.exclude(status=Seat.Status.ACTIVE)
+    ticked = _ticked(request, "picture")
+    pdfs = storage.pictures(user.pk).exclude(pdf_name="")
+    kind = (
+        "upload" if pdfs.filter(key__in=[each.partition("/")[2] for each in ticked]) else "picture"
+    )
     if seats := list(left.filter(campaign__slug__in=_ticked(request, "drafts"))):
         for seat in seats:
             making_room.discard_drafts(seat)
         messages.success(request, "Those drafts are discarded.")
-    elif removed := making_room.remove_pictures(user.pk, _ticked(request, "picture")):
-        messages.success(request, f"Removed {count(removed, 'picture')}.")
-    elif ticked := _ticked(request, "picture"):
-        which = "That picture has" if len(ticked) == 1 else "Those pictures have"
+    elif removed := making_room.remove_pictures(user.pk, ticked):
+        messages.success(request, f"Removed {count(removed, kind)}.")
+    elif ticked:
+        which = "That upload has" if len(ticked) == 1 else "Those uploads have"
         messages.info(request, f"{which} already been removed.")
     else:
         messages.info(request, "Nothing was removed. Tick what you want to go.")

@@ -37,7 +37,8 @@ def export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
         return not_now(request, fault)
     if missing > without:
         file.close()
-        context = {"missing": missing, "pictures": count(missing, "picture")}
+        kind = "upload" if campaign.images.exclude(pdf_name="").exists() else "picture"
+        context = {"missing": missing, "pictures": count(missing, kind), "kind": kind}
         return responses.show(request, "gm/export_lacks.jinja", context, refused=True)
     file.seek(0)
     name = f"{campaign.slug}-incomplete.zip" if missing else f"{campaign.slug}.zip"

@@ -1,1 +1,1 @@
-"""Uploaded PDFs, which are served only as downloads."""
+"""What is handed to the table: PDFs, pages, and rolls on a page's random tables."""

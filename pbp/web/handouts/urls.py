@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbp.web.handouts import downloads
+
+urlpatterns = [
+    path("pdf/<slug:pdf>/", downloads.download, name="pdf"),
+]

@@ -5,9 +5,11 @@ from django import forms
 from pbp import markup
 from pbp.actions.posts import pictures
 from pbp.web.fields import LineField, ProseField
+from pbp.writing import pdfs
 
 LARGEST = 2**31 - 1
 PICTURES = pictures.TYPES
+UPLOADS = f"{PICTURES},{pdfs.TYPE},.pdf"
 
 
 class BodyField(forms.CharField):
@@ -45,6 +47,18 @@ class ImageForm(forms.Form):
         widget=forms.FileInput(attrs={"accept": PICTURES}),
         help_text="Up to 10 MB and 64 megapixels. Where and when it was taken are removed.",
         error_messages={"required": "Choose an image.", "empty": "That file is empty."},
+    )
+
+
+class ImageOrPdfForm(forms.Form):
+    image = forms.FileField(
+        label="Image or PDF",
+        widget=forms.FileInput(attrs={"accept": UPLOADS}),
+        help_text=(
+            "An image can be 10 MB and 64 megapixels. Where and when it was taken are removed. "
+            "A PDF can be 25 MB, and is kept as it is."
+        ),
+        error_messages={"required": "Choose an image or a PDF.", "empty": "That file is empty."},
     )
 
 

@@ -1,6 +1,7 @@
-"""Uploading and fetching images."""
+"""Uploading images and PDFs, and fetching images."""
 
 from django.core.files.storage import default_storage
+from django.forms import Form
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
@@ -13,16 +14,16 @@ from pbp.characters.models import Character
 from pbp.ledger import Submission
 from pbp.web import errors, guards, responses
 from pbp.web.not_now import mark_if_passing, not_now
-from pbp.web.posts.forms import ImageForm
+from pbp.web.posts.forms import ImageForm, ImageOrPdfForm
 from pbp.web.submissions import act_on_button, submission
-from pbp.writing import sizes
+from pbp.writing import pdfs, sizes
 from pbp.writing.models import Image
 
 
 @guards.for_readers
 @require_safe
 def fetch(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponseBase:
-    image = get_object_or_404(Image, campaign=viewer.campaign, key=key)
+    image = get_object_or_404(Image, campaign=viewer.campaign, key=key, pdf_name="")
     if not access.may_fetch_image(viewer, image):
         raise Http404
     return _sent(request, image)
@@ -53,13 +54,17 @@ def _sent(request: HttpRequest, image: Image) -> HttpResponseBase:
 
 def _receive(
     request: HttpRequest, viewer: Viewer, character: Character | None = None
-) -> tuple[ImageForm, Image | Refusal | None]:
-    form = ImageForm(request.POST, request.FILES) if request.method == "POST" else ImageForm()
+) -> tuple[Form, Image | Refusal | None]:
+    kind = ImageForm if character else ImageOrPdfForm
+    form = kind(request.POST, request.FILES) if request.method == "POST" else kind()
     if form.is_valid():
-        data = form.cleaned_data["image"].read(pictures.MAX_BYTES + 1)
+        file = form.cleaned_data["image"]
+        data = file.read(max(pictures.MAX_BYTES, pdfs.MAX_BYTES) + 1)
         try:
             # No token against repeats: it cannot tell one file from another.
             by = Submission(viewer.campaign, viewer.seat)
+            if not character and pdfs.is_meant(file.name, file.content_type or "", data):
+                return form, images.upload_pdf(by, data, file.name)
             return form, images.upload(by, data, portrait_of=character)
         except Refusal as refusal:
             form.add_error("image", refusal.message)
@@ -72,12 +77,15 @@ def upload(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form, outcome = _receive(request, viewer)
     image = outcome if isinstance(outcome, Image) else None
     address = links.to("image", viewer.campaign.slug, image.key) if image else ""
+    link = ""
+    if image and image.pdf_name:
+        link = pdfs.link_markup(image.pdf_name, links.to("pdf", viewer.campaign.slug, image.key))
     if responses.is_htmx(request) and form.is_bound:
         if image:
-            return HttpResponse(address, content_type="text/plain")
+            return HttpResponse(link or address, content_type="text/plain; charset=utf-8")
         message = str(form.errors["image"][0])
         return mark_if_passing(errors.error_page(request, message, 400), outcome)
-    context = {"form": form, "address": address, "image": image}
+    context = {"form": form, "address": address, "image": image, "link": link}
     page = responses.show(request, "posts/upload.jinja", context, refused=bool(form.errors))
     return mark_if_passing(page, outcome)
 

@@ -86,7 +86,7 @@ class Book(ABC):
 
     def image(self, key: str) -> bytes:
         """Empty if it cannot be had. A bucket that fails is not waited for a second time."""
-        found = self.viewer.campaign.images.filter(key=key).first()
+        found = self.viewer.campaign.images.filter(key=key, pdf_name="").first()
         if not (found and may_fetch_image(self.viewer, found)):
             return b""
         try:

@@ -71,7 +71,7 @@ class Epub(Book):
     def begin(self) -> None:
         super().begin()
         small = {"width__range": (1, _SMALL), "height__range": (1, _SMALL)}
-        if self.viewer.campaign.images.exclude(**small).exists():
+        if self.viewer.campaign.images.filter(pdf_name="").exclude(**small).exists():
             if not _places.acquire(blocking=False):
                 raise pictures.Busy("The site is busy making other books. Try again in a minute.")
             self._leave = weakref.finalize(self, _places.release)

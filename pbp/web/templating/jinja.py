@@ -18,6 +18,7 @@ from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets, cutting
 from pbp.web.gm import tabs
 from pbp.web.npcs.rows import squad_of
+from pbp.web.posts.forms import UPLOADS
 from pbp.web.rolls import dice
 from pbp.web.templating import django_games, filters
 from pbp.web.templating.drawn_blocks import DrawnBlocks
@@ -49,6 +50,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "long_key": long_key,
         "Verb": Verb,
         "picture_types": pictures.TYPES,
+        "upload_types": UPLOADS,
         "sized": sizes.sized,
         "gm_pages": tabs.gm_pages,
         "queued": gm_queue.queued,

@@ -1,1 +1,0 @@
-"""Uploaded PDFs, which are served only as downloads."""
