@@ -48,6 +48,11 @@ def image_prefix(slug: str) -> str:
     return to("image", slug, "key").removesuffix("key/")
 
 
+def named(slug: str) -> str:
+    """Where a `[[Name]]` leads, once `?name=` is added."""
+    return to("named", slug)
+
+
 def site() -> str:
     """What makes an address whole, outside a request."""
     return settings.SITE_URL or "http://127.0.0.1:8000"

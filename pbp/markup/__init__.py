@@ -55,14 +55,18 @@ def parse(
     *,
     pinned: Mapping[str, Person] = MappingProxyType({}),
     images: str = "",
+    notebook: str = "",
 ) -> Parsed:
-    """Split a post into parts by audience. `images` is the address prefix of its uploads."""
+    """Split a post into parts by audience. `images` is the address prefix of its uploads.
+
+    `notebook` is the address that looks up a `[[Name]]`. Without one, that is shown as typed.
+    """
     source = normalise(text)
     check_size(source)
     source = tags.mended(source)
     roster = Roster(people, pinned)
     found = outline(source, roster)
-    post = Post(roster, images, found.opened)
+    post = Post(roster, images, found.opened, notebook=notebook)
     return Parsed(source, _parts(post, found, source), tuple(post.rolls), roster.resolved)
 
 
@@ -94,11 +98,11 @@ def quotable(source: str, revealed: Set[int] = frozenset()) -> str:
     return without_secrets(found.root, revealed).replace(SLOT, "").strip()
 
 
-def render(text: str, *, images: str = "") -> str:
+def render(text: str, *, images: str = "", notebook: str = "") -> str:
     """HTML for a text that all its readers see whole, such as a pitch or pinned notes."""
     if outline(tags.mended(normalise(text)[:MAX_LENGTH]), Roster((), {})).secrets:
         raise refuse("Secrets work only in posts: everyone who can read this would see it.")
-    parsed = parse(text, images=images)
+    parsed = parse(text, images=images, notebook=notebook)
     if parsed.rolls or any(part.seats is not None for part in parsed.parts):
         raise refuse("Dice can be rolled only in posts. Take the roll tag out of this text.")
     html = "".join(part.html for part in parsed.parts)

@@ -9,7 +9,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from games.fields import fold
-from pbp.markup import emphasis, habits, tags
+from pbp.markup import emphasis, habits, name_links, tags
 from pbp.markup.addresses import ADDRESS, BARE, address, mail_address
 from pbp.markup.limits import MAX_CELLS, MAX_DEPTH
 from pbp.markup.scripts import SPACED_LETTER
@@ -61,6 +61,21 @@ def _link(state: StateInline) -> int | None:
     state.md.inline.tokenize(state)
     state.posMax = limit
     state.push("link_close", "a", -1)
+    return match.end()
+
+
+def _name_link(state: StateInline) -> int | None:
+    in_an_address = not state.pending and state.tokens and state.tokens[-1].type == "address"
+    if in_an_address or not (match := name_links.at(state.src, state.pos, state.posMax)):
+        return None
+    name, shown = match["name"], match["shown"]
+    _push(state, "name_link", name, opener=f"[[{name}{'' if shown is None else '|'}")
+    if words := (shown or "").strip():
+        limit, start = state.posMax, match.start("shown") + shown.index(words)
+        state.pos, state.posMax = start, start + len(words)
+        state.md.inline.tokenize(state)
+        state.posMax = limit
+    _push(state, "name_link_end", "" if words else name.strip())
     return match.end()
 
 
@@ -118,7 +133,7 @@ def _tally(state: StateInline) -> int | None:
 
 
 _RULES: dict[str, tuple[Callable[[StateInline], int | None], ...]] = {
-    "[": (_link, _tag),
+    "[": (_link, _name_link, _tag),
     "!": (_link,),
     "|": (_tally, _bars),
     "*": (emphasis.asterisks,),
@@ -209,6 +224,7 @@ def _take_definitions(text: str) -> tuple[str, dict[str, str]]:
 
 def tokens(text: str) -> list[Token]:
     text, links = _take_definitions(habits.as_markdown(text))
+    text = name_links.with_bars_escaped(text)
     if _tables_fit(text) and not _drops_cells(text, found := _WITH_TABLES.parse(text, links)):
         return found
     return _WITHOUT_TABLES.parse(text, links)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from games.refusal import Refusal
-from pbp.markup import doubts, tags
+from pbp.markup import doubts, name_links, tags
 from pbp.markup.code import TILDES, Code, Ends, code, is_apostrophe
 from pbp.markup.doubts import AS_TEXT
 from pbp.markup.limits import MAX_SECRETS, MAX_SECTIONS, check_depth, refuse, shown
@@ -247,6 +247,8 @@ class Outline:
             self._opening(tag, start, end)
 
     def _unknown(self, tag: Tag, start: int, end: int) -> None:
+        if name_links.is_a_plural(self._source, tag, start):
+            return
         if refusal := doubts.about(tag):
             self._doubt(refusal, start, end)
         else:

@@ -11,7 +11,18 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from games.refusal import Refusal
-from pbp.markup import doubts, elements, habits, lists, markdown, pairing, rolls, tags, tree
+from pbp.markup import (
+    doubts,
+    elements,
+    habits,
+    lists,
+    markdown,
+    name_links,
+    pairing,
+    rolls,
+    tags,
+    tree,
+)
 from pbp.markup.code import Code
 from pbp.markup.limits import check_depth
 from pbp.markup.markdown import SLOT
@@ -37,6 +48,7 @@ class Post:
     stored: bool = False  # it was accepted once, so no later rule may refuse it
     rolls: list[rolls.RollTag] = field(default_factory=list)
     secrets: count[int] = field(default_factory=count)
+    notebook: str = ""  # the address that looks up a name
 
 
 class Place(NamedTuple):
@@ -152,12 +164,29 @@ class Reader:
             self._picture(token.meta["address"], token.content)
         elif token.type == "address":
             self._link(token.meta["address"], token.content)
+        elif token.type == "name_link":
+            self._name_link(token)
+        elif token.type == "name_link_end":
+            self._end_name_link(token)
         elif token.type == "link_open":
             self._on("<a", elements.link(token.meta["address"], token.meta["title"]))
         elif token.nesting > 0:
             self._on(f"<{token.tag}", Element.of(token.tag))
         else:
             self._off(f"<{token.tag}")
+
+    def _name_link(self, token: Token) -> None:
+        if self._post.notebook and not self._here().linked:
+            self._on("[[", name_links.element(self._post.notebook, token.content))
+        else:
+            self._words(token.meta["opener"])
+
+    def _end_name_link(self, token: Token) -> None:
+        if any(name == "[[" for name, _ in self._switches):
+            self._words(token.content)
+            self._off("[[")
+        else:
+            self._words("]]")
 
     def _on(self, name: str, style: Element) -> None:
         if style.end == "</a>" and self._here().linked:

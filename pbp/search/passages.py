@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pbp.markup import name_links
 from pbp.search.words import Term, words_of
 
-# No typed word can hold either of these.
+# No typed word can hold any of these.
 _LAST = "¬"  # before a copy of a part's last word
 _OPEN = "¦"  # before that word's first letter, if the word may go on in a later part
+_LINK = "§"  # before the digest of a name that the part links to
 
 _PICTURE = re.compile(r'<img [^>]*?alt="([^"]*)"[^>]*>')
 _STYLE = re.compile(r'</?(?:a|code|em|strong|sub|sup|u|span(?! class="secret))\b[^>]*>')
@@ -28,12 +31,18 @@ class Piece(NamedTuple):
 def indexed(text: str, html: str) -> str:
     """What `Part.words` holds: the words, then marks that find a term which a secret cuts in two.
 
+    Last comes a mark for each name that it links to, so the index also answers "mentioned in".
     A change to this needs a migration that calls `index.rebuild`.
     """
+    links = sorted({link_mark(name) for name in set(name_links.names_in(html))})
     if not (words := words_of(text)):
-        return ""
+        return " ".join(links)
     may_go_on = not html.endswith(("</p>", "</li>")) and not _is_gap(_bare(html)[-1:], ">")
-    return " ".join([*words, _LAST + words[-1], *[_OPEN + words[-1][0]] * may_go_on])
+    return " ".join([*words, _LAST + words[-1], *[_OPEN + words[-1][0]] * may_go_on, *links])
+
+
+def link_mark(name: str) -> str:
+    return _LINK + hashlib.blake2s(name_links.key(name).encode(), digest_size=8).hexdigest()
 
 
 def cut_marks(term: Term) -> list[str]:
@@ -69,5 +78,5 @@ def _is_gap(character: str, of_a_tag: str) -> bool:
 
 def _words(run: list[Piece]) -> str:
     if len(run) == 1:
-        return run[0].words.partition(f" {_LAST}")[0]
+        return run[0].words.partition(f" {_LAST}")[0].partition(_LINK)[0]
     return " ".join(words_of("".join(piece.text for piece in run)))

@@ -14,6 +14,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("", include("pbp.web.rolls.urls")),
     path("", include("pbp.web.posts.urls")),
     path("", include("pbp.web.campaigns.urls")),
+    path("notebook/", include("pbp.web.links.urls")),
     path("", include("pbp.web.notebook.urls")),
     path("", include("pbp.web.handouts.urls")),
     path("", include("pbp.web.private_notes.urls")),

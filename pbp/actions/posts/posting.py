@@ -39,7 +39,11 @@ def read_prose(
     """Parse before taking the lock: a long post can take a while."""
     people = nameable(viewer) if "[" in text or "@" in text else []
     return markup.parse(
-        text, people, pinned=pinned or {}, images=links.image_prefix(viewer.campaign.slug)
+        text,
+        people,
+        pinned=pinned or {},
+        images=links.image_prefix(viewer.campaign.slug),
+        notebook=links.named(viewer.campaign.slug),
     )
 
 

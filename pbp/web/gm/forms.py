@@ -180,8 +180,11 @@ class NotesForm(forms.Form):
         help_text="Shown above the reply box to everyone in the thread. Empty it to unpin it.",
     )
 
+    notebook = ""  # the address that its [[links]] lead to
+
     def clean(self) -> None:
         try:
-            self.cleaned_data["html"] = markup.render(self.cleaned_data.get("body", ""))
+            body = self.cleaned_data.get("body", "")
+            self.cleaned_data["html"] = markup.render(body, notebook=self.notebook)
         except Refusal as refusal:
             self.add_error(None, refusal.message)

@@ -21,6 +21,7 @@ from pbp.web.threads.forms import ReadersForm
 def notes(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     thread = get_object_or_404(access.threads(viewer), number=number)
     form = NotesForm(posted(request), initial={"body": thread.notes})
+    form.notebook = links.named(viewer.campaign.slug)
     by = submission(request, viewer)
 
     def pin() -> Event:

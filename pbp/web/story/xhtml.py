@@ -46,7 +46,7 @@ class _Rewriter(HTMLParser):
             self._skipping += tag not in _EMPTY
         elif tag == "img":
             self._image(values)
-        elif _IMAGE.fullmatch(values.get("href", "")):
+        elif _IMAGE.fullmatch(values.get("href", "")) or values.get("class") == "name-link":
             self._open.append("")
         else:
             if "href" in values:

@@ -1,0 +1,1 @@
+"""Following `[[Name]]` links, completing them, and finding what links to a page."""

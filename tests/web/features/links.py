@@ -1,0 +1,3 @@
+from tests.web import roles
+
+WHO = [(roles.READERS, "named")]
