@@ -71,6 +71,16 @@ SOURCES = [
     ),
     Source("writing_image", "{row}.seat_id", "'uploads'", "{row}.size", watched=("size",)),
     Source(
+        "maps_map",
+        "{row}.seat_id",
+        "'records'",
+        f"{ROW} + ({{covers}} + {{earlier_covers}}) / 1024 * 1024",
+        ("covers", "earlier_covers"),
+        ("seat_id",),
+    ),
+    Source("maps_marker", "{row}.seat_id", "'records'", f"{2 * ROW}"),
+    Source("maps_rendering", "{row}.seat_id", "'uploads'", "{row}.size"),
+    Source(
         "characters_keptnpc",
         "{row}.user_id",
         "'library'",

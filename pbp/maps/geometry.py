@@ -85,7 +85,9 @@ class Grid:
         return ascii_uppercase[: self.columns]
 
     def square_at(self, x: int, y: int) -> str:
-        column, row = (min(at, SPAN - 1) * n // SPAN for at, n in ((x, self.columns), (y, self.rows)))
+        column, row = (
+            min(at, SPAN - 1) * n // SPAN for at, n in ((x, self.columns), (y, self.rows))
+        )
         return f"{self.letters[column]}{row + 1}"
 
     def in_words(self, x: int, y: int) -> str:

@@ -51,9 +51,13 @@ TRAVELS = [
     ExportedTable("rolls.entry", left=("form",)),
     ExportedTable("writing.image", left=("size",)),
     ExportedTable("writing.placement", "image__campaign"),
+    ExportedTable("maps.map"),
+    ExportedTable("maps.pin", "map__campaign"),
+    ExportedTable("maps.marker", "map__campaign"),
 ]
 
 STAYS = {
+    "what is made again when it is wanted": ["maps.rendering"],
     "keys, seeds and tokens": ["rolls.log", "rolls.seed", "campaigns.invite", "notices.webhook"],
     "this site's accounts, and what is private to one": [
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),

@@ -36,7 +36,9 @@ def test_a_pdf_is_only_a_download_and_only_for_those_who_can_read_a_link_to_it(t
     table.gm.write(f"Take this. [private=player1]{typed}[/private]")
     sent = table.player1.get(address)
     assert sent.getvalue() == PDF and sent["X-Content-Type-Options"] == "nosniff"
-    assert sent["Content-Disposition"] == "attachment; filename*=utf-8''GM%20screen%20b%20%C3%A9.pdf"
+    assert (
+        sent["Content-Disposition"] == "attachment; filename*=utf-8''GM%20screen%20b%20%C3%A9.pdf"
+    )
     assert "(PDF,\xa01\xa0kB)" in table.player1.read()
     assert table.player2.get(address).status_code == 404
     assert table.gm.get(address.replace("/pdf/", "/i/")).status_code == 404
