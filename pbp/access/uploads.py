@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pbp.access.notebook import parts_ever
 from pbp.access.running import recruiting
 from pbp.access.seats import Viewer, viewer
 from pbp.access.story import posts, threads, versions
@@ -10,7 +11,7 @@ from pbp.writing.models import Image
 
 
 def may_fetch_image(viewer: Viewer, image: Image) -> bool:
-    """Its uploader may, and anyone who can see a portrait or a part of a post that shows it."""
+    """Its uploader may, and anyone who can see a portrait, or a part of a post or page, that shows it."""
     if viewer.seat and viewer.seat.pk == image.seat_id and not viewer.borrowed:
         return True
     if image.pdf_name and threads(viewer).filter(notes_html__contains=f"/pdf/{image.key}/")[:1]:
@@ -18,7 +19,9 @@ def may_fetch_image(viewer: Viewer, image: Image) -> bool:
     for character in Character.objects.filter(campaign=viewer.campaign, portrait=image.key):
         if viewer.gm or not character.npc or posts(viewer).filter(character=character)[:1]:
             return True
-    return versions(viewer).filter(placements__image=image).exists()
+    if versions(viewer).filter(placements__image=image).exists():
+        return True
+    return parts_ever(viewer).filter(placements__image=image).exists()
 
 
 def campaign_picture(user_id: int | None, slug: str, key: str) -> Image | None:

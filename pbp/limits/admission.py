@@ -20,6 +20,7 @@ _POSTING = {
 }
 # A full account may do anything else, slowly, so that its games can go on and be moderated.
 _NEED_ROOM = {
+    *(Verb.WRITE_PAGE, Verb.EDIT_PAGE),
     *(Verb.ADD_MAP, Verb.REPLACE_MAP),
     *(Verb.WRITE_POST, Verb.EDIT_POST, Verb.ADD_IMAGE, Verb.SET_PICTURE, Verb.PIN_NOTES),
     *(Verb.MAKE_CHARACTER, Verb.MAKE_NPC, Verb.COPY_NPC, Verb.ADD_NPCS, Verb.EDIT_SHEET),

@@ -69,6 +69,7 @@ SOURCES = [
         "{sheet} + {answers} + {pages}",
         ("sheet", "answers", "pages"),
     ),
+    Source("notebook_pageversion", "{row}.seat_id", "'pages'", "{row}.size", watched=("size",)),
     Source("writing_image", "{row}.seat_id", "'uploads'", "{row}.size", watched=("size",)),
     Source(
         "maps_map",

@@ -17,6 +17,7 @@ MB = 1024 * 1024
 KINDS = {
     "posts": "Posts",
     "versions": "Earlier versions and deleted posts",
+    "pages": "Notebook pages, with their history",
     "drafts": "Drafts",
     "uploads": "Pictures and PDFs",
     "library": "Library of NPCs",

@@ -66,6 +66,7 @@ def _load(loader: loading.Loader, campaign: Campaign, say: Say) -> None:
         doing = f"Importing {exported.model._meta.verbose_name_plural}"
         loader.insert(exported, counted(loader.instances(exported), say, doing))
     loader.close_posts()
+    loader.close_pages()
 
 
 def _reserve_id(campaign: Campaign) -> None:

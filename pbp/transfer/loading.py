@@ -14,6 +14,7 @@ from django.db import models
 from games.refusal import Refusal
 from pbp import links
 from pbp.campaigns.models import Campaign, Change
+from pbp.notebook.models import PagePart
 from pbp.threads.models import Part
 from pbp.transfer import archive, contents, database, fragments, values
 from pbp.transfer.contents import ExportedTable
@@ -45,6 +46,7 @@ class Loader:
         self._ids: dict[str, Ids] = defaultdict(Ids)
         self._changeable = contents.changeable()
         self._opened: dict[_Text, list[str]] = {}  # the tags left open so far
+        self._opened_in_pages: dict[int, list[str]] = {}  # the same, by version
         self._old_home: re.Pattern[str] | None = None
         self._home = self._images = ""
 
@@ -95,6 +97,12 @@ class Loader:
             last.html += fragments.closing(opened)
             last.save(update_fields=["html"])
 
+    def close_pages(self) -> None:
+        for version, opened in self._opened_in_pages.items():
+            last = PagePart.objects.filter(version=version).latest("pk")
+            last.html += fragments.closing(opened)
+            last.save(update_fields=["html"])
+
     def _value(self, field: models.Field[Any, Any], value: Any) -> Any:
         value = values.checked(field, value)
         if value is None:
@@ -115,6 +123,11 @@ class Loader:
             row.html = fragments.clean(self._relinked(row.html), self._images, opened)
             if opened:
                 self._opened[text] = opened
+        if isinstance(row, PagePart):
+            opened = self._opened_in_pages.pop(row.version_id, [])
+            row.html = fragments.clean(self._relinked(row.html), self._images, opened)
+            if opened:
+                self._opened_in_pages[row.version_id] = opened
         if isinstance(row, Change):
             # An undo may write these back, so they are held to the standard of their column.
             field = self._changeable.get((row.kind, row.field))

@@ -21,6 +21,7 @@ _SPELLINGS = {
     "audience": _AUDIENCE,
     "answered": _AUDIENCE,
     "key": re.compile("[a-z0-9]+"),
+    "page_audience": _AUDIENCE,
     "picture": re.compile("[a-z0-9]*"),
     "portrait": re.compile("[a-z0-9]*"),
     "roller": re.compile("[0-9a-f]{16}|-"),
