@@ -45,6 +45,9 @@ class Campaign(models.Model):
     procedure_count = models.PositiveIntegerField(default=0)
     log_id = models.CharField(max_length=32, unique=True, default=long_key)
     revision = models.PositiveBigIntegerField(default=0)  # counts changes that everyone sees
+    languages = models.JSONField(default=list, blank=True)  # names, which only GMs read
+    # The number of each scheduled post's thread, so that a thread's page needs no query for them.
+    scheduled_in = models.JSONField(default=list, blank=True)
 
     def __str__(self) -> str:
         return self.name

@@ -30,6 +30,7 @@ class Character(models.Model):
     # A squad is the NPCs who have its name here. Each is called by it, and a number.
     squad = models.CharField(max_length=LONGEST_SQUAD_NAME, blank=True, default="")
     cut = models.BooleanField(default=False)  # from its squad's head count, and so retired
+    languages = models.JSONField(default=list, blank=True)  # the names of those that they know
 
     class Meta:
         constraints = [

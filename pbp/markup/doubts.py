@@ -4,6 +4,7 @@ import re
 
 from games.refusal import Refusal
 from pbp.markup import tags
+from pbp.markup.languages import Phrasebook
 from pbp.markup.limits import refuse, shown
 from pbp.markup.people import Roster
 from pbp.markup.tags import Tag
@@ -28,10 +29,10 @@ def not_a_spoiler(typed: str) -> Refusal:
     )
 
 
-def no_languages(typed: str) -> Refusal:
+def not_a_language(typed: str) -> Refusal:
     return refuse(
-        f"{shown(typed)} cannot hide anything: this site has no languages, so everyone would see "
-        f"what it holds. Name those who understand, with [private=Name]…[/private]. {AS_TEXT}"
+        f"{shown(typed)} is not a whole language tag, so everyone would see what it holds. "
+        f"Write [language=Name]…[/language]. {AS_TEXT}"
     )
 
 
@@ -46,13 +47,23 @@ def check_not_meant_as_secret(tag: Tag, roster: Roster) -> None:
         raise not_a_secret(tag.typed, meant or "private")
 
 
+def check_not_meant_as_language(tag: Tag, languages: Phrasebook) -> None:
+    """As `[speak=Elvish]`, `[/Elvish]` and `[language Elvish]` are."""
+    if tag.closing or tag.value is not None:
+        name = tag.name if tag.closing else tag.argument
+    else:
+        name = _FILLER.sub("", tag.words) if tags.one_edit(tag.name, tags.LANGUAGE) else ""
+    if name and languages.has(name):
+        raise not_a_language(tag.typed)
+
+
 def about(tag: Tag) -> Refusal | None:
     """For an unknown tag that is meant as a language or a spoiler."""
     whole = tag.closing or tag.value is not None
     if tags.one_edit(tag.name, "language") and (whole or not tag.words):
-        return no_languages(tag.typed)
+        return not_a_language(tag.typed)
     if tag.name == "lang" and whole:
-        return no_languages(tag.typed)
+        return not_a_language(tag.typed)
     if tag.name in tags.SPOILERS and not tag.words.startswith(":"):  # not [Spoiler: it ends]
         return not_a_spoiler(tag.typed)
     if tag.closing and tag.name in _SPOILERS_ELSEWHERE:

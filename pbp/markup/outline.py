@@ -14,6 +14,7 @@ from games.refusal import Refusal
 from pbp.markup import doubts, name_links, tags
 from pbp.markup.code import TILDES, Code, Ends, code, is_apostrophe
 from pbp.markup.doubts import AS_TEXT
+from pbp.markup.languages import Phrasebook
 from pbp.markup.limits import MAX_SECRETS, MAX_SECTIONS, check_depth, refuse, shown
 from pbp.markup.people import Roster
 from pbp.markup.scripts import SPACED_LETTER
@@ -21,7 +22,9 @@ from pbp.markup.tags import Tag
 
 _SECRET = rf"\[\s*+(/?)\s*+(?:{'|'.join(sorted(tags.SECRETS))})\s*+"
 _SECRET_TAG = re.compile(rf"{_SECRET}[=\]]", re.I)
-_MAY_HIDE = re.compile("|".join(sorted(tags.SECRETS)), re.I)
+_HIDING = "|".join(sorted({*tags.SECRETS, tags.LANGUAGE}))
+_HIDING_TAG = re.compile(rf"\[\s*+(/?)\s*+(?:{_HIDING})\s*+[=\]]", re.I)
+_MAY_HIDE = re.compile(_HIDING, re.I)
 _TOKEN = re.compile(
     rf"(?P<escape>\\[\\`])|(?P<ticks>`+)|{TILDES}|(?P<tag>\\?{tags.PATTERN})"
     rf"|(?P<broken>{_SECRET}=)"
@@ -32,7 +35,6 @@ _TOKEN = re.compile(
     r"|(?P<aside_end>\)\)(?!\)))",
     re.I | re.M,
 )
-_LANGUAGE = re.compile(r"\[\s*+language\s*+[=\]]", re.I)
 _ROLL_BODY = re.compile(r"([^\[]*+)\[\s*+/\s*+(?:roll|dice)\s*+\]", re.I)
 _LINK_ADDRESS = re.compile(r"\((?:https?://|/)", re.I)
 _LINE_PREFIX = re.compile(r"(?:[ \t>]|[-+*] |\d{1,9}[.)] ){0,80}")
@@ -66,7 +68,17 @@ class Section:
 
     @property
     def secret(self) -> bool:
-        return self.name in tags.SECRETS
+        return self.name in tags.SECRETS or self.name == tags.LANGUAGE
+
+
+def _whisper_outermost(section: Section) -> None:
+    """A language that holds only a whisper is a whisper in that language, and is marked as one."""
+    held = [each for each in section.pieces if not isinstance(each, str) or each.strip()]
+    if section.name == tags.LANGUAGE and len(held) == 1:
+        inner = held[0]
+        if isinstance(inner, Section) and inner.name in tags.SECRETS:
+            section.name, inner.name = inner.name, section.name
+            section.tag, inner.tag = inner.tag, section.tag
 
 
 def unquote_lines(text: str, depth: int) -> str:
@@ -74,9 +86,14 @@ def unquote_lines(text: str, depth: int) -> str:
 
 
 class Outline:
-    """A `lenient` one reads as the first release did, and so accepts whatever that stored."""
+    """A `lenient` one reads as the first release did, and so accepts whatever that stored.
 
-    def __init__(self, source: str, roster: Roster, *, lenient: bool = False) -> None:
+    With no `languages`, a language tag hides nothing, as in that release.
+    """
+
+    def __init__(
+        self, source: str, roster: Roster, languages: Phrasebook | None, *, lenient: bool = False
+    ) -> None:
         self.root = Section("")
         self.opened: set[str] = set()  # a closing tag with no opener anywhere is shown as typed
         self.secrets = 0
@@ -86,6 +103,7 @@ class Outline:
         self._sections = 0
         self._source = source
         self._roster = roster
+        self._languages = languages
         self._ends = Ends(source)
         self._stack = [self.root]
         self._taken = 0
@@ -138,7 +156,7 @@ class Outline:
         if not self._lenient and (titled := tags.TITLED.match(self._source, match.start())):
             self._tag(titled)
         elif name == "language":
-            self._doubt(doubts.no_languages(match[0]), *match.span())
+            self._doubt(doubts.not_a_language(match[0]), *match.span())
         elif name in tags.SPOILERS:
             self._doubt(doubts.not_a_spoiler(match[0]), *match.span())
 
@@ -146,7 +164,7 @@ class Outline:
         meant = match["meant"].casefold()
         if meant in tags.SECRETS:
             raise doubts.not_a_secret(match[0], meant)
-        doubt = doubts.no_languages if meant == "language" else doubts.not_a_spoiler
+        doubt = doubts.not_a_language if meant == "language" else doubts.not_a_spoiler
         self._doubt(doubt(match[0]), *match.span())
 
     def _doubt(self, refusal: Refusal, start: int, end: int) -> None:
@@ -213,14 +231,13 @@ class Outline:
         inner = self._source[end : closer[0]]
         if opener in ("`", "``") and "\n" in inner:
             return
-        slashes = _SECRET_TAG.findall(inner)
+        hiding = _SECRET_TAG if self._lenient and not self._languages else _HIDING_TAG
+        slashes = hiding.findall(inner)
         if slashes and opener.startswith("~"):
             raise refuse(
                 "Text between two lines of ~~~ is code, where everyone would see this secret. "
                 "Use --- for a scene break, or ``` for code."
             )
-        if opener.startswith("~") and not self._lenient and _LANGUAGE.search(inner):
-            raise doubts.no_languages("[language]")
         if slashes[:2] == ["/", ""] and self._open_secret():
             raise refuse("Code starts in one secret and ends in another. Look for a stray `.")
         inner = unquote_lines(inner, self._quote_depth(start))
@@ -233,7 +250,8 @@ class Outline:
             self._tag_end = end
         if tag.value is None and not tag.closing and _LINK_ADDRESS.match(self._source, end):
             return
-        if tag.name in tags.SECRETS and (tag.known or tag.closing):
+        spoken = self._languages and tag.name == tags.LANGUAGE and (tag.closing or not tag.words)
+        if spoken or (tag.name in tags.SECRETS and (tag.known or tag.closing)):
             self._secret(tag, start, end)
         elif tag.name not in tags.ROLLS and not tag.known:
             self._unknown(tag, start, end)
@@ -253,6 +271,8 @@ class Outline:
             self._doubt(refusal, start, end)
         else:
             doubts.check_not_meant_as_secret(tag, self._roster)
+            if self._languages:
+                doubts.check_not_meant_as_language(tag, self._languages)
 
     def _opening(self, tag: Tag, start: int, end: int) -> None:
         if tag.name in tags.ADDED:  # [table=Bob] could be a try at a secret
@@ -351,7 +371,10 @@ class Outline:
                 f"End it with [/{opener.name}]."
             )
         self._take(start, end)
-        self._close_to(self._find(tag.name) or 1)
+        level = self._find(tag.name) or 1
+        closed = self._stack[level]
+        self._close_to(level)
+        _whisper_outermost(closed)
 
     def _roll(self, tag: Tag, start: int, end: int) -> None:
         body = None if tag.closing else _ROLL_BODY.match(self._source, end)
@@ -368,15 +391,15 @@ class Outline:
         return marked or any(each.name == "quote" or each.quoted for each in self._stack)
 
 
-def outline(source: str, roster: Roster) -> Outline:
+def outline(source: str, roster: Roster, languages: Phrasebook | None) -> Outline:
     """Today's reading, if it finds the secrets that the first release would have found.
 
     Nothing records which release stored a source, so the two must never disagree over one.
     """
-    found = Outline(source, roster)
+    found = Outline(source, roster, languages)
     if _MAY_HIDE.search(source):
         try:
-            first = Outline(source, roster, lenient=True)
+            first = Outline(source, roster, languages, lenient=True)
         except Refusal:
             return found
         if first.hidden != found.hidden and not first.stray_roll:
@@ -387,8 +410,8 @@ def outline(source: str, roster: Roster) -> Outline:
     return found
 
 
-def stored_outline(source: str, roster: Roster) -> Outline:
+def stored_outline(source: str, roster: Roster, languages: Phrasebook | None) -> Outline:
     try:
-        return outline(source, roster)
+        return outline(source, roster, languages)
     except Refusal:
-        return Outline(source, roster, lenient=True)
+        return Outline(source, roster, languages, lenient=True)

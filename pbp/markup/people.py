@@ -40,9 +40,12 @@ class Audience:
     characters: frozenset[int]
     names: tuple[str, ...]
     within: tuple[int, ...]
+    language: str = ""  # if it is for those who know one
 
     @classmethod
-    def of(cls, index: int, people: Sequence[Person], outer: "Audience | None") -> "Audience":
+    def of(
+        cls, index: int, people: Sequence[Person], outer: "Audience | None", language: str = ""
+    ) -> "Audience":
         seats = frozenset(person.seat for person in people if person.seat is not None)
         characters = frozenset(p.character for p in people if p.character is not None)
         within: tuple[int, ...] = ()
@@ -52,7 +55,7 @@ class Audience:
             within = (*outer.within, outer.index)
         named = (p for p in people if not p.gm and (p.seat is None or p.seat in seats))
         names = dict.fromkeys(p.name for p in named)
-        return cls(index, seats, characters, tuple(names), within)
+        return cls(index, seats, characters, tuple(names), within, language)
 
 
 class Roster:

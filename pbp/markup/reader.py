@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import count
@@ -24,6 +25,7 @@ from pbp.markup import (
     tree,
 )
 from pbp.markup.code import Code
+from pbp.markup.languages import MARK, Phrasebook
 from pbp.markup.limits import check_depth
 from pbp.markup.markdown import SLOT
 from pbp.markup.outline import ASIDE, PARTS, Roll, Section, unquote_lines
@@ -48,6 +50,8 @@ class Post:
     stored: bool = False  # it was accepted once, so no later rule may refuse it
     rolls: list[rolls.RollTag] = field(default_factory=list)
     secrets: count[int] = field(default_factory=count)
+    languages: Phrasebook | None = None
+    speeches: list[Audience] = field(default_factory=list)
     notebook: str = ""  # the address that looks up a name
 
 
@@ -284,8 +288,8 @@ class Reader:
         else:
             self._add(Leaf(f"<code>{escape(piece.text)}</code>", piece.text))
 
-    def _audience(self, people: list[Person]) -> Audience:
-        return Audience.of(next(self._post.secrets), people, self._place.audience)
+    def _audience(self, people: Sequence[Person], language: str = "") -> Audience:
+        return Audience.of(next(self._post.secrets), people, self._place.audience, language)
 
     def _roll(self, roll: Roll) -> None:
         sealed = roll.body is not None and roll.tag.is_sealed
@@ -311,12 +315,18 @@ class Reader:
     def _section(self, section: Section) -> None:
         here, tag = self._here(), section.tag
         audience = here.audience
-        if section.secret and tag:
+        if section.name == tags.LANGUAGE and tag and self._post.languages:
+            language = self._post.languages.find(tag.argument, tag.typed)
+            audience = self._audience(language.knowers, language.name)
+        elif section.secret and tag:
             audience = self._audience(self._post.roster.recipients(tag.value or "", tag.typed))
         depth = here.depth + (section.name not in PARTS)
         place = Place(depth, here.quoted or section.name == "quote", here.linked, audience)
         blocks = Reader(self._post, section, place).blocks()
         if section.secret and audience:
+            if audience.language and tree.has_public(blocks):
+                self._post.speeches.append(audience)
+                self._add(Leaf(MARK, ""))
             blocks = [Secret(audience, blocks)] if tree.has_public(blocks) else blocks
         elif section.name in _IN_LINE and tree.is_one_paragraph(blocks):
             self._in_line(blocks, section)

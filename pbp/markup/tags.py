@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from games.fields import fold, tidy
 
 SECRETS = frozenset({"private", "note", "whisper", "secret", "gm"})
+LANGUAGE = "language"  # a secret too, except in what the first release stored
 ROLLS = frozenset({"roll", "dice"})
 ALIGNMENTS = frozenset({"left", "center", "right"})
 SPOILERS = frozenset({"spoiler", "ispoiler"})
@@ -92,7 +93,7 @@ def mended(text: str) -> str:
             return head[0]
         folded = fold(head[0])
         name = folded.strip("[/ =]")
-        return folded if name in KNOWN or name == "language" or misspelt_secret(name) else head[0]
+        return folded if name in KNOWN or name == LANGUAGE or misspelt_secret(name) else head[0]
 
     return _HEAD.sub(plain, text)
 

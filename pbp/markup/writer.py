@@ -12,6 +12,7 @@ from itertools import accumulate
 import nh3
 
 from pbp.markup.elements import container
+from pbp.markup.languages import SPEECH
 from pbp.markup.limits import MAX_HTML, too_much_html
 from pbp.markup.people import Audience
 from pbp.markup.tree import (
@@ -30,7 +31,9 @@ from pbp.markup.tree import (
 
 _CUT = "<!---->"
 _LABEL = '<span class="secret-to">Secret'
+_LANGUAGE_LABEL = '<span class="secret-to">In '
 _IN_LINE = Element.of("span", 'class="secret"')
+_SPEECH_IN_LINE = Element.of("span", SPEECH)
 _STRUCK = Element.of("s")
 _CLOSING_PUNCTUATION = tuple(".,;:!?)…”")
 TAGS = {
@@ -105,10 +108,13 @@ class _Stretch:
 
 def revealed(html: str) -> str:
     """A secret part's HTML, labelled as one that the GM has since shown to everyone."""
-    return html.replace(_LABEL, '<span class="secret-to revealed">Revealed; it was secret')
+    label = '<span class="secret-to revealed">Revealed; it was '
+    return html.replace(_LABEL, f"{label}secret").replace(_LANGUAGE_LABEL, f"{label}in ")
 
 
 def _label(audience: Audience) -> str:
+    if audience.language:
+        return f"{_LANGUAGE_LABEL}{escape(audience.language)}: </span>"
     names = escape(", ".join(audience.names))
     return f"{_LABEL} for {names} and the GM: </span>" if names else f"{_LABEL} for the GM: </span>"
 
@@ -268,11 +274,12 @@ class _Writer:
         self._audience = outer
 
     def _secret_in_line(self, secret: Secret, base: Styles) -> None:
+        wrapper = _SPEECH_IN_LINE if secret.audience.language else _IN_LINE
         for block in secret.blocks:
             if isinstance(block, Line):
-                self._reach((*base, _IN_LINE))
+                self._reach((*base, wrapper))
                 self._write(_label(secret.audience))
-                self._line(block.items, (*base, _IN_LINE, *block.styles))
+                self._line(block.items, (*base, wrapper, *block.styles))
                 self._reach(base)
             elif isinstance(block, Secret):
                 self._secret(block, base)
@@ -280,9 +287,10 @@ class _Writer:
     def _secret_block(self, secret: Secret, styles: Styles) -> None:
         folds = sum(map(_folds, secret.wrappers))
         self._write("".join(wrapper.start for wrapper in secret.wrappers))
-        self._write(f'<div class="secret">{_label(secret.audience)}')
+        start = f"<div {SPEECH}>" if secret.audience.language else '<div class="secret">'
+        self._write(start + _label(secret.audience))
         self._folded += folds
-        styles = tuple(style for style in styles if style != _IN_LINE)
+        styles = tuple(style for style in styles if style not in (_IN_LINE, _SPEECH_IN_LINE))
         self._inside(secret.wrappers, secret.blocks, styles)
         self._folded -= folds
         self._write("</div>" + "".join(wrapper.end for wrapper in reversed(secret.wrappers)))

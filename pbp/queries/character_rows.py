@@ -32,9 +32,10 @@ class Row(NamedTuple):
     portrait: str
     squad: str
     cut: int
+    languages: str
 
 
-_JSON, _FLAGS = ("sheet", "orders"), ("npc", "cut")
+_JSON, _FLAGS = ("sheet", "orders", "languages"), ("npc", "cut")
 # Read as the database has them, since converting each of thousands of values is most of the cost.
 _RAW: dict[str, Field[Any, Any]] = {
     **dict.fromkeys(_JSON, TextField()),

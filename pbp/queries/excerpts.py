@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from games.fields import normalized
+from pbp import markup
 from pbp.search.words import Term, word_in, words_of
 
 BEFORE, LENGTH = 80, 260
@@ -64,7 +65,7 @@ def _hits(text: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
 def excerpt(html: str, terms: Sequence[Term]) -> list[Piece]:
     """From a whole post, since a spoiler can open in one of its parts and close in another."""
     reader = WithoutSpoilers()
-    reader.feed(html)
+    reader.feed(markup.understood(html))
     reader.close()
     text = normalized("NFC", " ".join("".join(reader.pieces).split()))
     first, _ = next(_hits(text, terms), (0, 0))

@@ -22,7 +22,7 @@ class Stretch:
 
 
 class _Reader(WithoutSpoilers):
-    """Also drops a secret's label, and notes the mentions that are not in a quote."""
+    """Also drops secrets' labels and languages' marks, and notes mentions outside quotes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +43,7 @@ class _Reader(WithoutSpoilers):
     def handle_data(self, data: str) -> None:
         if self._next == "mention" and not self._quotes:
             self.mentions.append((len(self.pieces), data.removeprefix("@")))
-        if self._next != "secret-to":
+        if self._next not in ("secret-to", "unknown-language"):
             super().handle_data(data)
 
 

@@ -14,7 +14,7 @@ def quoted(post: Post) -> str:
     revealed = {
         index for index in open_to_all.values_list("secret", flat=True) if index is not None
     }
-    text = markup.quotable(post.source, revealed)
+    text = markup.quotable(post.source, revealed, languages=markup.has_languages(post.names))
     if not text:
         return ""
     name = re.sub(r"[\[\]［］]", "", post.speaker or (post.seat.name if post.seat else ""))

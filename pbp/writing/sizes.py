@@ -17,7 +17,7 @@ import PIL.Image
 from django.db import OperationalError
 from django.utils.safestring import SafeString
 
-from pbp import files, links
+from pbp import files, links, markup
 from pbp.campaigns.models import Campaign
 from pbp.writing.models import Image
 
@@ -37,7 +37,11 @@ def upload_keys(html: str) -> set[str]:
 
 
 def sized(campaign: Campaign, texts: Sequence[SafeString]) -> Sequence[SafeString]:
-    """The same HTML with its uploads' sizes, for one query, or none if it has no upload."""
+    """The same HTML with its uploads' sizes, for one query, or none if it has no upload.
+
+    All joined parts are shown through here, so it also drops the marks of languages understood.
+    """
+    texts = [SafeString(markup.understood(html)) for html in texts]
     keys = {key for html in texts for key in upload_keys(html)}
     if not keys:
         return texts

@@ -17,7 +17,7 @@ def test_it_can_be_revealed_quoted_and_edited(table):
     secrets.reveal_secret(table.gm.by, post, 0, 0)
     assert "pocket" in quoted(post)
     table.player2.write(quoted(post))
-    with pytest.raises(Refusal, match="no languages"):
+    with pytest.raises(Refusal, match="knows a language called “Elvish”"):
         editing.read_edit(table.player1.viewer, post, SENT)
     with pytest.raises(Refusal, match="cannot add, change or remove a roll"):
         editing.read_edit(table.player1.viewer, post, "Friend.")

@@ -20,17 +20,14 @@ def test_its_rolls_and_secrets_are_still_found_and_it_still_shows(typed):
     source = f"[roll]2d6[/roll] [gm]one[/gm] [gm]two[/gm]\n\n{typed}"
     assert refusal(source)
     assert rolls_in(source, {}) == (RollTag("2d6", "", None),)
-    assert [word in quotable(source, {1}) for word in ("mellon", "one", "two")] == [
-        True,
-        False,
-        True,
-    ]
+    quote = quotable(source, {1}, languages=False)
+    assert [word in quote for word in ("mellon", "one", "two")] == [True, False, True]
     assert "mellon" in Page(render_stored(typed)).text
 
 
 @pytest.mark.parametrize("typed", REFUSED_NOW[:3])
 def test_a_quote_of_a_tag_that_is_now_refused_can_be_sent(typed):
-    assert parse(f"[quote]{quotable(typed)}[/quote]").parts[0].text == typed
+    assert parse(f"[quote]{quotable(typed, languages=False)}[/quote]").parts[0].text == typed
 
 
 @pytest.mark.parametrize("typed", ["```\n[gm]x[/gm]\n`````", '[spoiler="[gm]x[/gm]"]a'])

@@ -216,8 +216,8 @@ def test_a_spoiler_that_cannot_be_read_refuses_the_post(typed):
         *("［language＝Elvish］x", "<language=Elvish>x</language>", "~~~\n[language=Elvish]x\n~~~"),
     ],
 )
-def test_a_language_tag_refuses_the_post(typed):
-    assert "no languages" in refusal(typed)
+def test_a_language_tag_in_doubt_refuses_the_post(typed):
+    assert "language" in refusal(typed) or "lines of ~~~" in refusal(typed)
     assert "x" in Page(html(f"[code]{typed}[/code]")).text
 
 

@@ -12,7 +12,7 @@ ALIKE = 0.7
 MOST_WORDS = 500  # between the first change and the last; comparing more takes too long
 MOST_PAIRS = 100
 _ADDRESS = re.compile(r' (?:src|href)="([^"]*)"')
-_LABEL = re.compile(r'<span class="secret-to[^>]*>[^<]*? for ([^<]*)')
+_LABEL = re.compile(r'<span class="secret-to[^>]*>(?:In |Revealed; it was in |[^<]*? for )([^<]*)')
 _SENTENCE = re.compile(r"\w[^.!?。！？]*")
 _UNSPACED = "\u0e00-\u0eff\u3000-\u9fff"  # scripts that are compared letter by letter
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")

@@ -17,6 +17,7 @@ from pbp.ledger import Act
 from pbp.markup import stored
 from pbp.naming import spans_of
 from pbp.notices.models import Fresh
+from pbp.queries.languages import speakable
 from pbp.queries.people import nameable
 from pbp.threads.models import EXCERPT, Part, Post, Thread
 
@@ -44,6 +45,7 @@ def read_prose(
         pinned=pinned or {},
         images=links.image_prefix(viewer.campaign.slug),
         notebook=links.named(viewer.campaign.slug),
+        languages=lambda: speakable(viewer),
     )
 
 

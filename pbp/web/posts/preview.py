@@ -28,6 +28,7 @@ class Preview:
     sealed: bool = False
     wholly_secret: bool = False
     problem: str = ""
+    speeches: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)  # and who knows each
 
 
 def with_odds(text: str) -> Promised:
@@ -43,11 +44,12 @@ def of(read: Callable[[], markup.Parsed]) -> Preview:
     except Refusal as refusal:
         return Preview(problem=refusal.message)
     return Preview(
-        SafeString("".join(part.html for part in prose.parts)),
+        SafeString(markup.understood("".join(part.html for part in prose.parts))),
         [
             Promised(tag.notation, dice.parse(tag.notation).words(), tag.label)
             for tag in prose.rolls
         ],
         sealed=any(tag.seats is not None for tag in prose.rolls),
         wholly_secret=all(part.seats is not None for part in prose.parts),
+        speeches=list(dict.fromkeys((each.language, each.names) for each in prose.speeches)),
     )
