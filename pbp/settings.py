@@ -78,6 +78,7 @@ INSTALLED_APPS = [
     "pbp.writing",
     "pbp.notebook",
     "pbp.private_notes",
+    "pbp.faces",
     "pbp.maps",
     "pbp.memory",
     "pbp.polls",

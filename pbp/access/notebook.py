@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from django.db.models import Q, QuerySet
 
+from pbp.access.faces import knows
 from pbp.access.seats import Viewer
 from pbp.campaigns.models import Campaign
 from pbp.notebook.models import Page, PagePart, PageVersion
@@ -22,6 +23,8 @@ def page_in_sight(viewer: Viewer, path: str = "", *, removed: bool = False) -> Q
     """
     admitted = viewer.admitted(f"{path}audience") | _plays_its_character(viewer, path)
     found = Q((f"{path}campaign", viewer.campaign)) & admitted
+    if not viewer.gm:
+        found &= ~Q((f"{path}kind", Page.Kind.FACE)) | knows(viewer, f"{path}character__")
     if removed and viewer.gm:
         return found
     state = Q((f"{path}state", Page.State.LIVE))

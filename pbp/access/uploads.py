@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pbp.access.faces import faces
 from pbp.access.notebook import parts_ever
 from pbp.access.running import recruiting
 from pbp.access.seats import Viewer, viewer
@@ -19,6 +20,8 @@ def may_fetch_image(viewer: Viewer, image: Image) -> bool:
     for character in Character.objects.filter(campaign=viewer.campaign, portrait=image.key):
         if viewer.gm or not character.npc or posts(viewer).filter(character=character)[:1]:
             return True
+    if faces(viewer).filter(portrait=image.key).exists():
+        return True
     if versions(viewer).filter(placements__image=image).exists():
         return True
     return parts_ever(viewer).filter(placements__image=image).exists()

@@ -14,6 +14,13 @@ class Character(models.Model):
         ACTIVE = "active", "In play"
         RETIRED = "retired", "Retired"
 
+    class Face(models.TextChoices):
+        """Who may look an NPC up."""
+
+        WHEN_MET = "met", "Those who have met them"
+        SHOWN = "shown", "The whole table"
+        CONCEALED = "concealed", "Only the GMs"
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     number = models.PositiveIntegerField()
     name = models.CharField(max_length=80)
@@ -30,6 +37,8 @@ class Character(models.Model):
     # A squad is the NPCs who have its name here. Each is called by it, and a number.
     squad = models.CharField(max_length=LONGEST_SQUAD_NAME, blank=True, default="")
     cut = models.BooleanField(default=False)  # from its squad's head count, and so retired
+    face = models.CharField(max_length=10, choices=Face, default=Face.WHEN_MET)
+    shown_as = models.CharField(max_length=80, blank=True, default="")  # as the GM last named it
     languages = models.JSONField(default=list, blank=True)  # the names of those that they know
 
     class Meta:

@@ -32,6 +32,8 @@ class Row(NamedTuple):
     portrait: str
     squad: str
     cut: int
+    face: str
+    shown_as: str
     languages: str
 
 

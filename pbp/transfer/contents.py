@@ -47,6 +47,7 @@ TRAVELS = [
     ExportedTable("threads.post", "thread__campaign"),
     ExportedTable("threads.part", "post__thread__campaign", left=("words",)),
     ExportedTable("threads.bookmark", "thread__campaign", marks=(("read", "threads.post"),)),
+    ExportedTable("faces.appearance", "character__campaign"),
     ExportedTable("play.wait"),
     ExportedTable("rolls.entry", left=("form",)),
     ExportedTable("writing.image", left=("size",)),

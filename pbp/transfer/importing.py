@@ -18,6 +18,7 @@ from pbp.actions.campaigns.transfers import arrive
 from pbp.actions.posts import pictures
 from pbp.campaigns import erased_seats
 from pbp.campaigns.models import Campaign
+from pbp.faces import appearances
 from pbp.keys import long_key
 from pbp.ledger import Submission
 from pbp.play import tallies
@@ -49,6 +50,8 @@ def read(source: archive.Reader, say: Say = silence) -> Campaign:
                 if "erased" not in source.manifest.tables["campaigns.seat"].columns:
                     erased_seats.mend(apps, campaign.pk)
                 tallies.fill(apps, campaign.pk)
+                if "faces.appearance" not in source.manifest.tables:
+                    appearances.fill(apps, campaign.pk)
                 for key, measured in measures.items():
                     campaign.images.filter(key=key).update(**measured)
                 arrive(Submission(campaign), length, head)

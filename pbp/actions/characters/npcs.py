@@ -150,7 +150,7 @@ def _recruits(act: Act, model: Character, rows: list[Character], wanted: int) ->
     sheet, read = fresh_sheet(game, model), game.sheet_type.model_validate
     back = [w for w in rows if w.cut and game.facts(read(w.sheet)) == game.facts(sheet)][:wanted]
     names = Names(act.campaign).numbered(model.squad, wanted - len(back))
-    shared = {"squad": model.squad, "orders": model.orders, "portrait": model.portrait}
+    shared = {name: getattr(model, name) for name in ("squad", "orders", "portrait", "face")}
     return back + _create(act, names, sheet, cut=True, **shared)
 
 

@@ -9,6 +9,7 @@ from games.refusal import Refusal
 from games.results import Role
 from pbp import audience, links, markup
 from pbp.access import Viewer
+from pbp.actions.posts import appearing
 from pbp.actions.posts.placements import place
 from pbp.actions.waits import asks
 from pbp.campaigns.models import Seat
@@ -133,6 +134,7 @@ def add(
     place(act.campaign, Part.objects.bulk_create(parts))
     if prose and prose.parts:
         answer_asks(post, prose, parts[: len(prose.parts)])
+    appearing.record(act, post, lines)
     Fresh.objects.create(post=post)
     act.noticed_by(audience.both(thread.audience, who))
     return post
