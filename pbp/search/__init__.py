@@ -1,1 +1,1 @@
-"""The full-text index of posts' parts."""
+"""The full-text indexes of posts and pages."""

@@ -1,9 +1,9 @@
-"""The full-text index of `Part.words`: FTS5 on SQLite, and a GIN index on PostgreSQL."""
+"""The full-text indexes of posts' and pages' `words`: FTS5 on SQLite, and GIN on PostgreSQL."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -21,52 +21,64 @@ _BATCH = 500
 # Not to_tsvector, which would split words its own way, and forget where a common one stands.
 _VECTOR = "array_to_tsvector(string_to_array({}, ' '))"
 
-_ADD = f"INSERT INTO {NAME}(rowid, words) VALUES (new.id, new.words);"
-_REMOVE = f"INSERT INTO {NAME}({NAME}, rowid, words) VALUES ('delete', old.id, old.words);"
-_TRIGGERS = {
-    f"{NAME}_insert": f"AFTER INSERT ON threads_part BEGIN {_ADD} END",
-    f"{NAME}_delete": f"AFTER DELETE ON threads_part BEGIN {_REMOVE} END",
-    f"{NAME}_update": f"AFTER UPDATE OF words ON threads_part BEGIN {_REMOVE} {_ADD} END",
-}
+
+class Index(NamedTuple):
+    name: str
+    table: str
+
+    @property
+    def triggers(self) -> dict[str, str]:
+        name, table = self
+        add = f"INSERT INTO {name}(rowid, words) VALUES (new.id, new.words);"
+        remove = f"INSERT INTO {name}({name}, rowid, words) VALUES ('delete', old.id, old.words);"
+        return {
+            f"{name}_insert": f"AFTER INSERT ON {table} BEGIN {add} END",
+            f"{name}_delete": f"AFTER DELETE ON {table} BEGIN {remove} END",
+            f"{name}_update": f"AFTER UPDATE OF words ON {table} BEGIN {remove} {add} END",
+        }
 
 
-def create(database: BaseDatabaseWrapper) -> None:
+POSTS = Index(NAME, "threads_part")
+PAGES = Index(f"{NAME}_of_pages", "notebook_pagepart")
+
+
+def create(database: BaseDatabaseWrapper, of: Index = POSTS) -> None:
     with database.cursor() as cursor:
         if database.vendor == "postgresql":
             vector = _VECTOR.format("words")
-            cursor.execute(f"CREATE INDEX {NAME} ON threads_part USING gin ({vector})")
+            cursor.execute(f"CREATE INDEX {of.name} ON {of.table} USING gin ({vector})")
             return
         cursor.execute(
-            f"CREATE VIRTUAL TABLE {NAME} USING fts5(words, content='threads_part', "
+            f"CREATE VIRTUAL TABLE {of.name} USING fts5(words, content='{of.table}', "
             "content_rowid='id', tokenize='ascii', columnsize=0)"
         )
     mend(database.alias)
 
 
-def drop(database: BaseDatabaseWrapper) -> None:
+def drop(database: BaseDatabaseWrapper, of: Index = POSTS) -> None:
     with database.cursor() as cursor:
         if database.vendor == "postgresql":
-            cursor.execute(f"DROP INDEX {NAME}")
+            cursor.execute(f"DROP INDEX {of.name}")
             return
-        for trigger in _TRIGGERS:
+        for trigger in of.triggers:
             cursor.execute(f"DROP TRIGGER IF EXISTS {trigger}")
-        cursor.execute(f"DROP TABLE {NAME}")
+        cursor.execute(f"DROP TABLE {of.name}")
 
 
-def rebuild(database: BaseDatabaseWrapper) -> None:
+def rebuild(database: BaseDatabaseWrapper, of: Index = POSTS) -> None:
     """Work out every part's words again."""
-    drop(database)
-    read = f"SELECT id, text, html FROM threads_part WHERE id > %s ORDER BY id LIMIT {_BATCH}"
+    drop(database, of)
+    read = f"SELECT id, text, html FROM {of.table} WHERE id > %s ORDER BY id LIMIT {_BATCH}"
     with database.cursor() as cursor:
         cursor.execute(read, [0])
         while rows := cursor.fetchall():
             fresh = [(indexed(text, html), pk) for pk, text, html in rows]
-            cursor.executemany("UPDATE threads_part SET words = %s WHERE id = %s", fresh)
+            cursor.executemany(f"UPDATE {of.table} SET words = %s WHERE id = %s", fresh)
             cursor.execute(read, [rows[-1][0]])
     if database.vendor == "postgresql":
         # A restore migrates in one transaction, where pending checks would block the new index.
         database.check_constraints()
-    create(database)
+    create(database, of)
 
 
 def mend(using: str, **signal: Any) -> None:
@@ -77,25 +89,26 @@ def mend(using: str, **signal: Any) -> None:
     with transaction.atomic(using), database.cursor() as cursor:
         cursor.execute("SELECT name FROM sqlite_master")
         present = {name for (name,) in cursor.fetchall()}
-        if NAME in present and not present.issuperset(_TRIGGERS):
-            for trigger, body in _TRIGGERS.items():
-                cursor.execute(f"CREATE TRIGGER IF NOT EXISTS {trigger} {body}")
-            cursor.execute(f"INSERT INTO {NAME}({NAME}) VALUES ('rebuild')")
+        for each in (POSTS, PAGES):
+            if each.name in present and not present.issuperset(each.triggers):
+                for trigger, body in each.triggers.items():
+                    cursor.execute(f"CREATE TRIGGER IF NOT EXISTS {trigger} {body}")
+                cursor.execute(f"INSERT INTO {each.name}({each.name}) VALUES ('rebuild')")
 
 
-def holding(term: Term) -> Q:
+def holding(term: Term, of: Index = POSTS) -> Q:
     """A filter on parts. A term's words hold no quote or backslash, so none needs escaping."""
     if connection.vendor == "postgresql":
         every = " & ".join(f"'{word}'" for word in term.words) + (":*" if term.stem else "")
         spaced = Concat(Value(" "), F("words"), output_field=TextField())
         return _on_postgresql(every) & Q(Contains(spaced, term.spaced))
-    return _on_sqlite(f'"{" ".join(term.words)}"' + ("*" if term.stem else ""))
+    return _on_sqlite(f'"{" ".join(term.words)}"' + ("*" if term.stem else ""), of)
 
 
-def holding_any(words: Sequence[str]) -> Q:
+def holding_any(words: Sequence[str], of: Index = POSTS) -> Q:
     if connection.vendor == "postgresql":
         return _on_postgresql(" | ".join(f"'{word}'" for word in words))
-    return _on_sqlite(" OR ".join(f'"{word}"' for word in words))
+    return _on_sqlite(" OR ".join(f'"{word}"' for word in words), of)
 
 
 def _on_postgresql(query: str) -> Q:
@@ -108,5 +121,5 @@ def _on_postgresql(query: str) -> Q:
     )
 
 
-def _on_sqlite(query: str) -> Q:
-    return Q(pk__in=RawSQL(f"SELECT rowid FROM {NAME} WHERE {NAME} MATCH %s", [query]))
+def _on_sqlite(query: str, of: Index) -> Q:
+    return Q(pk__in=RawSQL(f"SELECT rowid FROM {of.name} WHERE {of.name} MATCH %s", [query]))
