@@ -1,1 +1,1 @@
-"""What each member has marked to keep, and when they last looked in."""
+"""What each member has marked to keep, and where their latest backlog began."""

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbp.web.memory import bookmarks, since
+
+urlpatterns = [
+    path("since/", since.since, name="since"),
+    path("since/dismiss/", since.dismiss, name="dismiss-since"),
+    path("bookmarks/", bookmarks.bookmarks, name="bookmarks"),
+]

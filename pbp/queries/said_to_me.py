@@ -1,0 +1,61 @@
+"""The posts since some point that whisper to a reader, mention them or quote them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+
+from django.db.models import BooleanField, ExpressionWrapper, Q
+
+from pbp import access
+from pbp.access import Viewer
+from pbp.queries import notices
+from pbp.threads.models import Part, Post
+
+MOST_SEARCHED = 2000  # of the latest posts
+WHISPER, MENTION, QUOTE = "sent you a secret", "mentioned you", "quoted you"
+
+
+@dataclass(frozen=True)
+class Remark:
+    key: str
+    speaker: str
+    did: str
+    words: str
+
+
+def found(viewer: Viewer, first: int, names: Iterable[str]) -> dict[int, str]:
+    """What each did, by its id and newest first. A quote is known only by one of `names`."""
+    posts = access.posts(viewer).filter(id__gte=first).order_by("-id").values_list("id", flat=True)
+    ids = list(posts[:MOST_SEARCHED])
+    quoting = Q(*(("html__contains", f"<cite>{escape(n)}</cite>") for n in names), _connector=Q.OR)
+    parts = access.parts(viewer).filter(
+        post__in=ids, post__state=Post.State.LIVE, kind=Part.Kind.PROSE
+    )
+    parts = parts.filter(quoting | Q(secret__isnull=False) | ~Q(mentions=[]))
+    rows = parts.exclude(post__seat=viewer.seat).defer("html", "text", "words", "excerpt")
+    did: dict[int, str] = {}
+    for part in rows.annotate(quotes=ExpressionWrapper(quoting, BooleanField())).order_by("-post"):
+        secrets, mentioned = notices.addressed(viewer, [part])
+        deeds = {WHISPER: secrets, MENTION: mentioned, QUOTE: part.quotes}
+        for deed, done in deeds.items():
+            if done or did.get(part.post_id) == deed:
+                did[part.post_id] = deed
+                break
+    return did
+
+
+def worded(viewer: Viewer, did: dict[int, str]) -> list[Remark]:
+    seen = notices.glimpses(viewer, did)
+    words = notices.Passages(viewer, seen.values())
+    return [
+        Remark(
+            seen[pk].post.key,
+            seen[pk].speaker,
+            deed,
+            words.after_quote(seen[pk]) if deed == QUOTE else words.of(seen[pk]),
+        )
+        for pk, deed in did.items()
+        if pk in seen
+    ]
