@@ -86,6 +86,13 @@ class Seat(models.Model):
         GONE = "gone"
         BANNED = "banned"
 
+    class Briefing(models.TextChoices):
+        """How the seat's backlog is put to it, as Since you were here."""
+
+        NONE = ""
+        FIRST = "first"  # before any thread that it opens
+        OFFERED = "offered"  # on the campaign's page, and by a link above unread posts
+
     GM_ROLES = ("gm", "cogm")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats")
@@ -102,6 +109,10 @@ class Seat(models.Model):
     roller = models.CharField(max_length=16, default=short_key)
     commitment = models.CharField(max_length=64, blank=True)
     revision = models.PositiveBigIntegerField(default=0)  # counts secret changes that it sees
+    # These are here, and not in `memory`, so that a page knows them without a query.
+    looked_in = models.DateTimeField(null=True, blank=True)  # to the hour; only GMs may see it
+    briefing = models.CharField(max_length=7, choices=Briefing, blank=True, default="")
+    briefed_to = models.PositiveBigIntegerField(default=0)  # the post id that its backlog ran to
 
     class Meta:
         constraints = [

@@ -10,6 +10,7 @@ from django.db.models import Max, OuterRef, Subquery
 
 from pbp import access
 from pbp.access import Viewer
+from pbp.access.memory import own_seat
 from pbp.campaigns.models import Campaign, Seat
 from pbp.memory.models import Backlog
 from pbp.queries.posts import with_first_unread
@@ -58,6 +59,14 @@ def is_caught_up(seat: Seat, threads: Iterable[Any]) -> bool:
 
 def holds_backlog(seat: Seat, thread: Any) -> bool:
     return not thread.archived and 0 < (thread.first_unread or 0) <= seat.briefed_to
+
+
+def is_offered(viewer: Viewer, thread: Any) -> bool:
+    """Whether a thread's page leads to the backlog. It reads only what the page has loaded."""
+    seat = own_seat(viewer)
+    if seat is None:
+        return False
+    return is_far_behind(seat, thread) or bool(seat.briefing and holds_backlog(seat, thread))
 
 
 def is_newcomer(viewer: Viewer, first: Post) -> bool:

@@ -14,7 +14,7 @@ from pbp.memory.models import Backlog
 from pbp.queries import agenda, character_news, said_to_me
 
 Item = TypeVar("Item")
-FEW, MANY = 3, 50  # of each kind: at first, and when the reader asks for more
+FEW, MANY = 3, 30  # of each kind: at first, and when the reader asks for more
 MOST_CHARACTERS = 5
 
 

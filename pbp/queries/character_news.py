@@ -75,7 +75,9 @@ def _causes(viewer: Viewer, changes: Any, values: Facts) -> dict[str, int]:
 
 def _add_lines(viewer: Viewer, character: Character, found: dict[int, Happening]) -> None:
     lines = access.parts(viewer).filter(post__event__in=list(found), kind=Part.Kind.LINE)
-    rows = lines.order_by("id").values_list("post__event", "post__key", "role", "characters", "excerpt")
+    rows = lines.order_by("id").values_list(
+        "post__event", "post__key", "role", "characters", "excerpt"
+    )
     for event, key, role, about, text in rows:
         happening = found[event]
         happening.post = happening.post or key

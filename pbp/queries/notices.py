@@ -77,7 +77,7 @@ class Glimpse:
         return passages.cut(f"{words} {self.told}", length)
 
 
-class _Passages:
+class Passages:
     """Finds the words of some posts that concern one viewer, in a fixed number of queries."""
 
     def __init__(self, viewer: Viewer, seen: Iterable[Glimpse]) -> None:
@@ -93,6 +93,9 @@ class _Passages:
     def _is_me(self, name: str) -> bool:
         found, seat = self._roster.mention(name, 0), self._viewer.seat
         return found is not None and seat is not None and found[0].seat == seat.number
+
+    def html_of(self, glimpse: Glimpse) -> str:
+        return "".join(self._html.get(part.pk, "") for part in glimpse.parts)
 
     def of(self, glimpse: Glimpse, asked: str = "") -> str:
         """Their secret, or else the mention of them, or else the question put to `asked`."""
@@ -188,7 +191,7 @@ def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:
 
 def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
     seen = with_results(viewer, glimpses(viewer, (n.post_id for n in notices if n.post_id)))
-    words = _Passages(viewer, (each for each in seen.values() if _done_to(viewer, each.parts)))
+    words = Passages(viewer, (each for each in seen.values() if _done_to(viewer, each.parts)))
     for notice in notices:
         if glimpse := seen.get(notice.post_id or 0):
             did = _done_to(viewer, glimpse.parts)
@@ -210,7 +213,7 @@ def _moves(viewer: Viewer, notices: Sequence[Notice], now: datetime) -> Iterator
         return
     waits = access.waits(viewer).select_related("thread", "procedure").in_bulk(ids)
     asks = glimpses(viewer, (wait.post_id for wait in waits.values() if wait.post_id))
-    words = _Passages(viewer, asks.values())
+    words = Passages(viewer, asks.values())
     running = viewer.campaign.status == Campaign.Status.ACTIVE
     for notice in notices:
         wait = waits.get(notice.wait_id)

@@ -10,6 +10,7 @@ from django.db.models import F, QuerySet
 
 from pbp.accounts.models import User
 from pbp.characters.models import Character
+from pbp.memory.models import SavedPost
 from pbp.moderation.models import JoinRequest, Report
 from pbp.notices.models import Mailbox
 from pbp.queries.sizes import in_order_of_id
@@ -36,7 +37,9 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             "email", "verified", refused=F("bounce__at")
         ),
         "mail": Mailbox.objects.filter(user=user).values("mode", "every_post"),
-        "seats": of(user.seats.all(), "campaign__name", "role", "status", "muted", "roller"),
+        "seats": of(
+            user.seats.all(), "campaign__name", "role", "status", "muted", "roller", "looked_in"
+        ),
         "characters": of(
             Character.objects.filter(seat__user=user, npc=False), "name", "sheet", "orders"
         ),
@@ -51,6 +54,11 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
         "drafts": of(
             Draft.objects.filter(seat__user=user).exclude(body=""),
             *("place", "saved", "body"),
+            slug="seat__campaign__slug",
+        ),
+        "bookmarks": of(
+            SavedPost.objects.filter(seat__user=user),
+            *("post__key", "created"),
             slug="seat__campaign__slug",
         ),
         "unfinished_characters": of(

@@ -10,7 +10,8 @@ from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from pbp import access
 from pbp.access import Viewer
-from pbp.queries import notices
+from pbp.queries import notices, passages
+from pbp.queries.excerpts import WithoutSpoilers
 from pbp.threads.models import Part, Post
 
 MOST_SEARCHED = 2000  # of the latest posts
@@ -46,6 +47,28 @@ def found(viewer: Viewer, first: int, names: Iterable[str]) -> dict[int, str]:
     return did
 
 
+class _WithoutQuotes(WithoutSpoilers):
+    quotes = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        super().handle_starttag(tag, attrs)
+        self.quotes += tag == "blockquote"
+
+    def handle_endtag(self, tag: str) -> None:
+        super().handle_endtag(tag)
+        self.quotes -= tag == "blockquote"
+
+    def handle_data(self, data: str) -> None:
+        if not self.quotes:
+            super().handle_data(data)
+
+
+def _answer(html: str) -> str:
+    reader = _WithoutQuotes()
+    reader.feed(html[: notices.LONGEST_READ])
+    return passages.cut("".join(reader.pieces))
+
+
 def worded(viewer: Viewer, did: dict[int, str]) -> list[Remark]:
     seen = notices.glimpses(viewer, did)
     words = notices.Passages(viewer, seen.values())
@@ -54,7 +77,7 @@ def worded(viewer: Viewer, did: dict[int, str]) -> list[Remark]:
             seen[pk].post.key,
             seen[pk].speaker,
             deed,
-            words.after_quote(seen[pk]) if deed == QUOTE else words.of(seen[pk]),
+            _answer(words.html_of(seen[pk])) if deed == QUOTE else words.of(seen[pk]),
         )
         for pk, deed in did.items()
         if pk in seen

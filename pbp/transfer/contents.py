@@ -37,7 +37,10 @@ class ExportedTable:
 # Each comes after those that it refers to.
 TRAVELS = [
     ExportedTable("campaigns.campaign", "pk", left=("revision",)),
-    ExportedTable("campaigns.seat", left=("user", "commitment", "revision")),
+    ExportedTable(
+        "campaigns.seat",
+        left=("user", "commitment", "revision", "looked_in", "briefing", "briefed_to"),
+    ),
     ExportedTable("campaigns.party"),
     ExportedTable("characters.character"),
     ExportedTable("threads.thread"),
@@ -68,6 +71,7 @@ STAYS = {
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
         *("notices.accountmail", "notices.bounce"),
+        *("memory.savedpost", "memory.backlog"),
         *(
             "characters.keptnpc",
             "limits.storage",

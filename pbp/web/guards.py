@@ -12,7 +12,7 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from pbp import access
 from pbp.access import Viewer
-from pbp.web import errors
+from pbp.web import errors, visiting
 from pbp.web.responses import is_htmx
 
 P = ParamSpec("P")
@@ -34,6 +34,7 @@ def _guarded(view: TableView[P], admits: Callable[[Viewer], bool]) -> View:
                 request, "You are viewing as a player, which is read-only.", 409
             )
         request.viewer = viewer  # type: ignore[attr-defined]
+        visiting.note(request, viewer)
         response = view(request, viewer, *args, **kwargs)
         if "Cache-Control" not in response:
             patch_cache_control(response, private=True, no_cache=True)

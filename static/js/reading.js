@@ -47,6 +47,7 @@ function watch(region) {
   }
 
   const look = watchScreen(() => {
+    if (document.querySelector("dialog#since")) return; // it covers the posts
     const { top, bottom } = edges();
     const within = (y) => y >= top - SLACK && y <= bottom + SLACK;
     for (const post of posts().filter((each) => !isSeen(each))) {

@@ -16,6 +16,7 @@ from pbp.actions.seats import membership
 from pbp.campaigns.models import Campaign, Change, Event, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act, Submission
+from pbp.memory.models import Backlog, SavedPost
 from pbp.moderation.models import JoinRequest
 from pbp.naming import naming
 from pbp.notices.models import Notice, Webhook
@@ -104,8 +105,9 @@ def forget_member(act: Act, name: str, seat: Seat | None) -> None:
 
 def _empty(seat: Seat, name: str) -> None:
     seat.user, seat.name, seat.status, seat.erased = None, name, Seat.Status.GONE, True
-    seat.save(update_fields=["user", "name", "status", "erased"])
-    for private in (Draft, SheetDraft, Bookmark, Notice):
+    seat.looked_in = None
+    seat.save(update_fields=["user", "name", "status", "erased", "looked_in"])
+    for private in (Draft, SheetDraft, Bookmark, SavedPost, Backlog, Notice):
         private.objects.filter(seat=seat).delete()
     # A deleted post's text was kept only for its author to restore.
     deleted = Post.objects.filter(seat=seat, state=Post.State.DELETED)

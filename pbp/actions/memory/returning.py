@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
@@ -36,23 +36,28 @@ def look_in(viewer: Viewer, *, attended: bool = True) -> None:
     if seat.briefing and backlog.is_caught_up(seat, listed(viewer)):
         dismiss(viewer)
     since = backlog.last_here(seat)
-    was_away = since and backlog.is_absence(viewer.campaign, now - since)
-    # One that they have not yet taken up keeps its beginning.
-    if since and was_away and seat.briefing != Seat.Briefing.FIRST:
-        if first := backlog.first_missed(viewer, since):
-            _open(seat, first, since, Seat.Briefing.FIRST)
+    if (
+        since
+        and backlog.is_absence(viewer.campaign, now - since)
+        and seat.briefing != Seat.Briefing.FIRST  # one not yet taken up keeps its beginning
+        and (first := backlog.first_missed(viewer, since))
+    ):
+        _open(seat, first, since, Seat.Briefing.FIRST)
     if attended:
         _set(seat, looked_in=now)
 
 
-def fall_behind(viewer: Viewer, threads: Iterable[Any]) -> None:
-    """For a page that has counted what is unread in these threads, whenever they were last here."""
+def fall_behind(viewer: Viewer, threads: Sequence[Any], begun: int | None = None) -> None:
+    """For a page that has counted what is unread in every thread, whenever they were last here.
+
+    `begun` is the post from which a thread's page found them far behind, before it moved them on.
+    """
     seat = own_seat(viewer)
     if seat is None or seat.briefing:
         return
-    if any(backlog.is_far_behind(seat, thread) for thread in threads):
-        unread = (each.first_unread or 0 for each in listed(viewer) if not each.archived)
-        start = min((pk for pk in unread if pk > seat.briefed_to), default=0)
+    if (begun or 0) > seat.briefed_to or any(backlog.is_far_behind(seat, each) for each in threads):
+        unread = [begun, *(each.first_unread for each in threads if not each.archived)]
+        start = min(pk for pk in unread if pk and pk > seat.briefed_to)
         if first := Post.objects.only("created").filter(pk=start).first():
             since = None if backlog.is_newcomer(viewer, first) else first.created
             _open(seat, first.pk, since, Seat.Briefing.OFFERED)

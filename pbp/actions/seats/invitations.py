@@ -107,6 +107,7 @@ def take_seat(act: Act, user: User, role: str) -> Seat:
             user=user,
             name=user.username,
             role=role,
+            looked_in=timezone.now(),
         )
         log.commit(act, seat)
     elif seat.status == Seat.Status.BANNED:

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
+from pbp import access
 from pbp.access import Viewer
 from pbp.access.memory import own_seat
 from pbp.actions.memory import returning
@@ -39,7 +40,10 @@ def on_front_page(viewer: Viewer, threads: Sequence[Any]) -> dict[str, Any]:
 @guards.for_seats
 @require_safe
 def since(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    context = _context(viewer, listed(viewer), whole="all" in request.GET)
+    threads, key = listed(viewer), request.GET.get("from", "")
+    begun = access.posts(viewer).filter(key=key).only("pk").first() if key.isalnum() else None
+    returning.fall_behind(viewer, threads, begun.pk if begun else None)
+    context = _context(viewer, threads, whole="all" in request.GET)
     return responses.show(request, "memory/since.jinja", context, partial="memory/_since.jinja")
 
 

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from pbp import access, links
 from pbp.access import Viewer
+from pbp.access.memory import own_seat, saved_posts
 from pbp.actions.posts import editing, removing
 from pbp.campaigns.models import Event
 from pbp.queries import post_history, quotes
@@ -48,7 +49,9 @@ def menu(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "reveal": viewer.gm
         and post.parts.filter(current=True, secret__isnull=False).exclude(audience="").exists(),
     }
-    context = {"post": post, "may": may}
+    may["bookmark"] = live and own_seat(viewer) is not None
+    context: dict[str, Any] = {"post": post, "may": may}
+    context["bookmarked"] = saved_posts(viewer).filter(post=post).exists()
     return responses.show(request, "posts/menu.jinja", context, partial="posts/_menu.jinja")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.safestring import SafeString
 from markupsafe import escape
 
@@ -30,6 +31,16 @@ def recent_time(moment: datetime) -> str:
     if 0 <= days < 7:
         return moment.strftime("%a %H:%M" if days else "%H:%M")
     return moment.strftime(f"{moment.day} %b" + ("" if moment.year == today.year else " %Y"))
+
+
+def days_ago(moment: datetime) -> str:
+    """No finer than a day."""
+    days = (timezone.now().astimezone(moment.tzinfo).date() - moment.date()).days
+    if days < 2:
+        return "yesterday" if days == 1 else "today"
+    if days < 14:
+        return f"{days} days ago"
+    return f"{days // 7} weeks ago" if days < 61 else f"{days // 30} months ago"
 
 
 def hue(name: str) -> int:

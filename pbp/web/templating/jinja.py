@@ -73,6 +73,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "iso": filters.iso,
         "day_and_time": filters.day_and_time,
         "recent_time": filters.recent_time,
+        "days_ago": filters.days_ago,
         "hue": filters.hue,
         "numbered_options": filters.numbered_options,
         "options": filters.options,

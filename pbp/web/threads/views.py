@@ -14,15 +14,16 @@ from django.views.decorators.http import require_POST, require_safe
 
 from pbp import access, links
 from pbp.access import Viewer
+from pbp.actions.memory import returning
 from pbp.actions.threads import bookmarks, starting
 from pbp.campaigns.models import Event
-from pbp.queries import folds, portions
+from pbp.queries import backlog, folds, portions
 from pbp.queries.portions import Shows
 from pbp.queries.posts import Shown, has_prose, id_before_page, readers
 from pbp.queries.scene import Scene
 from pbp.queries.threads import numbered_with_unread, place_of_post
 from pbp.threads.models import Post, Thread, page_of
-from pbp.web import guards, responses
+from pbp.web import guards, responses, visiting
 from pbp.web.lookups import first_or_404, thread_or_404
 from pbp.web.play.display import SceneDisplay
 from pbp.web.submissions import act_on_form, posted, submission
@@ -99,6 +100,7 @@ def page_context(
         "posts": posts,
         "marked": marked,
         "unread": _unread(thread, posts),
+        "has_backlog": backlog.is_offered(viewer, thread),
         "revision": viewer.revision,
         "readers": readers(thread, display.scene.cast),
         "behind": bool(posts and thread.first_unread and thread.first_unread < posts[0].id),
@@ -117,7 +119,8 @@ def _unread(thread: Any, posts: list[Shown]) -> tuple[str, int]:
 def thread(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     display = display_for(viewer, number, placed=not request.GET.get("page", "").strip())
     reports = REPORTS in request.COOKIES
-    context = page_context(display, _page_asked(request, display), request.GET, mark=not reports)
+    mark = not (reports or visiting.is_prefetch(request))
+    context = page_context(display, _page_asked(request, display), request.GET, mark=mark)
     context |= {
         "story": request.GET.get("view") == "story",
         "composer": None if display.barred else composer.opened(display, request.GET),
@@ -225,6 +228,7 @@ def mark_read(request: HttpRequest, viewer: Viewer, number: int | None = None) -
     threads = access.threads(viewer)
     if number is None:
         bookmarks.catch_up(viewer, threads)
+        returning.dismiss(viewer)
         return redirect(viewer.campaign)
     bookmarks.catch_up(viewer, [get_object_or_404(threads, number=number)])
     return redirect(f"{links.to('thread', viewer.campaign.slug, number)}?page=last")
