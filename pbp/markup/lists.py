@@ -1,5 +1,6 @@
 """Lists keep the numbers and signs that were typed, with no gap where a secret item stands."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ _UNMARKED = Element.of("li", 'class="unmarked"')
 
 
 def item(typed: str, blocks: list[Block]) -> list[Block]:
-    """`typed` is its number or its bullet."""
+    """`typed` is its number, its bullet, or the whole marker of an item in a list with ranges."""
     marker, blocks = Marker(typed), boxed(ITEM, blocks)
     for block in blocks:
         if isinstance(block, (Box, Secret)):
@@ -21,7 +22,7 @@ def whole(name: str, items: list[Block]) -> list[Block]:
     element = _mark(name, items)
     if any(isinstance(each, Box) for each in items):
         return [Box(element, items)]
-    counts = name == "ul" or counts_up(_numbers(items))
+    counts = name == "ul" or _has_ranges(items) or counts_up(_numbers(items))
     for secret in items:  # each gets a list of its own
         if isinstance(secret, Secret):
             own = element if counts else _mark(name, [secret])
@@ -46,7 +47,12 @@ def _marked(items: Sequence[Block]) -> list[tuple[Box | Secret, Marker]]:
 
 
 def _numbers(items: Sequence[Block]) -> list[int]:
-    return [int(marker.typed) for marker in dict.fromkeys(marker for _, marker in _marked(items))]
+    markers = dict.fromkeys(marker for _, marker in _marked(items))
+    return [int(re.split(r"\D", marker.typed, maxsplit=1)[0]) for marker in markers]
+
+
+def _has_ranges(items: Sequence[Block]) -> bool:
+    return not all(marker.typed.isdigit() for _, marker in _marked(items))
 
 
 def _mark(name: str, items: list[Block]) -> Element:
@@ -58,6 +64,10 @@ def _mark(name: str, items: list[Block]) -> Element:
             shown = marker.typed == "+" or (signed and marker.typed == "-")
             _set(each, _showing(marker.typed) if shown else ITEM)
         return Element.of("ul")
+    if _has_ranges(items):
+        for each, marker in _marked(items):
+            _set(each, _showing(marker.typed + "." * marker.typed.isdigit()))
+        return Element.of("ol", 'class="ranges"')
     numbers, seen = _numbers(items), _numbers(public or items)
     if not numbers:
         return Element.of("ol")

@@ -9,7 +9,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from games.fields import fold
-from pbp.markup import emphasis, habits, name_links, tags
+from pbp.markup import emphasis, habits, name_links, ranges, tags
 from pbp.markup.addresses import ADDRESS, BARE, address, mail_address
 from pbp.markup.limits import MAX_CELLS, MAX_DEPTH
 from pbp.markup.scripts import SPACED_LETTER
@@ -223,6 +223,13 @@ def _take_definitions(text: str) -> tuple[str, dict[str, str]]:
 
 
 def tokens(text: str) -> list[Token]:
+    plain, typed = ranges.take(text)
+    if typed and ranges.put_back(found := _tokens(plain), typed):
+        return found
+    return _tokens(text)
+
+
+def _tokens(text: str) -> list[Token]:
     text, links = _take_definitions(habits.as_markdown(text))
     text = name_links.with_bars_escaped(text)
     if _tables_fit(text) and not _drops_cells(text, found := _WITH_TABLES.parse(text, links)):

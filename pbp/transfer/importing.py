@@ -94,9 +94,8 @@ def _store_images(
         except ValueError:
             break  # the loader says what is wrong with it
         if key not in source.uploads:
-            say(
-                f"The {'PDF' if name else 'image'} {key} was already missing when the file was made."
-            )
+            kind = "PDF" if name else "image"
+            say(f"The {kind} {key} was already missing when the file was made.")
             continue
         with source.upload(key) as file:
             content = file.read(LARGEST_IMAGE + 1)

@@ -91,7 +91,7 @@ def test_what_is_not_a_whole_pdf_is_refused_with_the_cause(data, cause):
     [
         ("Secret door.pdf", "Secret door.pdf"),
         ("[gm] ((old)) `map` _v_2_ ~~x~~.pdf", "(gm) (old) 'map' _v_2_ ~~x~~.pdf"),
-        ("[[Vex]] ||a|| >!b!<.pdf.PDF ", "(Vex) a !b!.pdf.pdf"),
+        ("[[Vex]] ||a|| >!b!<.pdf.PDF ", "(Vex) a !b! .pdf.pdf"),
         ("map\u202excod.exe\r\n", "mapxcod.exe.pdf"),
         ("1. Zoe\u0308’s\xa0地図.pdf", "1. Zoë’s 地図.pdf"),
         ("..pdf", "Handout.pdf"),
@@ -107,13 +107,13 @@ def test_a_files_name_is_only_ever_the_text_of_its_link(name, shown):
 def test_a_pdf_counts_towards_the_quota_until_it_is_removed(
     table, django_capture_on_commit_callbacks
 ):
-    before = quota.use_of(table.gm.user.pk).used
+    before = quota.use_of(table.gm.user.pk).stored
     pdf = images.upload_pdf(table.gm.by, PDF.ljust(500_000), "Letter.pdf")
-    assert quota.use_of(table.gm.user.pk).used >= before + 500_000
+    assert quota.use_of(table.gm.user.pk).stored >= before + 500_000
     table.gm.write(f"[Ours](/c/barrow/pdf/{pdf.key}/) [Theirs](https://a.example/c/b/pdf/k/)")
-    assert "Letter.pdf" in table.gm.read("/settings/storage/")
+    assert "Letter.pdf" in table.gm.read("/accounts/storage/")
     with django_capture_on_commit_callbacks(execute=True):
-        table.gm.send("/settings/storage/", {"picture": f"barrow/{pdf.key}"})
+        table.gm.send("/accounts/storage/", {"picture": f"barrow/{pdf.key}"})
     assert not default_storage.exists(pdf.path)
-    assert quota.use_of(table.gm.user.pk).used < before + 500_000
+    assert quota.use_of(table.gm.user.pk).stored < before + 500_000
     assert table.player1.read().count("[PDF removed]") == 1

@@ -1,0 +1,172 @@
+"""Finding the numbered lists in stored HTML, to roll them as random tables.
+
+It reads only the parts that one reader sees, so nothing it gives can tell of any other.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from html import unescape
+from itertools import accumulate, pairwise
+
+from games.dice.roll import MAX_SIDES
+from games.refusal import Refusal
+
+_TAG = re.compile(r"<(/?)(ol|ul|li|h[3-6])( [^<>]*)?>")
+_NUMBER = re.compile(r' (?:start|value)="([0-9]{1,9})"')
+_SIGN = re.compile(r'<span class="sign">([0-9]{1,9})(?:[^0-9<]{1,3}([0-9]{1,9}))?[^<]*</span>')
+_SPOILER = re.compile(r'<(?:span|details) class="spoiler"')
+_LABEL = re.compile(r'<span class="secret-to[^<]*</span>')
+_BLOCK = re.compile(r"</?(?:p|br|div|li|td|th|h[3-6]|blockquote|pre|summary|cite)\b[^<>]*>")
+_SUMMED_SIDES = (3, 4, 6, 8, 10, 12, 20)
+_D66 = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
+
+
+@dataclass
+class Entry:
+    low: int
+    high: int
+    opens: int  # where its item's tag is, in the joined HTML
+    start: int  # of its content
+    end: int = 0
+
+
+@dataclass
+class NumberedList:
+    start: int
+    heading: tuple[int, int]  # where the last one before it is
+    end: int = 0
+    entries: list[Entry] = field(default_factory=list)
+
+    def entry_for(self, total: int) -> Entry:
+        return next(each for each in self.entries if each.low <= total <= each.high)
+
+
+@dataclass(frozen=True)
+class Dice:
+    name: str
+    notations: tuple[str, ...]  # two for a d66: its tens, and its units
+
+
+class Joined:
+    """The parts' HTML as one text, which can be cut again where their audiences change."""
+
+    def __init__(self, pieces: Sequence[str]) -> None:
+        self.html = "".join(pieces)
+        self._ends = list(accumulate(map(len, pieces)))
+
+    def part_at(self, place: int) -> int:
+        return bisect_right(self._ends, place)
+
+    def cut(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """Each part's number, with its share of that stretch."""
+        while start < end:
+            part = self.part_at(start)
+            stop = min(end, self._ends[part])
+            yield part, self.html[start:stop]
+            start = stop
+
+
+def words_of(html: str, *, spoilers: bool = True) -> str:
+    """Without `spoilers`, only what comes before the first."""
+    html = html if spoilers else _SPOILER.split(html, maxsplit=1)[0]
+    plain = re.sub(r"<[^<>]*>", "", _BLOCK.sub(" ", _LABEL.sub("", html)))
+    return " ".join(unescape(plain).split())
+
+
+@dataclass
+class _Open:
+    """A list that has yet to close."""
+
+    numbered: NumberedList | None
+    next: int = 1
+    entry: Entry | None = None
+    between: list[NumberedList] = field(default_factory=list)  # in secrets between its items
+
+    def begin(self, html: str, tag: re.Match[str]) -> None:
+        attributes, self.entry = tag[3] or "", None
+        if value := _NUMBER.search(attributes):
+            self.next = int(value[1])
+        if "unmarked" not in attributes:
+            self.entry = Entry(self.next, self.next, tag.start(), tag.end())
+            self.next += 1
+        elif sign := _SIGN.match(html, tag.end()):
+            low, high = sign[1], sign[2] or sign[1]
+            self.entry = Entry(int(low), int(high), tag.start(), sign.end())
+            # On percentile dice, "00" at a table's end is 100.
+            if not int(high) and len(high) > 1 and self.numbered and self.numbered.entries:
+                self.entry.high = 10 ** len(high)
+                self.entry.low = self.entry.low or self.entry.high
+
+
+def numbered_lists(html: str) -> list[NumberedList]:
+    """Those with more than one entry, in the order in which they end."""
+    found: list[NumberedList] = []
+    opened: list[_Open] = []
+    heading, heading_start = (0, 0), 0
+    for tag in _TAG.finditer(html) if "<ol" in html else ():
+        closes, name, attributes = tag[1], tag[2], tag[3] or ""
+        inner = opened[-1] if opened else _Open(None)
+        if name[0] == "h":
+            heading, heading_start = (heading_start, tag.start()) if closes else heading, tag.end()
+        elif name == "li" and not closes:
+            inner.begin(html, tag)
+        elif name == "li":
+            if inner.numbered and inner.entry:
+                inner.entry.end = tag.start()
+                inner.numbered.entries.append(inner.entry)
+        elif not closes:
+            counted, first = name == "ol" and " type=" not in attributes, _NUMBER.search(attributes)
+            numbered = NumberedList(tag.start(), heading) if counted else None
+            opened.append(_Open(numbered, int(first[1]) if first else 1))
+        elif opened and (numbered := opened.pop().numbered):
+            numbered.end = tag.end()
+            _fill_gaps(numbered, inner.between)
+            if opened and not opened[-1].entry:
+                opened[-1].between.append(numbered)
+            found.append(numbered)
+    return [each for each in found if len(each.entries) > 1]
+
+
+def _fill_gaps(table: NumberedList, between: list[NumberedList]) -> None:
+    """Entries typed whole inside a secret, as "[gm]3. A dragon[/gm]", belong to the list."""
+    taken = {each.low for each in table.entries}
+    for inner in between:
+        if taken.isdisjoint(each.low for each in inner.entries):
+            table.entries += inner.entries
+            inner.entries = []
+
+
+def dice_for(table: NumberedList) -> Dice:
+    """The dice that can give every number in it and no other, or a Refusal that says why not."""
+    spans = sorted((each.low, each.high) for each in table.entries)
+    for low, high in spans:
+        if low > high:
+            raise Refusal(f"The range {low}–{high} runs backwards.")
+    for (_, high), (low, _) in pairwise(spans):
+        if low <= high:
+            raise Refusal(f"Two entries have the number {low}.")
+    first, last = spans[0][0], spans[-1][1]
+    if (first, last) == (11, 66) and _is_d66(spans):
+        return Dice("d66", ("1d6", "1d6"))
+    for (_, high), (low, _) in pairwise(spans):
+        if low > high + 1:
+            raise Refusal(f"No entry has the number {high + 1}.")
+    if first <= 1:
+        if (sides := last - first + 1) > MAX_SIDES:
+            raise Refusal(f"A die can have {MAX_SIDES:,} sides, and this would need {sides:,}.")
+        notation = f"1d{sides}" if first else f"1d{sides}-1"
+    elif first <= 10 and not last % first and last // first in _SUMMED_SIDES:
+        notation = f"{first}d{last // first}"
+    else:
+        raise Refusal(f"No dice give {first} to {last}. Start at 1, or use 2 to 12 for 2d6.")
+    return Dice(notation, (notation,))
+
+
+def _is_d66(spans: list[tuple[int, int]]) -> bool:
+    ends = {end for span in spans for end in span}
+    covered = all(any(low <= each <= high for low, high in spans) for each in _D66)
+    return covered and ends <= set(_D66)
