@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
+from pbp.actions.post_polls import closing
 from pbp.actions.seats import expiry
 from pbp.actions.turns import absences, deadlines, heartbeat, shifting
 from pbp.channels import account_mail, discord, mail, on_site, waking
@@ -25,6 +26,7 @@ JOBS: list[Job] = [
     absences.note_absences,
     deadlines.lapse_steps,
     deadlines.end_asks,
+    closing.end_post_polls,
     on_site.update_notices,
 ]
 # These wait on other machines, so each gets a thread of its own.

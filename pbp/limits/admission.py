@@ -24,7 +24,14 @@ _NEED_ROOM = {
     *(Verb.ADD_MAP, Verb.REPLACE_MAP),
     *(Verb.WRITE_POST, Verb.EDIT_POST, Verb.ADD_IMAGE, Verb.SET_PICTURE, Verb.PIN_NOTES),
     *(Verb.MAKE_CHARACTER, Verb.MAKE_NPC, Verb.COPY_NPC, Verb.ADD_NPCS, Verb.EDIT_SHEET),
-    *(Verb.RESIZE_SQUAD, Verb.ADD_PDF, Verb.ROLL_TABLE, Verb.SHOW_PAGE, Verb.START_THREAD),
+    *(
+        Verb.RESIZE_SQUAD,
+        Verb.ADD_PDF,
+        Verb.ROLL_TABLE,
+        Verb.SHOW_PAGE,
+        Verb.START_THREAD,
+        Verb.ADD_POLL,
+    ),
 }
 _NEVER_SLOWED = {Verb.DELETE_POST, Verb.LEAVE}
 

@@ -56,6 +56,13 @@ SOURCES = [
         ("current", "audience", "editor_id"),
     ),
     Source(
+        "polls_postpoll",
+        "{row}.seat_id",
+        "'posts'",
+        f"{ROW} + {{question}} + {{options}}",
+        ("question", "options"),
+    ),
+    Source(
         "writing_draft",
         "{row}.seat_id",
         "'drafts'",

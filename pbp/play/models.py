@@ -38,13 +38,14 @@ class Procedure(models.Model):
 
 
 class Wait(models.Model):
-    """Someone's move: a step of a procedure, or an answer to a post. It goes when they move."""
+    """Someone's move: a procedure's step, an answer to a post or a vote. It goes when they move."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="+")
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # none: the GMs
     procedure = models.ForeignKey(Procedure, models.CASCADE, null=True, related_name="waits")
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
+    vote = models.BooleanField(default=False)  # in the post's poll, and so not an ask
     audience = models.TextField(blank=True)  # within the thread's
     who = models.CharField(max_length=150)  # "Brisa", "The GM"
     what = models.CharField(max_length=300)  # "roll Scout"

@@ -67,10 +67,12 @@ class Game:
         return Turn(self, None, "The queue", url, "The GM", what, None, mine=True)
 
     def turn(self, row: Any, unread: Mapping[int, int]) -> Turn:
-        _, seat, who, what, deadline, title, thread, card, post = row
+        _, seat, who, what, deadline, title, thread, card, post, vote = row
         mine = seat == self.seat if seat else self.role in Seat.GM_ROLES
         count = unread.get(thread, 0)
-        if mine or (card and self.role in Seat.GM_ROLES):  # a GM may move for a player
+        if vote and not count:
+            url = links.to("post", self.slug, post)
+        elif mine or (card and self.role in Seat.GM_ROLES):  # a GM may move for a player
             url = links.my_move(self.slug, thread, card, unread=bool(count))
         elif post:
             url = links.to("post", self.slug, post)
@@ -103,7 +105,7 @@ def _rows(waits: QuerySet[Wait]) -> QuerySet[Wait, Any]:
     """The most pressing first."""
     return waits.order_by("deadline", "id").values_list(
         *("campaign_id", "seat_id", "who", "what", "deadline"),
-        *("thread__title", "thread__number", "procedure__number", "post__key"),
+        *("thread__title", "thread__number", "procedure__number", "post__key", "vote"),
     )
 
 

@@ -31,6 +31,7 @@ class Ask:
     names: list[str]
     deadline: datetime | None
     mine: bool
+    vote: str = ""  # if it is a poll that awaits them, the words for that
 
 
 def is_aside(post: Post) -> bool:
@@ -43,21 +44,26 @@ def is_aside(post: Post) -> bool:
 
 
 def waits_on(post: Post) -> QuerySet[Wait]:
-    return Wait.objects.filter(post=post)
+    return Wait.objects.filter(post=post, vote=False)
 
 
 @prepared
 def _asked(viewer: Viewer, thread: Thread) -> QuerySet[Any]:
     waits = access.waits(viewer, thread).annotate(key=F("post__key")).filter(post__isnull=False)
-    return waits.order_by("post_id", "id")
+    return waits.order_by("post_id", "vote", "id")
 
 
 def open_asks(viewer: Viewer, thread: Thread) -> list[Ask]:
+    return [ask for ask in asks_and_votes(viewer, thread) if not ask.vote]
+
+
+def asks_and_votes(viewer: Viewer, thread: Thread) -> list[Ask]:
     found = []
-    for key, group in groupby(_asked(viewer, thread), lambda wait: wait.key):
+    for (key, vote), group in groupby(_asked(viewer, thread), lambda wait: (wait.key, wait.vote)):
         rows = list(group)
         mine = viewer.seat is not None and any(row.seat_id == viewer.seat.pk for row in rows)
-        found.append(Ask(key, [row.who for row in rows], rows[0].deadline, mine))
+        names = [row.who for row in rows]
+        found.append(Ask(key, names, rows[0].deadline, mine, rows[0].what if vote else ""))
     return found
 
 

@@ -228,6 +228,8 @@ def _moves(viewer: Viewer, notices: Sequence[Notice], now: datetime) -> Iterator
         card = wait.procedure.number if wait.procedure else None
         url = links.my_move_later(viewer.campaign.slug, wait.thread.number, card)
         asked = words.of(asks[wait.post_id], wait.who) if wait.post_id in asks else ""
+        if wait.vote and wait.post_id in asks:
+            url, asked = links.to("post", viewer.campaign.slug, asks[wait.post_id].post.key), ""
         headline = f"{opening} in “{wait.thread.title}”"
         yield Item(viewer.campaign, headline, url, notice, f"{wait}. {asked}".strip(), deadline)
 

@@ -13,7 +13,9 @@ from pbp.characters.models import Character
 from pbp.memory.models import SavedPost
 from pbp.moderation.models import JoinRequest, Report
 from pbp.notices.models import Mailbox
+from pbp.polls.models import PostPoll, SecretChoice, Vote
 from pbp.queries.sizes import in_order_of_id
+from pbp.reactions.models import Reaction
 from pbp.threads.models import Post
 from pbp.writing.models import Draft, Image, SheetDraft
 
@@ -50,6 +52,23 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             Post.objects.filter(seat__user=user).exclude(source=""),
             *("thread__number", "key", "created", "speaker", "state", "source"),
             slug="thread__campaign__slug",
+        ),
+        "polls": of(
+            PostPoll.objects.filter(seat__user=user), "post__key", "question", "options", "secret"
+        ),
+        **{
+            name: of(
+                model.objects.filter(seat__user=user),
+                *("post_poll__post__key", "option"),
+                slug="seat__campaign__slug",
+            )
+            for name, model in (("votes", Vote), ("secret_choices", SecretChoice))
+        },
+        "reactions": of(
+            Reaction.objects.filter(seat__user=user),
+            "post__key",
+            "kind",
+            slug="seat__campaign__slug",
         ),
         "drafts": of(
             Draft.objects.filter(seat__user=user).exclude(body=""),

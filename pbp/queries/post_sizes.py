@@ -11,13 +11,17 @@ from django.db.models.lookups import LessThanOrEqual
 
 from pbp import access
 from pbp.access import Viewer
+from pbp.polls.models import PostPoll
 from pbp.prepared import prepared
 from pbp.queries.sizes import PAGE_BYTES, Bytes, total
+from pbp.reactions.models import Reaction
 from pbp.rolls.models import Entry
 from pbp.threads.models import Part, Post, Thread
 
 POST = 3000  # more than a heading takes, so that a page has at most 500 posts
 DIE = 250  # it is drawn twice: in its result, and on its card
+POLL = 12_000  # with ten options as long as they can be
+REACTION = 400
 ROW = 200  # of a part, while it is being read
 
 
@@ -40,7 +44,9 @@ def _size(viewer: Viewer, more_a_part: Any = 0) -> Any:
     parts = Part.objects.filter(viewer.admitted(), current=True, **own)
     copies = Case(When(kind=Part.Kind.LINE, then=2), default=1)  # a fold repeats its news
     dice = total(Entry.objects.filter(viewer.admitted(), **own), entry_size())
-    return total(parts, Bytes("html") * copies + more_a_part) + dice + POST
+    under = total(PostPoll.objects.filter(viewer.admitted(), **own), Value(POLL))
+    reactions = total(Reaction.objects.filter(post__audience="", **own), Value(REACTION))
+    return total(parts, Bytes("html") * copies + more_a_part) + dice + under + reactions + POST
 
 
 def _rows(viewer: Viewer, posts: QuerySet[Post]) -> QuerySet[Any, Any]:

@@ -20,9 +20,10 @@ from pbp import access, audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.prepared import prepared
-from pbp.queries import old_lines
+from pbp.queries import old_lines, post_polls, reactions
 from pbp.queries.cast import Cast
 from pbp.queries.post_sizes import are_small
+from pbp.queries.reactions import Reacted
 from pbp.rolls.models import Entry
 from pbp.threads.models import PAGE, Bookmark, Part, Post, Thread
 from pbp.writing.sizes import sized
@@ -61,6 +62,8 @@ class Shown:
     said: list[Said] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     moved: bool = False  # it is mechanics, so any dice are the game's and no roll tag's
+    post_poll: post_polls.PollCard | None = None
+    reactions: tuple[Reacted, ...] = ()
 
     @property
     def lines(self) -> SafeString:
@@ -81,7 +84,9 @@ class Shown:
     def edition(self) -> str:
         """Changes when what this reader sees of the post does, and only then."""
         dice = [(entry.n, entry.voided, entry.revealed) for entry in self.entries]
-        return f"{crc32(f'{self.prose}{self.lines}{dice}{self.editors}{self.secret}'.encode()):x}"
+        told = f"{self.prose}{self.lines}{dice}{self.editors}{self.secret}"
+        under = f"{self.post_poll or ''}{self.reactions or ''}"
+        return f"{crc32((told + under).encode()):x}"
 
     @property
     def aside(self) -> bool:
@@ -103,6 +108,11 @@ _OF_POST = [
 _THROUGH_PART = [f"post__{name}" for name in _OF_POST]
 
 
+def _under(viewer: Viewer, path: str) -> dict[str, Any]:
+    """A post's poll and reactions come with it, since a thread's page has no query to spare."""
+    return post_polls.columns(viewer, path) | reactions.columns(path)
+
+
 def _parts(parts: QuerySet[Part], *more: str) -> QuerySet[Part, dict[str, Any]]:
     sentence = Case(When(kind=Part.Kind.LINE, then="text"))
     rows: QuerySet[Part, dict[str, Any]] = parts.values(*_OF_PART, *more, sentence=sentence)
@@ -115,7 +125,8 @@ def _small_parts_between(
 ) -> QuerySet[Part, dict[str, Any]]:
     small = are_small(viewer, access.posts(viewer, thread).filter(seq__range=(first, last)))
     parts = access.parts(viewer, thread).filter(small, post__seq__range=(first, last))
-    return _parts(parts, *_THROUGH_PART)
+    under = _under(viewer, "post__")
+    return _parts(parts.annotate(**under), *_THROUGH_PART, *under)
 
 
 @prepared
@@ -127,8 +138,10 @@ def shown(viewer: Viewer, thread: Thread | None, cast: Cast, which: Q) -> list[S
     """The posts that match `which`, a filter on their parts. With no thread, from any."""
     parts = access.parts(viewer, thread).filter(which)
     # Apart from their parts, since a post can have thousands of those, and of edits.
-    headings = Post.objects.filter(pk__in=parts.values("post")).values_list("pk", *_OF_POST)
-    posts = {pk: dict(zip(_THROUGH_PART, row, strict=True)) for pk, *row in headings}
+    under = _under(viewer, "")
+    whole = Post.objects.filter(pk__in=parts.values("post")).annotate(**under)
+    headings, names = whole.values_list("pk", *_OF_POST, *under), [*_THROUGH_PART, *under]
+    posts = {pk: dict(zip(names, row, strict=True)) for pk, *row in headings}
     rows = _parts(parts).iterator()
     return _joined(viewer, cast, (r | posts[r["post_id"]] for r in rows if r["post_id"] in posts))
 
@@ -162,6 +175,7 @@ def id_before_page(viewer: Viewer, thread: Thread, number: int) -> int:
 def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list[Shown]:
     posts: dict[int, Shown] = {}
     pieces: dict[int, list[str]] = defaultdict(list)
+    reacted: dict[int, tuple[dict[str, Any], set[str]]] = {}  # a row, and its parts' audiences
     for row in parts:
         post = posts.get(row["post_id"])
         if post is None:
@@ -180,13 +194,18 @@ def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list
                 marks=row["post__marks"],
                 created=row["post__created"],
                 editors=[e["gm"] for e in row["post__edits"] if viewer.sees(e["audience"])],
+                post_poll=post_polls.of_row(viewer, cast, row),
             )
+        if row["reacted"]:
+            reacted.setdefault(post.id, (row, set()))[1].add(row["audience"])
         if row["kind"] == Part.Kind.LINE:
             post.moved = True
             if row["html"]:
                 _add_line(viewer, post, row)
         else:
             pieces[post.id].append(row["html"])
+    for pk, (row, read) in reacted.items():
+        posts[pk].reactions = reactions.of_row(viewer, cast, row, read)
     # Sorted here, since ordering the query would tempt the database to walk the whole log.
     for entry in sorted(_entries(viewer, list(posts)) if posts else (), key=lambda each: each.n):
         posts[entry.post_id or 0].entries.append(entry)
@@ -248,4 +267,4 @@ def text_of(viewer: Viewer, post: Post, *, for_host: bool = True) -> str:
     parts = access.parts(viewer).filter(post=post).order_by("id")
     if not for_host:
         parts = parts.filter(Q(audience=audience.EVERYONE) | Q(audience__contains=audience.GMS))
-    return " ".join(parts.values_list("text", flat=True))
+    return " ".join(parts.values_list("text", flat=True)) + post_polls.text_of(viewer, post)

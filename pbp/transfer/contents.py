@@ -52,6 +52,9 @@ TRAVELS = [
     ExportedTable("threads.bookmark", "thread__campaign", marks=(("read", "threads.post"),)),
     ExportedTable("faces.appearance", "character__campaign"),
     ExportedTable("play.wait"),
+    ExportedTable("polls.postpoll"),
+    ExportedTable("polls.vote", "post_poll__campaign"),
+    ExportedTable("reactions.reaction", "seat__campaign"),
     ExportedTable("rolls.entry", left=("form",)),
     ExportedTable("writing.image", left=("size",)),
     ExportedTable("writing.placement", "image__campaign"),
@@ -81,6 +84,7 @@ STAYS = {
             "moderation.joinrequest",
         ),
     ],
+    "who chose what in a secret poll": ["polls.secretchoice"],
     "this site's own workings": [
         *(
             "accounts.policy",

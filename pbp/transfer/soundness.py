@@ -17,7 +17,7 @@ from pbp import audience
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Procedure
 from pbp.rolls.models import Entry
-from pbp.transfer import archive, fit
+from pbp.transfer import archive, fit, post_polls
 from pbp.transfer.progress import Say, counted
 
 ENTRIES = "rolls.entry"
@@ -116,4 +116,5 @@ def check_game(campaign: Campaign) -> None:
     ):
         if not holds:
             raise archive.damaged(flaw)
+    post_polls.check(campaign)
     fit.check(campaign)

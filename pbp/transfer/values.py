@@ -22,6 +22,7 @@ _SPELLINGS = {
     "answered": _AUDIENCE,
     "key": re.compile("[a-z0-9]+"),
     "page_audience": _AUDIENCE,
+    "made_for": _AUDIENCE,
     "picture": re.compile("[a-z0-9]*"),
     "portrait": re.compile("[a-z0-9]*"),
     "roller": re.compile("[0-9a-f]{16}|-"),

@@ -10,7 +10,7 @@ const kept = shelf("answers");
 const seen = new WeakSet();
 
 // A button answers only by being pressed, and its value is the page's.
-const isAnswer = ({ name, type }) => type !== "hidden" && type !== "submit" && /^(f-|ask-|speaker$|name$)/.test(name);
+const isAnswer = ({ name, type }) => type !== "hidden" && type !== "submit" && /^(f-|ask-|poll-|speaker$|name$)/.test(name);
 const tabOf = (control) => control.closest("#chosen")?.dataset.choice ?? "";
 const idOf = (control) => tabOf(control) + control.name + (control.type === "checkbox" ? `=${control.value}` : "");
 const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
@@ -81,6 +81,11 @@ async function restore(form) {
   if (!record) return;
   // They may have been sent from another device, or with an answer that never came.
   if ((await fetchDraft(place, record.key))?.sent) return kept.set(place, null);
+  const pollFields = form.querySelector("button#add-poll");
+  if (pollFields && Object.keys(record.answers).some((id) => id.startsWith("poll-"))) {
+    // Without its query, which asks for the focus.
+    await htmx.ajax("GET", pollFields.getAttribute("hx-get").split("?")[0], { target: pollFields, swap: "outerHTML" });
+  }
   if (!form.isConnected) return;
   fill(form);
   if (form.id !== "composer" || linkedTo === "move" || kept.get(place)?.move !== record.move) return;

@@ -42,7 +42,11 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const fresh = fragment.querySelector("[data-block]");
   const replaced = !fresh || fresh.id === target.id;
   if (replaced && target.matches(":has(textarea, input:not([type=hidden]))")) detail.shouldSwap = false;
-  else if (replaced && target.matches(":focus-within")) {
+  else if (replaced && target.querySelector(".more[open]:not(:has(.htmx-request))")) {
+    // Someone else's reaction must not shut the menu under a finger.
+    detail.shouldSwap = false;
+    setTimeout(askAgain);
+  } else if (replaced && target.matches(":focus-within")) {
     const { id } = document.activeElement.closest("article, .fold");
     focused = `#${id}.fold > summary, #${id}:not(.fold) a.more`;
   }
@@ -54,7 +58,8 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
 document.addEventListener("htmx:beforeSwap", () => (unfolded = new Set(all(".fold[open]").map((fold) => fold.id))));
 
 document.addEventListener("htmx:afterSettle", () => {
-  if (focused) document.querySelector(focused)?.focus({ preventScroll: true });
+  // A button with an id has been given its focus back.
+  if (focused && !region.contains(document.activeElement)) document.querySelector(focused)?.focus({ preventScroll: true });
   focused = null;
 });
 

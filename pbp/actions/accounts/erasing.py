@@ -20,6 +20,7 @@ from pbp.memory.models import Backlog, SavedPost
 from pbp.moderation.models import JoinRequest
 from pbp.naming import naming
 from pbp.notices.models import Notice, Webhook
+from pbp.polls.models import PostPoll, SecretChoice
 from pbp.queries.sizes import Bytes, in_batches
 from pbp.threads.models import Bookmark, Part, Post
 from pbp.writing.models import Draft, SheetDraft
@@ -109,9 +110,11 @@ def _empty(seat: Seat, name: str) -> None:
     seat.save(update_fields=["user", "name", "status", "erased", "looked_in"])
     for private in (Draft, SheetDraft, Bookmark, SavedPost, Backlog, Notice):
         private.objects.filter(seat=seat).delete()
+    SecretChoice.objects.filter(seat=seat).update(seat=None)
     # A deleted post's text was kept only for its author to restore.
     deleted = Post.objects.filter(seat=seat, state=Post.State.DELETED)
     parts = Part.objects.filter(post__in=deleted, kind=Part.Kind.PROSE)
     for batch in in_batches(parts.only("pk"), Bytes("html")):
         Part.objects.filter(pk__in=[part.pk for part in batch]).only("pk").delete()
+    PostPoll.objects.filter(post__in=deleted).delete()
     deleted.update(source="", names={})

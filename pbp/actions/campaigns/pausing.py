@@ -6,6 +6,7 @@ from games.refusal import Refusal
 from pbp import audience, ledger
 from pbp.actions.dice import log
 from pbp.actions.notices.giving import tell
+from pbp.actions.post_polls import closing
 from pbp.actions.posts import posting
 from pbp.actions.turns import deadlines
 from pbp.campaigns.models import Campaign
@@ -55,6 +56,7 @@ def set_status(act: Act, status: str) -> None:
 
 def _end(act: Act) -> None:
     act.set(act.campaign, recruiting=False)
+    closing.finish_all(act)
     Wait.objects.filter(campaign=act.campaign).delete()
     sealed = Entry.objects.filter(campaign=act.campaign, audience=audience.NOBODY)
     log.unseal(act, sealed.values_list("n", flat=True))

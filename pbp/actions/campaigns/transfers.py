@@ -6,11 +6,13 @@ from datetime import timedelta
 
 from pbp import ledger
 from pbp.actions.dice import log
+from pbp.actions.post_polls import voting
 from pbp.actions.posts import posting
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.naming import naming
 from pbp.play.models import Procedure, Wait
+from pbp.polls.models import PostPoll
 from pbp.queries.scene import main_thread
 
 
@@ -22,6 +24,8 @@ def arrive(act: Act, length: int, head: str) -> None:
     fresh = act.now + timedelta(hours=act.campaign.pace)
     steps = Procedure.objects.filter(campaign=act.campaign, open=True, overdue=False)
     steps.filter(deadline__lt=fresh).update(deadline=fresh)
+    PostPoll.objects.filter(campaign=act.campaign, deadline__lt=fresh).update(deadline=fresh)
+    voting.take_in(act)
     waits = Wait.objects.filter(campaign=act.campaign)
     waits.filter(deadline__lt=fresh).exclude(procedure__overdue=True).update(deadline=fresh)
     waits.update(announced=True)

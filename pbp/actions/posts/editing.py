@@ -11,7 +11,7 @@ from pbp.access import Viewer, is_author, may_edit_post
 from pbp.actions.notices import giving
 from pbp.actions.posts import posting, secrets
 from pbp.actions.posts.placements import place
-from pbp.actions.waits import asks
+from pbp.actions.waits import asks, votes
 from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
@@ -82,6 +82,7 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
     post.source = prose.source
     post.names |= {name: asdict(person) for name, person in prose.names.items()}
     post.save(update_fields=["source", "editor", "names", "edits"])
+    votes.follow_post(act, post)
     asks.tidy(act)
     act.done(naming("Edited a post by {}", post.seat) if editor else "", post.key)
 

@@ -4,7 +4,7 @@ from games.refusal import Refusal
 from pbp import audience, ledger
 from pbp.access import is_author, may_restore_post
 from pbp.actions.posts import reports
-from pbp.actions.waits import asks
+from pbp.actions.waits import asks, votes
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.markup import stored
@@ -25,6 +25,7 @@ def _leave_stub(act: Act, post: Post, state: Post.State, words: str) -> None:
 def _set_state(act: Act, post: Post, state: Post.State) -> None:
     post.state = state
     post.save(update_fields=["state"])
+    votes.follow_post(act, post)
     asks.tidy(act)
     act.noticed_by(audience.both(post.thread.audience, post.audience))
 

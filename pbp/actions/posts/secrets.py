@@ -8,6 +8,7 @@ from games.refusal import Refusal
 from pbp import audience, ledger, links, markup
 from pbp.actions.dice.sharing import holds_rolls, share
 from pbp.actions.posts import corrections, posting
+from pbp.actions.waits import votes
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
@@ -60,6 +61,7 @@ def _widen(act: Act, post: Post, parts: list[Part], who: str) -> None:
     _show_to(parts, who)
     Part.objects.bulk_update(parts, ["audience", "html"])
     update_audience(post)
+    votes.follow_post(act, post)
     readers = audience.both(post.thread.audience, who)
     if holds_rolls(parts):
         for entry in post.entries.all():

@@ -13,6 +13,7 @@ from pbp.campaigns.models import Campaign, Seat
 from pbp.jobs import for_each
 from pbp.ledger import Act, Submission
 from pbp.play.models import Procedure, Wait
+from pbp.polls.models import PostPoll
 from pbp.threads.models import Post, Thread
 
 
@@ -27,9 +28,10 @@ def lapse_steps(now: datetime) -> None:
 
 
 def end_asks(now: datetime) -> None:
-    due = Wait.objects.filter(deadline__lte=now, campaign__status=Campaign.Status.ACTIVE)
+    asks = Wait.objects.filter(vote=False)
+    due = asks.filter(deadline__lte=now, campaign__status=Campaign.Status.ACTIVE)
     # An ask stays open for a player who is still to claim their seat.
-    held = Wait.objects.filter(post__isnull=False, seat__isnull=False, seat__user=None)
+    held = asks.filter(post__isnull=False, seat__isnull=False, seat__user=None)
     posts = Post.objects.filter(pk__in=due.values("post")).exclude(pk__in=held.values("post"))
     for_each(
         posts.select_related("thread__campaign"),
@@ -51,6 +53,8 @@ def restart_for(act: Act, seat: Seat, *, first_gm: bool = False) -> None:
     steps = Procedure.objects.filter(pk__in=theirs.values("procedure"))
     steps.update(deadline=fresh, overdue=False)
     waits.filter(post__in=theirs.values("post"), deadline__lt=fresh).update(deadline=fresh)
+    polls = PostPoll.objects.filter(post__in=theirs.values("post"), deadline__lt=fresh)
+    polls.update(deadline=fresh)
     theirs.filter(answered=audience.NOBODY).update(announced=False, reminded=False)
 
 
@@ -61,5 +65,6 @@ def restart(act: Act) -> None:
     asks = Wait.objects.filter(campaign=act.campaign, post__isnull=False, deadline__lt=fresh)
     asks.filter(answered=audience.NOBODY).update(reminded=False)
     asks.update(deadline=fresh)
+    PostPoll.objects.filter(campaign=act.campaign, deadline__lt=fresh).update(deadline=fresh)
     record.refresh(act)
     act.noticed_by()

@@ -18,6 +18,7 @@ from pbp.jobs import for_each
 from pbp.ledger import Act, Submission
 from pbp.notices.models import Notice
 from pbp.play.models import Procedure, Wait
+from pbp.polls.models import PostPoll
 
 SLACK = timedelta(minutes=7)  # a restart, or two clocks' difference; no usual step of cron's
 SPANS = [timedelta(hours=hours) for hours in Campaign.Pace.values]  # an ask's choices too
@@ -38,7 +39,9 @@ def running_since(moment: datetime) -> QuerySet[Campaign]:
     """The campaigns in play that have a deadline after that. A pause ends with fresh deadlines."""
     steps = Procedure.objects.filter(open=True, deadline__gt=moment).values("campaign")
     asks = Wait.objects.filter(deadline__gt=moment).values("campaign")
-    return Campaign.objects.filter(Q(pk__in=steps) | Q(pk__in=asks), status=Campaign.Status.ACTIVE)
+    polls = PostPoll.objects.filter(deadline__gt=moment).values("campaign")
+    timed = Q(pk__in=steps) | Q(pk__in=asks) | Q(pk__in=polls)
+    return Campaign.objects.filter(timed, status=Campaign.Status.ACTIVE)
 
 
 @ledger.records(Verb.SHIFT_DEADLINES)
@@ -91,7 +94,10 @@ def pull_in(act: Act) -> None:
 def _deadlines(act: Act, after: datetime) -> set[datetime]:
     steps = Procedure.objects.filter(campaign=act.campaign, open=True, deadline__gt=after)
     waits = Wait.objects.filter(campaign=act.campaign, deadline__gt=after)
-    found = steps.values_list("deadline").union(waits.values_list("deadline"))
+    polls = PostPoll.objects.filter(campaign=act.campaign, deadline__gt=after)
+    found = steps.values_list("deadline").union(
+        waits.values_list("deadline"), polls.values_list("deadline")
+    )
     return {deadline for (deadline,) in found if deadline}
 
 
@@ -114,6 +120,13 @@ def _move(act: Act, moves: dict[datetime, datetime]) -> None:
         shifted = F("shifted") + (new - old) // timedelta(microseconds=1)
         Procedure.objects.filter(pk=pk).update(deadline=new, shifted=shifted)
         act.noticed_by(readers)
+    polls = PostPoll.objects.filter(campaign=act.campaign, deadline__in=moves)
+    timed: list[Any] = list(
+        polls.values_list("pk", "deadline", "post__thread__audience", "audience")
+    )
+    for pk, old, readers, within in timed:
+        PostPoll.objects.filter(pk=pk).update(deadline=moves[old])
+        act.noticed_by(audience.both(readers, within))
     for pk, old, overdue, readers, within in waiting:
         wait, new = Wait.objects.filter(pk=pk), moved(old, overdue)
         wait.update(deadline=new)

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from pbp import audience
 from pbp.access import Viewer
+from pbp.actions.waits import votes
 from pbp.ledger import Act
 from pbp.play.models import Wait
 from pbp.queries.asks import is_aside, may_answer, name_of, readers_of
@@ -18,7 +19,7 @@ from pbp.threads.models import Post, Thread
 def open_to(post: Post) -> QuerySet[Wait]:
     """The asks that this post could answer."""
     seat_id = post.character.seat_id if post.proxy and post.character else post.seat_id
-    return Wait.objects.filter(thread=post.thread_id, seat=seat_id, post__lt=post.pk)
+    return Wait.objects.filter(thread=post.thread_id, seat=seat_id, post__lt=post.pk, vote=False)
 
 
 def answer(post: Post, *, heard_by: str, in_character_to: str) -> None:
@@ -42,7 +43,8 @@ def answer(post: Post, *, heard_by: str, in_character_to: str) -> None:
 
 def tidy(act: Act) -> None:
     """Drop the asks that can no longer be answered, and keep the rest true to post and player."""
-    standing = Wait.objects.filter(campaign=act.campaign, post__isnull=False)
+    votes.tidy(act)
+    standing = Wait.objects.filter(campaign=act.campaign, post__isnull=False, vote=False)
     texts = ("post__source", "thread__notes", "thread__notes_html")
     waits = list(standing.select_related("thread", "post").defer(*texts))
     if not waits:

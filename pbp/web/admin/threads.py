@@ -5,12 +5,13 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import Exact
 from django.http import HttpRequest
 
-from pbp import access, audience
+from pbp import audience
 from pbp.access import Viewer
 from pbp.actions.posts import removing
 from pbp.campaigns.models import Event
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Submission
+from pbp.queries.posts import text_of
 from pbp.threads.models import Post, Thread
 from pbp.web.admin.read_only import ReadOnly, Task
 
@@ -89,5 +90,4 @@ class PostAdmin(ReadOnly):
         return "A private thread" if post.thread.audience else post.thread.title
 
     def public_text(self, post: Post) -> str:
-        parts = access.parts(Viewer(post.thread.campaign)).filter(post=post).order_by("id")
-        return " ".join(parts.values_list("text", flat=True))
+        return text_of(Viewer(post.thread.campaign), post)

@@ -17,7 +17,7 @@ from pbp import links
 from pbp.access import Viewer
 from pbp.characters.models import Character
 from pbp.play.models import Procedure
-from pbp.queries.asks import Ask, open_asks
+from pbp.queries.asks import Ask, asks_and_votes
 from pbp.queries.awaited import THE_GM, awaited
 from pbp.queries.scene import Move, Scene
 from pbp.threads.models import Thread
@@ -282,8 +282,16 @@ class SceneDisplay:
         return [self.card(row) for row in self.scene.rows.values() if row.thread_id == thread.pk]
 
     @cached_property
+    def _on_posts(self) -> list[Ask]:
+        return asks_and_votes(self.viewer, self.scene.thread)
+
+    @cached_property
     def asks(self) -> list[Ask]:
-        return open_asks(self.viewer, self.scene.thread)
+        return [ask for ask in self._on_posts if not ask.vote]
+
+    @cached_property
+    def votes(self) -> list[Ask]:
+        return [ask for ask in self._on_posts if ask.vote]
 
     @cached_property
     def awaited(self) -> set[int]:
@@ -294,14 +302,14 @@ class SceneDisplay:
     @property
     def owed(self) -> int:
         """How many things await the viewer here."""
-        mine = [card.mine for card in self.cards] + [ask.mine for ask in self.asks]
+        mine = [card.mine for card in self.cards] + [ask.mine for ask in self._on_posts]
         return 0 if self.barred else sum(mine)
 
     @property
     def others_awaited(self) -> str:
         cast, viewer = self.scene.cast, self.viewer
         names = [name for card in self.cards for name in card.who]
-        names += [name for ask in self.asks for name in ask.names]
+        names += [name for ask in self._on_posts for name in ask.names]
         own = {who.name for who in cast.played if viewer.owns(who)}
         own |= {THE_GM if viewer.gm else "", viewer.seat.name if viewer.seat else ""}
         others = [name for name in dict.fromkeys(names) if name not in own]

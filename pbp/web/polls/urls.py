@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbp.web.polls import views
+
+urlpatterns = [
+    path("p/<slug:key>/add-poll/", views.add, name="add-post-poll"),
+    path("polls/new/", views.fields, name="post-poll-fields"),
+    path("polls/<slug:post_poll>/vote/", views.vote, name="vote"),
+    path("polls/<slug:post_poll>/close/", views.close, name="close-post-poll"),
+]

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbp.web.reactions import views
+
+urlpatterns = [path("p/<slug:key>/react/", views.react, name="react")]

@@ -162,6 +162,8 @@ class Book(ABC):
 
     def _excerpt(self, told: Telling) -> Excerpt | None:
         post = told.post
+        if post.post_poll and post.post_poll.whispered and not self.choice.secrets:
+            post = replace(post, post_poll=None)
         prose = self._rewritten(post.prose)
         news = self._rewritten("".join(line.html for line in post.said if line.role is Role.NEWS))
         opening, closing = (

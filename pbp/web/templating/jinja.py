@@ -13,7 +13,7 @@ from pbp import links
 from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
-from pbp.queries import gm_queue, rolls
+from pbp.queries import gm_queue, post_polls, reactions, rolls
 from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets, cutting
 from pbp.web.gm import tabs
@@ -61,6 +61,8 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "lay_out_dice": dice.lay_out,
         "split_working": dice.split_working,
         "roll_menu": dice.menu,
+        "post_poll_menu": post_polls.for_menu,
+        "reactions_menu": reactions.for_menu,
         "squad_of": squad_of,
         "cut_tests": cutting.cut_tests,
         "side_of": Side,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.http import QueryDict
 
@@ -15,6 +16,7 @@ from pbp.queries import drafts, quotes
 from pbp.queries.character_rows import Row
 from pbp.threads.models import Thread
 from pbp.web.play.display import SceneDisplay
+from pbp.web.threads import poll_form
 from pbp.web.threads.forms import AskForm
 from pbp.web.threads.tabs import Tabs, asked_for
 from pbp.writing.models import Draft
@@ -32,6 +34,7 @@ class Composer:
     attached: bool = False  # the form itself names the move, so that any way of sending makes it
     picked: bool = False  # news leaves its tab chosen
     asking: AskForm | None = None
+    post_poll: dict[str, Any] | None = None  # its fields as typed, once they are asked for
     refusal: Refusal | None = None
     notice: str = ""
     draft: str = "0"  # the version of the draft that the text grew from
@@ -118,6 +121,7 @@ def refilled(display: SceneDisplay, sent: QueryDict, refusal: Refusal | None = N
         tabs.refill(sent, refusal)
     composer = _blank(display, tabs, sent)
     composer.refusal, composer.as_saved, composer.attached = refusal, False, named != "tab"
+    composer.post_poll = poll_form.in_box(sent, display.viewer.campaign)
     for name in ("speaker", "name", "body", "nonce", "draft", "draft_key"):
         setattr(composer, name, sent.get(name, getattr(composer, name)))
     return composer

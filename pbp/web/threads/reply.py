@@ -18,6 +18,7 @@ from pbp.web.submissions import clear_draft
 from pbp.web.threads import composer
 from pbp.web.threads.asks import ask_with, check_ask
 from pbp.web.threads.forms import VoiceForm
+from pbp.web.threads.poll_form import send_with_poll
 from pbp.web.threads.tabs import Tabs
 from pbp.web.threads.views import display_for, page_context, place_of
 
@@ -51,7 +52,7 @@ def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     if "attach" in request.POST or "preview" in request.POST:
         return _again(request, number, None)
     try:
-        event = _send(request, viewer, thread)
+        event = send_with_poll(request, viewer, lambda: _send(request, viewer, thread))
     except resending.WentThrough as repeat:
         if repeat.reworded:
             return resending.went_through(request, viewer, repeat)

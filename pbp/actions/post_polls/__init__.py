@@ -1,0 +1,1 @@
+"""Polls on posts: adding one, voting, and closing it."""
