@@ -87,6 +87,7 @@ class Verb(StrEnum):
     ROLL_TABLE = "roll_table"
     RULE_ON_ALL = "rule_on_all"
     SEAL_ROLL = "seal_roll"
+    SET_FACE = "set_face"
     SET_NPCS_STANDING = "set_npcs_standing"
     SET_PICTURE = "set_picture"
     SET_READERS = "set_readers"

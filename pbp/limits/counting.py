@@ -89,6 +89,14 @@ SOURCES = [
     Source("maps_marker", "{row}.seat_id", "'records'", f"{2 * ROW}"),
     Source("maps_rendering", "{row}.seat_id", "'uploads'", "{row}.size"),
     Source(
+        "private_notes_privatenote",
+        "{row}.user_id",
+        "'notes'",
+        "{source} + {html}",
+        ("source", "html"),
+        totals=BY_ACCOUNT,
+    ),
+    Source(
         "characters_keptnpc",
         "{row}.user_id",
         "'library'",

@@ -18,6 +18,7 @@ KINDS = {
     "posts": "Posts",
     "versions": "Earlier versions and deleted posts",
     "pages": "Notebook pages, with their history",
+    "notes": "Private notes",
     "drafts": "Drafts",
     "uploads": "Pictures and PDFs",
     "library": "Library of NPCs",

@@ -14,7 +14,12 @@ from games.words import name_order
 from pbp import links
 from pbp.access import Viewer
 from pbp.access.faces import appearances, faces
+from pbp.access.notebook import pages
+from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
+from pbp.faces.models import Appearance
+from pbp.notebook.models import Page
+from pbp.queries import squads
 from pbp.threads.models import Post
 
 
@@ -26,6 +31,13 @@ def _key(campaign_id: int, number: int) -> str:
 
 def key_of(npc: Character) -> str:
     return _key(npc.campaign_id, npc.number)
+
+
+def key_on_post(viewer: Viewer, speaker: Character | None) -> str:
+    """Whoever sees the post has met its speaker. A GM is led to the sheet instead."""
+    if speaker is None or viewer.reads_sheet(speaker) or speaker.face == Character.Face.CONCEALED:
+        return ""
+    return key_of(speaker)
 
 
 def address(slug: str, npc: Character) -> str:
@@ -84,3 +96,37 @@ def seen_in(viewer: Viewer, face: Character) -> list[Seen]:
         )
         for span in spans
     ]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """For a GM: what the players have of an NPC."""
+
+    npc: Character  # for a squad, its first member
+    known_by: list[str]  # the players and readers who can look it up
+    everyone: bool
+    old_names: list[str]  # by which any of them still know it
+    description: Page | None
+
+
+def standing(viewer: Viewer, member: Character) -> Standing:
+    campaign, npc = viewer.campaign, squads.rows_of(member)[0]
+
+    def called(seat: Seat | None) -> str:
+        names = faces(Viewer(campaign, seat)).filter(pk=npc.pk).values_list("called", flat=True)
+        return names.first() or ""
+
+    names, known_by = {called(None)}, []
+    everyone = any(names)
+    if not everyone and npc.face != Character.Face.CONCEALED:
+        met = Appearance.objects.filter(character=npc).exists()
+        for seat in campaign.seats.order_by("number") if met else ():
+            if seat.active and not seat.gm and (name := called(seat)):
+                names.add(name)
+                known_by.append(seat.name)
+    old_names = sorted(names - {"", npc.squad or npc.name})
+    return Standing(npc, known_by, everyone, old_names, description_of(viewer, npc))
+
+
+def description_of(viewer: Viewer, npc: Character) -> Page | None:
+    return pages(viewer).filter(kind=Page.Kind.FACE, character=npc).first()

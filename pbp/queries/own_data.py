@@ -14,6 +14,7 @@ from pbp.memory.models import SavedPost
 from pbp.moderation.models import JoinRequest, Report
 from pbp.notices.models import Mailbox
 from pbp.polls.models import PostPoll, SecretChoice, Vote
+from pbp.private_notes.models import PrivateNote
 from pbp.queries.sizes import in_order_of_id
 from pbp.reactions.models import Reaction
 from pbp.threads.models import Post
@@ -69,6 +70,9 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             "post__key",
             "kind",
             slug="seat__campaign__slug",
+        ),
+        "private_notes": of(
+            PrivateNote.objects.filter(user=user).exclude(source=""), "saved", "source"
         ),
         "drafts": of(
             Draft.objects.filter(seat__user=user).exclude(body=""),

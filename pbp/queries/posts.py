@@ -20,7 +20,7 @@ from pbp import access, audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.prepared import prepared
-from pbp.queries import old_lines, post_polls, reactions
+from pbp.queries import faces, old_lines, post_polls, reactions
 from pbp.queries.cast import Cast
 from pbp.queries.post_sizes import are_small
 from pbp.queries.reactions import Reacted
@@ -53,6 +53,7 @@ class Shown:
     speaker: str
     portrait: str
     character: int | None  # the speaker's number, if this reader may open their sheet
+    face: str  # or else the key of an NPC's face, unless the GM has concealed it
     proxy: bool
     procedure: int | None
     marks: list[list[int]] | None  # see `Post.marks`
@@ -189,6 +190,7 @@ def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list
                 speaker=row["post__speaker"],
                 portrait=who.portrait if who else "",
                 character=who.number if who and viewer.reads_sheet(who) else None,
+                face=faces.key_on_post(viewer, who),
                 proxy=row["post__proxy"],
                 procedure=row["post__procedure"],
                 marks=row["post__marks"],

@@ -71,6 +71,7 @@ STAYS = {
     "what is made again when it is wanted": ["maps.rendering"],
     "keys, seeds and tokens": ["rolls.log", "rolls.seed", "campaigns.invite", "notices.webhook"],
     "this site's accounts, and what is private to one": [
+        "private_notes.privatenote",
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
         *("notices.accountmail", "notices.bounce"),

@@ -26,6 +26,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("story/", story.story, name="story"),
     path("characters/", include("pbp.web.characters.urls")),
     path("characters/", include("pbp.web.npcs.urls")),
+    path("characters/", include("pbp.web.faces.urls")),
     path("search/", search.search, name="search"),
     path("gm/", include("pbp.web.gm.urls")),
 ]

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbp.web.private_notes import views
+
+urlpatterns = [path("notebook/private/", views.notes, name="private-notes")]

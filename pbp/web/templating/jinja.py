@@ -13,7 +13,7 @@ from pbp import links
 from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
-from pbp.queries import gm_queue, post_polls, reactions, rolls
+from pbp.queries import faces, gm_queue, post_polls, reactions, rolls
 from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets, cutting
 from pbp.web.gm import tabs
@@ -65,6 +65,9 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "reactions_menu": reactions.for_menu,
         "squad_of": squad_of,
         "cut_tests": cutting.cut_tests,
+        "face_address": faces.address,
+        "face_standing": faces.standing,
+        "people_met": faces.known_to_the_table,
         "side_of": Side,
         "tabs_asked_for": asked_for,
         "django_template": django_games.render,
