@@ -12,6 +12,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from pbp.actions.post_polls import closing
+from pbp.actions.scheduling import sending
 from pbp.actions.seats import expiry
 from pbp.actions.turns import absences, deadlines, heartbeat, shifting
 from pbp.channels import account_mail, discord, mail, on_site, waking
@@ -27,6 +28,7 @@ JOBS: list[Job] = [
     deadlines.lapse_steps,
     deadlines.end_asks,
     closing.end_post_polls,
+    sending.send_scheduled_posts,
     on_site.update_notices,
 ]
 # These wait on other machines, so each gets a thread of its own.

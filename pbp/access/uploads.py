@@ -5,6 +5,7 @@ from __future__ import annotations
 from pbp.access.faces import faces
 from pbp.access.notebook import parts_ever
 from pbp.access.running import recruiting
+from pbp.access.scheduling import scheduled_posts
 from pbp.access.seats import Viewer, viewer
 from pbp.access.story import posts, threads, versions
 from pbp.characters.models import Character
@@ -12,11 +13,13 @@ from pbp.writing.models import Image
 
 
 def may_fetch_image(viewer: Viewer, image: Image) -> bool:
-    """Its uploader may, and anyone who can see a portrait, or a part of a post or page, that shows it."""
+    """Its uploader may, and anyone who can see a portrait, or any text, that shows it."""
     if viewer.seat and viewer.seat.pk == image.seat_id and not viewer.borrowed:
         return True
     if image.pdf_name and threads(viewer).filter(notes_html__contains=f"/pdf/{image.key}/")[:1]:
         return True  # a scene's pinned notes link to it
+    if scheduled_posts(viewer).filter(source__contains=f"/{image.key}/").exists():
+        return True
     for character in Character.objects.filter(campaign=viewer.campaign, portrait=image.key):
         if viewer.gm or not character.npc or posts(viewer).filter(character=character)[:1]:
             return True

@@ -11,6 +11,7 @@ from pbp.limits import quota, rates
 WORDS_WHEN_FULL = 2000  # characters that a move may still carry
 
 _POSTING = {
+    *(Verb.SCHEDULE_POST, Verb.EDIT_SCHEDULED, Verb.SEND_SCHEDULED),
     Verb.ROLL_TABLE,
     Verb.SHOW_PAGE,
     Verb.WRITE_POST,
@@ -20,6 +21,7 @@ _POSTING = {
 }
 # A full account may do anything else, slowly, so that its games can go on and be moderated.
 _NEED_ROOM = {
+    *(Verb.SCHEDULE_POST, Verb.EDIT_SCHEDULED),
     *(Verb.WRITE_PAGE, Verb.EDIT_PAGE),
     *(Verb.ADD_MAP, Verb.REPLACE_MAP),
     *(Verb.WRITE_POST, Verb.EDIT_POST, Verb.ADD_IMAGE, Verb.SET_PICTURE, Verb.PIN_NOTES),

@@ -70,6 +70,14 @@ SOURCES = [
         ("body",),
     ),
     Source(
+        "scheduling_scheduledpost",
+        "{row}.seat_id",
+        "'drafts'",
+        "{source}",
+        ("source",),
+        ("seat_id",),
+    ),
+    Source(
         "writing_sheetdraft",
         "{row}.seat_id",
         "'drafts'",

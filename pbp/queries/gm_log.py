@@ -25,7 +25,7 @@ _IN_PLAY = (Verb.MAKE_MOVE, Verb.RULE_ON_ALL, Verb.LAPSE, Verb.VOID)
 KINDS = {
     "gm": ("Everything a GM did", Q(by_gm=True)),
     "play": ("Moves and rulings", Q(verb__in=_IN_PLAY)),
-    "edits": ("Sheets edited by hand", Q(verb=Verb.EDIT_SHEET)),
+    "edits": ("Sheets edited by hand", Q(verb__in=[Verb.EDIT_SHEET, Verb.SET_LANGUAGES])),
     "npcs": ("NPCs added and retired", Q(verb__in=[Verb.MAKE_NPC, *undo_plan.NPC_VERBS])),
     "sessions": ("Sessions closed", Q(verb=Verb.CLOSE_SESSION)),
     "undo": ("Undos", Q(verb=Verb.UNDO)),
@@ -135,6 +135,8 @@ def foreseen(viewer: Viewer, steps: list[undo_plan.Step]) -> list[str]:
             said += [f"{target.name}: {'; '.join(changed)}"] if changed else []
         elif step.field == "status":
             said.append(f"{target} {'is retired' if step.restored == 'retired' else 'comes back'}.")
+        elif step.field == "languages":
+            said.append(f"{target}, languages: {', '.join(step.restored) or 'none'}.")
         elif step.field in ("name", "session"):
             said.append(f"{step.field.title()}: {getattr(target, step.field)} → {step.restored}")
     for _, now, undone in undo_plan.tables(campaign, steps):

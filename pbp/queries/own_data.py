@@ -17,6 +17,7 @@ from pbp.polls.models import PostPoll, SecretChoice, Vote
 from pbp.private_notes.models import PrivateNote
 from pbp.queries.sizes import in_order_of_id
 from pbp.reactions.models import Reaction
+from pbp.scheduling.models import ScheduledPost
 from pbp.threads.models import Post
 from pbp.writing.models import Draft, Image, SheetDraft
 
@@ -44,7 +45,11 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             user.seats.all(), "campaign__name", "role", "status", "muted", "roller", "looked_in"
         ),
         "characters": of(
-            Character.objects.filter(seat__user=user, npc=False), "name", "sheet", "orders"
+            Character.objects.filter(seat__user=user, npc=False),
+            "name",
+            "sheet",
+            "orders",
+            "languages",
         ),
         "library": user.library.order_by("pk").values(
             "game", "name", "head_count", "sheet", "orders", "portrait"
@@ -83,6 +88,9 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             SavedPost.objects.filter(seat__user=user),
             *("post__key", "created"),
             slug="seat__campaign__slug",
+        ),
+        "scheduled_posts": of(
+            ScheduledPost.objects.filter(seat__user=user), "thread__number", "due", "source"
         ),
         "unfinished_characters": of(
             SheetDraft.objects.filter(seat__user=user),

@@ -13,6 +13,7 @@ from pbp.accounts.models import User
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.limits import quota
+from pbp.scheduling.models import ScheduledPost
 from pbp.threads.models import Post
 from pbp.writing.models import Draft, Image, Placement, SheetDraft
 
@@ -26,7 +27,10 @@ def by_kind(user_id: int) -> dict[str, int]:
 def seats_with_drafts(user_id: int, most: int) -> list[tuple[Seat, int]]:
     """Each with how many it holds, the fullest first. Seats that were left are among them."""
     counts: Counter[int] = Counter()
-    for drafts in (Draft.objects.exclude(body=""), SheetDraft.objects.all()):
+    scheduled = ScheduledPost.objects.filter(
+        seat__status=Seat.Status.ACTIVE, seat__role__in=Seat.GM_ROLES
+    )
+    for drafts in (Draft.objects.exclude(body=""), SheetDraft.objects.all(), scheduled):
         rows = drafts.filter(seat__user=user_id).values_list("seat").annotate(Count("pk"))
         counts.update(dict(rows))
     fullest = dict(counts.most_common(most))
@@ -64,11 +68,16 @@ def uses(user_id: int, images: Sequence[Image]) -> dict[Image, PictureUse]:
     )
     portraits = set(faces.values_list("campaign", "portrait"))
 
+    own = ScheduledPost.objects.filter(seat__user=user_id).values_list("source", flat=True)
+    waiting = {each.key for text in own.iterator(10) for each in images if each.key in text}
+
     def use(image: Image) -> PictureUse:
         if image.campaign.picture == image.key:
             return PictureUse("The campaign’s picture")
         if (image.campaign_id, image.key) in portraits:
             return PictureUse("A portrait")
+        if image.key in waiting:
+            return PictureUse("In a scheduled post")
         if image.pk not in latest:
             return PictureUse("In no post of yours")
         if post := _readable_post(image, latest[image.pk]):

@@ -19,7 +19,7 @@ from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.merge import ConflictError, merge
 from pbp.play.models import Procedure
-from pbp.queries import undo_squads
+from pbp.queries import languages, undo_squads
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scene
 from pbp.queries.sheet_history import differences
@@ -27,11 +27,18 @@ from pbp.queries.undo_dice import LaterDice
 from pbp.threads.models import Thread
 
 NPC_VERBS = (Verb.ADD_NPCS, Verb.COPY_NPC, Verb.RESIZE_SQUAD, Verb.SET_NPCS_STANDING)
-VERBS = (Verb.MAKE_MOVE, Verb.CLOSE_SESSION, Verb.EDIT_SHEET, Verb.LAPSE, *NPC_VERBS)
+VERBS = (
+    Verb.MAKE_MOVE,
+    Verb.CLOSE_SESSION,
+    Verb.EDIT_SHEET,
+    Verb.LAPSE,
+    Verb.SET_LANGUAGES,
+    *NPC_VERBS,
+)
 MECHANICAL = {
-    "campaign": ("rules", "shared", "session"),
+    "campaign": ("rules", "shared", "session", "languages"),
     "party": ("state",),
-    "character": ("sheet", "name", "squad", "status", "cut"),
+    "character": ("sheet", "name", "squad", "status", "cut", "languages"),
     "procedure": ("state",),
 }
 STATE = {"rules": "settings", "shared": "shared", "state": "party"}  # columns, as a Table has them
@@ -61,6 +68,8 @@ def plan(campaign: Campaign, event: Event) -> list[Step]:
     for step in steps:
         if isinstance(step.target, Procedure):
             step.restored = _earlier_test(campaign, step.target, step)
+        elif step.field == "languages" and not isinstance(step.target, Party):
+            step.restored = languages.undone(step.target.languages, step.before, step.after)
         else:
             step.restored = _earlier_value(campaign, step)
     if event.verb == Verb.EDIT_SHEET:
@@ -69,7 +78,7 @@ def plan(campaign: Campaign, event: Event) -> list[Step]:
             steps[-1].restored = _earlier_value(campaign, steps[-1])
     if event.verb in (Verb.EDIT_SHEET, *NPC_VERBS):
         undo_squads.check(campaign, _by_character(steps))
-    if what := _relied_on(campaign, event, steps):
+    if event.verb != Verb.SET_LANGUAGES and (what := _relied_on(campaign, event, steps)):
         raise Refusal(
             f"Dice rolled since may have relied on {what}. "
             "Void those rolls first, or make the change by hand."
@@ -109,9 +118,11 @@ def named(step: Step) -> str:
         return "the party’s turn or round"
     if isinstance(step.target, Procedure):
         return "the test"
-    return {"rules": "the table’s rules", "session": "the session"}.get(
-        step.field, "what the whole table shares"
-    )
+    return {
+        "rules": "the table’s rules",
+        "session": "the session",
+        "languages": "the campaign’s languages",
+    }.get(step.field, "what the whole table shares")
 
 
 def _changed_since(step: Step, unlogged: str = "") -> Refusal:

@@ -36,7 +36,7 @@ class ExportedTable:
 
 # Each comes after those that it refers to.
 TRAVELS = [
-    ExportedTable("campaigns.campaign", "pk", left=("revision",)),
+    ExportedTable("campaigns.campaign", "pk", left=("revision", "scheduled_in")),
     ExportedTable(
         "campaigns.seat",
         left=("user", "commitment", "revision", "looked_in", "briefing", "briefed_to"),
@@ -52,6 +52,7 @@ TRAVELS = [
     ExportedTable("threads.bookmark", "thread__campaign", marks=(("read", "threads.post"),)),
     ExportedTable("faces.appearance", "character__campaign"),
     ExportedTable("play.wait"),
+    ExportedTable("scheduling.scheduledpost"),
     ExportedTable("polls.postpoll"),
     ExportedTable("polls.vote", "post_poll__campaign"),
     ExportedTable("reactions.reaction", "seat__campaign"),

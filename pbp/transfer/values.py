@@ -40,8 +40,10 @@ class _Edit:
 
 _NUMBERS = TypeAdapter(list[int])
 _SHAPES: dict[str, TypeAdapter[Any]] = {
+    "ask_seats": _NUMBERS,
     "characters": _NUMBERS,
     "edits": TypeAdapter(list[_Edit]),
+    "languages": TypeAdapter(list[str]),
     "marks": TypeAdapter(list[tuple[int, int, int, int]]),
     "mentions": _NUMBERS,
     "named": TypeAdapter(list[tuple[int, int, int]]),

@@ -10,7 +10,7 @@ const kept = shelf("answers");
 const seen = new WeakSet();
 
 // A button answers only by being pressed, and its value is the page's.
-const isAnswer = ({ name, type }) => type !== "hidden" && type !== "submit" && /^(f-|ask-|poll-|speaker$|name$)/.test(name);
+const isAnswer = ({ name, type }) => type !== "hidden" && type !== "submit" && /^(f-|ask-|later-|poll-|speaker$|name$)/.test(name);
 const tabOf = (control) => control.closest("#chosen")?.dataset.choice ?? "";
 const idOf = (control) => tabOf(control) + control.name + (control.type === "checkbox" ? `=${control.value}` : "");
 const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);

@@ -49,8 +49,12 @@ const adders = {
 
 document.addEventListener("click", async (event) => {
   const control = event.target.closest("button, a");
-  const { wrap: tag, panel, add, image, quote } = control?.dataset ?? {};
+  const { wrap: tag, panel, add, image, quote, language } = control?.dataset ?? {};
   if (tag) wrap(boxOf(control), `[${tag}]`, `[/${tag}]`);
+  if (language) {
+    showPanel(null);
+    wrap(boxOf(control), `[language=${language}]`, "[/language]");
+  }
   if (add) adders[add](boxOf(control));
   if (panel) showPanel(control);
   if (panel === "roll-panel" && !byId(panel).hidden) describeRoll();

@@ -12,6 +12,7 @@ from pbp import ledger
 from pbp.accounts.models import User
 from pbp.actions.accounts import prose, sentences
 from pbp.actions.campaigns import pausing
+from pbp.actions.scheduling import planning
 from pbp.actions.seats import membership
 from pbp.campaigns.models import Campaign, Change, Event, Seat
 from pbp.campaigns.verbs import Verb
@@ -100,6 +101,7 @@ def forget_member(act: Act, name: str, seat: Seat | None) -> None:
         prose.rename(seat, old, new)
     history.update(before=new, after=new)
     _empty(seat, new)
+    planning.forget_author(act, seat)
     act.noticed_by()
     act.done(naming("The account of {} was erased", seat))
 

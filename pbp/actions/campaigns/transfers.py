@@ -8,6 +8,7 @@ from pbp import ledger
 from pbp.actions.dice import log
 from pbp.actions.post_polls import voting
 from pbp.actions.posts import posting
+from pbp.actions.scheduling import planning
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.naming import naming
@@ -29,6 +30,7 @@ def arrive(act: Act, length: int, head: str) -> None:
     waits = Wait.objects.filter(campaign=act.campaign)
     waits.filter(deadline__lt=fresh).exclude(procedure__overdue=True).update(deadline=fresh)
     waits.update(announced=True)
+    planning.hold_overdue(act)
     act.done("The host imported the campaign from another site")
 
 

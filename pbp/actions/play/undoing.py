@@ -33,7 +33,8 @@ def undo(act: Act, event: Event) -> None:
             record.save_sheet(act, step.target, sheet)
         else:
             act.set(step.target, **{step.field: step.restored})
-            hidden = isinstance(step.target, Character) and step.target.npc
+            listed = step.field == "languages"  # only GMs read the campaign's list
+            hidden = step.target.npc if isinstance(step.target, Character) else listed
             act.noticed_by(audience.GMS if hidden else audience.EVERYONE)
     _announce(act, event, steps)
     record.refresh(act)

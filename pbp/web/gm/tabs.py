@@ -13,7 +13,12 @@ from pbp.queries.gm_queue import queued
 # Each section's routes, with the labels of those that have a link of their own.
 # Five sections fit one line of a phone. A new page of the GM's goes within one of them.
 SECTIONS = {
-    "Panels": {"gm": "", "close-session": ""},
+    "Panels": {
+        "gm": "Play",
+        "close-session": "",
+        "scheduled-posts": "Scheduled",
+        "languages": "Languages",
+    },
     "Queue": {"queue": ""},
     "Members": {"members": "Seats", "parties": "Parties"},
     "Log": {"log": ""},

@@ -6,6 +6,7 @@ from pbp import markup
 from pbp.web.posts import preview
 
 _TABLE = [markup.Person("Wren", 1, 1)]
+_SPOKEN = markup.Speakable([markup.Language("Elvish", tuple(_TABLE))])
 _TYPED = {
     "Text": [
         "**bold**, *italic*, ~~struck~~",
@@ -26,12 +27,13 @@ _TYPED = {
         "`[b]as typed[/b]`",
     ],
     "Secrets": ["[gm]I pocket it.[/gm]", "[private=Wren]Follow me.[/private]"],
+    "Languages": ["She says [language=Elvish]speak, friend[/language]."],
     "Dice": ["[roll]2d6+1[/roll]", "[roll=Climb]5D Ob3[/roll]", "[roll secret]1d20[/roll]"],
 }
 
 
 def _shown(typed: str) -> preview.Preview:
-    return preview.of(lambda: markup.parse(typed, _TABLE))
+    return preview.of(lambda: markup.parse(typed, _TABLE, languages=lambda: _SPOKEN))
 
 
 @cache

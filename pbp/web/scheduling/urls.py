@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbp.web.scheduling import views
+
+urlpatterns = [
+    path("gm/scheduled/", views.index, name="scheduled-posts"),
+    path("gm/scheduled/<slug:scheduled>/", views.edit, name="edit-scheduled"),
+    path("gm/scheduled/<slug:scheduled>/settle/", views.settle, name="settle-scheduled"),
+]

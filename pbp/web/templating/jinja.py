@@ -13,7 +13,7 @@ from pbp import links
 from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
-from pbp.queries import faces, gm_queue, post_polls, reactions, rolls
+from pbp.queries import faces, gm_queue, languages, post_polls, reactions, rolls
 from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets, cutting
 from pbp.web.gm import tabs
@@ -53,6 +53,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "upload_types": UPLOADS,
         "sized": sizes.sized,
         "gm_pages": tabs.gm_pages,
+        "spoken_by": languages.spoken_by,
         "queued": gm_queue.queued,
         "sheet_drafts": sheet_drafts,
         "drawn_blocks": DrawnBlocks(keep=not made.auto_reload),

@@ -12,12 +12,13 @@ from games.words import name_order
 from pbp import access
 from pbp.actions.posts.drafts import key_of
 from pbp.characters.models import Character
-from pbp.queries import drafts, quotes
+from pbp.queries import drafts, languages, quotes
 from pbp.queries.character_rows import Row
 from pbp.threads.models import Thread
 from pbp.web.play.display import SceneDisplay
 from pbp.web.threads import poll_form
 from pbp.web.threads.forms import AskForm
+from pbp.web.threads.later_form import LaterForm
 from pbp.web.threads.tabs import Tabs, asked_for
 from pbp.writing.models import Draft
 
@@ -35,6 +36,8 @@ class Composer:
     picked: bool = False  # news leaves its tab chosen
     asking: AskForm | None = None
     post_poll: dict[str, Any] | None = None  # its fields as typed, once they are asked for
+    later: LaterForm | None = None
+    languages: list[str] = field(default_factory=list)  # those that the viewer may speak
     refusal: Refusal | None = None
     notice: str = ""
     draft: str = "0"  # the version of the draft that the text grew from
@@ -88,7 +91,9 @@ def _blank(display: SceneDisplay, tabs: Tabs, sent: QueryDict | None = None) -> 
     composer = Composer(voices(display), tabs, _confidants(display))
     if in_character and composer.voices and not display.viewer.gm:
         composer.speaker = str(composer.voices[0][0])
+    composer.languages = languages.spoken_by(display.viewer, display.scene.cast.played)
     if display.viewer.gm:
+        composer.later = LaterForm(sent)
         composer.asking = AskForm(
             sent, display.viewer.campaign, display.scene.cast, display.scene.thread
         )

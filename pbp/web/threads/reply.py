@@ -15,7 +15,7 @@ from pbp.web.play import views as play
 from pbp.web.play.display import SceneDisplay
 from pbp.web.posts import preview, resending
 from pbp.web.submissions import clear_draft
-from pbp.web.threads import composer
+from pbp.web.threads import composer, later
 from pbp.web.threads.asks import ask_with, check_ask
 from pbp.web.threads.forms import VoiceForm
 from pbp.web.threads.poll_form import send_with_poll
@@ -52,6 +52,10 @@ def reply(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     if "attach" in request.POST or "preview" in request.POST:
         return _again(request, number, None)
     try:
+        if later.is_for_later(request):
+            check_ask(request, viewer, thread)
+            event = later.schedule(request, viewer, thread)
+            return _sent(request, viewer, thread, event, later.notice(viewer, event))
         event = send_with_poll(request, viewer, lambda: _send(request, viewer, thread))
     except resending.WentThrough as repeat:
         if repeat.reworded:

@@ -1,0 +1,1 @@
+"""A GM's posts that are sent later."""
