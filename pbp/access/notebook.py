@@ -95,3 +95,21 @@ def may_edit_page(viewer: Viewer, page: Page) -> bool:
     if page.state != Page.State.LIVE or not may_write(viewer):
         return False
     return keeps_page(viewer, page) or (page.players_edit and sees_page(viewer, page))
+
+
+def may_delete_page(viewer: Viewer, page: Page) -> bool:
+    """A character's notes are emptied instead, since they outlast any one player."""
+    live = page.state == Page.State.LIVE
+    return live and page.kind != Page.Kind.NOTES and keeps_page(viewer, page)
+
+
+def may_restore_page(viewer: Viewer, page: Page) -> bool:
+    return page.state == Page.State.DELETED and keeps_page(viewer, page)
+
+
+def may_purge_page(viewer: Viewer, page: Page) -> bool:
+    """A player may not erase what they know that others wrote."""
+    if not may_restore_page(viewer, page):
+        return False
+    others = page_versions(viewer).filter(page=page).exclude(seat=viewer.seat)
+    return viewer.gm or not others.exists()

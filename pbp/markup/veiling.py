@@ -1,0 +1,226 @@
+"""A page's source without the secrets that its editor may not see, and putting those back.
+
+Each hidden secret is first made one GAP. A cut is a GAP with all that would betray it if left:
+the marks round it, its bullet, its line and its spacing.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+
+from pbp.markup import changes, lists
+from pbp.markup.limits import MAX_DEPTH
+from pbp.markup.markdown import SLOT as GAP
+from pbp.markup.secret_spans import Span, spans, unbroken
+
+Range = tuple[int, int]
+
+_EMPTIED = re.compile(
+    rf"{GAP}(?:[ \t]*+{GAP})++"
+    rf"|(?<![^\s(\[\]*_~|])(\*{{1,3}}|_{{1,3}}|~~|\|\|){GAP}\1"
+    rf"|\[(?!t[dh]\b)(\w++)(?:\s*+=[^\[\]]*+)?\]\s*+{GAP}[\s{GAP}]*+\[/\2\]"
+    rf"|\[tr\](?:\s*+\[t[dh]\]\s*+{GAP}\s*+\[/t[dh]\])++\s*+\[/tr\]"
+    rf"|\[\*\]\s*+{GAP}(?=\s*+\[(?:\*|/list)\])"
+    rf"|\(\(\s*+{GAP}\s*+\)\)|>!{GAP}!<"
+    rf"|\[{GAP}\]\([^\s()]*+\)|\[\[[^\[\]|\n]++\| *+{GAP} *+\]\]",
+    re.I,
+)
+_MARKS = r"(?>[^\S\n]|[>|]|-?#|[-+*][ \t]|\d++[.)][ \t])"
+_LINE = rf"{_MARKS}*+{GAP}(?:{_MARKS}|{GAP})*+$"
+_BREAK = r"\n(?:[ \t>]*+\n)*+"
+_EMPTY_LINE = re.compile(_LINE)
+_EMPTY_LINES = re.compile(rf"(?P<before>\A|{_BREAK}){_LINE}(?:{_BREAK}{_LINE})*+", re.M)
+_AFTER = re.compile(_BREAK)
+_IN_LINE = re.compile(
+    rf"(?P<first>(?:^|(?<=^[ \t])){GAP}[ \t]*+)"
+    rf"|[ \t]?{GAP}(?:[ \t]*+$|(?=[ \t.,;:!?)…”]|[*_~]++(?!\w)|\[/))|{GAP}",
+    re.M,
+)
+_NUMBERED = re.compile(r"([ \t>]*+)(\d{1,9})(?=[.)]\s)")
+
+
+@dataclass(frozen=True)
+class Cut:
+    at: int  # its place in the text that is left
+    text: str
+    whole_lines: bool
+    with_next: bool  # it belongs with what follows it
+
+
+def _collapsed(text: str, ranges: Sequence[Range], mark: str = GAP) -> str:
+    bounds = [0, *(bound for each in ranges for bound in each), len(text)]
+    return mark.join(text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True))
+
+
+def _widened(text: str, ranges: list[Range]) -> list[Range]:
+    """Ranges in `text`, each grown over the marks that hold nothing else."""
+    for _ in range(2 * MAX_DEPTH):
+        short = _collapsed(text, ranges)
+        found = {short.index(GAP, m.start()): m for m in _EMPTIED.finditer(short)}
+        if not found:
+            break
+        wider, left = [], iter(zip(re.finditer(GAP, short), ranges, strict=True))
+        for gap, (start, end) in left:
+            if match := found.get(gap.start()):
+                start -= gap.start() - match.start()
+                last, (_, end) = [
+                    (gap, (start, end)),
+                    *(next(left) for _ in range(match[0].count(GAP) - 1)),
+                ][-1]
+                end += match.end() - last.end()
+            wider.append((start, end))
+        ranges = wider
+    return ranges
+
+
+def _expanded(text: str, fillings: Iterator[str]) -> str:
+    return re.sub(GAP, lambda _: next(fillings), text)
+
+
+def _gathered(gapped: str) -> tuple[str, list[str]]:
+    """With one GAP for each secret and the marks round it, and what each of those stands for."""
+    ranges = _widened(gapped, [gap.span() for gap in re.finditer(GAP, gapped)])
+    return _collapsed(gapped, ranges), [gapped[start:end] for start, end in ranges]
+
+
+def _cut(gapped: str) -> tuple[str, list[Cut]]:
+    text, fillings = _gathered(gapped)
+    found: list[tuple[int, int, bool, bool]] = []
+    masked = list(text)
+    for match in _EMPTY_LINES.finditer(text):
+        start, end = match.span()
+        after = _AFTER.match(text, end)
+        # Of the breaks on either side, the wider is the one to keep.
+        leads = bool(after and not 0 < match["before"].count("\n") <= after[0].count("\n"))
+        if after and leads:
+            start, end = match.end("before"), after.end()
+        found.append((start, end, True, leads))
+        masked[start:end] = ["\n"] * (end - start)
+    found += [(*m.span(), False, bool(m["first"])) for m in _IN_LINE.finditer("".join(masked))]
+    found.sort()
+    cuts, gone, left = [], 0, iter(fillings)
+    for start, end, whole_lines, with_next in found:
+        cuts.append(Cut(start - gone, _expanded(text[start:end], left), whole_lines, with_next))
+        gone += end - start
+    return _collapsed(text, [each[:2] for each in found], ""), cuts
+
+
+def _renumbered(gapped: str, *, counting_hidden: bool) -> str:
+    """Lists that count up go on doing so, with their hidden items or without them."""
+    text, fillings = _gathered(gapped)
+    lines = text.split("\n")
+    found: list[list[tuple[int, re.Match[str]]]] = []
+    at_indent: dict[str, list[tuple[int, re.Match[str]]]] = {}
+    for index, line in enumerate(lines):
+        if number := _NUMBERED.match(line):
+            if number[1] not in at_indent:
+                found.append(at_indent.setdefault(number[1], []))
+            at_indent[number[1]].append((index, number))
+        elif line.strip(" \t>") and not line[0].isspace() and not _EMPTY_LINE.match(line):
+            at_indent.clear()
+    for every in found:
+        shown = [(index, number) for index, number in every if not _EMPTY_LINE.match(lines[index])]
+        old, new = (shown, every) if counting_hidden else (every, shown)
+        numbers = [int(number[2]) for _, number in old]
+        if 0 < len(shown) < len(every) and lists.counts_up(numbers):
+            step = 0 if numbers[:2] == [1, 1] else 1
+            for n, (index, number) in enumerate(new):
+                lines[index] = f"{number[1]}{numbers[0] + n * step}{lines[index][number.end() :]}"
+    return _expanded("\n".join(lines), iter(fillings))
+
+
+def _outermost(found: Sequence[Span], chosen: Set[int]) -> list[Range]:
+    return [
+        (span.start, span.end)
+        for index, span in enumerate(found)
+        if index in chosen and span.outer not in chosen
+    ]
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip().lstrip("\n")
+
+
+class Veiled:
+    """`unseen` numbers the secrets to hide, with all that are inside them."""
+
+    def __init__(self, source: str, unseen: Set[int]) -> None:
+        found = spans(source) if unseen else []
+        wide = _widened(source, _outermost(found, unseen))
+        # A secret that holds only hidden ones goes with them.
+        self.hidden = [
+            index
+            for index, span in enumerate(found)
+            if any(start <= span.start < end for start, end in wide)
+        ]
+        ranges = _outermost(found, set(self.hidden))
+        self.secrets = [source[start:end] for start, end in ranges]
+        self._gapped = _collapsed(source, ranges)
+        self.text = source
+        if ranges:
+            self.text = _trimmed(_cut(_renumbered(self._gapped, counting_hidden=False))[0])
+
+    def _followed(self, typed: str) -> list[Cut]:
+        plain, cuts = _cut(self._gapped)
+        moves = list(changes.in_text(plain + "\n", typed + "\n"))
+        found = []
+        for cut in cuts:
+            at = min(changes.followed(cut.at, moves, with_next=cut.with_next), len(typed))
+            found.append(
+                _on_its_own_lines(cut, at, typed) if cut.whole_lines else replace(cut, at=at)
+            )
+        return found
+
+    def weavings(self, typed: str) -> Iterator[tuple[str, list[Range]]]:
+        """`typed` with the secrets put back, and where they are: in place, then further from it.
+
+        The last always keeps them secret. Any other must be checked.
+        """
+        if typed == self.text:
+            yield self._filled(self._gapped)
+        cuts, closed = self._followed(typed), unbroken(typed)
+
+        def inside(at: int) -> bool:
+            return any(start < at < end for start, end in closed)
+
+        ends = [m.start() for m in re.finditer(r"\n[ \t]*\n|\Z", typed) if not inside(m.start())]
+
+        def apart(cut: Cut, at: int) -> Cut:
+            after = next(end for end in ends if end >= at)
+            return Cut(after, f"\n\n{GAP}" * cut.text.count(GAP), True, False)
+
+        for placed in (
+            cuts,
+            [apart(cut, cut.at) if inside(cut.at) else cut for cut in cuts],
+            [apart(cut, cut.at) for cut in cuts],
+            [apart(cut, len(typed)) for cut in cuts],
+        ):
+            pieces, done = [], 0
+            for cut in placed:  # in their old order, whatever has moved
+                pieces += [typed[done : cut.at], cut.text]
+                done = max(done, cut.at)
+            gapped = "".join([*pieces, typed[done:]])
+            yield self._filled(_renumbered(_trimmed(gapped), counting_hidden=True))
+        yield self._filled(_trimmed(f"{GAP}\n\n" * len(self.secrets) + typed))
+
+    def _filled(self, gapped: str) -> tuple[str, list[Range]]:
+        ranges, grown = [], 0
+        for gap, secret in zip(re.finditer(GAP, gapped), self.secrets, strict=True):
+            ranges.append((gap.start() + grown, gap.start() + grown + len(secret)))
+            grown += len(secret) - 1
+        return _expanded(gapped, iter(self.secrets)), ranges
+
+
+def _on_its_own_lines(cut: Cut, at: int, typed: str) -> Cut:
+    """At the nearest start or end of a line, whichever the cut was made to stand at."""
+    if cut.with_next:
+        if typed[at:].strip():
+            return replace(cut, at=typed.rfind("\n", 0, at) + 1)
+        return Cut(len(typed), f"\n\n{cut.text.rstrip()}", True, False)
+    if not typed[:at].strip():
+        return Cut(0, f"{cut.text.lstrip()}\n\n", True, True)
+    if typed[at - 1] == "\n":  # the line that it followed has gone
+        return replace(cut, at=len(typed[:at].rstrip("\n")))
+    return replace(cut, at=(typed + "\n").index("\n", at))
