@@ -1,0 +1,1 @@
+"""Maps: their pictures, pins, covers and markers."""
