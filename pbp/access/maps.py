@@ -13,6 +13,7 @@ from pbp.characters.models import Character
 from pbp.maps import geometry
 from pbp.maps.models import Map, Marker, Pin
 from pbp.threads.models import Thread
+from pbp.writing.models import Image
 
 
 def pins(viewer: Viewer) -> QuerySet[Pin]:
@@ -58,15 +59,17 @@ class Board:
             return self._markers
         company: Iterable[Character | Thread] = self.own(viewer) or self.threads(viewer)
         parties = {each.party_id for each in company}
+        return [m for m in self._markers if may_move(viewer, m) or self._is_plain(m, parties)]
 
-        def is_seen(marker: Marker) -> bool:
-            who = marker.character
-            if who and viewer.owns(who):
-                return True
-            companion = who is not None and not who.npc and who.party_id in parties
-            return not marker.hidden and (companion or not self.is_covered(marker))
+    def markers_for_players(self) -> Sequence[Marker]:
+        """Those that some player sees, other than by owning them. For a GM to check."""
+        parties = {m.character.party_id for m in self._markers if m.character}
+        return [marker for marker in self._markers if self._is_plain(marker, parties)]
 
-        return list(filter(is_seen, self._markers))
+    def _is_plain(self, marker: Marker, parties: set[int]) -> bool:
+        who = marker.character
+        companion = who is not None and not who.npc and who.party_id in parties
+        return not marker.hidden and (companion or not self.is_covered(marker))
 
     def barred(self, viewer: Viewer) -> str:
         """Why the viewer may move nothing here; empty if they may."""
@@ -79,6 +82,10 @@ class Board:
 
 def may_move(viewer: Viewer, marker: Marker) -> bool:
     return viewer.gm or (marker.character is not None and viewer.owns(marker.character))
+
+
+def is_original(image: Image) -> bool:
+    return Map.objects.filter(image=image).exists()
 
 
 def shows_character(viewer: Viewer, character: Character) -> bool:

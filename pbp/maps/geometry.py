@@ -85,9 +85,8 @@ class Grid:
         return ascii_uppercase[: self.columns]
 
     def square_at(self, x: int, y: int) -> str:
-        column, row = (
-            min(at, SPAN - 1) * n // SPAN for at, n in ((x, self.columns), (y, self.rows))
-        )
+        column = min(x, SPAN - 1) * self.columns // SPAN
+        row = min(y, SPAN - 1) * self.rows // SPAN
         return f"{self.letters[column]}{row + 1}"
 
     def in_words(self, x: int, y: int) -> str:
