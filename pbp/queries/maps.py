@@ -23,6 +23,11 @@ def has_map(viewer: Viewer) -> Exists:
     return Exists(pins(viewer).filter(thread=OuterRef("pk")))
 
 
+def is_in(viewer: Viewer, thread: Thread) -> bool:
+    known: bool | None = getattr(thread, "has_map", None)
+    return pins(viewer).filter(thread=thread).exists() if known is None else known
+
+
 def with_pictures(viewer: Viewer) -> QuerySet[Map]:
     return maps(viewer).select_related("image", "campaign")
 

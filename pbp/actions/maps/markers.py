@@ -43,6 +43,11 @@ def _in_play(act: Act, number: int) -> Character:
     return found
 
 
+def _fixed_name(who: Character | None) -> str:
+    """An NPC's marker keeps its name, since a later one may be a secret."""
+    return who.name if who and who.npc else ""
+
+
 def _make_room(map: Map) -> None:
     """Players' characters are not counted, or a refusal would tell them of hidden markers."""
     counted = map.markers.filter(Q(character=None) | Q(character__npc=True))
@@ -74,6 +79,7 @@ def add_marker(
         return
     if who is None or who.npc:
         _make_room(map)
+    label = label or _fixed_name(who)
     with noticing(act, map):
         marker = map.markers.create(
             seat=act.seat, character=who, label=label, page=page, x=at[0], y=at[1], hidden=hidden
@@ -103,7 +109,7 @@ def edit_marker(
         raise Refusal(_NO_LABEL, "label")
     x, y = to or (marker.x, marker.y)
     _check_may_put(act, map, (x, y))
-    _save(act, map, marker, label=label, page=page, x=x, y=y)
+    _save(act, map, marker, label=label or _fixed_name(marker.character), page=page, x=x, y=y)
 
 
 @ledger.records(Verb.HIDE_MARKER, gm=True)

@@ -99,7 +99,7 @@ class EditForm(MoveForm):
         now = self.grid.square_at(marker.x, marker.y)
         self.fields["square"].help_text = f"Leave this empty, and it stays at {now}."
         if marker.character:
-            self.fields["label"].help_text = "In place of the character’s. Any portrait stays."
+            self.fields["label"].help_text = "What the players read. Any portrait stays."
 
     def clean_page(self) -> str:
         return _bare(self.cleaned_data["page"])
