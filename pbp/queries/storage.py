@@ -13,6 +13,7 @@ from pbp.accounts.models import User
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.limits import quota
+from pbp.maps.models import Map
 from pbp.scheduling.models import ScheduledPost
 from pbp.threads.models import Post
 from pbp.writing.models import Draft, Image, Placement, SheetDraft
@@ -47,6 +48,7 @@ class PictureUse:
     words: str
     thread: str = ""  # the title of the thread that the post is in
     url: str = ""  # of the post
+    previewed: bool = True
 
 
 def _readable_post(image: Image, post_id: int) -> Post | None:
@@ -70,8 +72,11 @@ def uses(user_id: int, images: Sequence[Image]) -> dict[Image, PictureUse]:
 
     own = ScheduledPost.objects.filter(seat__user=user_id).values_list("source", flat=True)
     waiting = {each.key for text in own.iterator(10) for each in images if each.key in text}
+    originals = set(Map.objects.filter(image__in=images).values_list("image", flat=True))
 
     def use(image: Image) -> PictureUse:
+        if image.pk in originals:  # which is large, and which a former GM may not see
+            return PictureUse("A map, which players lose with it", previewed=False)
         if image.campaign.picture == image.key:
             return PictureUse("The campaign’s picture")
         if (image.campaign_id, image.key) in portraits:

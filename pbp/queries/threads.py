@@ -9,7 +9,7 @@ from django.db.models import F, OuterRef, QuerySet, Value
 from pbp import access
 from pbp.access import Viewer
 from pbp.prepared import prepared
-from pbp.queries import posts
+from pbp.queries import maps, posts
 from pbp.queries.sizes import total
 from pbp.threads.models import Post, Thread
 
@@ -32,6 +32,7 @@ def _counting_unread(viewer: Viewer, threads: QuerySet[Any]) -> QuerySet[Any]:
 @prepared
 def numbered_with_unread(viewer: Viewer, number: int, placed: bool) -> QuerySet[Thread]:
     threads = _counting_unread(viewer, posts.with_first_unread(viewer, placed=placed))
+    threads = threads.annotate(has_map=maps.has_map(viewer))
     return threads.select_related("party").filter(number=number)
 
 

@@ -58,6 +58,10 @@ async function show(wanted, link) {
 
 document.addEventListener("htmx:afterSwap", () => {
   for (const box of side.querySelectorAll(".still")) box.hidden = box.id !== `pane-${shown()}`;
+  // A map may be shown or put away while the page is open.
+  const [tab, twin] = [byId("side-map"), document.querySelector(".foot [data-side=map]")];
+  if (!tab) twin?.remove();
+  else if (!twin) byId("to-box").before(Object.assign(tab.cloneNode(true), { id: "" }));
 });
 
 document.addEventListener("polling", ({ detail: url }) => url.searchParams.set("side", pane));

@@ -1,7 +1,6 @@
 """Maps, as a browser with no script uses them."""
 
 import re
-from io import BytesIO
 from itertools import product
 
 import pytest
@@ -58,7 +57,7 @@ def test_a_new_map_is_the_gms_alone_until_it_is_shown_and_again_once_replaced(ta
     map = Map.objects.get()
     assert table.player1.get(map.url).status_code == 404
     assert 'id="side-map"' not in table.player1.read() and table.player1.viewer.revision == before
-    table.gm.form("map-showing", "t/1/map/").pressing("show").send()
+    table.gm.form("map-showing", "t/1/map/").pressing("map-show").send()
     assert 'id="side-map"' in table.player1.read() and "The barrow" in table.reader.read("t/1/map/")
     upload(table.gm.form("change-map", f"{map.url}change/"), png())
     assert table.player1.get(map.url).status_code == 404
@@ -102,7 +101,7 @@ def test_an_earlier_picture_stops_working_and_a_failed_one_sends_nothing(table, 
     map = pinned(table)
     earlier = picture_for(table.player1)
     assert table.player1.get(earlier).status_code == 200
-    table.gm.form("map-covers", "t/1/map/").pressing("cover-all").send()
+    table.gm.form("map-covers", "t/1/map/").pressing("map-cover-all").send()
     assert table.player1.get(earlier).status_code == 404
     later = picture_for(table.player1)
     with monkeypatch.context() as patch:
@@ -120,16 +119,16 @@ def test_rooms_are_uncovered_by_their_squares_and_the_last_change_is_undone_once
     map = pinned(table)
 
     def area(first, last):
-        form = table.gm.form("map-area", "t/1/map/").pressing("uncover")
+        form = table.gm.form("map-area", "t/1/map/").pressing("map-uncover-squares")
         return form.send(first=first, last=last)
 
     refused = area("K1", "Z9").text
     assert "from A1 to T10" in refused and 'value="K1"' in refused
     area(" t 5", "p1")
-    stale = table.gm.form("map-covers", "t/1/map/").pressing("undo")
+    stale = table.gm.form("map-covers", "t/1/map/").pressing("map-undo")
     area("K1", "")
     assert "have changed" in stale.send(htmx=True).text
-    undo = table.gm.form("map-covers", "t/1/map/").pressing("undo")
+    undo = table.gm.form("map-covers", "t/1/map/").pressing("map-undo")
     undo.send()
     assert "already been undone" in undo.send(htmx=True, once="another").text
     map.refresh_from_db()

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import nullcontext
 
 from django.db import transaction
 from django.db.models import F
 
 from pbp import audience, ledger
+from pbp.actions.maps.noticing import noticing
 from pbp.campaigns.models import Campaign, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act, Submission
+from pbp.maps.models import Map
 from pbp.writing.models import Draft, Image, SheetDraft
 
 
@@ -35,7 +38,9 @@ def _remove_images(act: Act, keys: list[str]) -> None:
         act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
     if act.campaign.picture in keys:
         act.set(act.campaign, picture="")
-    Image.objects.filter(campaign=act.campaign, key__in=keys).delete()
+    maps = list(Map.objects.filter(campaign=act.campaign, image__key__in=keys))
+    with noticing(act, *maps) if maps else nullcontext():
+        Image.objects.filter(campaign=act.campaign, key__in=keys).delete()
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ It is a process of its own, so that its memory can be watched and is all given b
 file which hangs or crashes a decoder harms nothing else. It imports nothing of the site.
 """
 
+import json
 import math
 import re
 import struct
@@ -22,6 +23,8 @@ MAX_PIXELS = 64_000_000
 MAX_SIDE = 65_535  # as in a JPEG; a decoder's memory also grows with one row
 LONGEST_SIDE = 4096
 PORTRAIT_SIDE = 256
+LARGEST_LOSSLESS = 30_000_000  # bytes
+COVER_COLOUR = (43, 39, 33)
 
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "AVIF")
 _WEBP = WebPImagePlugin.WebPImageFile.format  # importing it saves loading every plugin
@@ -167,20 +170,46 @@ def _plain(data: bytes, side: int) -> Image.Image:
     return picture
 
 
+def _on_white(picture: Image.Image) -> Image.Image:
+    if picture.mode == "RGB":
+        return picture
+    paper = Image.new("RGB", picture.size, "white")
+    paper.paste(picture, mask=picture)
+    return paper
+
+
+def _covered(data: bytes, side: int, span: int, boxes: list[list[int]]) -> Image.Image:
+    """Painted before any resizing, so that nothing under a box can tint a pixel beside it."""
+    picture = _on_white(_plain(data, MAX_SIDE))
+    width, height = picture.size
+    margin = max(picture.size) // 512  # further than shrinking the upload spread any pixel
+    for left, top, right, bottom in boxes:
+        starts = (left * width // span - margin, top * height // span - margin)
+        ends = (-(-right * width // span) + margin, -(-bottom * height // span) + margin)
+        picture.paste(COVER_COLOUR, (*starts, *ends))
+    picture.thumbnail((side, side))
+    return picture
+
+
 def _result(job: str, side: int, data: bytes) -> bytes:
-    picture = _plain(data, side)
+    job, _, details = job.partition(":")
+    picture = _covered(data, side, *json.loads(details)) if job == "cover" else _plain(data, side)
     if job == "portrait":
         picture = ImageOps.fit(picture, (PORTRAIT_SIDE, PORTRAIT_SIDE), centering=(0.5, 0.3))
     result = BytesIO()
     if job == "jpeg":
-        paper = Image.new("RGB", picture.size, "white")
-        paper.paste(picture, mask=picture if picture.mode == "RGBA" else None)
-        paper.save(result, "JPEG", quality=85)
-    else:
-        try:
+        _on_white(picture).save(result, "JPEG", quality=85)
+        return result.getvalue()
+    try:
+        if job == "lossless":
+            picture = _on_white(picture)
+            picture.save(result, _WEBP, lossless=True, quality=0, method=0)
+        else:
             picture.save(result, _WEBP, quality=85, method=1)
-        except ValueError as error:  # its pixels are sound by now
-            raise MemoryError from error
+    except ValueError as error:  # its pixels are sound by now
+        raise MemoryError from error
+    if job == "lossless" and result.tell() > LARGEST_LOSSLESS:
+        raise MemoryError  # and so it is tried again, smaller
     return result.getvalue()
 
 

@@ -3,6 +3,7 @@
 Pictures are decoded one at a time, by `decoder.py`.
 """
 
+import json
 import logging
 import os
 import re
@@ -10,7 +11,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -70,14 +71,21 @@ def place_in_line() -> Iterator[None]:
         _places.release()
 
 
-def encode(data: bytes, *, portrait: bool = False) -> bytes:
+def encode(data: bytes, *, portrait: bool = False, lossless: bool = False) -> bytes:
+    """`lossless` is for a picture that will be `covered`: lossy blocks bleed into others."""
     if len(data) > MAX_BYTES:
         raise Refusal("An image can be 10 MB. Make this one smaller and try again.", "image")
     if _is_heic(data) and not TAKES_HEIC:
         raise Refusal(_NO_HEIC, "image")
     if portrait:
         return _decode(data, "portrait", 4 * PORTRAIT_SIDE)
-    return _decode(data, "picture", LONGEST_SIDE)
+    return _decode(data, "lossless" if lossless else "picture", LONGEST_SIDE)
+
+
+def covered(stored: bytes, boxes: Sequence[Sequence[int]], span: int) -> bytes:
+    """With each left, top, right and bottom painted out. `span` is its whole width or height."""
+    details = json.dumps([span, boxes], separators=(",", ":"))
+    return _decode(stored, f"cover:{details}", LONGEST_SIDE)
 
 
 def as_jpeg(stored: bytes) -> bytes:

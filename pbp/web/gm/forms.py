@@ -181,10 +181,13 @@ class NotesForm(forms.Form):
     )
 
     notebook = ""  # the address that its [[links]] lead to
+    images = ""  # how the addresses of the campaign's pictures begin
 
     def clean(self) -> None:
         try:
             body = self.cleaned_data.get("body", "")
-            self.cleaned_data["html"] = markup.render(body, notebook=self.notebook)
+            self.cleaned_data["html"] = markup.render(
+                body, notebook=self.notebook, images=self.images
+            )
         except Refusal as refusal:
             self.add_error(None, refusal.message)

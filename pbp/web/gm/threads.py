@@ -22,6 +22,7 @@ def notes(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     thread = get_object_or_404(access.threads(viewer), number=number)
     form = NotesForm(posted(request), initial={"body": thread.notes})
     form.notebook = links.named(viewer.campaign.slug)
+    form.images = links.image_prefix(viewer.campaign.slug)
     by = submission(request, viewer)
 
     def pin() -> Event:

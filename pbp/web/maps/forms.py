@@ -45,7 +45,9 @@ class UploadForm(forms.Form):
         help_text="Up to 10 MB. The players see nothing until you have covered it and shown it.",
         error_messages={"required": "Choose a picture.", "empty": "That file is empty."},
     )
-    name = LineField(max_length=LONGEST_NAME, required=False, help_text="The players read this too.")
+    name = LineField(
+        max_length=LONGEST_NAME, required=False, help_text="The players read this too."
+    )
 
     def picture(self) -> bytes:
         file = self.cleaned_data["image"]

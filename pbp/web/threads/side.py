@@ -8,6 +8,8 @@ from functools import cached_property
 
 from pbp import links
 from pbp.characters.models import Character
+from pbp.queries import maps
+from pbp.threads.models import Thread
 from pbp.web.characters.glances import MOST_GLANCES, Glance, glances
 from pbp.web.npcs.rows import NpcPanel, npc_panel
 from pbp.web.play.display import SceneDisplay
@@ -24,6 +26,7 @@ class Still:
     label: str
     address: str  # a page of its own, for a browser with no script
     script: str  # a module with `open(box, address, asked)`, which static/js/side.js calls
+    has_tab: bool = True  # which a poll may change
 
 
 class Side:
@@ -35,15 +38,28 @@ class Side:
         self._readable = [who for who in cast.played if self.viewer.reads_sheet(who)]
         who = cast.characters.get(int(asked)) if _NUMBER.fullmatch(asked) else None
         self.character = who if who and self.viewer.reads_sheet(who) else None
-        known = self.character or (asked == GM and self.viewer.gm) or asked in self.still
+        known = self.character or (asked == GM and self.viewer.gm) or asked in self._still_tabs
         self.pane = asked if known else TABLE
 
     @cached_property
     def still(self) -> dict[str, Still]:
         panes = [
             Still("notebook", "Notebook", self._to("side-notebook"), "js/pane.js"),
+            Still("map", "Map", self._to("scene-map"), "js/map.js", self._offers_map),
         ]
         return {pane.name: pane for pane in panes}
+
+    @property
+    def _still_tabs(self) -> dict[str, str]:
+        return {name: pane.label for name, pane in self.still.items() if pane.has_tab}
+
+    @property
+    def _offers_map(self) -> bool:
+        """A GM has the tab in any scene, to pin one."""
+        thread = self.display.scene.thread
+        return (self.viewer.gm and thread.kind == Thread.Kind.SCENE) or maps.is_in(
+            self.viewer, thread
+        )
 
     def _to(self, route: str) -> str:
         return links.to(route, self.viewer.campaign.slug, self.display.scene.thread.number)
@@ -69,7 +85,7 @@ class Side:
             (TABLE, "Table"),
             *([(GM, "Panels")] if self.viewer.gm else []),
             *((str(who.number), who.name) for who in sheets),
-            *((pane.name, pane.label) for pane in self.still.values()),
+            *self._still_tabs.items(),
         ]
 
     @property
