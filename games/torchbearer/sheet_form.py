@@ -80,7 +80,14 @@ def _abilities(sheet: Sheet, *, npc: bool) -> Group:
 def fields(sheet: Sheet, *, npc: bool) -> Layout:
     options = [Option(each, each) for each in Condition]
     conditions = Choices("conditions", "Conditions", options, initial=sheet.conditions)
-    written = Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True)
+    written = Text(
+        "notes",
+        "Notes",
+        initial=sheet.notes,
+        limit=10_000,
+        lines=True,
+        hint="Anyone who can open the sheet can read these.",
+    )
     notes = Group("Notes", [written], making=False)
     if npc:
         return [

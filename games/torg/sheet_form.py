@@ -51,7 +51,14 @@ def fields(sheet: Sheet, *, npc: bool) -> Layout:
         possibilities,
     ]
     gear = Text("gear", "Gear", initial=sheet.gear, limit=5000, lines=True)
-    notes = Text("notes", "Notes", initial=sheet.notes, limit=10_000, lines=True)
+    notes = Text(
+        "notes",
+        "Notes",
+        initial=sheet.notes,
+        limit=10_000,
+        lines=True,
+        hint="Anyone who can open the sheet can read these.",
+    )
     return [
         Group("Details", details, key=DETAILS),
         Group("Attributes", attributes, layout="grid"),

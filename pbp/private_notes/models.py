@@ -3,7 +3,7 @@ from django.db import models
 
 from pbp.campaigns.models import Campaign
 
-DRAFT_PLACE = "n/private/"  # followed by the version that the draft grew from
+DRAFT_PLACE = "p/notebook/private/"  # followed by the version that the draft grew from
 
 
 class PrivateNote(models.Model):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, Max, QuerySet
+from django.db.models.functions import Length
 
 from pbp import access, links
 from pbp.accounts.models import User
@@ -14,6 +15,7 @@ from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.limits import quota
 from pbp.maps.models import Map
+from pbp.private_notes.models import PrivateNote
 from pbp.scheduling.models import ScheduledPost
 from pbp.threads.models import Post
 from pbp.writing.models import Draft, Image, Placement, SheetDraft
@@ -37,6 +39,15 @@ def seats_with_drafts(user_id: int, most: int) -> list[tuple[Seat, int]]:
     fullest = dict(counts.most_common(most))
     seats = Seat.objects.select_related("campaign").in_bulk(fullest)
     return [(seats[pk], count) for pk, count in fullest.items()]
+
+
+def seats_with_private_notes(user_id: int, most: int) -> list[tuple[Seat, int]]:
+    """Each with how many characters they hold, the longest first."""
+    notes = PrivateNote.objects.filter(user=user_id).exclude(source="")
+    rows = notes.annotate(length=Length("source")).order_by("-length", "pk")
+    longest = dict(rows.values_list("campaign", "length")[:most])
+    seats = Seat.objects.filter(user=user_id, campaign__in=longest).select_related("campaign")
+    return sorted(((seat, longest[seat.campaign_id]) for seat in seats), key=lambda each: -each[1])
 
 
 def pictures(user_id: int) -> QuerySet[Image]:

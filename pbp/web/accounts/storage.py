@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from games.words import count
 from pbp import markup
 from pbp.accounts.models import User
-from pbp.actions.accounts import making_room
+from pbp.actions.accounts import making_room, private_notes
 from pbp.campaigns.models import Seat
 from pbp.limits import quota
 from pbp.queries import storage
@@ -42,6 +42,8 @@ def _make_room(request: HttpRequest, user: User) -> None:
         for seat in seats:
             making_room.discard_drafts(seat)
         messages.success(request, "Those drafts are discarded.")
+    elif private_notes.erase(user.pk, _ticked(request, "private_notes")):
+        messages.success(request, "Those private notes are erased.")
     elif removed := making_room.remove_pictures(user.pk, ticked):
         messages.success(request, f"Removed {count(removed, kind)}.")
     elif ticked:
@@ -65,6 +67,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "use": quota.use_of(user.pk),
         "kinds": {label: quota.in_mb(size) for label, size in storage.by_kind(user.pk).items()},
         "drafts": storage.seats_with_drafts(user.pk, LISTED),
+        "private_notes": storage.seats_with_private_notes(user.pk, LISTED),
         "page": shown,
         "order": order,
         "pictures": storage.uses(user.pk, list(shown)),

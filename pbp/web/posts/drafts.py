@@ -14,6 +14,7 @@ from pbp import access
 from pbp.access import Viewer
 from pbp.actions.posts import drafts
 from pbp.actions.posts.drafts import Outcome
+from pbp.private_notes.models import DRAFT_PLACE
 from pbp.web import cutting, guards, responses
 from pbp.web.posts import examples, preview
 from pbp.web.posts.forms import DiscardForm, KeyForm, PlaceForm, SaveForm
@@ -28,9 +29,11 @@ def _state(found: Draft) -> dict[str, object]:
     return {"version": found.version, "body": found.body, "key": drafts.key_of(found)}
 
 
-@guards.for_players
+@guards.for_seats
 def draft(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    if viewer.seat is None or viewer.borrowed:
+    """A reader writes nothing but private notes."""
+    private = (posted(request) or request.GET).get("place", "").startswith(DRAFT_PLACE)
+    if viewer.seat is None or viewer.borrowed or not (viewer.plays or private):
         raise Http404
     form = SaveForm(request.POST) if request.method == "POST" else KeyForm(request.GET)
     if not form.is_valid():
