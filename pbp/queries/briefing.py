@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
 from pbp import access
-from pbp.access import Viewer
+from pbp.access import Viewer, notebook
 from pbp.characters.models import Character
 from pbp.memory.models import Backlog
-from pbp.queries import agenda, character_news, said_to_me
+from pbp.notebook.models import Page, PageVersion
+from pbp.queries import agenda, character_news, recaps, said_to_me
 
 Item = TypeVar("Item")
 FEW, MANY = 3, 30  # of each kind: at first, and when the reader asks for more
@@ -31,11 +34,33 @@ class Some(Generic[Item]):
 @dataclass(frozen=True)
 class Briefing:
     backlog: Backlog
+    recaps: Some[recaps.Recap]  # the latest, in the order of play
     characters: list[tuple[Character, Some[character_news.Happening]]]
     said: Some[said_to_me.Remark]
     turns: Some[agenda.Turn]
+    pages: Some[Page]
     threads: Some[Any]
     whole: bool
+
+
+def _new_to(viewer: Viewer, backlog: Backlog) -> Q:
+    """Pages that were not yet written then, or not yet the viewer's to read."""
+    if backlog.since is None:
+        return Q()
+    earlier = PageVersion.objects.filter(page=OuterRef("pk"), created__lt=backlog.since)
+    return ~Q(Exists(earlier.filter(viewer.admitted("page_audience")))) & ~Q(seat=backlog.seat_id)
+
+
+def _recaps(viewer: Viewer, backlog: Backlog, most: int) -> Some[recaps.Recap]:
+    missed = recaps.readable(viewer)
+    if backlog.since:
+        missed = missed.filter(_new_to(viewer, backlog) | Q(session__gte=backlog.first.event.session))
+    return Some(recaps.told(viewer, list(missed[:most]))[::-1], missed.count())
+
+
+def _pages(viewer: Viewer, backlog: Backlog) -> QuerySet[Page]:
+    pages = notebook.pages(viewer).filter(_new_to(viewer, backlog), kind=Page.Kind.PAGE)
+    return pages.only("key", "name").order_by("-id")
 
 
 def of(
@@ -56,9 +81,11 @@ def of(
     unread = [thread for thread in threads if thread.first_unread and not thread.archived]
     return Briefing(
         backlog,
+        recaps=_recaps(viewer, backlog, most),
         characters=[(who, some(happenings)) for who, happenings in news if happenings],
         said=Some(said_to_me.worded(viewer, dict(islice(said.items(), most))), len(said)),
         turns=some([turn for turn in turns if turn.mine]),
+        pages=some(list(_pages(viewer, backlog))),
         threads=some(sorted(unread, key=lambda thread: (thread.kind, -thread.unread))),
         whole=whole,
     )
