@@ -54,7 +54,9 @@ def _new_to(viewer: Viewer, backlog: Backlog) -> Q:
 def _recaps(viewer: Viewer, backlog: Backlog, most: int) -> Some[recaps.Recap]:
     missed = recaps.readable(viewer)
     if backlog.since:
-        missed = missed.filter(_new_to(viewer, backlog) | Q(session__gte=backlog.first.event.session))
+        missed = missed.filter(
+            _new_to(viewer, backlog) | Q(session__gte=backlog.first.event.session)
+        )
     return Some(recaps.told(viewer, list(missed[:most]))[::-1], missed.count())
 
 

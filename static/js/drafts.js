@@ -260,7 +260,8 @@ export const keyOf = (form) => draftOf(form)?.key ?? (form.dataset.key ??= rando
 
 export function watch() {
   for (const box of document.querySelectorAll("form textarea.writing")) {
-    const place = placeOf(box.form);
+    // A form has one draft, which is of its first box.
+    const place = box.form.querySelector("textarea.writing") === box && placeOf(box.form);
     const earlier = drafts.get(place);
     if (place && earlier?.box !== box) drafts.set(place, new Draft(box, place, earlier));
     else if (earlier?.choice?.isConnected === false) box.after(earlier.choice);

@@ -38,13 +38,15 @@ def add(by: Submission, session: int, text: str) -> None:
     # The close has the form's own token.
     once = by.once and hashlib.sha256(f"recap {by.once}".encode()).hexdigest()
     try:
-        writing.save(replace(by, once=once), page, writing.Edit(whole, base=last.key if last else ""))
+        writing.save(
+            replace(by, once=once), page, writing.Edit(whole, base=last.key if last else "")
+        )
     except Refusal as refusal:
         raise Refusal(f"The recap was not saved. {refusal.message}") from refusal
 
 
 def close_with(by: Submission, session: int, text: str, close: Callable[[], Event]) -> Event:
-    """Both or neither. The recap goes first, since a close may roll and must then not be refused."""
+    """Both or neither. The recap goes first, since no refusal may follow the close's dice."""
     with transaction.atomic():
         if session == by.campaign.session:
             add(by, session, text)

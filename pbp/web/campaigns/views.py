@@ -22,7 +22,7 @@ from pbp.queries.threads import listed_with_lengths
 from pbp.threads.models import Thread
 from pbp.web import guards, responses
 from pbp.web.campaigns.forms import StartForm
-from pbp.web.memory import since
+from pbp.web.memory import recaps, since
 from pbp.web.submissions import posted
 
 RESENT_WITHIN = timedelta(minutes=10)
@@ -80,7 +80,7 @@ def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "unread": any(thread.first_unread for thread in threads),
         "split": len({character.party_id for character in characters}) > 1,
     }
-    context |= since.on_front_page(viewer, threads)
+    context |= since.on_front_page(viewer, threads) | recaps.on_front_page(viewer)
     return responses.show(request, "campaigns/front.jinja", context)
 
 

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from games.refusal import Refusal
-from pbp import links
+from pbp import links, markup
 from pbp.access import Viewer
+from pbp.actions.memory import recapping
 from pbp.actions.play import moves
-from pbp.actions.posts import posting
+from pbp.actions.posts import drafts, posting
+from pbp.queries import recaps
 from pbp.web import guards, responses
 from pbp.web.gm.panels import Panels
 from pbp.web.play.forms import answers_in
-from pbp.web.submissions import submission
+from pbp.web.submissions import sent_draft, submission
 
 
 @guards.for_gms
@@ -36,14 +41,20 @@ def panels(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def close_session(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     refusal = None
     session = request.POST.get("session", str(viewer.campaign.session))
+    number = int(session) if session.isdecimal() and len(session) < 10 else 0
+    recap = markup.normalise(request.POST.get("recap", ""))
+    draft_place = f"p/closing/{number}"
     if request.method == "POST" and "preview" not in request.POST:
+        by = submission(request, viewer)
         try:
-            moves.close_session(
-                submission(request, viewer),
-                int(session) if session.isdecimal() and len(session) < 10 else 0,
-                answers_in(request.POST),
-                posting.read_prose(viewer, request.POST.get("body", "")),
-            )
+            if "recap_alone" in request.POST:
+                recapping.add(by, number, recap)
+            else:
+                prose = posting.read_prose(viewer, request.POST.get("body", ""))
+                close = partial(moves.close_session, by, number, answers_in(request.POST), prose)
+                recapping.close_with(by, number, recap, close)
+            if "recap" in request.POST and by.seat:
+                drafts.clear_sent(by.seat, draft_place, replace(sent_draft(request), body=recap))
             return responses.done(request, links.to("gm", viewer.campaign.slug))
         except Refusal as refused:
             refusal, viewer = refused, guards.reload_viewer(request)
@@ -53,6 +64,10 @@ def close_session(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "form": page.closing_form(request, refusal),
         "tests": page.open_tests(),
         "session": session,
+        "closed": 0 < number < viewer.campaign.session,
+        "recap": recap,
+        "draft_place": draft_place,
+        "written": recaps.of_sessions(viewer, [number])[0],
     }
     return responses.show(
         request, "gm/close.jinja", context, partial="gm/_close.jinja", refused=bool(refusal)

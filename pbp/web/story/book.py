@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
+from functools import cached_property
 
 from django.db.models import Q
 from django.utils.safestring import SafeString
@@ -15,12 +16,16 @@ from games.results import Role
 from games.words import count
 from pbp import audience, files
 from pbp.access import Viewer, may_fetch_image
+from pbp.notebook.models import Page
+from pbp.queries import pages, recaps
 from pbp.queries.cast import Cast
 from pbp.queries.posts import Shown, shown
 from pbp.queries.results import ResultLine, Telling, tell
 from pbp.queries.scene import Scenes
 from pbp.threads.models import Thread
 from pbp.web.story import runs, xhtml
+
+_RECAPS = Thread(number=0, title="Recaps")  # a last chapter, which is no thread
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class Choice:
     mechanics: bool
     ooc: bool
     secrets: bool
+    recaps: bool = False
 
 
 @dataclass(frozen=True)
@@ -110,11 +116,12 @@ class Book(ABC):
         """For the title page."""
         choice = self.choice
         secret = choice.secrets or any(thread.audience for thread in choice.threads)
+        chapters = [*choice.threads, *([_RECAPS] if self._recaps else [])]
         return {
             "title": self.viewer.campaign.name,
             "game": self.viewer.campaign.rulebook.name,
             "authors": [seat.name for seat in self._cast.seats.values() if seat.plays],
-            "threads": [(thread.number, thread.title) for thread in choice.threads],
+            "threads": [(thread.number, thread.title) for thread in chapters],
             "secret": secret,
         }
 
@@ -137,6 +144,18 @@ class Book(ABC):
                     context = {"thread": thread, "heading": first, "excerpts": excerpts}
                     html = xhtml.render("_passage.jinja", {**context, "zone": self.zone})
                     yield thread, html
+        for index, page in enumerate(self._recaps):
+            prose = self._rewritten(pages.html_of(self._recaps_reader, [page])[page.pk])
+            recap = {"chapter": _RECAPS, "heading": not index, "name": page.name, "prose": prose}
+            yield _RECAPS, xhtml.render("_recap.jinja", recap)
+
+    @property
+    def _recaps_reader(self) -> Viewer:
+        return self.viewer if self.choice.secrets else self._public
+
+    @cached_property
+    def _recaps(self) -> list[Page]:
+        return list(recaps.readable(self._recaps_reader).reverse()) if self.choice.recaps else []
 
     def _reader(self, thread: Thread) -> Viewer:
         return self.viewer if self.choice.secrets or thread.audience else self._public

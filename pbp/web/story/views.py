@@ -23,6 +23,7 @@ class StoryForm(forms.Form):
 
     mechanics = forms.BooleanField(required=False, initial=True, label="Mechanics and dice")
     ooc = forms.BooleanField(required=False, initial=True, label="Out-of-character asides")
+    recaps = forms.BooleanField(required=False, initial=True, label="The sessions’ recaps")
     secrets = forms.BooleanField(
         required=False,
         label="The secrets that you can see",
