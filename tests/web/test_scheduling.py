@@ -15,6 +15,7 @@ from pbp.actions.seats import membership
 from pbp.queries import own_data
 from pbp.scheduling.models import ScheduledPost
 from pbp.threads.models import Post, Thread
+from pbp.transfer import archive, exporting, importing
 from tests.web.pictures import png
 
 NOW = datetime(2031, 3, 1, 12, tzinfo=UTC)
@@ -161,3 +162,27 @@ def test_it_is_in_its_authors_own_data_and_is_erased_with_them(table):
     assert TEXT in "".join(own_data.as_json(table.cogm.user))
     erasing.erase(table.cogm.user)
     assert not ScheduledPost.objects.exists() and table.campaign.scheduled_in == []
+
+
+@pytest.mark.one_database
+def test_an_import_holds_what_is_overdue_and_keeps_the_rest_and_the_languages(
+    table, tmp_path, monkeypatch
+):
+    languages.teach(table.gm.by, table.campaign.characters.get(number=1), ["Elvish"])
+    schedule(table.gm)
+    schedule(table.gm, "The second omen.", day="2031-04-01")
+    path = tmp_path / "barrow.zip"
+    with archive.creating(path, archive.EXPORT) as out:
+        exporting.write(table.campaign, out)
+    table.campaign.delete()
+    monkeypatch.setattr("django.utils.timezone.now", lambda: LATER)
+    with archive.opening(path, archive.EXPORT) as source:
+        campaign = importing.read(source)
+    waiting = ScheduledPost.objects.order_by("due")
+    assert [(post.source, bool(post.held)) for post in waiting] == [
+        (TEXT, True),
+        ("The second omen.", False),
+    ]
+    campaign.refresh_from_db()
+    assert campaign.scheduled_in == [1, 1]
+    assert campaign.characters.get(number=1).languages == campaign.languages == ["Elvish"]

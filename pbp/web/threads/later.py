@@ -24,7 +24,7 @@ def is_for_later(request: HttpRequest) -> bool:
 def schedule(request: HttpRequest, viewer: Viewer, thread: Thread) -> Event:
     if request.POST.get("move") or "." in request.POST.get("tab", ""):
         raise Refusal(
-            f"{planning.NO_DICE} Choose the first tab to schedule the text alone, "
+            f"{planning.NO_DICE} Choose “Just write” to schedule the text alone, "
             "or clear the day and time under Send later to move now."
         )
     if poll_form.is_typed(request.POST):
