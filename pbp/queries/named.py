@@ -2,33 +2,175 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db.models import F, Q
 
 from games.fields import tidy
-from pbp import access, links
-from pbp.access import Viewer
+from games.words import name_order
+from pbp import access, audience, links
+from pbp.access import Viewer, notebook
+from pbp.access.faces import appearances, faces
+from pbp.campaigns.models import Change
+from pbp.characters.models import Character
 from pbp.markup import name_links
+from pbp.notebook.models import Page
+from pbp.queries.faces import address as face_address
+
+# A face and a character's notes go by their character's name.
+_LINKED_KINDS = (Page.Kind.PAGE, Page.Kind.RECAP)
+
+Identity = tuple[int | None, int | None]
 
 
 @dataclass(frozen=True)
 class Named:
+    """A page, a character or an NPC, by the name that the reader knows."""
+
     name: str
     address: str
     what: str
+    page: int | None = None  # its id
+    character: int | None = None  # its number
+    npc: bool = False
+    kept_back: str = ""  # says so, if the whole table could not follow a link to it
+
+    @property
+    def identity(self) -> Identity:
+        return self.page, self.character
+
+    @property
+    def note(self) -> str:
+        return " · ".join(filter(None, (self.what, self.kept_back)))
+
+
+def of_page(viewer: Viewer, page: Page) -> Named:
+    what = "Recap" if page.kind == Page.Kind.RECAP else page.folder or "Page"
+    kept_back = "Hidden from the table" if page.audience == audience.GMS else "For some players"
+    address = links.to("page", viewer.campaign.slug, page.key)
+    return Named(page.name, address, what, page=page.pk, kept_back=page.audience and kept_back)
+
+
+def of_character(viewer: Viewer, who: Any) -> Named:
+    """A player's character, or a row of `access.faces.faces`."""
+    slug = viewer.campaign.slug
+    if who.npc:
+        return Named(who.called, face_address(slug, who), "NPC", character=who.number, npc=True)
+    address = links.to("character", slug, who.number)
+    return Named(who.name, address, "Character", character=who.number)
+
+
+def everything(viewer: Viewer) -> list[Named]:
+    """All that the viewer can reach by name. No id decides the order, so it betrays nothing."""
+    pages = notebook.pages(viewer).filter(kind__in=_LINKED_KINDS)
+    played = access.characters(viewer).filter(npc=False).only("number", "name", "npc")
+    found = [of_page(viewer, page) for page in pages]
+    found += [of_character(viewer, who) for who in (*played, *faces(viewer))]
+    return sorted(found, key=lambda each: (name_order(each.name), each.what, each.address))
+
+
+def with_unmet_marked(viewer: Viewer, things: Sequence[Named]) -> list[Named]:
+    """Marks the NPCs whom the whole table does not know by that name."""
+    if not any(each.npc for each in things):
+        return list(things)
+    known = set(faces(Viewer(viewer.campaign)).values_list("number", "called"))
+    return [
+        replace(each, kept_back="Not known to the table")
+        if each.npc and (each.character, each.name) not in known
+        else each
+        for each in things
+    ]
+
+
+def former_names(viewer: Viewer, only: Named | None = None) -> Iterator[tuple[Identity, str]]:
+    """Only those that the viewer could see in use: a page may have had a telling name in secret."""
+    if only is None or only.page:
+        versions = notebook.page_versions(viewer).exclude(name=F("page__name"))
+        versions = versions.filter(page=only.page) if only else versions
+        for page, name in versions.values_list("page", "name").distinct():
+            yield (page, None), name
+    if only is None or only.character:
+        for number, name in _former_names_of_characters(viewer, only):
+            yield (None, number), name
+
+
+def _former_names_of_characters(viewer: Viewer, only: Named | None) -> Iterator[tuple[int, str]]:
+    renamed = Change.objects.filter(
+        Q(target=str(only.character)) if only else Q(),
+        campaign=viewer.campaign,
+        kind="character",
+        field__in=("name", "squad"),
+    )
+    if changes := list(renamed.values_list("target", "before")):
+        sheets = set(map(str, access.characters(viewer).values_list("number", flat=True)))
+        yield from ((int(who), str(name)) for who, name in changes if name and who in sheets)
+    if not viewer.gm and (only is None or only.npc):
+        heard = appearances(viewer).filter(Q(character__number=only.character) if only else Q())
+        yield from heard.values_list("character__number", "name").distinct()
+
+
+def meanings(viewer: Viewer, names: Iterable[str]) -> dict[str, list[Named]]:
+    """What each name leads to. An old name serves until something else that they see takes it."""
+    things = {each.identity: each for each in everything(viewer)}
+    keys = {name: name_links.key(name) for name in names}
+    now: dict[str, list[Named]] = defaultdict(list)
+    for each in things.values():
+        now[name_links.key(each.name)].append(each)
+    if missing := set(keys.values()) - set(now):
+        were: dict[Identity, set[str]] = defaultdict(set)
+        for identity, name in former_names(viewer):
+            were[identity].add(name_links.key(name))
+        for identity, each in things.items():
+            for key in were[identity] & missing:
+                now[key].append(each)
+    return {name: now[key] for name, key in keys.items()}
+
+
+def names_of(viewer: Viewer, thing: Named) -> list[str]:
+    """Every name that leads the viewer to it."""
+    former = {name for _, name in former_names(viewer, thing)} - {thing.name}
+    if former:
+        taken = {name_links.key(each.name) for each in everything(viewer)}
+        former = {name for name in former if name_links.key(name) not in taken}
+    return [thing.name, *sorted(former)]
+
+
+def find(viewer: Viewer, subject: Page | Character) -> Named | None:
+    """For one that the viewer is looking at; None if no link can lead to it."""
+    if isinstance(subject, Page):
+        linked = subject.kind in _LINKED_KINDS and subject.state == Page.State.LIVE
+        return of_page(viewer, subject) if linked else None
+    if not subject.npc or hasattr(subject, "called"):
+        return of_character(viewer, subject)
+    face = (
+        faces(viewer).filter(Q(squad=subject.squad) if subject.squad else Q(pk=subject.pk)).first()
+    )
+    return of_character(viewer, face) if face else None
 
 
 @dataclass(frozen=True)
-class Lookup:
-    name: str
-    found: list[Named]
+class Doubts:
+    """The links in a text that its writer should hear about."""
+
+    nowhere: list[str]
+    kept_back: list[str]
 
 
-def lookup(viewer: Viewer, name: str) -> Lookup:
-    name = tidy(name)[: name_links.LONGEST_NAME]
-    rows = access.characters(viewer).order_by("number").values_list("number", "name")
-    found = [
-        Named(called, links.to("character", viewer.campaign.slug, number), "Character")
-        for number, called in rows
-        if name_links.key(called) == name_links.key(name)
-    ]
-    return Lookup(name, found)
+def doubts_about(viewer: Viewer, html: str) -> Doubts:
+    names = {name_links.key(name): tidy(name) for name in name_links.names_in(html)}
+    if not names:
+        return Doubts([], [])
+    found = meanings(viewer, names.values())
+    things = with_unmet_marked(viewer, [each for some in found.values() for each in some])
+    open_to_all = {each.identity for each in things if not each.kept_back}
+    return Doubts(
+        [name for name, some in found.items() if not some],
+        [
+            name
+            for name, some in found.items()
+            if some and open_to_all.isdisjoint(each.identity for each in some)
+        ],
+    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -95,6 +95,12 @@ def other_names(viewer: Viewer) -> list[list[str]]:
     return [spellings[key] for key in sorted(spellings)]
 
 
+def start_of(parts: Iterable[str]) -> str:
+    """As much of some parts' HTML as is read for an excerpt."""
+    html = "".join(parts)
+    return _UNFINISHED.sub("", html[:LONGEST_READ]) if len(html) > LONGEST_READ else html
+
+
 def results(viewer: Viewer, posts: Sequence[int], terms: Sequence[Term]) -> list[Result]:
     parts = searchable(viewer).filter(post__in=posts).order_by("-post_id", "id")
     rows = parts.values(
@@ -108,9 +114,7 @@ def results(viewer: Viewer, posts: Sequence[int], terms: Sequence[Term]) -> list
     found = []
     for key, group in groupby(rows, lambda row: row["key"]):
         first, *rest = group
-        html = "".join(row["start"] for row in (first, *rest))
-        if len(html) > LONGEST_READ:
-            html = _UNFINISHED.sub("", html[:LONGEST_READ])
+        html = start_of(row["start"] for row in (first, *rest))
         speaker = first["speaker"] or first["author"] or "The table"
         found.append(Result(key, first["title"], speaker, first["created"], excerpt(html, terms)))
     return found

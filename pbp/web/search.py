@@ -13,11 +13,13 @@ from games.fields import fold, tidy
 from games.words import name_order
 from pbp import access
 from pbp.access import Viewer
+from pbp.queries import page_search
 from pbp.queries.search import MOST_TERMS, every_post, matches, other_names, results, searchable
 from pbp.search.words import terms_of
 from pbp.web import guards, responses
 
 PAGE = 20
+FIRST_PAGES = 4  # of the notebook, above the posts
 LONGEST_QUERY = 300
 
 
@@ -57,6 +59,12 @@ def _chosen(asked: str, choices: list[Choice]) -> Choice | None:
     return next((choice for choice in choices if fold(choice.value) == asked), _NOTHING)
 
 
+def too_long(query: str) -> str:
+    """The refusal, if it is."""
+    refusal = f"A search can be {LONGEST_QUERY} characters; this is {len(query):,}."
+    return refusal if len(query) > LONGEST_QUERY else ""
+
+
 @guards.for_readers
 @require_safe
 def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
@@ -67,13 +75,16 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     ]
     narrowed = [chosen.parts for _, _, chosen in filters if chosen]
     context: dict[str, object] = {"query": query, "refusal": "", "page": None, "filters": filters}
-    if len(query) > LONGEST_QUERY:
-        context["refusal"] = f"A search can be {LONGEST_QUERY} characters; this is {len(query):,}."
+    if refusal := too_long(query):
+        context["refusal"] = refusal
     elif (terms := terms_of(query)) or (narrowed and not query):
         parts = searchable(viewer).filter(*narrowed)
         posts = matches(parts, terms) if terms else every_post(parts)
         page = Paginator(posts, PAGE).get_page(request.GET.get("page"))
+        entries = page_search.matches(viewer, terms) if page.number == 1 and not narrowed else []
         context |= {
+            "in_notebook": len(entries),
+            "found": page_search.results(viewer, entries[:FIRST_PAGES], terms),
             "page": page,
             "results": results(viewer, list(page), terms),
             "only": MOST_TERMS if len(terms) > MOST_TERMS else None,

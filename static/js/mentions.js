@@ -1,10 +1,11 @@
-// Typing @ offers the names that a mention can hold.
+// Typing @ offers the names that a mention can hold, and typing [[ those that a link can.
 import { ask } from "./ask.js";
 import { announce, make } from "./say.js";
 import { campaign, insert } from "./typing.js";
 
 // As in pbp.markup, an @ after a letter is part of an address.
 const TYPED = /(?<![\p{L}\p{N}_@])@([^@\n]{0,40})$/u;
+const LINK = /(?<![a-z\d\\])\[\[([^[\]|\n]{0,120})$/i;
 const MOST = 6;
 const fold = (text) => ` ${text.normalize("NFD").replace(/[\p{M}'’]/gu, "").toLowerCase()}`;
 
@@ -25,11 +26,19 @@ function choose(index) {
   box.setAttribute("aria-activedescendant", options[chosen].id);
 }
 
-function complete({ textContent }) {
-  const end = box.selectionEnd;
-  box.setSelectionRange(start, end + (box.value[end] === " "));
-  insert(box, `@${textContent} `);
+// An offer's `text` replaces what was typed, and `over` characters more.
+function complete({ offer }) {
+  box.setSelectionRange(start, box.selectionEnd + offer.over);
+  insert(box, offer.text);
   close();
+}
+
+async function offers(typed, rest) {
+  // After a failure, the next key asks again.
+  names ??= ask(`${campaign}names/`).then((answer) => answer.json()).catch(() => (names = null));
+  const found = (await names)?.filter((name) => fold(name).includes(fold(typed))) ?? [];
+  if (found.length === 1 && found[0] === typed) return []; // it is whole, so Enter is a new line
+  return found.map((name) => ({ name, text: `@${name} `, over: rest[0] === " " }));
 }
 
 // A textarea does not say where its cursor is, but a copy that ends there is just as tall.
@@ -47,17 +56,17 @@ document.addEventListener("input", async ({ target }) => {
   if (!target.matches("textarea.writing:focus")) return;
   const upToCursor = () => target.value.slice(0, target.selectionEnd);
   const before = upToCursor();
-  const typed = before.match(TYPED);
+  const link = before.match(LINK);
+  const typed = link ?? before.match(TYPED);
   if (!typed) return;
-  // After a failure, the next key asks again.
-  names ??= ask(`${campaign}names/`).then((answer) => answer.json()).catch(() => (names = null));
-  const found = (await names)?.filter((name) => fold(name).includes(fold(typed[1]))).slice(0, MOST);
-  if (!found?.length || before !== upToCursor() || !target.matches(":focus")) return;
-  if (found.length === 1 && found[0] === typed[1]) return; // it is whole, so Enter is a new line
+  const source = link ? await import("./name_links.js") : { offers };
+  const found = (await source.offers(typed[1], target.value.slice(before.length))).slice(0, MOST);
+  if (!found.length || before !== upToCursor() || !target.matches(":focus")) return;
   [box, start] = [target, typed.index];
   list.replaceChildren();
-  for (const [n, textContent] of found.entries()) {
-    const option = make("li", { id: `name-${n}`, textContent });
+  for (const [n, offer] of found.entries()) {
+    const option = make("li", { id: `name-${n}`, textContent: offer.name, offer });
+    if (offer.note) option.append(" ", make("small", { textContent: offer.note }));
     list.appendChild(option).setAttribute("role", "option");
   }
   list.style.cssText = `top: ${footOfLine(before)}px; left: ${box.offsetLeft}px`;
@@ -65,7 +74,7 @@ document.addEventListener("input", async ({ target }) => {
   box.setAttribute("aria-controls", list.id);
   choose(0);
   list.scrollIntoView({ block: "nearest" });
-  announce(`${found[0]}, 1 of ${found.length}. Enter completes it.`);
+  announce(`${list.firstChild.textContent}, 1 of ${found.length}. Enter completes it.`);
 });
 
 // On the way down, so that a key that the list takes reaches nothing else.
@@ -86,5 +95,5 @@ document.addEventListener(
 );
 
 list.onmousedown = (event) => event.preventDefault(); // the box keeps the focus, and a phone its keyboard
-list.onclick = ({ target }) => target !== list && complete(target);
+list.onclick = ({ target }) => target !== list && complete(target.closest("li"));
 for (const name of ["click", "focusout"]) document.addEventListener(name, close);

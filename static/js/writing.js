@@ -28,6 +28,10 @@ function showPanel(wanted) {
 }
 
 const adders = {
+  link(box) {
+    wrap(box, /\w/.test(box.value[box.selectionStart - 1] ?? "") ? " [[" : "[[", "]]");
+    box.dispatchEvent(new Event("input", { bubbles: true })); // offers the names
+  },
   secret(box) {
     const names = [...byId("secret-panel").querySelectorAll(":checked")].map((each) => each.value);
     showPanel(null);

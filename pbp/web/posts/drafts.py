@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from games.refusal import Refusal
-from pbp import access
+from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.posts import drafts
 from pbp.actions.posts.drafts import Outcome
@@ -83,7 +83,8 @@ def unsent(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @guards.for_players
 @require_safe
 def formatting(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return responses.show(request, "posts/formatting.jinja", {"topics": examples.by_topic()})
+    topics = examples.by_topic(links.named(viewer.campaign.slug))
+    return responses.show(request, "posts/formatting.jinja", {"topics": topics})
 
 
 @guards.for_players

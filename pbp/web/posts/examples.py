@@ -1,6 +1,6 @@
 """The formatting help. Each example is read by the real parser, so none can go out of date."""
 
-from functools import cache
+from functools import lru_cache
 
 from pbp import markup
 from pbp.web.posts import preview
@@ -19,6 +19,7 @@ _TYPED = {
         "-# Small print",
         "[quote=Wren]Mind the step.[/quote]",
         "[a link](https://example.org)",
+        "Ask [[Wren]] about [[The Old Mill|the mill]].",
         "@Wren, your turn.",
         "((Back on Monday.))",
         "It was ||the butler||.",
@@ -32,10 +33,15 @@ _TYPED = {
 }
 
 
-def _shown(typed: str) -> preview.Preview:
-    return preview.of(lambda: markup.parse(typed, _TABLE, languages=lambda: _SPOKEN))
+def _shown(typed: str, notebook: str) -> preview.Preview:
+    return preview.of(
+        lambda: markup.parse(typed, _TABLE, notebook=notebook, languages=lambda: _SPOKEN)
+    )
 
 
-@cache
-def by_topic() -> list[tuple[str, list[tuple[str, preview.Preview]]]]:
-    return [(topic, [(each, _shown(each)) for each in typed]) for topic, typed in _TYPED.items()]
+@lru_cache(maxsize=50)
+def by_topic(notebook: str = "") -> list[tuple[str, list[tuple[str, preview.Preview]]]]:
+    return [
+        (topic, [(each, _shown(each, notebook)) for each in typed])
+        for topic, typed in _TYPED.items()
+    ]

@@ -14,6 +14,8 @@ from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
 from pbp.queries import faces, gm_queue, languages, post_polls, reactions, rolls
+from pbp.queries.mentioned import mentions_of
+from pbp.queries.named import doubts_about
 from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets, cutting
 from pbp.web.gm import tabs
@@ -56,6 +58,8 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "spoken_by": languages.spoken_by,
         "queued": gm_queue.queued,
         "sheet_drafts": sheet_drafts,
+        "mentions_of": mentions_of,
+        "doubts_about_links": doubts_about,
         "drawn_blocks": DrawnBlocks(keep=not made.auto_reload),
         "rolls_in": rolls.rolls_in,
         "scored": rolls.scored,
