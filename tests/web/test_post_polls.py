@@ -37,8 +37,8 @@ def start(person, text="A fork.", **more):
 
 
 def vote(person, post_poll, option):
-    address = f"polls/{post_poll.key}/vote/"
-    return person.send(address, {"option": option}, headers={"HX-Request": "true"})
+    address = f"polls/{post_poll.key}/vote/{option}/"
+    return person.send(address, headers={"HX-Request": "true"})
 
 
 def card(person):
@@ -192,7 +192,7 @@ def test_a_secret_vote_looks_the_same_to_everyone_else_whatever_it_is(table):
     vote(table.player1, post_poll, 2)
     assert seen() == before
     assert "Left Right Back Closes" in words(card(gm))
-    assert 'value="2" aria-pressed="true"' in card(table.player1)
+    assert '/2/" hx-swap="none" aria-pressed="true"' in card(table.player1)
     events = table.campaign.events.filter(verb="vote")
     assert set(events.values_list("summary", "result", "changes")) == {("", "", None)}
     own = json.loads(table.player1.read("/accounts/data.json"))

@@ -9,6 +9,7 @@ from functools import reduce
 
 from pbp import audience, links
 from pbp.access import Viewer
+from pbp.campaigns.models import Seat
 from pbp.ledger import Act
 from pbp.markup import stored
 from pbp.play.models import Wait
@@ -94,19 +95,10 @@ def update(act: Act, post_polls: Iterable[PostPoll]) -> None:
         heard = any(not cast.seats[pk].gm for pk in voted - {post_poll.seat_id})
         changed = _set_deadline(act, post_poll, held=held, all_in=heard and not awaited)
         for seat in awaited:
-            wait = rows.pop(seat.pk, None) or Wait(
-                campaign=act.campaign,
-                seat=seat,
-                post=post_poll.post,
-                vote=True,
-                what=f"vote on “{post_poll.question}”",
-                announced=seat.pk == post_poll.seat_id,
-            )
-            fresh = (thread.pk, post_poll.audience, name_of(seat, cast.played, thread))
-            if (wait.thread_id, wait.audience, wait.who, wait.deadline) != (
-                *fresh,
-                post_poll.deadline,
-            ):
+            wait = rows.pop(seat.pk) if seat.pk in rows else _new_wait(act, post_poll, seat)
+            fresh = thread.pk, post_poll.audience, name_of(seat, cast.played, thread)
+            was = wait.thread_id, wait.audience, wait.who
+            if was != fresh or wait.deadline != post_poll.deadline:
                 wait.thread_id, wait.audience, wait.who = fresh
                 wait.deadline, changed = post_poll.deadline, True
                 wait.save()
@@ -114,6 +106,17 @@ def update(act: Act, post_polls: Iterable[PostPoll]) -> None:
             Wait.objects.filter(pk__in=[wait.pk for wait in rows.values()]).delete()
         if changed or rows:
             show(act, post_poll)
+
+
+def _new_wait(act: Act, post_poll: PostPoll, seat: Seat) -> Wait:
+    return Wait(
+        campaign=act.campaign,
+        seat=seat,
+        post=post_poll.post,
+        vote=True,
+        what=f"vote on “{post_poll.question}”",
+        announced=seat.pk == post_poll.seat_id,  # its author needs no telling
+    )
 
 
 def _set_deadline(act: Act, post_poll: PostPoll, *, held: bool, all_in: bool) -> bool:

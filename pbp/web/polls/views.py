@@ -8,14 +8,12 @@ from pbp import access, links
 from pbp.access import Viewer
 from pbp.access.post_polls import may_add, may_close, post_polls
 from pbp.actions.post_polls import adding, closing, voting
-from pbp.polls.models import MOST_OPTIONS, PostPoll
-from pbp.web import errors, guards, responses
+from pbp.polls.models import PostPoll
+from pbp.web import guards, responses
 from pbp.web.lookups import post_or_404
 from pbp.web.submissions import act_on_buttons, act_on_form, posted, submission
 from pbp.web.threads.poll_form import PostPollForm, as_typed
 from pbp.web.threads.redrawing import act_in_post
-
-_PLACES = {str(place): place for place in range(MOST_OPTIONS)}
 
 
 def _post_poll(viewer: Viewer, key: str) -> PostPoll:
@@ -46,10 +44,8 @@ def add(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @guards.for_players
 @require_POST
-def vote(request: HttpRequest, viewer: Viewer, post_poll: str) -> HttpResponse:
+def vote(request: HttpRequest, viewer: Viewer, post_poll: str, option: int) -> HttpResponse:
     found, by = _post_poll(viewer, post_poll), submission(request, viewer)
-    if (option := _PLACES.get(request.POST.get("option", ""))) is None:
-        return errors.error_page(request, "This page has no such button. Reload it.", 400)
     return act_in_post(request, viewer, found.post, lambda: voting.vote(by, found.key, option))
 
 

@@ -23,6 +23,7 @@ def _add(person, post, question, options=("Yes", "No"), **more):
 
 def furnish(furnished):
     furnished.usual["post_poll"] = _add(furnished.table.player1, furnished.post, "Go on?")
+    furnished.usual["option"] = 0
 
 
 def mark(marked):
@@ -55,4 +56,6 @@ def addresses(table):
     yield table.url("polls/new/")
     for post_poll in PostPoll.objects.select_related("post"):
         yield table.url(f"polls/{post_poll.key}/close/")
+        yield table.url(f"polls/{post_poll.key}/vote/1/")
+        yield table.url(f"p/{post_poll.post.key}/add-poll/")
         yield table.url(f"p/{post_poll.post.key}/menu/")
