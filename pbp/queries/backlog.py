@@ -38,6 +38,7 @@ def first_missed(viewer: Viewer, since: datetime) -> int | None:
     """The id of the first unread post since then, if there are enough to make a backlog."""
     missed = Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
     missed = missed.filter(id__gte=OuterRef("first_unread"), created__gt=since)
+    missed = missed.filter(id__gt=viewer.seat.briefed_to if viewer.seat else 0)
     missed = missed.exclude(seat=viewer.seat)
     threads = with_first_unread(viewer).filter(archived=False)
     threads = threads.annotate(

@@ -162,6 +162,15 @@ def test_only_a_members_own_visit_is_noted_and_a_prefetch_loses_nothing(table):
 
 
 @one_database
+def test_dismissing_it_on_a_page_that_was_prefetched_holds(table):
+    pad(table)
+    away(table.player1, days=5)
+    assert PANEL in table.player1.get("", headers={"Sec-Purpose": "prefetch"}).text
+    table.player1.send("since/dismiss/")
+    assert PANEL not in table.player1.read("")
+
+
+@one_database
 def test_a_backlog_costs_the_thread_page_no_query(table, django_assert_max_num_queries):
     table.gm.move("call")
     pad(table)

@@ -87,4 +87,4 @@ def dismiss(viewer: Viewer) -> None:
 
 def stay_away(seat: Seat, since: datetime) -> None:
     """For the demo and for tests: their next page finds that they were last here then."""
-    _set(seat, looked_in=since, briefing=Seat.Briefing.NONE)
+    _set(seat, looked_in=since, briefing=Seat.Briefing.NONE, briefed_to=0)
