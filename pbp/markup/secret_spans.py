@@ -27,6 +27,10 @@ class Span:
     body: str  # between its tags
     outer: int | None  # which secret it stands in
 
+    @property
+    def spoken(self) -> bool:
+        return self.tag.name == tags.LANGUAGE
+
 
 def no_rolls() -> Refusal:
     return refuse("Pages don’t roll dice. Take the roll tag out, and roll it in a post.")
@@ -45,14 +49,20 @@ def spans(source: str) -> list[Span]:
         match = _TAG.match(source, position)
         if not match or (tag := Tag.read(match)).name in tags.ROLLS:
             raise no_rolls()
-        if tag.name not in tags.SECRETS:
-            raise refuse("Languages work only in posts. On a page, use a secret.")
         if tag.closing:
             span = found[index := opened.pop()]
             found[index] = replace(span, end=match.end(), body=source[span.end : position])
         else:
             found.append(Span(position, match.end(), tag, "", opened[-1] if opened else None))
             opened.append(len(found) - 1)
+    for inner in found:
+        outer = None if inner.outer is None or inner.spoken else found[inner.outer]
+        # The parser turns these two inside out, which would number them otherwise.
+        if outer and outer.spoken and outer.body.strip() == source[inner.start : inner.end]:
+            raise refuse(
+                "A language here holds nothing but a secret. Put the secret’s tags outside it: "
+                "[private=Name][language=Name]…[/language][/private]."
+            )
     return found
 
 

@@ -10,6 +10,7 @@ from itertools import islice
 from games.fields import fold
 from pbp import audience
 from pbp.markup import Person
+from pbp.markup.languages import Phrasebook
 from pbp.markup.people import Roster
 from pbp.markup.secret_spans import Span
 
@@ -65,17 +66,25 @@ def _matched(old: Sequence[Span], new: Sequence[Span]) -> dict[int, int]:
 
 
 def assign(
-    typed: Sequence[Span], earlier: Sequence[tuple[Span, Secret]], roster: Roster, editor: int
+    typed: Sequence[Span],
+    earlier: Sequence[tuple[Span, Secret]],
+    roster: Roster,
+    editor: int,
+    languages: Phrasebook,
 ) -> list[Secret]:
     """A secret that was there before keeps its writer, and its readers unless its tag changed."""
     pairs = _matched([span for span, _ in earlier], typed)
     found = []
     for index, span in enumerate(typed):
         was, secret = earlier[pairs[index]] if index in pairs else (None, None)
-        if was and secret and was.tag.value == span.tag.value:
+        if was and secret and (was.tag.value, was.spoken) == (span.tag.value, span.spoken):
             found.append(secret)
             continue
-        named: list[Person] = roster.recipients(span.tag.value or "", span.tag.typed)
+        named: Sequence[Person]
+        if span.spoken:
+            named = languages.find(span.tag.argument, span.tag.typed).knowers
+        else:
+            named = roster.recipients(span.tag.value or "", span.tag.typed)
         seats = sorted({each.seat for each in named if each.seat is not None})
         characters = sorted({each.character for each in named if each.character is not None})
         found.append(Secret(secret.writer if secret else editor, seats, characters))

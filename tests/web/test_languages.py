@@ -5,6 +5,7 @@ import pytest
 from games.refusal import Refusal
 from pbp.actions.characters import languages, standing
 from pbp.actions.characters import sheets as characters
+from pbp.actions.pages.writing import write_page
 from pbp.actions.play.undoing import undo
 from pbp.actions.posts import editing, secrets
 from pbp.markup.languages import MARK
@@ -120,3 +121,22 @@ def test_a_tag_that_the_first_release_stored_as_text_does_not_renumber_its_secre
     post.save()
     secrets.reveal_secret(elves.gm.by, post, 1, 0)
     assert [word in quoted(post) for word in ("Old", "first", "second")] == [True, False, True]
+
+
+@pytest.mark.one_database
+def test_on_a_page_it_keeps_its_place_and_readers_through_the_edits_of_others(elves):
+    text = f"A door.\n\n{SPEECH} [gm]Trapped.[/gm]\n\n[language=Elvish]Speak.[/language]\n\nA hall."
+    key = write_page(elves.gm.by, "Gate", text, audience="", players_edit=True).result
+    page = f"notebook/p/{key}/"
+    languages.teach(elves.gm.by, hero(elves, 2), ["Elvish"])
+    languages.teach(elves.gm.by, hero(elves), [], ["Elvish"])
+    for person, old, new in ((elves.player2, "A door", "A gate"), (elves.player1, "hall", "cave")):
+        form = person.form("editor", f"{page}edit/")
+        assert ("mellonim" in form["body"]) == (person is elves.player1)
+        assert form.send(body=form["body"].replace(old, new)).status_code == 302
+    source = elves.gm.form("editor", f"{page}edit/")["body"]
+    assert source == text.replace("A door", "A gate").replace("hall", "cave")
+    assert understands(elves.player1, page) and not understands(elves.player2, page)
+    form = elves.player1.form("editor", f"{page}edit/")
+    refused = form.send(body=f"{form['body']} [language=Elvish]More.[/language]")
+    assert "No character of yours knows" in refused.text

@@ -6,7 +6,8 @@ with any change made meanwhile, and those secrets are then woven back in.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -15,18 +16,21 @@ from pbp import audience, links, markup
 from pbp.access import Viewer
 from pbp.limits import quota
 from pbp.markup import limits, merging, secret_spans, tags
+from pbp.markup.languages import MARK, Phrasebook
 from pbp.markup.people import Roster
 from pbp.markup.secret_spans import Span, spans
 from pbp.markup.veiling import Range, Veiled
 from pbp.notebook import ownership
 from pbp.notebook.models import PageVersion
 from pbp.notebook.ownership import Secret
+from pbp.queries.languages import speakable
 from pbp.queries.page_sources import Source
 from pbp.queries.people import nameable
 
 # Half of what the parser takes. The other half is for hidden secrets, so that no refusal is theirs.
 LONGEST_SHARED = markup.MAX_LENGTH // 2
 _LIGHT = 2000  # characters, which no markup can bring near a limit
+_EMPTY = re.compile(r"\s|<br>|<(\w++)[^<>]*+></\1>")
 _SAME_WORDS = (
     "Someone else changed the same words while you were writing, so nothing is saved yet. "
     "Their other changes are now in your text. Compare the two below, then save again."
@@ -71,10 +75,25 @@ class Reviser:
         # The same for every editor, so that who saved a page makes no difference to its HTML.
         self._public = nameable(Viewer(viewer.campaign))
 
-    def _parsed(self, source: str, names: Mapping[str, markup.Person]) -> markup.Parsed:
+    def _speakable(self) -> markup.Speakable:
+        return speakable(self._viewer)
+
+    def _parsed(
+        self,
+        source: str,
+        names: Mapping[str, markup.Person],
+        languages: Callable[[], markup.Speakable] = markup.Speakable,
+    ) -> markup.Parsed:
         slug = self._viewer.campaign.slug
         images, notebook = links.image_prefix(slug), links.named(slug)
-        return markup.parse(source, self._public, pinned=names, images=images, notebook=notebook)
+        return markup.parse(
+            source,
+            self._public,
+            pinned=names,
+            images=images,
+            notebook=notebook,
+            languages=languages,
+        )
 
     def _read(self, source: str, earlier: Sequence[Source]) -> Text:
         """`earlier` are the texts that its secrets may have come from, the likeliest first."""
@@ -83,11 +102,12 @@ class Reviser:
         roster = Roster(nameable(self._viewer) if found else (), {})
         editor = self._viewer.seat.number if self._viewer.seat else 0
         known = [pair for each in earlier for pair in each.seen]
-        secrets = ownership.assign(found, known, roster, editor)
+        languages = Phrasebook(self._speakable, {})
+        secrets = ownership.assign(found, known, roster, editor, languages)
         names: dict[str, markup.Person] = {}
         for each in reversed(earlier):
             names |= _named_in([span for span, _ in each.seen], each.names)
-        prose = self._parsed(source, names | roster.resolved)
+        prose = self._parsed(source, names | roster.resolved | languages.pins(), self._speakable)
         if prose.rolls:
             raise secret_spans.no_rolls()
         return Text(prose, secrets, ownership.audiences(found, secrets))
@@ -138,7 +158,7 @@ class Reviser:
             tried.add(source)
             with suppress(Refusal):
                 if whole := self._checked(source, ranges, own):
-                    if whole.html_for(self._viewer) == looks:
+                    if _alike(whole.html_for(self._viewer), looks):
                         return whole
                     safe = safe or whole
         if safe is None:
@@ -170,11 +190,26 @@ class Reviser:
         return replace(secret, seats=sorted(audience.seats(who) & set(secret.seats)))
 
 
+def _alike(woven: str, typed: str) -> bool:
+    """The same, but for the marks of languages that its editor does not know."""
+
+    def unmarked(html: str) -> str:
+        html, emptied = html.replace(MARK, ""), 1
+        while emptied:
+            html, emptied = _EMPTY.subn("", html)
+        return html
+
+    return woven == typed or (MARK in woven and unmarked(woven) == unmarked(typed))
+
+
 def _named_in(
     found: Sequence[Span], names: Mapping[str, markup.Person]
 ) -> dict[str, markup.Person]:
-    roster = Roster((), names)
+    roster, languages = Roster((), names), Phrasebook(markup.Speakable, names)
     for span in found:
         with suppress(Refusal):
-            roster.recipients(span.tag.value or "", span.tag.typed)
-    return roster.resolved
+            if span.spoken:
+                languages.find(span.tag.argument, span.tag.typed)
+            else:
+                roster.recipients(span.tag.value or "", span.tag.typed)
+    return roster.resolved | languages.pins()
