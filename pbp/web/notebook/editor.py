@@ -107,6 +107,7 @@ class _Editor:
             "preview": Preview(SafeString("".join(part.html for part in own.prose.parts))),
             "told": self.readers.of_secrets(secrets, who),
             "seen_by": self.readers.words(who),
+            "for_the_table": who == audience.EVERYONE,
         }
 
     def _save(self) -> HttpResponse | None:
