@@ -87,5 +87,7 @@ def latest(viewer: Viewer, threads: Iterable[Any], now: datetime) -> Backlog | N
     if kept and not viewer.borrowed and (seat.briefing or now - kept.found < KEPT):
         return kept
     unread = [each.first_unread for each in threads if each.first_unread and not each.archived]
-    first = Post.objects.defer("source").get(pk=min(unread)) if unread else None
-    return first and Backlog(seat=seat, first=first, since=first.created, found=now)
+    if not unread:
+        return None
+    first = Post.objects.defer("source").get(pk=min(unread))
+    return Backlog(seat=seat, first=first, since=first.created, found=now)

@@ -26,8 +26,9 @@ def _come_back(table, person):
 def mark(marked):
     table = marked.table
     recapping.add(marked.gm.by, 1, marked.mark("recap"))
-    marked.gm.write(f"[private=Brisa]{marked.mark('said')}[/private] Aloud.")
-    _come_back(table, marked.player)
+    table.player2.write(f"[gm]{marked.mark('said')}[/gm] Aloud.")
+    for person in (marked.gm, marked.player):
+        _come_back(table, person)
 
 
 def plant(table):
