@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from pbp.markup.scripts import UNSPACED
 
 WORD = re.compile(rf"[^\W{UNSPACED}]++|[^\S\n]++|.", re.S)
-_MOST_PAIRS = 300_000  # of equal items, which is what difflib's time grows with
+_MOST_COMPARED = 500  # items at a time, since difflib's time can grow with their cube
 
 
 class Change(NamedTuple):
@@ -24,24 +25,48 @@ class Change(NamedTuple):
     new_end: int
 
 
-def between(old: Sequence[str], new: Sequence[str]) -> list[Change]:
-    """In order. Texts that would take long to compare get a coarser answer."""
+def _landmarks(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    """The longest run of items that each side has once, and in the same order."""
+    before, after = Counter(old), Counter(new)
+    places = {item: n for n, item in enumerate(new) if before[item] == after[item] == 1}
+    ends: list[int] = []  # of the best run of each length so far
+    found = []
+    for n, item in enumerate(old):
+        if item in places:
+            length = bisect_left(ends, places[item])
+            ends[length : length + 1] = [places[item]]
+            found.append((length, n, places[item]))
+    run: list[tuple[int, int]] = []
+    for length, n, place in reversed(found):
+        if length == len(ends) - 1 - len(run):
+            run.append((n, place))
+    return run[::-1]
+
+
+def _compared(old: Sequence[str], new: Sequence[str], a: int, b: int) -> Iterator[Change]:
+    """`a` and `b` are where the two begin."""
     most = min(len(old), len(new))
     head = next((n for n in range(most) if old[n] != new[n]), most)
     tail = next((n for n in range(most - head) if old[-1 - n] != new[-1 - n]), most - head)
-    first, second = old[head : len(old) - tail], new[head : len(new) - tail]
-    counts = Counter(second)
-    pairs = sorted((n * counts[item], item) for item, n in Counter(first).items())
-    totals = accumulate(count for count, _ in pairs)
-    common = {item for (_, item), total in zip(pairs, totals, strict=True) if total > _MOST_PAIRS}
-    matcher = SequenceMatcher(
-        lambda item: item in common or item.isspace(), first, second, autojunk=False
-    )
-    return [
-        Change(*(head + bound for bound in bounds))
-        for kind, *bounds in matcher.get_opcodes()
-        if kind != "equal"
-    ]
+    old, new, a, b = old[head : len(old) - tail], new[head : len(new) - tail], a + head, b + head
+    if max(len(old), len(new)) > _MOST_COMPARED:
+        yield Change(a, a + len(old), b, b + len(new))
+    elif old or new:
+        matcher = SequenceMatcher(str.isspace, old, new)
+        for kind, start, end, new_start, new_end in matcher.get_opcodes():
+            if kind != "equal":
+                yield Change(a + start, a + end, b + new_start, b + new_end)
+
+
+def between(old: Sequence[str], new: Sequence[str]) -> list[Change]:
+    """In order. Long texts are first cut at landmarks, and get a coarser answer with none."""
+    long = max(len(old), len(new)) > _MOST_COMPARED
+    found: list[Change] = []
+    a = b = 0
+    for end, new_end in [*(_landmarks(old, new) if long else ()), (len(old), len(new))]:
+        found += _compared(old[a:end], new[b:new_end], a, b)
+        a, b = end + 1, new_end + 1
+    return found
 
 
 def _in_characters(old: Sequence[str], new: Sequence[str]) -> Iterator[Change]:

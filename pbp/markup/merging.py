@@ -94,7 +94,7 @@ def merge(base: str, mine: str, theirs: str) -> Merged:
         if (agreed := _agreed(was, ours, others)) is not None:
             pieces += agreed
         elif not was:  # both added lines here, as two people taking notes do
-            apart = ["\n"] if others[-1].strip() and ours[0].strip() else []
+            apart = [] if base else ["\n"]
             pieces += ours if ours[: len(others)] == others else others + apart + ours
         else:
             sides = ([w for line in side for w in words_of[line]] for side in (was, ours, others))

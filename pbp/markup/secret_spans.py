@@ -11,7 +11,7 @@ from pbp.markup import tags
 from pbp.markup.code import TILDES, Code
 from pbp.markup.languages import Phrasebook, Speakable
 from pbp.markup.limits import refuse
-from pbp.markup.outline import Section, outline
+from pbp.markup.outline import Section, stored_outline
 from pbp.markup.people import Roster
 from pbp.markup.tags import Tag
 
@@ -37,7 +37,7 @@ def no_rolls() -> Refusal:
 
 
 def _root(source: str) -> tuple[Section, list[int]]:
-    found = outline(source, Roster((), {}), Phrasebook(Speakable, {}))
+    found = stored_outline(source, Roster((), {}), Phrasebook(Speakable, {}))
     return found.root, found.hidden
 
 

@@ -85,19 +85,27 @@ def _gathered(gapped: str) -> tuple[str, list[str]]:
     return _collapsed(gapped, ranges), [gapped[start:end] for start, end in ranges]
 
 
+def _lines_cut(text: str, lines: re.Match[str]) -> list[tuple[int, int, bool]]:
+    """Of the breaks round and between these lines, the widest is kept."""
+    start, end = lines.span()
+    if not (after := _AFTER.match(text, end)):
+        return [(start, end, False)]
+    if not lines["before"]:
+        return [(start, after.end(), True)]
+    breaks = list(_AFTER.finditer(text, start, after.end()))
+    kept = max(reversed(breaks), key=lambda each: each[0].count("\n"))
+    sides = (start, kept.start(), False), (kept.end(), after.end(), True)
+    return [side for side in sides if side[0] < side[1]]
+
+
 def _cut(gapped: str) -> tuple[str, list[Cut]]:
     text, fillings = _gathered(gapped)
     found: list[tuple[int, int, bool, bool]] = []
     masked = list(text)
     for match in _EMPTY_LINES.finditer(text):
-        start, end = match.span()
-        after = _AFTER.match(text, end)
-        # Of the breaks on either side, the wider is the one to keep.
-        leads = bool(after and not 0 < match["before"].count("\n") <= after[0].count("\n"))
-        if after and leads:
-            start, end = match.end("before"), after.end()
-        found.append((start, end, True, leads))
-        masked[start:end] = ["\n"] * (end - start)
+        for start, end, with_next in _lines_cut(text, match):
+            found.append((start, end, True, with_next))
+            masked[start:end] = ["\n"] * (end - start)
     found += [(*m.span(), False, bool(m["first"])) for m in _IN_LINE.finditer("".join(masked))]
     found.sort()
     cuts, gone, left = [], 0, iter(fillings)
@@ -168,9 +176,13 @@ class Veiled:
         found = []
         for cut in cuts:
             at = min(changes.followed(cut.at, moves, with_next=cut.with_next), len(typed))
-            found.append(
-                _on_its_own_lines(cut, at, typed) if cut.whole_lines else replace(cut, at=at)
-            )
+            if cut.whole_lines:
+                found.append(_on_its_own_lines(cut, at, typed))
+            elif _starts_a_line(typed, at) and not _starts_a_line(plain, cut.at):  # its own has gone
+                alone = Cut(at, f"\n{cut.text.strip()}", True, False)
+                found.append(_on_its_own_lines(alone, at, typed))
+            else:
+                found.append(replace(cut, at=at))
         return found
 
     def weavings(self, typed: str) -> Iterator[tuple[str, list[Range]]]:
@@ -211,6 +223,10 @@ class Veiled:
             ranges.append((gap.start() + grown, gap.start() + grown + len(secret)))
             grown += len(secret) - 1
         return _expanded(gapped, iter(self.secrets)), ranges
+
+
+def _starts_a_line(text: str, at: int) -> bool:
+    return at == 0 or text[at - 1] == "\n"
 
 
 def _on_its_own_lines(cut: Cut, at: int, typed: str) -> Cut:

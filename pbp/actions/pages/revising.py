@@ -130,7 +130,11 @@ class Reviser:
             raise limits.refuse(f"{kind} can be {most:,} characters; this is {len(source):,}.")
         source = tags.mended(source)
         earlier = [each for each in (restored, self._current, base) if each]
-        own = self._read(source, earlier)
+        try:
+            own = self._read(source, earlier)
+        except Refusal as refusal:  # the parser speaks of posts
+            message = refusal.message.replace("A post can", "A page can")
+            raise limits.refuse(message.replace("was posted", "was saved")) from None
         if base:
             merged = merging.merge(base.text, source, self._current.text)
             if merged.overlaps:

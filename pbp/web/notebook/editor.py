@@ -136,9 +136,11 @@ class _Editor:
         self.form.add_error(None, clash.message)
 
     def answer(self) -> HttpResponse:
-        request, more, partial = self.request, {}, "notebook/_editor.jinja"
+        request, partial = self.request, "notebook/_editor.jinja"
+        more: dict[str, Any] = {}
         if request.method != "POST":
-            self.body, partial = Source(self.viewer, self.restoring or self.base).text, ""
+            source, partial = Source(self.viewer, self.restoring or self.base), ""
+            self.body, more = source.text, {"by_players": self.readers.by_players(source.seen)}
         elif "show_preview" in request.POST:
             more, partial = self._previewed(), "notebook/_preview.jinja"
         elif self.form.is_valid() and (saved := self._save()):
@@ -160,6 +162,7 @@ class _Editor:
             "folders": [each.name for each in pages.folders(self.viewer)] if in_folders else [],
             "seen_by": self.readers.words(self.page.readers),
             "leave": responses.back_to(request, self.viewer, leave),
+            "by_players": [],
             "preview": None,
             **more,
         }

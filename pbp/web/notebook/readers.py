@@ -11,6 +11,8 @@ from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.markup.limits import shown
+from pbp.markup.secret_spans import Span
+from pbp.notebook.ownership import Secret
 
 MOST_LISTED = 50  # secrets
 
@@ -48,6 +50,12 @@ class Readers:
             outside = audience.seats(who) - audience.seats(within)
             found.append(Told(shown(text), self.words(within), self._names(outside)))
         return found
+
+    def by_players(self, secrets: Sequence[tuple[Span, Secret]]) -> list[tuple[str, str]]:
+        """The writer and first words of other players' secrets, whose tags do not say who it is."""
+        others = {seat.number: seat.name for seat in self._seats if seat != self._viewer.seat}
+        theirs = [(others[s.writer], shown(span.body)) for span, s in secrets if s.writer in others]
+        return theirs[:MOST_LISTED]
 
     def players(self, author: Seat, who: str) -> list[Seat]:
         """Those whom a page can be opened to. `who` is its audience now."""
