@@ -47,6 +47,7 @@ class Cut:
     text: str
     whole_lines: bool
     with_next: bool  # it belongs with what follows it
+    disturbed: bool = False  # the words beside it have changed
 
 
 def _collapsed(text: str, ranges: Sequence[Range], mark: str = GAP) -> str:
@@ -171,18 +172,18 @@ class Veiled:
             self.text = _trimmed(_cut(_renumbered(self._gapped, counting_hidden=False))[0])
 
     def _followed(self, typed: str) -> list[Cut]:
-        plain, cuts = _cut(self._gapped)
+        plain, cuts = _cut(_renumbered(self._gapped, counting_hidden=False))
         moves = list(changes.in_text(plain + "\n", typed + "\n"))
         found = []
         for cut in cuts:
             at = min(changes.followed(cut.at, moves, with_next=cut.with_next), len(typed))
+            near = any(move.start - 2 <= cut.at <= move.end + 2 for move in moves)
+            placed = replace(cut, at=at)
             if cut.whole_lines:
-                found.append(_on_its_own_lines(cut, at, typed))
-            elif _starts_a_line(typed, at) and not _starts_a_line(plain, cut.at):  # its own has gone
-                alone = Cut(at, f"\n{cut.text.strip()}", True, False)
-                found.append(_on_its_own_lines(alone, at, typed))
-            else:
-                found.append(replace(cut, at=at))
+                placed = _on_its_own_lines(cut, at, typed)
+            elif _starts_a_line(typed, at) and not _starts_a_line(plain, cut.at):  # its own is gone
+                placed = _on_its_own_lines(Cut(at, f"\n{cut.text.strip()}", True, False), at, typed)
+            found.append(replace(placed, disturbed=near))
         return found
 
     def weavings(self, typed: str) -> Iterator[tuple[str, list[Range]]]:
@@ -206,6 +207,7 @@ class Veiled:
         for placed in (
             cuts,
             [apart(cut, cut.at) if inside(cut.at) else cut for cut in cuts],
+            [apart(cut, cut.at) if inside(cut.at) or cut.disturbed else cut for cut in cuts],
             [apart(cut, cut.at) for cut in cuts],
             [apart(cut, len(typed)) for cut in cuts],
         ):
