@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from games.fields import fold
 from pbp import audience
@@ -23,6 +24,10 @@ class Secret:
     writer: int  # a seat's number
     seats: list[int]  # whom its tag's names meant when they were typed
     characters: list[int]
+
+    @classmethod
+    def stored(cls, record: Mapping[str, Any]) -> Secret:
+        return cls(record["writer"], record["seats"], record["characters"])
 
 
 def audiences(found: Sequence[Span], secrets: Sequence[Secret]) -> list[str]:

@@ -1,7 +1,7 @@
 """What the site holds of one person, as JSON that is written a row at a time."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from allauth.account.models import EmailAddress
@@ -15,6 +15,7 @@ from pbp.moderation.models import JoinRequest, Report
 from pbp.notices.models import Mailbox
 from pbp.polls.models import PostPoll, SecretChoice, Vote
 from pbp.private_notes.models import PrivateNote
+from pbp.queries.page_sources import written_by
 from pbp.queries.sizes import in_order_of_id
 from pbp.reactions.models import Reaction
 from pbp.scheduling.models import ScheduledPost
@@ -106,9 +107,13 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
 
 def as_json(user: User) -> Iterator[str]:
     yield '{"format": "pbp-account/1"'
-    for name, rows in _sections(user).items():
+    sections: dict[str, Iterable[dict[str, Any]]] = {
+        name: rows.iterator(chunk_size=10)  # a draft can be 800 kB
+        for name, rows in _sections(user).items()
+    }
+    for name, rows in (sections | {"pages": written_by(user.pk)}).items():
         yield f',\n"{name}": ['
-        for index, row in enumerate(rows.iterator(chunk_size=10)):  # a draft can be 800 kB
+        for index, row in enumerate(rows):
             plain = {key.replace("__", "_"): value for key, value in row.items()}
             text = json.dumps(plain, cls=DjangoJSONEncoder, ensure_ascii=False)
             yield f"{',' if index else ''}\n  {text}"

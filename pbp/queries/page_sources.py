@@ -25,7 +25,7 @@ class Source:
     def __init__(self, viewer: Viewer, version: PageVersion | None) -> None:
         version = version or PageVersion()
         self.names = {name: markup.Person(**person) for name, person in version.names.items()}
-        self.secrets = [Secret(**secret) for secret in version.secrets]
+        self.secrets = [Secret.stored(secret) for secret in version.secrets]
         self.audiences = ownership.audiences(spans(version.source), self.secrets)
         unseen = {index for index, who in enumerate(self.audiences) if not viewer.sees(who)}
         self.veiled = Veiled(version.source, unseen)
@@ -48,7 +48,7 @@ def withheld(character: Character) -> dict[int, list[int]]:
     )
     found: dict[int, list[int]] = {}
     for pk, secrets in newest.order_by("pk").values_list("pk", "secrets").iterator():
-        for index, secret in enumerate(Secret(**each) for each in secrets):
+        for index, secret in enumerate(Secret.stored(each) for each in secrets):
             reads = character.seat.number in (*secret.seats, secret.writer)
             if character.number in secret.characters and not reads:
                 found.setdefault(pk, []).append(index)

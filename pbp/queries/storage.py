@@ -10,6 +10,7 @@ from django.db.models import Count, Max, QuerySet
 from django.db.models.functions import Length
 
 from pbp import access, links
+from pbp.access.notebook import page_parts
 from pbp.accounts.models import User
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
@@ -69,6 +70,17 @@ def _readable_post(image: Image, post_id: int) -> Post | None:
     return posts.select_related("thread").only("key", "thread__title").first()
 
 
+def _on_pages(images: Sequence[Image]) -> dict[int, tuple[str, str]]:
+    """By image: the name and key of a page on which its uploader can see it."""
+    found = {}
+    for seat in {image.seat for image in images if image.seat.active}:
+        parts = page_parts(access.Viewer(seat.campaign, seat), removed=True)
+        rows = parts.filter(placements__image__in=images).order_by("pk")
+        for image, name, key in rows.values_list("placements__image", "page__name", "page__key"):
+            found[image] = (name, key)
+    return found
+
+
 def uses(user_id: int, images: Sequence[Image]) -> dict[Image, PictureUse]:
     """Only the uses that their uploader knows of: another's secret post may show one too."""
     shown = Placement.objects.filter(
@@ -84,6 +96,7 @@ def uses(user_id: int, images: Sequence[Image]) -> dict[Image, PictureUse]:
     own = ScheduledPost.objects.filter(seat__user=user_id).values_list("source", flat=True)
     waiting = {each.key for text in own.iterator(10) for each in images if each.key in text}
     originals = set(Map.objects.filter(image__in=images).values_list("image", flat=True))
+    on_pages = _on_pages(images)
 
     def use(image: Image) -> PictureUse:
         if image.pk in originals:  # which is large, and which a former GM may not see
@@ -94,6 +107,9 @@ def uses(user_id: int, images: Sequence[Image]) -> dict[Image, PictureUse]:
             return PictureUse("A portrait")
         if image.key in waiting:
             return PictureUse("In a scheduled post")
+        if image.pk in on_pages:
+            name, key = on_pages[image.pk]
+            return PictureUse("On a page", name, links.to("page", image.campaign.slug, key))
         if image.pk not in latest:
             return PictureUse("In no post of yours")
         if post := _readable_post(image, latest[image.pk]):

@@ -17,7 +17,7 @@ from pbp import audience
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Procedure
 from pbp.rolls.models import Entry
-from pbp.transfer import archive, fit, maps, post_polls
+from pbp.transfer import archive, fit, maps, pages, post_polls
 from pbp.transfer.progress import Say, counted
 
 ENTRIES = "rolls.entry"
@@ -118,4 +118,5 @@ def check_game(campaign: Campaign) -> None:
             raise archive.damaged(flaw)
     post_polls.check(campaign)
     maps.check(campaign)
+    pages.check(campaign)
     fit.check(campaign)

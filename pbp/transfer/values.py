@@ -13,6 +13,7 @@ from django.db import models
 from pydantic import AwareDatetime, TypeAdapter
 
 from pbp.markup import Person
+from pbp.notebook.ownership import Secret
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
@@ -49,6 +50,7 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
     "named": TypeAdapter(list[tuple[int, int, int]]),
     "names": TypeAdapter(dict[str, Person]),
     "orders": TypeAdapter(list[str]),
+    "secrets": TypeAdapter(list[Secret]),
     "within": _NUMBERS,
 }
 

@@ -20,6 +20,7 @@ from pbp.ledger import Act, Submission
 from pbp.memory.models import Backlog, SavedPost
 from pbp.moderation.models import JoinRequest
 from pbp.naming import naming
+from pbp.notebook.models import Page, PageVersion
 from pbp.notices.models import Notice, Webhook
 from pbp.polls.models import PostPoll, SecretChoice
 from pbp.queries.sizes import Bytes, in_batches
@@ -120,3 +121,5 @@ def _empty(seat: Seat, name: str) -> None:
         Part.objects.filter(pk__in=[part.pk for part in batch]).only("pk").delete()
     PostPoll.objects.filter(post__in=deleted).delete()
     deleted.update(source="", names={})
+    by_others = PageVersion.objects.filter(page__seat=seat).exclude(seat=seat).values("page")
+    Page.objects.filter(seat=seat, state=Page.State.DELETED).exclude(pk__in=by_others).delete()

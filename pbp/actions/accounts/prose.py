@@ -1,4 +1,4 @@
-"""Taking an erased account's name out of posts, where it is known to mean that account.
+"""Taking an erased account's name out of posts and pages, where it is known to mean that account.
 
 That is in the label of a secret to it, a mention of it, and the heading of a quote of its words.
 The rest stays as people wrote it.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from html import escape, unescape
 
@@ -16,8 +16,11 @@ from django.db.models import Exists, OuterRef, QuerySet, Sum
 
 from games.fields import fold
 from pbp.campaigns.models import Seat
+from pbp.notebook.models import PagePart, PageVersion
 from pbp.queries.sizes import Bytes, batches, each_of, in_batches
 from pbp.threads.models import Part, Post
+
+Parts = Sequence[Part | PagePart]
 
 _LABEL = re.compile(r'(<span class="secret-to[^>]*>[^<]*? for )([^<]*)(?= and the GM: <)')
 _MENTION = re.compile(r'(<span class="mention">@)([^<]*)')
@@ -82,19 +85,19 @@ class _Renaming:
                 texts[part.post_id].append(part.text)
             yield from map(" ".join, texts.values())
 
-    def _quoted(self, parts: list[Part]) -> list[str]:
+    def _quoted(self, parts: Parts) -> list[str]:
         return [
             unescape(_TAG.sub(" ", words)).strip()
             for name, words in _QUOTE.findall("".join(part.html for part in parts))
             if unescape(name) == self.old
         ]
 
-    def quoting_them(self, posts: QuerySet[Post]) -> set[int]:
-        """Those of these posts that quote their words. Theirs are read once a batch of quotes."""
+    def quoting_them(self, texts: Iterable[tuple[Post | PageVersion, Iterable[Parts]]]) -> set[int]:
+        """The ids of those that quote their words. Theirs are read once a batch of quotes."""
         found: set[int] = set()
         every = (
             (post.pk, text)
-            for post, versions in _versions(posts)
+            for post, versions in texts
             for parts in versions
             for text in dict.fromkeys(self._quoted(parts))
         )
@@ -121,13 +124,13 @@ class _Renaming:
         either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         return re.sub(rf"(?<=(?<!\w)@)(?:{either})(?!\w)", lambda name: self._swap(name[0]), text)
 
-    def _secrets(self, parts: list[Part]) -> None:
+    def _secrets(self, parts: Parts) -> None:
         for part in parts:
             part.html = _LABEL.sub(
                 lambda label: label[1] + ", ".join(map(self._swap, label[2].split(", "))), part.html
             )
 
-    def _mentions(self, parts: list[Part]) -> set[str]:
+    def _mentions(self, parts: Parts) -> set[str]:
         """Gives all the names that are mentioned, if theirs is."""
         theirs = [part for part in parts if self.seat.number in part.mentions]
         if not theirs or self._also_a_character:
@@ -140,7 +143,7 @@ class _Renaming:
             )
         return names
 
-    def _quotes(self, parts: list[Part]) -> None:
+    def _quotes(self, parts: Parts) -> None:
         old, new = (f"<cite>{escape(name)}</cite>" for name in (self.old, self.new))
         # In plain text a heading is only a word, which stands before the quote's first.
         firsts = "|".join(re.escape(words.split()[0]) for words in self._quoted(parts) if words)
@@ -152,7 +155,7 @@ class _Renaming:
                     plain.sub(self.new, t) for t in (part.text, part.excerpt)
                 )
 
-    def in_post(self, post: Post, versions: Iterator[list[Part]], *, quotes: bool) -> None:
+    def in_post(self, post: Post | PageVersion, versions: Iterable[Parts], *, quotes: bool) -> None:
         person = post.names.get(self.key)
         secrets = person and (person["seat"], person["character"]) == (self.seat.number, None)
         mentioned: set[str] = set()
@@ -181,16 +184,26 @@ class _Renaming:
             post.save(update_fields=["source", "names"])
 
 
+def _pages_with(seat: Seat, html: str) -> Iterator[tuple[PageVersion, list[Parts]]]:
+    parts = PagePart.objects.filter(version=OuterRef("pk"), html__icontains=html)
+    versions = PageVersion.objects.filter(Exists(parts), page__campaign=seat.campaign)
+    for version in each_of(versions, Bytes("source")):
+        yield version, [list(version.parts.order_by("pk"))]
+
+
 def rename(seat: Seat, old: str, new: str) -> None:
     """In each post's source too, so that an edit or a quote does not bring the name back."""
     renaming = _Renaming(seat, old, new)
     posts = Post.objects.filter(thread__campaign=seat.campaign)
     prose = Part.objects.filter(post=OuterRef("pk"), kind=Part.Kind.PROSE)
     headed = prose.filter(html__contains=f"<cite>{escape(old)}</cite>")
-    quoting = renaming.quoting_them(posts.filter(Exists(headed)))
+    quoting = renaming.quoting_them(_versions(posts.filter(Exists(headed))))
     for post, versions in _versions(posts.filter(Exists(prose.filter(html__icontains=old)))):
         renaming.in_post(post, versions, quotes=post.pk in quoting)
     for post in each_of(posts.exclude(edits=[]).only("edits"), Bytes("edits")):
         edits = [{**edit, "gm": new} if edit["gm"] == old else edit for edit in post.edits]
         if edits != post.edits:
             posts.filter(pk=post.pk).update(edits=edits)
+    quoting = renaming.quoting_them(_pages_with(seat, f"<cite>{escape(old)}</cite>"))
+    for version, parts in _pages_with(seat, old):
+        renaming.in_post(version, parts, quotes=version.pk in quoting)

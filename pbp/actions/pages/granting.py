@@ -14,7 +14,7 @@ from pbp.queries.page_sources import withheld
 def grant(act: Act, character: Character, seat: int) -> None:
     for pk, indexes in withheld(character).items():
         version = PageVersion.objects.select_related("page").get(pk=pk)
-        secrets = [ownership.Secret(**each) for each in version.secrets]
+        secrets = [ownership.Secret.stored(each) for each in version.secrets]
         for index in indexes:
             secrets[index] = replace(secrets[index], seats=sorted({*secrets[index].seats, seat}))
         whom = ownership.audiences(spans(version.source), secrets)

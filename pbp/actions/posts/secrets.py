@@ -7,6 +7,7 @@ from collections import defaultdict
 from games.refusal import Refusal
 from pbp import audience, ledger, links, markup
 from pbp.actions.dice.sharing import holds_rolls, share
+from pbp.actions.pages import granting
 from pbp.actions.posts import corrections, posting
 from pbp.actions.waits import votes
 from pbp.campaigns.verbs import Verb
@@ -97,4 +98,5 @@ def grant_secrets(act: Act, character: Character, seat: int) -> None:
         parts = list(Part.objects.filter(pk__in=ids).order_by("id"))
         who = audience.any_of([parts[0].audience, audience.of([seat])])
         _widen(act, parts[0].post, parts, who)
+    granting.grant(act, character, seat)
     act.done(naming("Let {} read the old secrets of {}", character.seat, character.name))

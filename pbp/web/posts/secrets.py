@@ -10,7 +10,7 @@ from pbp import access, audience, links
 from pbp.access import Viewer
 from pbp.actions.dice.sharing import holds_rolls
 from pbp.actions.posts.secrets import grant_secrets, reveal_secret
-from pbp.queries import secrets
+from pbp.queries import page_sources, secrets
 from pbp.queries.sizes import ESCAPED
 from pbp.threads.models import Part
 from pbp.web import cutting, guards, responses
@@ -60,4 +60,6 @@ def grant(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     cut = cutting.cut(request, secrets.withheld(character), lambda ids: OPENING * ESCAPED + ROW)
     withheld = secrets.openings(cut.items, OPENING + 1)
     context = {"character": character, "form": form, "withheld": withheld, "cut": cut}
+    pages = viewer.campaign.pages.filter(versions__in=list(page_sources.withheld(character)))
+    context["on_pages"] = pages.order_by("name", "key")
     return responses.show(request, "posts/grant.jinja", context, refused=form.is_bound)
