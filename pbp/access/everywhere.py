@@ -60,8 +60,9 @@ def queues_everywhere(user_id: int) -> QuerySet[Seat]:
     """A person's seats as GM whose `reports`, `join_requests` or `pending_characters` hold any."""
     here = Q(campaign=OuterRef("campaign"))
     reported = Report.objects.filter(here, for_host=False, open=True)
+    reported = reported.alias(by=Coalesce("post__seat", "writer", 0, output_field=IntegerField()))
     return seats_of(user_id).filter(
-        Exists(reported.exclude(post__seat=OuterRef("pk")))
+        Exists(reported.exclude(by=OuterRef("pk")))
         | Exists(JoinRequest.objects.filter(here, declined=False))
         | Exists(Character.objects.filter(here, status=Character.Status.PENDING)),
         role__in=Seat.GM_ROLES,

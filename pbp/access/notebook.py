@@ -6,7 +6,8 @@ from django.db.models import Q, QuerySet
 
 from pbp.access.faces import knows
 from pbp.access.seats import Viewer
-from pbp.campaigns.models import Campaign
+from pbp.campaigns.models import Campaign, Event
+from pbp.campaigns.verbs import Verb
 from pbp.notebook.models import Page, PagePart, PageVersion
 
 
@@ -104,12 +105,22 @@ def may_delete_page(viewer: Viewer, page: Page) -> bool:
 
 
 def may_restore_page(viewer: Viewer, page: Page) -> bool:
+    if page.state == Page.State.HIDDEN:
+        return viewer.gm and not hidden_by_host(page)
     return page.state == Page.State.DELETED and keeps_page(viewer, page)
+
+
+def hidden_by_host(page: Page) -> bool:
+    """What the host hid, only the host restores."""
+    hidings = Event.objects.filter(campaign=page.campaign_id, verb=Verb.HIDE_PAGE, result=page.key)
+    # The log's index by verb holds only events with a summary.
+    by_gm = hidings.exclude(summary="").order_by("id").values_list("by_gm", flat=True)
+    return page.state == Page.State.HIDDEN and by_gm.last() is False
 
 
 def may_purge_page(viewer: Viewer, page: Page) -> bool:
     """A player may not erase what they know that others wrote."""
-    if not may_restore_page(viewer, page):
+    if page.state == Page.State.LIVE or not keeps_page(viewer, page):
         return False
     others = page_versions(viewer).filter(page=page).exclude(seat=viewer.seat)
     return viewer.gm or not others.exists()

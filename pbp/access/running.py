@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from django.db.models import (
-    QuerySet,
-)
+from django.db.models import QuerySet
 
 from pbp.access.game import characters
 from pbp.access.seats import Viewer
@@ -25,7 +23,8 @@ def logged_events(viewer: Viewer) -> QuerySet[Event]:
 def reports(viewer: Viewer, *, closed_too: bool = False) -> QuerySet[Report]:
     """Never one for the host, nor one about what this GM wrote before they were one."""
     found = Report.objects.filter(campaign=viewer.campaign, for_host=False)
-    found = found.exclude(post__seat=viewer.seat) if viewer.gm else found.none()
+    found = found.exclude(post__seat=viewer.seat).exclude(writer=viewer.seat)
+    found = found if viewer.gm else found.none()
     return found if closed_too else found.filter(open=True)
 
 

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 
-from pbp.web import home, search
+from pbp.web import home, reports, search
 from pbp.web.campaigns import joining
 from pbp.web.campaigns import views as campaigns
 from pbp.web.npcs import library
@@ -23,6 +23,9 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("", include("pbp.web.polls.urls")),
     path("", include("pbp.web.reactions.urls")),
     path("", include("pbp.web.scheduling.urls")),
+    path("p/<slug:key>/report/", reports.report, name="report-post"),
+    path("notebook/p/<slug:page>/report/", reports.report_page, name="report-page"),
+    path("maps/<slug:map>/report/", reports.report_map, name="report-map"),
     path("story/", story.story, name="story"),
     path("characters/", include("pbp.web.characters.urls")),
     path("characters/", include("pbp.web.npcs.urls")),

@@ -1,8 +1,9 @@
-"""Reporting a post, and closing a report."""
+"""Reporting a post, and filing and closing any report."""
 
 from __future__ import annotations
 
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 
@@ -10,10 +11,13 @@ from games.refusal import Refusal
 from pbp import audience, ledger, links
 from pbp.access import Viewer
 from pbp.actions.notices.giving import give, other_gms, tell, tell_outsider
+from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act, Submission
 from pbp.limits import rates
+from pbp.maps.models import Map
 from pbp.moderation.models import Report
+from pbp.notebook.models import Page
 from pbp.notices.models import Notice
 from pbp.queries.posts import text_of
 from pbp.threads.models import Post
@@ -36,30 +40,49 @@ def send(by: Submission, post: Post, reason: str, *, for_host: bool = False) -> 
         report_post(by, post, reason)
 
 
-@transaction.atomic
 def _file(viewer: Viewer, post: Post, reason: str, *, for_host: bool) -> None:
+    file(viewer, post, reason, text_of(viewer, post, for_host=for_host), for_host=for_host)
+
+
+def _about(thing: Post | Page | Map) -> dict[str, Any]:
+    kind = str(thing._meta.model_name)
+    return {"about": kind, kind: thing}
+
+
+@transaction.atomic
+def file(
+    viewer: Viewer,
+    thing: Post | Page | Map,
+    reason: str,
+    quoted: str,
+    *,
+    for_host: bool,
+    writer: Seat | None = None,
+) -> None:
     """The host and the GMs each get their own, so neither sees what was meant for the other."""
     standing = Report.objects.filter(reporter=viewer.seat, open=True)
     if standing.count() >= MOST_OPEN:
         raise Refusal(f"The limit is {MOST_OPEN} open reports. Wait for those to be read.")
     report, new = Report.objects.get_or_create(
         campaign=viewer.campaign,
-        post=post,
+        **_about(thing),
+        writer=writer,
         reporter=viewer.seat,
         open=True,
         for_host=for_host,
-        defaults={"reason": reason, "quoted": text_of(viewer, post, for_host=for_host)},
+        defaults={"reason": reason, "quoted": quoted},
     )
     if not new and reason not in report.reason:
         report.reason += f"\n\n{reason}"
         if len(report.reason) > LONGEST:
-            raise Refusal(f"The limit is {LONGEST:,} characters in your reports of one post.")
+            limit = f"{LONGEST:,} characters in your reports of one {report.about}"
+            raise Refusal(f"The limit is {limit}.")
         report.save(update_fields=["reason"])
 
 
-def reopen_for_host(post: Post) -> None:
+def reopen_for_host(post: Post | Page) -> None:
     """The host could not hide a post that was already down, so its return needs another look."""
-    filed = Report.objects.filter(post=post, for_host=True)
+    filed = Report.objects.filter(**_about(post), for_host=True)
     settled = filed.exclude(reporter__in=filed.filter(open=True).values("reporter"))
     latest = dict(settled.order_by("id").values_list("reporter", "id"))
     filed.filter(pk__in=latest.values()).update(open=True, outcome="")
@@ -68,7 +91,11 @@ def reopen_for_host(post: Post) -> None:
 @ledger.records(Verb.REPORT_POST, anytime=True)
 def report_post(act: Act, post: Post, reason: str) -> None:
     _file(act.viewer, post, reason, for_host=False)
-    tell(act, other_gms(act), "A post has been reported.", links.to("queue", act.campaign.slug))
+    tell_gms(act, "A post has been reported.")
+
+
+def tell_gms(act: Act, text: str) -> None:
+    tell(act, other_gms(act), text, links.to("queue", act.campaign.slug))
     act.noticed_by(audience.GMS)
 
 
@@ -85,8 +112,8 @@ def tell_reporter(report: Report, text: str, now: datetime) -> None:
 def close_report(act: Act, report: Report) -> None:
     if not report.open:
         raise Refusal("That report is already closed.")
-    hidden = report.post.state == Post.State.HIDDEN
-    act.set(report, open=False, outcome="The post was hidden." if hidden else "The GM read it.")
+    outcome = f"The {report.about} was hidden." if report.state == "hidden" else "The GM read it."
+    act.set(report, open=False, outcome=outcome)
     tell_reporter(report, f"Your report is closed. {report.outcome}", act.now)
     act.noticed_by(audience.GMS)
-    act.done(f"Closed a report. {report.outcome}", report.post.key)
+    act.done(f"Closed a report. {report.outcome}", report.post.key if report.post else "")

@@ -9,9 +9,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from pbp import access, links
 from pbp.access import Viewer
+from pbp.access.notebook import may_restore_page
+from pbp.actions.pages.removing import hide_page, restore_page
 from pbp.actions.posts import removing, reports
 from pbp.actions.seats import joining
 from pbp.campaigns.models import Event
+from pbp.moderation.models import Report
 from pbp.queries.sizes import ESCAPED, PAGE_BYTES, Bytes
 from pbp.web import cutting, guards, responses
 from pbp.web.posts.forms import HideForm
@@ -24,6 +27,13 @@ def _queue_url(viewer: Viewer) -> str:
     return links.to("queue", viewer.campaign.slug)
 
 
+def _may_restore(viewer: Viewer, report: Report) -> bool:
+    if report.post:
+        return access.may_restore_post(viewer, report.post)
+    page = report.page
+    return page is not None and report.state == "hidden" and may_restore_page(viewer, page)
+
+
 @guards.for_gms
 @require_safe
 def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
@@ -32,12 +42,12 @@ def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     reported = access.reports(viewer).order_by("id")
     sizes = reported.values_list("pk", Bytes("quoted") + Bytes("reason"))
     cut = cutting.cut(request, sizes, lambda row: max(row[1] * ESCAPED, PAGE_BYTES // MOST_SHOWN))
-    reported = reported.select_related("post__seat", "post__thread", "reporter")
+    reported = reported.select_related("post__seat", "post__thread", "page", "writer", "reporter")
     shown = list(reported.filter(pk__in=[pk for pk, _ in cut.items]).defer("post__source"))
     context = {
         "cut": cut,
         "reports": shown,
-        "restorable": [each for each in shown if access.may_restore_post(viewer, each.post)],
+        "restorable": [each for each in shown if _may_restore(viewer, each)],
         "requests": access.join_requests(viewer).select_related("user").order_by("id")[:MOST_SHOWN],
         "characters": access.pending_characters(viewer).select_related("seat").order_by("number"),
     }
@@ -49,11 +59,14 @@ def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def settle_report(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     report = get_object_or_404(access.reports(viewer, closed_too=True), key=key)
     by = submission(request, viewer)
-    buttons: dict[str, Callable[[], Event]] = {
-        "hide": lambda: removing.hide_post(by, report.post, **answers(HideForm(request.POST))),
-        "restore": partial(removing.restore_post, by, report.post),
-        "close": partial(reports.close_report, by, report),
-    }
+    buttons: dict[str, Callable[[], Event]] = {"close": partial(reports.close_report, by, report)}
+    form = HideForm(request.POST)
+    if post := report.post:
+        buttons["hide"] = lambda: removing.hide_post(by, post, **answers(form))
+        buttons["restore"] = partial(removing.restore_post, by, post)
+    elif page := report.page:
+        buttons["hide"] = lambda: hide_page(by, page, **answers(form))
+        buttons["restore"] = partial(restore_page, by, page)
     return act_on_buttons(request, buttons, _queue_url(viewer))
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from pbp.web.posts import drafts, images, mentions, reports, secrets, views
+from pbp.web.posts import drafts, images, mentions, secrets, views
 
 urlpatterns = [
     path("p/<slug:key>/menu/", views.menu, name="post-menu"),
@@ -10,7 +10,6 @@ urlpatterns = [
     path("p/<slug:key>/delete/", views.delete, name="delete-post"),
     path("p/<slug:key>/hide/", views.hide, name="hide-post"),
     path("p/<slug:key>/restore/", views.restore, name="restore-post"),
-    path("p/<slug:key>/report/", reports.report, name="report-post"),
     path("p/<slug:key>/secrets/", secrets.reveal, name="reveal-secret"),
     path("characters/<int:number>/secrets/", secrets.grant, name="grant-secrets"),
     path("characters/<int:number>/portrait/", images.portrait, name="portrait"),
