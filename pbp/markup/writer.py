@@ -72,6 +72,7 @@ class Part:
     images: tuple[str, ...] = ()
     within: tuple[int, ...] = ()  # the secrets round this one; it must not be shown without them
     in_character: bool = True  # false if it says nothing but asides, and what they quote
+    spoken: bool = False  # in a language, and within no other secret
 
 
 class _Voice(Enum):
@@ -103,6 +104,7 @@ class _Stretch:
             tuple(dict.fromkeys(leaf.image for leaf in self.leaves if leaf.image)),
             to.within if to else (),
             _Voice.OWN in self.voices or only_quotes,
+            bool(to and to.language and not to.within),
         )
 
 

@@ -253,6 +253,6 @@ def addressed(viewer: Viewer, parts: Sequence[Part]) -> tuple[int, bool]:
     for part in seen:
         named = audience.seats(part.audience)
         # A secret that names only its author was written for the GMs.
-        if part.secret is not None and (me in named or len(named) == 1):
+        if part.secret is not None and not part.spoken and (me in named or len(named) == 1):
             secrets.add(part.secret)
     return len(secrets), any(me in part.mentions for part in seen)

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 
 from pbp.access import Viewer
 from pbp.access import notebook as access
-from pbp.markup import changes
+from pbp.markup import changes, understood
 from pbp.notebook.models import Page, PageVersion
 from pbp.queries.excerpts import WithoutSpoilers
 from pbp.writing.sizes import sized
@@ -46,7 +46,7 @@ def versions_of(viewer: Viewer, page: Page) -> QuerySet[PageVersion]:
 
 def _html(viewer: Viewer, version: PageVersion) -> str:
     parts = access.parts_ever(viewer).filter(version=version).order_by("id")
-    return "".join(parts.values_list("html", flat=True))
+    return understood("".join(parts.values_list("html", flat=True)))
 
 
 def html_at(viewer: Viewer, version: PageVersion) -> SafeString:

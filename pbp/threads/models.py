@@ -122,6 +122,8 @@ class Part(models.Model):
     excerpt = models.CharField(max_length=EXCERPT, blank=True)  # without spoilers
     secret = models.PositiveIntegerField(null=True)  # which of the post's secrets it belongs to
     within = models.JSONField(default=list)  # the secrets round that one
+    # Its secret is said aloud in a language, and so to nobody in particular. None in older rows.
+    spoken = models.BooleanField(null=True)
     mentions = models.JSONField(default=list)  # seat numbers
     characters = models.JSONField(default=list)  # numbers: a secret is to them, a line about them
     named = models.JSONField(null=True)  # a line's `naming.Spans`; none from release 0.1

@@ -3,6 +3,7 @@
 import pytest
 
 from games.refusal import Refusal
+from pbp import sweep
 from pbp.actions.characters import languages, standing
 from pbp.actions.characters import sheets as characters
 from pbp.actions.pages.writing import write_page
@@ -140,3 +141,13 @@ def test_on_a_page_it_keeps_its_place_and_readers_through_the_edits_of_others(el
     form = elves.player1.form("editor", f"{page}edit/")
     refused = form.send(body=f"{form['body']} [language=Elvish]More.[/language]")
     assert "No character of yours knows" in refused.text
+
+
+@pytest.mark.one_database
+def test_speech_is_news_of_a_post_and_no_secret_sent_to_its_knowers(elves):
+    elves.gm.write(SPEECH)
+    assert sweep.once() == []
+    assert "secret" not in elves.player1.read("/notices/")
+    elves.gm.write(f"[whisper=Brisa]{SPEECH}[/whisper]")
+    assert sweep.once() == []
+    assert "secret" in elves.player1.read("/notices/")

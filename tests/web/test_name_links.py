@@ -107,7 +107,8 @@ def test_a_renamed_character_keeps_its_links_and_an_npc_keeps_its_new_name_secre
     table.gm.write("Hello, [[Brisa]].", character=stranger.number)
     for number, name in ((1, "Brisa the Bold"), (stranger.number, "The Duke")):
         assert (
-            table.gm.form("sheet", f"characters/{number}/edit/").send({"f-name": name}).status_code == 302
+            table.gm.form("sheet", f"characters/{number}/edit/").send({"f-name": name}).status_code
+            == 302
         )
     face = faces.address(table.slug, stranger)
     assert leads(table.player2, "Brisa") == table.url("characters/1/")

@@ -63,6 +63,7 @@ def prose_parts(prose: markup.Parsed, author: Seat) -> list[Part]:
             text=part.text,
             excerpt=part.excerpt[:EXCERPT],
             secret=part.secret,
+            spoken=part.spoken,
             within=sorted(part.within),
             characters=sorted(part.characters),
             mentions=sorted(part.mentions),

@@ -1,8 +1,9 @@
 from pbp.actions.characters import languages
+from pbp.actions.pages.writing import write_page
 from tests.web.roles import GMS, OWNER
 
 WHO = [(GMS, "languages character-languages")]
-MARKERS = [("zelvish", OWNER), ("zgmspeech", GMS), ("Ztongue", GMS)]
+MARKERS = [("zelvish", OWNER), ("zrunes", OWNER), ("zgmspeech", GMS), ("Ztongue", GMS)]
 
 
 def _brisa(table):
@@ -28,6 +29,8 @@ def plant(table):
     languages.teach(table.gm.by, _brisa(table), ["Elvish"])
     table.gm.write("[language=Elvish]zelvish, @player2[/language]")
     table.gm.write("It hisses [language=Ztongue]zgmspeech[/language].")
+    runes = "Cut in the stone: [language=Elvish]zrunes[/language]"
+    write_page(table.gm.by, "The lintel", runes, audience="", players_edit=True)
 
 
 def addresses(table):
