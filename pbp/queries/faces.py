@@ -20,6 +20,7 @@ from pbp.characters.models import Character
 from pbp.faces.models import Appearance
 from pbp.notebook.models import Page
 from pbp.queries import squads
+from pbp.queries.pages import html_of
 from pbp.threads.models import Post
 
 
@@ -106,7 +107,7 @@ class Standing:
     known_by: list[str]  # the players and readers who can look it up
     everyone: bool
     old_names: list[str]  # by which any of them still know it
-    description: Page | None
+    html: str  # its description
 
 
 def standing(viewer: Viewer, member: Character) -> Standing:
@@ -125,8 +126,9 @@ def standing(viewer: Viewer, member: Character) -> Standing:
                 names.add(name)
                 known_by.append(seat.name)
     old_names = sorted(names - {"", npc.squad or npc.name})
-    return Standing(npc, known_by, everyone, old_names, description_of(viewer, npc))
+    return Standing(npc, known_by, everyone, old_names, description_of(viewer, npc)[1])
 
 
-def description_of(viewer: Viewer, npc: Character) -> Page | None:
-    return pages(viewer).filter(kind=Page.Kind.FACE, character=npc).first()
+def description_of(viewer: Viewer, npc: Character) -> tuple[Page | None, str]:
+    page = pages(viewer).filter(kind=Page.Kind.FACE, character=npc).first()
+    return page, html_of(viewer, [page])[page.pk] if page else ""

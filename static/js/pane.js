@@ -1,5 +1,5 @@
 // The notebook in a scene's side. Its pages open in place, so the story and the reply box stay put.
-import { announce, complain, make } from "./say.js";
+import { complain, make } from "./say.js";
 
 const side = document.getElementById("side");
 const trail = []; // where the reader has been: addresses, each with how far down it they were
@@ -8,16 +8,16 @@ let here;
 let latest = 0;
 let stale = false;
 
-const isInUse = () => box.querySelector("textarea") || box.contains(document.activeElement);
+const isInUse = () => box.querySelector("textarea, form.htmx-request") || [...box.querySelectorAll("input[type=search]")].some((each) => each.value !== each.defaultValue);
 
+// A page's own styles come with it, but for those that would restyle the scene.
 function styled(html) {
-  const sheets = [...html.querySelectorAll("link[data-sheet]")].filter((each) => {
-    each.remove();
-    return !document.querySelector(`link[href="${each.getAttribute("href")}"]`);
-  });
-  const loading = sheets.map((each) => new Promise((resolve) => (each.onload = each.onerror = resolve)));
-  document.head.append(...sheets);
-  return Promise.all(loading);
+  const links = [...html.querySelectorAll("link[rel=stylesheet]")];
+  const wanted = [side.dataset.styles, ...links.map((each) => each.getAttribute("href"))];
+  for (const link of links) link.remove();
+  const lacking = [...new Set(wanted)].filter((href) => !/css\/lists\./.test(href) && !document.querySelector(`link[href="${href}"]`));
+  const add = (href) => new Promise((done) => document.head.append(make("link", { rel: "stylesheet", href, onload: done, onerror: done })));
+  return Promise.all(lacking.map(add));
 }
 
 // What has no form made for the side is a whole page, of which the middle will do.
@@ -26,7 +26,7 @@ function contents(html) {
   if (!main) return html.body.childNodes;
   const back = make("a", { href: document.getElementById("side-notebook").href, textContent: "‹ Back" });
   back.dataset.back = "";
-  const bar = make("p", { className: "tools side-tools" });
+  const bar = make("p", { className: "tools pane-bar" });
   bar.append(back);
   return [bar, ...main.childNodes];
 }
@@ -45,6 +45,7 @@ async function fetched(address) {
 // `quietly` redraws what is shown, and moves neither the focus nor the scroll.
 async function load(address, { back = null, quietly = false } = {}) {
   const turn = ++latest;
+  address = new URL(address, location).href;
   if (!quietly) box.ariaBusy = "true";
   const html = await fetched(address);
   if (typeof html !== "string") await styled(html);
@@ -56,18 +57,17 @@ async function load(address, { back = null, quietly = false } = {}) {
     return complain(box.firstElementChild, html);
   }
   if (back) trail.pop();
-  else if (here && here !== address && !box.querySelector("textarea")) trail.push({ address: here, top: side.scrollTop });
+  else if (here && here !== address) trail.push({ address: here, top: side.scrollTop });
   [here, stale] = [address, false];
   box.replaceChildren(...contents(html));
   htmx.process(box);
   htmx.trigger(box, "htmx:afterSettle"); // which drafts and growing boxes wait for
   for (const { dataset } of box.querySelectorAll("[data-module]")) import(dataset.module);
-  if (quietly || box.hidden) return;
+  if (quietly || (box.hidden && !side.ariaBusy)) return;
   side.scrollTop = back?.top ?? 0;
-  const heading = box.querySelector("textarea") ?? box.querySelector("h1, h2");
-  if (heading?.matches("h1, h2")) heading.tabIndex = -1;
-  heading?.focus({ preventScroll: true });
-  announce(box.querySelector("[data-found]")?.textContent ?? "");
+  const heading = box.querySelector("h1, h2") ?? box;
+  heading.tabIndex = -1;
+  heading.focus({ preventScroll: true });
 }
 
 function follow(event) {
@@ -86,6 +86,16 @@ function search(event) {
   load(`${form.action}?${new URLSearchParams(new FormData(form))}`);
 }
 
+// What was open when the reader left to edit it.
+function returnedTo() {
+  const url = new URL(location);
+  const address = url.searchParams.get("pane");
+  if (url.searchParams.get("side") !== "notebook") return null;
+  for (const name of ["side", "pane"]) url.searchParams.delete(name);
+  history.replaceState(history.state, "", url);
+  return address?.match(/^\/c\/[\w-]+\/(notebook\/p|characters\/people)\/\w+\/$/)?.[0];
+}
+
 // `asked` is false for the tab itself, which goes back to what was open.
 export function open(element, address, asked) {
   if (!box) {
@@ -93,7 +103,12 @@ export function open(element, address, asked) {
     box.setAttribute("hx-headers", JSON.stringify({ "Pbp-Scene": box.dataset.scene }));
     box.addEventListener("click", follow);
     box.addEventListener("submit", search);
+    box.addEventListener("htmx:afterSettle", () => {
+      const moved = box.querySelector("[data-address]"); // by one of its own forms
+      if (moved) here = new URL(moved.dataset.address, location).href;
+    });
     document.addEventListener("news", () => (stale = true));
+    if (!asked) address = returnedTo() ?? address;
   }
   if (asked || !here) load(address);
   else if (stale && !isInUse()) load(here, { quietly: true });

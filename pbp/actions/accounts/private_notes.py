@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from django.db import transaction
@@ -12,7 +13,7 @@ from pbp import links, markup
 from pbp.accounts.models import User
 from pbp.campaigns.models import Seat
 from pbp.limits import quota, rates
-from pbp.private_notes.merging import merged
+from pbp.markup import merging
 from pbp.private_notes.models import PrivateNote
 
 NO_SECRETS = (
@@ -40,6 +41,26 @@ def _html(slug: str, source: str) -> str:
     return "".join(part.html for part in parsed.parts)
 
 
+def _is_in(saved: str, base: str, typed: str) -> bool:
+    """Whether the change from `base` to `typed` has been made, as when a form is sent twice."""
+    now, was, wanted = (Counter(filter(None, each.split("\n"))) for each in (saved, base, typed))
+    added = all(now[line] >= wanted[line] for line in wanted - was)
+    return was != wanted and added and all(now[line] <= wanted[line] for line in was - wanted)
+
+
+def _merged(base: str, saved: str, typed: str) -> str:
+    """Where both changed the same words, both wordings stay, for their writer to choose from."""
+    if saved != base and _is_in(saved, base, typed):
+        return saved
+    found = merging.merge(base if len(base) <= markup.MAX_LENGTH else "", typed, saved)
+    text = f"\n{found.text}\n"
+    for each in found.overlaps:
+        place = text.find(f"\n{each.mine}\n") if each.mine else -1
+        if each.theirs:  # just before this wording, or else at the end
+            text = f"{text[:place]}\n{each.theirs}\n{text[place:]}"
+    return tidied(text)
+
+
 def save(seat: Seat, text: str, base: str = "") -> bool:
     """`base` is what the writer began from. Says whether a save since then was merged in."""
     user_id, text, base = seat.user_id or 0, tidied(text), tidied(base)
@@ -48,7 +69,7 @@ def save(seat: Seat, text: str, base: str = "") -> bool:
         User.objects.select_for_update(no_key=True).filter(pk=user_id).values("pk").get()
         rates.spend(user_id, rates.POSTS)
         note, _ = PrivateNote.objects.get_or_create(user_id=user_id, campaign=seat.campaign)
-        source = merged(base, note.source, text)
+        source = _merged(base, note.source, text)
         if source == note.source:
             return source != text
         if source != text:

@@ -18,6 +18,7 @@ from pbp.characters.models import Character
 from pbp.ledger import Act, Submission
 from pbp.markup.merging import Merged
 from pbp.notebook.models import LONGEST_NAME, Page, PageVersion
+from pbp.queries import squads
 from pbp.queries.page_sources import Source
 from pbp.queries.pages import newest_seen
 
@@ -52,7 +53,8 @@ def blank(
     if kind == Page.Kind.RECAP:
         page.name = f"Session {session}"
     elif kind == Page.Kind.FACE and character:
-        page.name = character.squad or character.name
+        # Not the NPC's name, which differs from reader to reader: see access/faces.py.
+        page.name, page.character = "An NPC’s description", squads.rows_of(character)[0]
     elif character:
         page.name, page.audience = f"Notes on {character.name}", audiences.GMS
     else:

@@ -11,7 +11,6 @@ from pbp.access import Viewer
 from pbp.actions.characters import faces as showing
 from pbp.characters.models import Character
 from pbp.queries import faces
-from pbp.queries.pages import html_of
 from pbp.web import guards, responses
 from pbp.web.pane import scene_of
 from pbp.web.submissions import act_on_buttons, submission
@@ -30,11 +29,11 @@ def face(request: HttpRequest, viewer: Viewer, face: str) -> HttpResponse:
     npc = faces.with_key(viewer, face)
     if npc is None:
         raise Http404
-    page = faces.description_of(viewer, npc)
+    page, html = faces.description_of(viewer, npc)
     context = {
         "npc": npc,
         "page": page,
-        "html": html_of(viewer, [page])[page.pk] if page else "",
+        "html": html,
         "seen": faces.seen_in(viewer, npc),
         "standing": faces.standing(viewer, npc) if viewer.gm else None,
         "scene": scene_of(request, viewer),

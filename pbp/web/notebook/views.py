@@ -11,11 +11,13 @@ from django.views.decorators.http import require_POST, require_safe
 from pbp import links
 from pbp.access import Viewer
 from pbp.access import notebook as access
+from pbp.access.faces import faces
 from pbp.actions.pages import removing
 from pbp.notebook.models import Page
 from pbp.queries import pages
 from pbp.web import cutting, guards, responses
 from pbp.web.notebook.readers import Readers
+from pbp.web.pane import scene_of
 from pbp.web.submissions import act_on_buttons, submission
 
 ROW = 300  # bytes round each page in the list
@@ -25,6 +27,8 @@ def page_or_404(viewer: Viewer, key: str) -> Page:
     """Even one that is deleted or hidden, for those who keep it."""
     found = get_object_or_404(access.kept_pages(viewer).select_related("seat"), key=key)
     found.campaign = viewer.campaign
+    if found.kind == Page.Kind.FACE and (npc := faces(viewer).filter(pages=found).first()):
+        found.name = npc.called  # to show: the ledger reads a page afresh before it is changed
     return found
 
 
@@ -74,7 +78,10 @@ def page_context(viewer: Viewer, page: Page) -> dict[str, Any]:
 @require_safe
 def page(request: HttpRequest, viewer: Viewer, page: str) -> HttpResponse:
     context = page_context(viewer, page_or_404(viewer, page))
-    return responses.show(request, "notebook/page.jinja", context)
+    context["scene"] = scene_of(request, viewer)
+    return responses.show(
+        request, "notebook/page.jinja", context, partial="notebook_pane/_page.jinja"
+    )
 
 
 @guards.for_seats

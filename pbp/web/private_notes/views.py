@@ -23,7 +23,7 @@ from pbp.writing.sizes import sized
 SAVED = "Saved."
 MERGED = (
     "Saved, together with what you wrote in another tab or on another device. "
-    "Where both changed the same line, both wordings are kept."
+    "Where both changed the same words, both wordings are kept."
 )
 
 

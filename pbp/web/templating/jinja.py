@@ -14,6 +14,7 @@ from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
 from pbp.queries import faces, gm_queue, languages, post_polls, reactions, rolls
+from pbp.queries.character_notes import character_notes
 from pbp.queries.mentioned import mentions_of
 from pbp.queries.named import doubts_about
 from pbp.queries.sheet_drafts import sheet_drafts
@@ -70,6 +71,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "reactions_menu": reactions.for_menu,
         "squad_of": squad_of,
         "cut_tests": cutting.cut_tests,
+        "character_notes": character_notes,
         "face_address": faces.address,
         "face_standing": faces.standing,
         "people_met": faces.known_to_the_table,
