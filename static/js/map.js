@@ -202,7 +202,7 @@ function start(element, address) {
   box = element;
   const isBusy = () => isTouched() || nudged;
   pane = new Pane(box, address, { isBusy, drawn });
-  isTouched = watchGestures(box, view, { begin, ended: () => pane.catchUp() });
+  isTouched = watchGestures(box, view, begin);
   explainFailures(box);
   box.addEventListener("keydown", onKey);
   box.addEventListener("click", onClick);

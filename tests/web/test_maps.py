@@ -14,6 +14,7 @@ from pbp import audience
 from pbp.actions.campaigns import configuring, parties
 from pbp.actions.characters import npcs, standing
 from pbp.actions.maps import covers, markers, showing, uploading
+from pbp.actions.pages.writing import write_page
 from pbp.actions.posts import images, pictures
 from pbp.actions.threads.starting import start_thread
 from pbp.campaigns.models import Seat
@@ -86,7 +87,10 @@ def test_covered_pixels_reach_only_the_gms_by_any_address(table):
         answers = [client.get(each) for each in addresses]
         return [has_planted_colour(a.getvalue()) for a in answers if a.status_code == 200]
 
-    assert seen(table.gm.client) == [True, True, False]
+    story = "story/?format=html&threads=1"
+    assert seen(table.gm.client) == [True, True, False] and "data:image/webp" in table.gm.read(
+        story
+    )
     assert picture_for(table.gm, "t/1/map/?as=players") == addresses[-1]
     Seat.objects.filter(pk=table.cogm.seat.pk).update(role=Seat.Role.PLAYER)
     table.gm.send(f"gm/members/{table.player1.seat.number}/view/")
@@ -94,7 +98,7 @@ def test_covered_pixels_reach_only_the_gms_by_any_address(table):
         assert seen(client) == [False]
     assert seen(Client()) == [False]
     assert original not in table.cogm.read("/accounts/storage/")
-    assert "data:image/webp" not in table.cogm.read("story/?format=html&threads=1")
+    assert "data:image/webp" not in table.cogm.read(story)
 
 
 def test_an_earlier_picture_stops_working_and_a_failed_one_sends_nothing(table, monkeypatch):
@@ -220,8 +224,6 @@ def test_a_map_goes_to_another_scene_whole_and_is_only_for_that_scenes_readers(t
 
 
 def test_a_place_leads_to_a_page_only_for_its_readers(table):
-    from pbp.actions.pages.writing import write_page
-
     key = write_page(table.gm.by, "The king’s tomb", "Dust.", audience=audience.GMS).result
     pinned(table)
     form = table.gm.form("map-place", "t/1/map/")

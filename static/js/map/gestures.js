@@ -6,7 +6,7 @@ const between = (a, b) => ({ clientX: (a.clientX + b.clientX) / 2, clientY: (a.c
 
 // `begin(event)` gives the gesture's `move`, `drop`, `tap` and `cancel`. A second finger cancels it.
 // What this gives says whether a finger is down.
-export function watchGestures(box, view, { begin, ended }) {
+export function watchGestures(box, view, begin) {
   const fingers = new Map();
   let gesture, first, dragging;
 
@@ -42,7 +42,6 @@ export function watchGestures(box, view, { begin, ended }) {
     if (event.type === "pointercancel") cancel();
     (dragging ? gesture?.drop : gesture?.tap)?.(event);
     gesture = null;
-    if (!fingers.size) ended();
   }
   box.addEventListener("pointerup", lift);
   box.addEventListener("pointercancel", lift);

@@ -3,7 +3,8 @@ import { ask, textFrom } from "../ask.js";
 import { complain, make } from "../say.js";
 
 const TOKENS = /name="(csrfmiddlewaretoken|once)" value="\w+"/g;
-const byId = (id) => id && document.getElementById(id);
+const CLICK = 150; // after a finger lifts, by when its click has come
+const byId = (id) => document.getElementById(id);
 
 function styled(href) {
   if (!href || document.querySelector(`link[href="${href}"]`)) return null;
@@ -16,6 +17,7 @@ export class Pane {
   #sending = 0;
   #turn = 0;
   #owed = false;
+  #pressed = false;
   #last = "";
 
   // `isBusy` says that the reader is in mid-move, and `drawn` is called with each new drawing.
@@ -23,18 +25,19 @@ export class Pane {
     Object.assign(this, { box, address, isBusy, drawn });
     document.addEventListener("news", () => box.hidden || this.load());
     box.addEventListener("input", ({ target }) => (target.form.dataset.kept = ""));
-    // Later, or a button would go from under the finger that took the focus away.
-    box.addEventListener("focusout", () => setTimeout(() => this.catchUp(), 500));
+    box.addEventListener("pointerdown", () => (this.#pressed = true));
+    for (const name of ["pointerup", "pointercancel", "focusout"]) {
+      document.addEventListener(name, () => {
+        this.#pressed &&= name === "focusout";
+        setTimeout(() => this.#owed && this.load(), CLICK);
+      });
+    }
   }
 
   #mustWait() {
     const typing = this.box.querySelector("input:focus:not([type=checkbox]), select:focus");
-    this.#owed = Boolean(this.#sending || typing || this.isBusy());
+    this.#owed = Boolean(this.#sending || this.#pressed || typing || this.isBusy());
     return this.#owed;
-  }
-
-  catchUp() {
-    if (this.#owed) this.load();
   }
 
   async load() {
@@ -71,7 +74,8 @@ export class Pane {
       keepPicture(picture, fresh.querySelector(".map-sheet > img"));
     }
     this.drawn(same);
-    if (focus) (byId(focus.id)?.matches(":not(:disabled)") ? byId(focus.id) : byId("map-view"))?.focus({ preventScroll: true });
+    const again = focus?.isConnected ? focus : byId(focus?.id);
+    if (focus) (again && !again.disabled ? again : byId("map-view"))?.focus({ preventScroll: true });
   }
 
   // In the order in which they were made. Says whether it was accepted.

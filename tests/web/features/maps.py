@@ -1,6 +1,6 @@
 from pbp.actions.maps import covers, markers
 from pbp.maps.models import Map
-from tests.web.map_pictures import pinned
+from tests.web.map_pictures import PLANTED_WORD, pinned
 from tests.web.roles import GMS, OWNER, PLAYERS, READERS
 
 WHO = [
@@ -11,12 +11,14 @@ WHO = [
 ]
 MARKERS = [
     ("zunshownmap", GMS),
+    (PLANTED_WORD, GMS),
     ("zhiddenmarker", GMS),
     ("zcoveredplace", GMS),
     ("zunwrittenpage", GMS),
     ("zasidemap", OWNER),
     ("zasideplace", OWNER),
 ]
+HUNTED = "The crypt"  # the one map whose copies are fetched, since each takes a process to make
 OPEN, COVERED = (2000, 7000), (8000, 2000)
 
 
@@ -45,7 +47,7 @@ def plant_unseen(table):
 
 
 def plant(table):
-    by, map = table.gm.by, pinned(table, thread=2)
+    by, map = table.gm.by, pinned(table, HUNTED, thread=2)
     markers.add_marker(by, map, OPEN, label="zhiddenmarker", hidden=True)
     markers.add_marker(by, map, COVERED, label="zcoveredplace")
     markers.add_marker(by, map, OPEN, label="The gate", page="zunwrittenpage")
@@ -55,4 +57,7 @@ def addresses(table):
     for map in Map.objects.filter(campaign__slug=table.slug):
         rest = ["", "?poll=1", "?as=players", "change/", "covers/", "markers/"]
         rest += [f"markers/{marker.key}/" for marker in map.markers.all()]
+        if map.name == HUNTED:
+            rest += [f"pictures/{map.edition(each)}/" for each in ([], map.covers)]
         yield from (map.url + each for each in rest)
+        yield from (table.url(f"i/{map.image.key}/"), f"/pictures/{table.slug}/{map.image.key}/")
