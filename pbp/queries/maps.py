@@ -9,12 +9,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.fields import fold
 from pbp import links
-from pbp.access import Viewer, notebook
+from pbp.access import Viewer
 from pbp.access.maps import Board, maps, may_move, pins
 from pbp.characters.models import Character
 from pbp.maps.geometry import Box
 from pbp.maps.models import Map, Marker
-from pbp.notebook.models import Page
+from pbp.queries import named
 from pbp.threads.models import Thread
 
 
@@ -44,7 +44,7 @@ class ShownMarker:
     position: str  # in words
     movable: bool
     covered: bool
-    page: str  # an address, if it leads to a page that the viewer may read
+    page: named.Named | None  # where it leads, if the viewer may follow
 
 
 class ShownMap:
@@ -72,7 +72,8 @@ class ShownMap:
         """The viewer's own, the other players' characters, NPCs, and then places."""
         reader, board, grid = self._reader, self.board, self.map.grid
         seen = board.markers_for_players() if self.as_players else board.markers(reader)
-        pages = self._pages() if any(each.page for each in seen) else {}
+        names = {each.page for each in seen if each.page}
+        pages = named.meanings(reader, names) if names else {}
 
         def order(marker: Marker) -> tuple[bool, bool, bool, str]:
             who = marker.character
@@ -86,16 +87,10 @@ class ShownMap:
                 grid.in_words(marker.x, marker.y),
                 self._acts and may_move(reader, marker),
                 board.is_covered(marker),
-                pages.get(fold(marker.page), ""),
+                next(iter(pages.get(marker.page, ())), None),
             )
             for marker in sorted(seen, key=order)
         ]
-
-    def _pages(self) -> dict[str, str]:
-        """Of several with one name, the oldest."""
-        named = notebook.pages(self._reader).exclude(kind=Page.Kind.NOTES).order_by("-pk")
-        slug = self.map.campaign.slug
-        return {fold(n): links.to("page", slug, key) for n, key in named.values_list("name", "key")}
 
     @cached_property
     def unplaced(self) -> list[Character]:

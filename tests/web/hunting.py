@@ -6,6 +6,7 @@ from io import BytesIO
 
 from pbp.rolls.models import Log
 from tests.web import features, routes
+from tests.web.map_pictures import PLANTED_WORD, has_planted_colour
 
 
 def addresses(table, posts):
@@ -42,6 +43,8 @@ def _open_moves(table):
 
 def _text(response):
     body = response.getvalue()
+    if body.startswith(b"RIFF"):
+        return PLANTED_WORD if has_planted_colour(body) else ""
     if body.startswith(b"PK"):
         book = zipfile.ZipFile(BytesIO(body))
         body = b"".join(map(book.read, book.namelist()))
