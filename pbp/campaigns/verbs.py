@@ -105,6 +105,8 @@ class Verb(StrEnum):
     SHORTEN_INVITATION = "shorten_invitation"
     SHOW_MAP = "show_map"
     SHOW_PAGE = "show_page"
+    SHOW_LINKED_PAGE = "show_linked_page"
+    HIDE_PAGE_AGAIN = "hide_page_again"
     START = "start"
     START_THREAD = "start_thread"
     TAKE_DOWN_MAP = "take_down_map"

@@ -11,7 +11,7 @@ TYPE = "application/pdf"
 
 _JUNK_BEFORE = 4096  # some programs write their own headers or warnings first
 _HEADER = re.compile(rb"%PDF-\d")
-_INDEX = re.compile(rb"startxref\s*+(?:%[^\r\n]*+\s*+)*+\d")
+_INDEX = re.compile(rb"startxref\s*+(?>%[^\r\n]*+\s*+)*+\d")
 _OBJECT = re.compile(rb"\d\s\d{1,5}\s{1,2}obj\b")
 _NOT_IN_A_NAME = re.compile(r'[\s<>:"/\\|?*]+')
 _JOINERS = "\u200c\u200d"  # invisible, but part of Persian words and of emoji

@@ -12,8 +12,11 @@ from pbp.access.memory import own_seat, saved_posts
 from pbp.actions.posts import editing, removing
 from pbp.campaigns.models import Event
 from pbp.queries import post_history, quotes
+from pbp.queries.posts import has_prose
+from pbp.queries.showing import offers_for
 from pbp.threads.models import Post
 from pbp.web import cutting, errors, guards, responses
+from pbp.web.handouts.showing import offers_after
 from pbp.web.lookups import post_or_404
 from pbp.web.posts import preview
 from pbp.web.posts.forms import EditForm, HideForm
@@ -39,16 +42,19 @@ def menu(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     post = post_or_404(viewer, key)
     barred, editable = viewer.barred(post.thread), access.may_edit_post(viewer, post)
     live = post.state == Post.State.LIVE
+    # The entry that a random table gave has no source to edit, but can be taken down.
+    removable = editable or (live and bool(post.seat) and has_prose(viewer, key))
     may = {
         "quote": not barred and bool(quotes.quoted(post)),
         "edit": editable and not barred,
-        "delete": editable and access.is_author(viewer, post),
-        "hide": editable and not access.is_author(viewer, post),
+        "delete": removable and access.is_author(viewer, post),
+        "hide": removable and not access.is_author(viewer, post),
         "restore": access.may_restore_post(viewer, post),
         "history": len(post_history.versions_of(viewer, post)) > (1 if live else 0),
         "reveal": viewer.gm
         and post.parts.filter(current=True, secret__isnull=False).exclude(audience="").exists(),
     }
+    may["show_pages"] = bool(offers_for(viewer, post))
     may["bookmark"] = live and own_seat(viewer) is not None
     context: dict[str, Any] = {"post": post, "may": may}
     context["bookmarked"] = saved_posts(viewer).filter(post=post).exists()
@@ -82,8 +88,11 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         context["preview"] = preview.of(lambda: editing.preview_edit(viewer, post, body))
         context["revision"] = request.POST.get("revision")
         return responses.show(request, "posts/edit.jinja", context, partial="posts/_preview.jinja")
+    declined = {each.page for each in offers_after(request, viewer, key)}
     if act_on_form(form, save):
         clear_draft(request, viewer, f"p/{key}/edit/{form.cleaned_data['revision']}")
+        if {each.page for each in offers_after(request, viewer, key)} - declined:
+            return responses.go(request, links.to("show-linked-pages", viewer.campaign.slug, key))
         return responses.go(request, _link(viewer, post))
     context["revision"] = len(post.edits)
     return responses.show(

@@ -20,6 +20,8 @@ from pbp.queries.named import doubts_about
 from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets, cutting
 from pbp.web.gm import tabs
+from pbp.web.handouts.random_tables import cut_at_tables
+from pbp.web.handouts.showing import showing_of
 from pbp.web.npcs.rows import squad_of
 from pbp.web.posts.forms import UPLOADS
 from pbp.web.rolls import dice
@@ -54,6 +56,8 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "Verb": Verb,
         "picture_types": pictures.TYPES,
         "upload_types": UPLOADS,
+        "cut_at_tables": cut_at_tables,
+        "showing_of": showing_of,
         "sized": sizes.sized,
         "gm_pages": tabs.gm_pages,
         "spoken_by": languages.spoken_by,

@@ -10,6 +10,7 @@ from pbp.actions.posts import posting, writing
 from pbp.campaigns.models import Event
 from pbp.threads.models import Thread
 from pbp.web import guards, responses
+from pbp.web.handouts.showing import offers_after
 from pbp.web.lookups import thread_or_404
 from pbp.web.play import views as play
 from pbp.web.play.display import SceneDisplay
@@ -82,9 +83,13 @@ def _sent(
 ) -> HttpResponse:
     """The way to the post, or an empty box if the post will appear on the page."""
     number = thread.number
+    offers = offers_after(request, viewer, event.result)
     if not (responses.is_htmx(request) and request.POST.get("at_end")):
         if notice:
             messages.info(request, notice)
+        if offers:
+            slug = viewer.campaign.slug
+            return responses.go(request, links.to("show-linked-pages", slug, event.result))
         try:
             return responses.go(request, place_of(viewer, event.result))
         except Http404:  # a move can be secret even from whoever made it
@@ -99,6 +104,7 @@ def _sent(
         "display": display,
         "composer": fresh,
         "at_end": True,
+        "unshown": offers and (event.result, offers),
         "preview": None,
     }
     return responses.changed(responses.show(request, "threads/_composer.jinja", context))
