@@ -20,6 +20,8 @@ _NUMBER = re.compile(r' (?:start|value)="([0-9]{1,9})"')
 _SIGN = re.compile(r'<span class="sign">([0-9]{1,9})(?:[^0-9<]{1,3}([0-9]{1,9}))?[^<]*</span>')
 _SPOILER = re.compile(r'<(?:span|details) class="spoiler"')
 _LABEL = re.compile(r'<span class="secret-to[^<]*</span>')
+_SECRET_LIST = re.compile(rf'<div class="secret">{_LABEL.pattern}(?=<ol)')
+_OPENING = re.compile(r"<(?!/|br|hr|img)")
 _BLOCK = re.compile(r"</?(?:p|br|div|li|td|th|h[3-6]|blockquote|pre|summary|cite)\b[^<>]*>")
 _SUMMED_SIDES = (3, 4, 6, 8, 10, 12, 20)
 _D66 = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
@@ -77,6 +79,10 @@ def words_of(html: str, *, spoilers: bool = True) -> str:
     return " ".join(unescape(plain).split())
 
 
+# A list that begins a secret inside another list: where that secret starts, and in which entry.
+_InSecret = tuple[int, NumberedList, Entry | None]
+
+
 @dataclass
 class _Open:
     """A list that has yet to close."""
@@ -84,7 +90,7 @@ class _Open:
     numbered: NumberedList | None
     next: int = 1
     entry: Entry | None = None
-    between: list[NumberedList] = field(default_factory=list)  # in secrets between its items
+    secrets: list[_InSecret] = field(default_factory=list)
 
     def begin(self, html: str, tag: re.Match[str]) -> None:
         attributes, self.entry = tag[3] or "", None
@@ -107,6 +113,7 @@ def numbered_lists(html: str) -> list[NumberedList]:
     found: list[NumberedList] = []
     opened: list[_Open] = []
     heading, heading_start = (0, 0), 0
+    secrets = {each.end(): each.start() for each in _SECRET_LIST.finditer(html)}
     for tag in _TAG.finditer(html) if "<ol" in html else ():
         closes, name, attributes = tag[1], tag[2], tag[3] or ""
         inner = opened[-1] if opened else _Open(None)
@@ -124,20 +131,23 @@ def numbered_lists(html: str) -> list[NumberedList]:
             opened.append(_Open(numbered, int(first[1]) if first else 1))
         elif opened and (numbered := opened.pop().numbered):
             numbered.end = tag.end()
-            _fill_gaps(numbered, inner.between)
-            if opened and not opened[-1].entry:
-                opened[-1].between.append(numbered)
+            _fill_gaps(html, numbered, inner.secrets)
+            if opened and numbered.start in secrets:
+                opened[-1].secrets.append((secrets[numbered.start], numbered, opened[-1].entry))
             found.append(numbered)
     return [each for each in found if len(each.entries) > 1]
 
 
-def _fill_gaps(table: NumberedList, between: list[NumberedList]) -> None:
+def _fill_gaps(html: str, table: NumberedList, secrets: list[_InSecret]) -> None:
     """Entries typed whole inside a secret, as "[gm]3. A dragon[/gm]", belong to the list."""
     taken = {each.low for each in table.entries}
-    for inner in between:
+    for start, inner, above in secrets:
         if taken.isdisjoint(each.low for each in inner.entries):
             table.entries += inner.entries
             inner.entries = []
+            words = html[above.start : start] if above else ""
+            if above and len(_OPENING.findall(words)) == words.count("</"):
+                above.end = min(above.end, start)
 
 
 def dice_for(table: NumberedList) -> Dice:

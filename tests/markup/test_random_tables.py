@@ -65,3 +65,12 @@ def test_ranges_are_shown_as_typed_and_one_alone_is_no_list():
 def test_a_secret_among_ranges_leaves_no_trace(between):
     plain = between.join(["1-3. a", "4-6. b"])
     assert public(plain.replace(between, f"{between}[gm]psst[/gm]{between}")) == public(plain)
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_an_entry_typed_whole_inside_a_secret_is_one_of_the_lists(between):
+    text = between.join(["1. a", "[gm]2. b[/gm]", "3. c [gm]1. x\n2. y[/gm]"])
+    html = "".join(part.html for part in markup.parse(text).parts)
+    inner, table = numbered_lists(html)
+    assert (dice_for(inner).name, dice_for(table).name) == ("1d2", "1d3")
+    assert [words_of(html[e.start : e.end]) for e in map(table.entry_for, (1, 2))] == ["a", "b"]

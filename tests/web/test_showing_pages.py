@@ -38,7 +38,7 @@ def test_showing_a_page_opens_it_and_posts_once_and_can_be_taken_back(table):
 def test_a_page_shown_in_a_private_thread_is_opened_only_to_its_readers(table):
     page = letter(table, "A name ((with marks")
     start_thread(table.gm.by, "Aside", "scene", who=audience.of([table.player1.seat.number]))
-    table.gm.form("show-page", page.url).send(scene="2")
+    table.gm.form("show-page", page.url).send(scene="3")
     assert opens(page, table.player1, table.player2) == [True, False]
 
 
