@@ -111,8 +111,11 @@ class Seat(models.Model):
     revision = models.PositiveBigIntegerField(default=0)  # counts secret changes that it sees
     # These are here, and not in `memory`, so that a page knows them without a query.
     looked_in = models.DateTimeField(null=True, blank=True)  # to the hour; only GMs may see it
-    briefing = models.CharField(max_length=7, choices=Briefing, blank=True, default="")
-    briefed_to = models.PositiveBigIntegerField(default=0)  # the post id that its backlog ran to
+    briefing = models.CharField(
+        max_length=7, choices=Briefing, blank=True, default="", db_default=""
+    )
+    # The id of the newest post when its latest backlog was found.
+    briefed_to = models.PositiveBigIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [
