@@ -18,20 +18,20 @@ from pbp.markup.secret_spans import Span, spans, unbroken
 Range = tuple[int, int]
 
 _EMPTIED = re.compile(
-    rf"{GAP}(?:[ \t]*+{GAP})++"
+    rf"{GAP}(?>[ \t]*+{GAP})++"
     rf"|(?<![^\s(\[\]*_~|])(\*{{1,3}}|_{{1,3}}|~~|\|\|){GAP}\1"
     rf"|\[(?!t[dh]\b)(\w++)(?:\s*+=[^\[\]]*+)?\]\s*+{GAP}[\s{GAP}]*+\[/\2\]"
-    rf"|\[tr\](?:\s*+\[t[dh]\]\s*+{GAP}\s*+\[/t[dh]\])++\s*+\[/tr\]"
+    rf"|\[tr\](?>\s*+\[t[dh]\]\s*+{GAP}\s*+\[/t[dh]\])++\s*+\[/tr\]"
     rf"|\[\*\]\s*+{GAP}(?=\s*+\[(?:\*|/list)\])"
     rf"|\(\(\s*+{GAP}\s*+\)\)|>!{GAP}!<"
     rf"|\[{GAP}\]\([^\s()]*+\)|\[\[[^\[\]|\n]++\| *+{GAP} *+\]\]",
     re.I,
 )
 _MARKS = r"(?>[^\S\n]|[>|]|-?#|[-+*][ \t]|\d++[.)][ \t])"
-_LINE = rf"{_MARKS}*+{GAP}(?:{_MARKS}|{GAP})*+$"
-_BREAK = r"\n(?:[ \t>]*+\n)*+"
+_LINE = rf"{_MARKS}*+{GAP}(?>{_MARKS}|{GAP})*+$"
+_BREAK = r"\n(?>[ \t>]*+\n)*+"
 _EMPTY_LINE = re.compile(_LINE)
-_EMPTY_LINES = re.compile(rf"(?P<before>\A|{_BREAK}){_LINE}(?:{_BREAK}{_LINE})*+", re.M)
+_EMPTY_LINES = re.compile(rf"(?P<before>\A|{_BREAK}){_LINE}(?>{_BREAK}{_LINE})*+", re.M)
 _AFTER = re.compile(_BREAK)
 _IN_LINE = re.compile(
     rf"(?P<first>(?:^|(?<=^[ \t])){GAP}[ \t]*+)"
