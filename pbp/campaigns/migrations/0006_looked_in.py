@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='seat',
             name='briefing',
-            field=models.CharField(blank=True, choices=[('', 'None'), ('first', 'First'), ('offered', 'Offered')], default='', max_length=7),
+            field=models.CharField(blank=True, choices=[('', 'None'), ('first', 'First'), ('offered', 'Offered')], db_default='', default='', max_length=7),
         ),
         migrations.AddField(
             model_name='seat',
