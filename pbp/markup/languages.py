@@ -34,7 +34,7 @@ class Speakable:
 
 def key_of(name: str) -> str:
     """A name reduced so that case, spacing, quotes, hyphens and accents do not matter."""
-    return normalized("NFC", _IGNORED.sub("", normalized("NFD", fold(name))))
+    return normalized("NFC", _IGNORED.sub("", normalized("NFKD", fold(name))))
 
 
 def has_languages(pinned: Mapping[str, object]) -> bool:
