@@ -8,7 +8,9 @@ from django.apps import apps
 from pbp import audience
 from pbp.access.faces import faces
 from pbp.actions.characters import npcs, sheets, standing
+from pbp.actions.characters.faces import set_face
 from pbp.actions.pages.writing import write_page
+from pbp.actions.play import undoing
 from pbp.actions.posts import images
 from pbp.actions.threads import starting
 from pbp.faces import appearances
@@ -92,6 +94,15 @@ def test_a_conflict_introduces_its_foes_but_not_their_copies(new_table):
     add(table, "Rat", 3)
     table.gm.move("conflict", foes=["3", "4"], captain=1, party=["1"], disposition=5, type="kill")
     assert met(table.player2) == ["Rat 1", "Rat 2"]
+
+
+@pytest.mark.one_database
+def test_undoing_the_making_of_a_shown_npc_takes_its_face_away(table):
+    npc, making = add(table, "Rat"), table.campaign.events.latest("id")
+    set_face(table.gm.by, npc, "shown")
+    assert met(table.reader) == ["Rat"]
+    undoing.undo(table.gm.by, making)
+    assert met(table.reader) == []
 
 
 def test_a_squad_is_one_face_even_in_a_campaign_from_before_faces(torg_table):

@@ -36,6 +36,11 @@ def undo(act: Act, event: Event) -> None:
             listed = step.field == "languages"  # only GMs read the campaign's list
             hidden = step.target.npc if isinstance(step.target, Character) else listed
             act.noticed_by(audience.GMS if hidden else audience.EVERYONE)
+    if event.verb in (Verb.ADD_NPCS, Verb.COPY_NPC):
+        for npc in {step.target for step in steps if isinstance(step.target, Character)}:
+            if npc.face == Character.Face.SHOWN:  # it stays only with those who met it in the story
+                act.set(npc, face=Character.Face.WHEN_MET)
+                act.noticed_by()
     _announce(act, event, steps)
     record.refresh(act)
     act.done(f"Undid: {event.summary}", event.key)

@@ -3,10 +3,12 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from pbp.access import Viewer
 from pbp.web import guards, responses
+from pbp.web.threads.side import Side
 from pbp.web.threads.views import display_for
 
 
@@ -14,7 +16,10 @@ from pbp.web.threads.views import display_for
 @require_safe
 def side(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     """As a page of its own, for a browser with no script to draw it up."""
-    return responses.show(request, "threads/side.jinja", _context(viewer, number))
+    context = _context(viewer, number)
+    if still := Side(context["display"], "").still.get(request.GET.get("side", "")):
+        return redirect(still.address)
+    return responses.show(request, "threads/side.jinja", context)
 
 
 @guards.for_players
