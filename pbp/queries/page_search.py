@@ -42,7 +42,9 @@ def entries(viewer: Viewer) -> list[Entry]:
     slug, things = viewer.campaign.slug, named.everything(viewer)
     attached = notebook.pages(viewer).exclude(character=None)
     rows = list(attached.values_list("kind", "character__number", "pk", "key"))
-    faces = {number: pk for kind, number, pk, _ in rows if kind == Page.Kind.FACE}
+    faces: dict[int | None, int] = {
+        number: pk for kind, number, pk, _ in rows if kind == Page.Kind.FACE
+    }
     names = {each.character: each.name for each in things}
     found = [
         Entry(each.name, each.address, each.note, each.page or faces.get(each.character))

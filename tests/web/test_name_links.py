@@ -7,12 +7,15 @@ from urllib.parse import urlencode
 import pytest
 
 from pbp import audience
+from pbp.actions.campaigns import configuring as campaigns
 from pbp.actions.characters import sheets
 from pbp.actions.pages.writing import edit_page, write_page
 from pbp.actions.posts import editing, removing
+from pbp.campaigns.models import Campaign
 from pbp.notebook.models import Page
 from pbp.queries import faces
 from pbp.queries.mentioned import NEWEST
+from pbp.transfer import archive, exporting, importing
 
 
 def page(table, name, text="Words.", who=audience.EVERYONE, **details):
@@ -106,10 +109,8 @@ def test_a_renamed_character_keeps_its_links_and_an_npc_keeps_its_new_name_secre
     stranger = npc(table, "Stranger")
     table.gm.write("Hello, [[Brisa]].", character=stranger.number)
     for number, name in ((1, "Brisa the Bold"), (stranger.number, "The Duke")):
-        assert (
-            table.gm.form("sheet", f"characters/{number}/edit/").send({"f-name": name}).status_code
-            == 302
-        )
+        form = table.gm.form("sheet", f"characters/{number}/edit/")
+        assert form.send({"f-name": name}).status_code == 302
     face = faces.address(table.slug, stranger)
     assert leads(table.player2, "Brisa") == table.url("characters/1/")
     assert mentions(table.player2, "characters/1/") == ["Hello, Brisa."]
@@ -183,3 +184,23 @@ def test_a_page_is_searched_as_if_its_hidden_secrets_had_never_been_typed(table)
 def test_the_story_reads_a_link_as_its_words(table):
     table.player1.write("To [[Old Mill|the mill]].")
     assert "<p>To the mill.</p>" in table.player1.read("story/?format=html&threads=1")
+
+
+def test_links_mentions_and_search_work_after_an_import_under_another_slug(table, tmp_path):
+    mill = page(table, "Mill", "Its wheel.")
+    page(table, "River", "Past [[Mill]]")
+    table.player1.write("To [[mill]]")
+    with archive.creating(tmp_path / "game.zip", archive.EXPORT) as out:
+        exporting.write(table.campaign, out)
+    table.campaign.delete()
+    campaigns.start(table.outsider.user, name="Barrow", game="dare")
+    with archive.opening(tmp_path / "game.zip", archive.EXPORT) as source:
+        moved = importing.read(source)
+    Campaign.objects.filter(pk=moved.pk).update(public=True)
+    reader, address = table.outsider, f"{moved.url}notebook/p/{mill.key}/"
+    assert moved.slug != table.slug
+    for path in ("t/1/", f"notebook/p/{Page.objects.get(name='River').key}/"):
+        href = re.search('class="name-link" href="([^"]*)"', reader.read(moved.url + path))[1]
+        assert reader.get(href).headers["Location"] == address
+    assert mentions(reader, address) == ["To mill", "Past Mill"]
+    assert found(reader, "wheel", f"{moved.url}search/") == ["Mill"]

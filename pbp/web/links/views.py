@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from games.fields import tidy
+from pbp import links
 from pbp.access import Viewer
 from pbp.access.notebook import may_write
 from pbp.markup import name_links
@@ -13,7 +14,7 @@ from pbp.queries import named, page_search
 from pbp.queries.mentioned import Mentions
 from pbp.queries.search import MOST_TERMS
 from pbp.search.words import terms_of
-from pbp.web import guards, responses
+from pbp.web import guards, pane, responses
 from pbp.web.search import PAGE, too_long
 
 
@@ -27,8 +28,11 @@ def follow(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     found = named.meanings(viewer, [name])[name]
     if len(found) == 1:
         return redirect(found[0].address)
+    start = {"name": name}
+    if scene := pane.scene_of(request, viewer):
+        start["back"] = links.thread_end(viewer.campaign.slug, scene.number)
     may_start = may_write(viewer) and not viewer.borrowed
-    context = {"name": name, "found": found, "may_start": may_start}
+    context = {"name": name, "found": found, "start": start if may_start else None}
     return responses.show(request, "links/named.jinja", context)
 
 
