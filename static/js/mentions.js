@@ -1,7 +1,7 @@
 // Typing @ offers the names that a mention can hold, and typing [[ those that a link can.
 import { ask } from "./ask.js";
 import { announce, make } from "./say.js";
-import { campaign, insert } from "./typing.js";
+import { campaign, insert, writer } from "./typing.js";
 
 // As in pbp.markup, an @ after a letter is part of an address.
 const TYPED = /(?<![\p{L}\p{N}_@])@([^@\n]{0,40})$/u;
@@ -59,7 +59,7 @@ document.addEventListener("input", async ({ target }) => {
   const link = before.match(LINK);
   const typed = link ?? before.match(TYPED);
   if (!typed) return;
-  const source = link ? await import("./name_links.js") : { offers };
+  const source = link ? await import(writer.dataset.links) : { offers };
   const found = (await source.offers(typed[1], target.value.slice(before.length))).slice(0, MOST);
   if (!found.length || before !== upToCursor() || !target.matches(":focus")) return;
   [box, start] = [target, typed.index];

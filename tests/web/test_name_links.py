@@ -204,3 +204,11 @@ def test_links_mentions_and_search_work_after_an_import_under_another_slug(table
         assert reader.get(href).headers["Location"] == address
     assert mentions(reader, address) == ["To mill", "Past Mill"]
     assert found(reader, "wheel", f"{moved.url}search/") == ["Mill"]
+
+
+@pytest.mark.one_database
+def test_beside_a_scene_a_link_to_a_character_brings_no_second_live_part(table):
+    table.gm.write("Hello, [[Brisa]].")
+    headers = {"HX-Request": "true", "Pbp-Scene": "1"}
+    shown = table.player2.get(leads(table.player2, "Brisa"), headers=headers).text
+    assert "Played by player1" in shown and "Mentioned in" in shown and 'id="live"' not in shown

@@ -18,7 +18,7 @@ from pbp.queries.scene import Scene
 from pbp.queries.sheet_history import differences
 from pbp.queries.whereabouts import Whereabouts
 from pbp.state import stored
-from pbp.web import cutting, guards, responses
+from pbp.web import cutting, guards, pane, responses
 from pbp.web.characters.forms import SheetEditor
 from pbp.web.characters.glances import Glance
 from pbp.web.play.display import SceneDisplay
@@ -63,6 +63,9 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_safe
 def sheet(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     character = _find(viewer, number)
+    if beside := pane.scene_of(request, viewer):
+        shown = {"character": character, "scene": beside}
+        return responses.show(request, "links/_character.jinja", shown)
     if answer := responses.unchanged(request, viewer):
         return answer
     cast = Cast(viewer.campaign)
