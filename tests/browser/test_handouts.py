@@ -28,6 +28,8 @@ def test_a_gm_drops_a_pdf_shows_a_linked_page_and_rolls_its_lists_beside_the_sce
     for count, dice in enumerate(["1d2", "1d6", "1d6"], 1):
         page.get_by_role("button", name=f"Roll {dice}").click()
         expect(page.locator("#posts .table-entry")).to_have_count(count)
+    page.locator("#side").get_by_role("button", name="Hide it again").click()
+    expect(page.locator("#side")).to_contain_text("Only the GM sees the roll")
     box.fill("[roll]1d4[/roll]")
     page.locator("#send").click()
     expect(box).to_have_value("")

@@ -83,6 +83,15 @@ def test_a_service_without_checksums_takes_an_upload_outside_the_lock(hosted, bu
     assert bucket.asked == ["PUT", "GET"] and locked == [False, False]
 
 
+def test_a_pdf_of_the_largest_size_comes_back_from_the_bucket_as_a_download(hosted, bucket):
+    gm, whole = hosted.gm(), PDF.ljust(25 * 1024**2)
+    form, files = gm.form(f"{HOME}t/2/"), {"image": ("a.pdf", whole)}
+    link = gm.post(f"{HOME}i/new/", form.data, files=files, headers={"HX-Request": "true"}).text
+    sent = gm.get(re.match(r"\[url=(.*?)]", link)[1])
+    assert sent.headers["Content-Disposition"] == 'attachment; filename="a.pdf"'
+    assert len(sent.content) == len(whole)
+
+
 @pytest.mark.parametrize("illness", ["silent", "dripping"])
 def test_thirty_requests_to_an_ill_bucket_are_refused_while_pages_answer(hosted, bucket, illness):
     hosted.sql("UPDATE writing_image SET width = 0, height = 0")  # as an earlier release left them

@@ -9,12 +9,14 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django_htmx.http import reswap, retarget
 
 from games.refusal import Refusal
-from pbp import access, links
+from pbp import links
 from pbp.access import Viewer
 from pbp.access.notebook import pages
 from pbp.actions.pages import showing as actions
+from pbp.campaigns.models import Event
 from pbp.notebook.models import Page
 from pbp.queries import showing
 from pbp.threads.models import Thread
@@ -22,6 +24,8 @@ from pbp.web import guards, responses
 from pbp.web.fields import LineField
 from pbp.web.handouts.scenes import chosen_scene, scenes_for
 from pbp.web.lookups import post_or_404
+from pbp.web.notebook.views import page_context
+from pbp.web.pane import scene_of
 from pbp.web.submissions import act_on_form, posted, submission
 
 _AUDIENCE = re.compile(r"(?:,(?:[0-9]{1,9},)*g,)?")
@@ -56,38 +60,34 @@ def _readers(viewer: Viewer, page: Page) -> str:
 @guards.for_gms
 def show(request: HttpRequest, viewer: Viewer, page: str) -> HttpResponse:
     found = get_object_or_404(pages(viewer), key=page, kind__in=actions.SHOWN_KINDS)
-    form, by, done = ShowForm(posted(request)), submission(request, viewer), ""
-    if "hide" in request.POST:
-        if act_on_form(form, lambda: actions.hide_again(by, found)):
-            done, onward = _readers(viewer, found), found.url
-    elif event := act_on_form(
-        form,
-        lambda: actions.show_page(
+    form, by = ShowForm(posted(request)), submission(request, viewer)
+    hiding = "hide" in request.POST
+
+    def act() -> Event:
+        if hiding:
+            return actions.hide_again(by, found)
+        return actions.show_page(
             by, found, chosen_scene(request, viewer), form.cleaned_data["words"]
-        ),
-    ):
-        done = f"Posted. {_readers(viewer, found)}"
-        onward = links.to("post", viewer.campaign.slug, event.result)
-    if done and not responses.is_htmx(request):
-        messages.success(request, done)
-        return responses.go(request, onward)
-    context = {"showing": showing_of(request, viewer, found), "form": form, "done": done}
-    answer = responses.show(
-        request,
-        "handouts/show.jinja",
-        context,
-        partial="handouts/_show.jinja",
-        refused=bool(form.errors),
-    )
-    return responses.changed(answer) if done else answer
+        )
 
-
-def offers_after(request: HttpRequest, viewer: Viewer, key: str) -> list[showing.Offer]:
-    """For the post that this request has just written. One with no link costs no query."""
-    if not (viewer.gm and "[[" in request.POST.get("body", "")):
-        return []
-    post = access.posts(viewer).select_related("thread", "seat").filter(key=key).first()
-    return showing.offers_for(viewer, post) if post else []
+    if not (event := act_on_form(form, act)):
+        context = {"showing": showing_of(request, viewer, found), "form": form}
+        return responses.show(
+            request,
+            "handouts/show.jinja",
+            context,
+            partial="handouts/_show.jinja",
+            refused=form.is_bound,
+        )
+    done = ("" if hiding else "Posted. ") + _readers(viewer, found)
+    if scene := scene_of(request, viewer):
+        # All of it is drawn again, since who sees a roll on its lists has changed too.
+        again = page_context(viewer, found) | {"scene": scene, "shown_words": done}
+        pane = responses.show(request, "notebook_pane/_page.jinja", again)
+        return responses.changed(reswap(retarget(pane, "#pane-notebook"), "innerHTML"))
+    messages.success(request, done)
+    post = links.to("post", viewer.campaign.slug, event.result)
+    return responses.go(request, found.url if hiding else post)
 
 
 @guards.for_gms

@@ -16,10 +16,10 @@ from pbp.queries.posts import has_prose
 from pbp.queries.showing import offers_for
 from pbp.threads.models import Post
 from pbp.web import cutting, errors, guards, responses
-from pbp.web.handouts.showing import offers_after
 from pbp.web.lookups import post_or_404
 from pbp.web.posts import preview
 from pbp.web.posts.forms import EditForm, HideForm
+from pbp.web.posts.linked_pages import offers_after
 from pbp.web.submissions import (
     act_on_button,
     act_on_form,

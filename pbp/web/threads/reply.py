@@ -10,11 +10,11 @@ from pbp.actions.posts import posting, writing
 from pbp.campaigns.models import Event
 from pbp.threads.models import Thread
 from pbp.web import guards, responses
-from pbp.web.handouts.showing import offers_after
 from pbp.web.lookups import thread_or_404
 from pbp.web.play import views as play
 from pbp.web.play.display import SceneDisplay
 from pbp.web.posts import preview, resending
+from pbp.web.posts.linked_pages import offers_after
 from pbp.web.submissions import clear_draft
 from pbp.web.threads import composer, later
 from pbp.web.threads.asks import ask_with, check_ask
