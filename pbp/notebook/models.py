@@ -62,6 +62,11 @@ class Page(models.Model):
             return audience.of([self.character.seat.number])
         return self.audience
 
+    @property
+    def watchers(self) -> str:
+        """Whose open pages refresh when it changes. A face may be of someone not yet met."""
+        return audience.GMS if self.kind == self.Kind.FACE else self.readers
+
 
 class PageVersion(models.Model):
     """The whole of a page, as one save left it."""

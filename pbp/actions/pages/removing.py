@@ -15,7 +15,7 @@ from pbp.notebook.models import Page
 def set_state(act: Act, page: Page, state: Page.State) -> None:
     page.state = state
     page.save(update_fields=["state"])
-    act.noticed_by(page.readers)
+    act.noticed_by(page.watchers)
 
 
 @ledger.records(Verb.DELETE_PAGE, anytime=True)

@@ -69,7 +69,7 @@ def _add(act: Act, page: Page, version: PageVersion, parts: Sequence[PagePart], 
     version.seat, version.created = act.seat, act.now
     version.save()
     store_parts(act, version, parts)
-    act.noticed_by(audience.both(who, page.readers))
+    act.noticed_by(audience.both(who, page.watchers))
 
 
 def _current_parts(page: Page) -> list[PagePart]:
