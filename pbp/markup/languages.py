@@ -94,10 +94,9 @@ class Phrasebook:
     def _unknown(self, name: str, tag: str) -> Refusal:
         close = get_close_matches(key_of(shown(name)), self._known, 1)
         guess = f"Did you mean {self._known[close[0]].name}? " if close else ""
+        cause, remedy = "No character of yours knows a language", "The GM sets what they know."
         if self._speakable.gm:
-            cause, remedy = "This campaign has no language", "Add it under GM, Languages."
-        else:
-            cause, remedy = "No character of yours knows a language", "The GM sets what they know."
+            cause, remedy = "This campaign has no language", "Add it under GM, Members, Languages."
         return refuse(
             f"{cause} called “{shown(name)}”, in {shown(tag)}. {guess}{remedy} "
             "To show a tag as text, put it between `backticks`."

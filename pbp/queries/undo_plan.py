@@ -27,12 +27,13 @@ from pbp.queries.undo_dice import LaterDice
 from pbp.threads.models import Thread
 
 NPC_VERBS = (Verb.ADD_NPCS, Verb.COPY_NPC, Verb.RESIZE_SQUAD, Verb.SET_NPCS_STANDING)
+LANGUAGE_VERBS = (Verb.ADD_LANGUAGES, Verb.REMOVE_LANGUAGE, Verb.SET_LANGUAGES)
 VERBS = (
     Verb.MAKE_MOVE,
     Verb.CLOSE_SESSION,
     Verb.EDIT_SHEET,
     Verb.LAPSE,
-    Verb.SET_LANGUAGES,
+    *LANGUAGE_VERBS,
     *NPC_VERBS,
 )
 MECHANICAL = {
@@ -78,7 +79,7 @@ def plan(campaign: Campaign, event: Event) -> list[Step]:
             steps[-1].restored = _earlier_value(campaign, steps[-1])
     if event.verb in (Verb.EDIT_SHEET, *NPC_VERBS):
         undo_squads.check(campaign, _by_character(steps))
-    if event.verb != Verb.SET_LANGUAGES and (what := _relied_on(campaign, event, steps)):
+    if event.verb not in LANGUAGE_VERBS and (what := _relied_on(campaign, event, steps)):
         raise Refusal(
             f"Dice rolled since may have relied on {what}. "
             "Void those rolls first, or make the change by hand."

@@ -46,7 +46,7 @@ def _set_known(act: Act, character: Character, names: list[str]) -> bool:
     return changed
 
 
-@ledger.records(Verb.SET_LANGUAGES, gm=True)
+@ledger.records(Verb.ADD_LANGUAGES, gm=True)
 def add_languages(act: Act, names: list[str]) -> None:
     had = languages.of_campaign(act.campaign)
     if not (added := languages.without(_listed(act, names), had)):
@@ -55,7 +55,7 @@ def add_languages(act: Act, names: list[str]) -> None:
     act.done(f"Added to the campaign’s languages: {', '.join(added)}")
 
 
-@ledger.records(Verb.SET_LANGUAGES, gm=True)
+@ledger.records(Verb.REMOVE_LANGUAGE, gm=True)
 def remove_language(act: Act, name: str) -> None:
     """Nobody knows it any more. What was said in it keeps its readers."""
     changed = act.set(act.campaign, languages=languages.without(act.campaign.languages, [name]))

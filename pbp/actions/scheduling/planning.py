@@ -88,7 +88,7 @@ def edit_scheduled(act: Act, key: str, version: int, prose: markup.Parsed, plan:
     post = find(act, key)
     if version != post.version:
         raise Refusal(
-            "This post was changed while you were writing. Look at it under Scheduled, "
+            "This post was changed while you were writing. Look at it in the list, "
             "then save again to replace that version with yours."
         )
     if plan.due != post.due:

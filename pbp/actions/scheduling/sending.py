@@ -34,7 +34,7 @@ def _read(post: ScheduledPost) -> markup.Parsed:
     return posting.read_prose(Viewer(post.campaign, author), post.source)
 
 
-@ledger.records(Verb.WRITE_POST, gm=True)
+@ledger.records(Verb.POST_SCHEDULED, gm=True)
 def _post(act: Act, key: str, version: int, prose: markup.Parsed, *, by_hand: bool) -> None:
     """The row goes in the same transaction as the post is made, so only one sender finds it."""
     waiting = planning.find(act, key)

@@ -13,14 +13,9 @@ from pbp.queries.gm_queue import queued
 # Each section's routes, with the labels of those that have a link of their own.
 # Five sections fit one line of a phone. A new page of the GM's goes within one of them.
 SECTIONS = {
-    "Panels": {
-        "gm": "Play",
-        "close-session": "",
-        "scheduled-posts": "Scheduled",
-        "languages": "Languages",
-    },
+    "Panels": {"gm": "", "close-session": "", "scheduled-posts": ""},
     "Queue": {"queue": ""},
-    "Members": {"members": "Seats", "parties": "Parties"},
+    "Members": {"members": "Seats", "parties": "Parties", "languages": "Languages"},
     "Log": {"log": ""},
     "Settings": {"campaign-settings": "Campaign", "campaign-rules": "Rules", "discord": "Discord"},
 }
