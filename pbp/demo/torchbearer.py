@@ -6,16 +6,17 @@ from collections.abc import Callable, Mapping
 from games import fields
 from games.core import Stored
 from pbp.accounts.models import User
-from pbp.actions.characters import sheets
+from pbp.actions.characters import languages, sheets
 from pbp.actions.play import moves
-from pbp.actions.posts import posting
+from pbp.actions.post_polls import adding, voting
+from pbp.actions.posts import posting, reacting
 from pbp.campaigns.colours import Colour
-from pbp.demo import covers
+from pbp.demo import covers, mint_notebook
 from pbp.demo.player import Player
 from pbp.demo.stage import Stage
 from pbp.rolls.models import Entry
 
-WREN, BRANNOCH, ISAUDE, EEL = 1, 2, 3, 4
+WREN, BRANNOCH, ISAUDE, EEL, ASSAYER = 1, 2, 3, 4, 5
 PITCH = (
     "The river took the old king’s mint in one night, with the year’s silver still in it. "
     "After sixty years, a dry summer has left the door above water."
@@ -35,14 +36,22 @@ def play(users: Mapping[str, User]) -> None:
     for name, nature, typed in (("Sluice Eel", 4, eel), ("The Assayer", 6, assayer)):
         sheets.make_npc(gm.by, name, _typed(stage, stage.game.quick_npc(nature), typed, npc=True))
     sheets.give_orders(players[1].by, players[1].character, ["help"])
+    languages.teach(gm.by, players[2].character, ["Old Court"])
+    mint_notebook.prepare(gm)
 
     _the_door(gm, *players)
     _the_stair(gm, *players)
     _camp(gm, *players)
+    mint_notebook.remember(gm, players[2])
     _table_talk(gm, *players)
+    stage.skip_to(hours_ago=10)
+    _the_vote(gm, *players)
     stage.skip_to(hours_ago=7)
     _the_sluice(gm, *players)
     _the_fight(gm, *players)
+    mint_notebook.describe_the_eel(gm, EEL)
+    where = {WREN: (19.5, 15), BRANNOCH: (14, 13.5), ISAUDE: (18, 11.8), EEL: (14.6, 16.2)}
+    mint_notebook.pin_the_map(gm, {**where, ASSAYER: (20, 20)}, lurking=ASSAYER)
 
 
 def _typed(
@@ -153,6 +162,7 @@ def _the_stair(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> No
     gm.write(
         "A tall shape in a clerk’s gown passes between the desks, dripping. It stops by the "
         "wreck of the banister, makes a note, and goes out by a low door at the far end.\n\n"
+        "[language=Old Court]“Eleven short. Still eleven short.”[/language]\n\n"
         "[roll secret]2d6[/roll]"
     )
     isaude.move("light", kind="lantern")
@@ -221,8 +231,18 @@ def _table_talk(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> N
     gm.write("A post a day is plenty. If you will be away, set your dates and we’ll carry on.", 2)
     brannoch.write("I’ve given Brannoch the standing order to help, so don’t wait for me.", 2)
     isaude.write("Thank you for the check. Was the banister worth it?", 2)
-    brannoch.write("The banister was *how I got* the check. I regret nothing.", 2)
+    boast = brannoch.write("The banister was *how I got* the check. I regret nothing.", 2)
+    for friend in (wren, gm):
+        reacting.react(friend.by, boast, "laugh")
     wren.write("Unrelated question: how much does a year’s silver weigh, in pack slots?", 2)
+
+
+def _the_vote(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> None:
+    post = gm.write("Looking ahead, so that I can prepare. The loot is in [[The takings]].", 2)
+    options = ["Back to town", "Deeper into the mint", "Upriver, to see what dammed it"]
+    key = adding.add_poll(gm.by, post, "Where next, if you live?", options, hours=72).result
+    voting.vote(brannoch.by, key, 0)
+    voting.vote(isaude.by, key, 1)
 
 
 def _the_sluice(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> None:

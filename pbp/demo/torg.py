@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from games import fields
+from pbp import audience
 from pbp.accounts.models import User
 from pbp.actions.characters import sheets
 from pbp.actions.characters.npcs import add_npcs
+from pbp.actions.memory import recapping
+from pbp.actions.pages.writing import write_page
 from pbp.actions.play import moves
 from pbp.actions.posts import posting
 from pbp.campaigns.colours import Colour
@@ -31,6 +34,7 @@ def play(users: Mapping[str, User]) -> None:
 
     _approach(stage.gm, *stage.players)
     _landing(stage.gm, *stage.players)
+    _notebook(stage.gm)
     _table_talk(stage.gm, *stage.players)
     runner = torg_chase.send_to_the_quay(stage)
     stage.skip_to(hours_ago=40)
@@ -166,6 +170,17 @@ def _landing(gm: Player, marit: Player, anselme: Player, dinah: Player) -> None:
     )
     words = "Twelve landings, and a good place to stop. Next: the stairs."
     moves.close_session(gm.by, 1, {}, posting.read_prose(gm.viewer, words))
+
+
+def _notebook(gm: Player) -> None:
+    skerrow = (
+        "A North Sea port of four hundred souls, eleven trawlers and one lighthouse. It went "
+        "missing on a Tuesday, at high water.\n\n[gm][[Old Sunniva]] kept the light, and knows "
+        "how to run the pump backwards.[/gm]"
+    )
+    write_page(gm.by, "Skerrow", skerrow, folder="Places", audience=audience.EVERYONE)
+    recap = "You found [[Skerrow]] in the dunes, with a pipe drinking its harbour, and got down."
+    recapping.add(gm.by, 1, recap)
 
 
 def _table_talk(gm: Player, marit: Player, anselme: Player, dinah: Player) -> None:
