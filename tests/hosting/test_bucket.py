@@ -15,6 +15,7 @@ from tests.hosting.buckets import Bucket
 from tests.hosting.files import Unpacked
 from tests.hosting.large_pictures import png
 from tests.hosting.sites import Site, Visitor, until
+from tests.web.pdfs import PDF
 
 pytestmark = pytest.mark.one_database
 HOME = "/c/torchbearer/"
