@@ -14,7 +14,8 @@ from pbp.threads.models import Part, Post
 
 def record(act: Act, post: Post, lines: Sequence[Part]) -> None:
     speaker = post.character.number if post.character and post.character.npc else None
-    numbers = {speaker, *(number for line in lines for number in line.characters)} - {None}
+    numbers = {number for line in lines for number in line.characters}
+    numbers |= {speaker} if speaker else set()
     counted = any(HEAD_COUNT in line.text for line in lines)
     if not (numbers or counted):
         return
