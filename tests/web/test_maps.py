@@ -13,7 +13,7 @@ from games.refusal import Refusal
 from pbp import audience
 from pbp.actions.campaigns import configuring, parties
 from pbp.actions.characters import npcs, standing
-from pbp.actions.maps import covers, markers, showing, uploading
+from pbp.actions.maps import covers, markers, rendering, showing, uploading
 from pbp.actions.pages.writing import write_page
 from pbp.actions.posts import images, pictures
 from pbp.actions.threads.starting import start_thread
@@ -21,6 +21,7 @@ from pbp.campaigns.models import Seat
 from pbp.limits import quota
 from pbp.maps import geometry
 from pbp.maps.models import Map, Marker, Rendering
+from pbp.transfer import archive, exporting, importing
 from pbp.transfer import maps as imported
 from tests.web.map_pictures import NORTH_EAST, dungeon, has_planted_colour, pinned
 from tests.web.pictures import png
@@ -88,9 +89,8 @@ def test_covered_pixels_reach_only_the_gms_by_any_address(table):
         return [has_planted_colour(a.getvalue()) for a in answers if a.status_code == 200]
 
     story = "story/?format=html&threads=1"
-    assert seen(table.gm.client) == [True, True, False] and "data:image/webp" in table.gm.read(
-        story
-    )
+    assert seen(table.gm.client) == [True, True, False]
+    assert "data:image/webp" in table.gm.read(story)
     assert picture_for(table.gm, "t/1/map/?as=players") == addresses[-1]
     Seat.objects.filter(pk=table.cogm.seat.pk).update(role=Seat.Role.PLAYER)
     table.gm.send(f"gm/members/{table.player1.seat.number}/view/")
@@ -255,6 +255,18 @@ def test_a_map_whose_picture_is_removed_keeps_its_markers_for_the_next(table):
     assert table.player1.get(map.url).status_code == 404
     page = table.gm.read(map.url)
     assert "Upload another" in page and "The gate" in page
+
+
+def test_an_export_carries_a_map_with_its_covers_and_markers(table, tmp_path):
+    map = pinned(table)
+    markers.add_marker(table.gm.by, map, OPEN, character=1, hidden=True)
+    with archive.creating(tmp_path / "out.zip", archive.EXPORT) as out:
+        exporting.write(table.campaign, out)
+    table.campaign.delete()
+    with archive.opening(tmp_path / "out.zip", archive.EXPORT) as source:
+        moved = importing.read(source).maps.get(pins__thread__number=1)
+    assert list(moved.markers.values_list("character__name", "hidden")) == [("Brisa", True)]
+    assert moved.is_open and not has_planted_colour(rendering.picture(moved, moved.covers))
 
 
 def test_an_import_refuses_what_is_not_on_the_map(table):
