@@ -32,8 +32,8 @@ def _counting_unread(viewer: Viewer, threads: QuerySet[Any]) -> QuerySet[Any]:
 @prepared
 def numbered_with_unread(viewer: Viewer, number: int, placed: bool) -> QuerySet[Thread]:
     threads = _counting_unread(viewer, posts.with_first_unread(viewer, placed=placed))
-    threads = threads.annotate(has_map=maps.has_map(viewer))
-    return threads.select_related("party").filter(number=number)
+    mapped: QuerySet[Thread] = threads.annotate(has_map=maps.has_map(viewer))
+    return mapped.select_related("party").filter(number=number)
 
 
 def _listed(viewer: Viewer) -> QuerySet[Any]:
