@@ -52,7 +52,7 @@ def _compared(old: Sequence[str], new: Sequence[str], a: int, b: int) -> Iterato
     if max(len(old), len(new)) > _MOST_COMPARED:
         yield Change(a, a + len(old), b, b + len(new))
     elif old or new:
-        matcher = SequenceMatcher(str.isspace, old, new)
+        matcher = SequenceMatcher(" ".__eq__, old, new)  # a space alone is no likeness
         for kind, start, end, new_start, new_end in matcher.get_opcodes():
             if kind != "equal":
                 yield Change(a + start, a + end, b + new_start, b + new_end)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from games.refusal import Refusal
@@ -11,6 +11,7 @@ from pbp.markup.changes import Change
 from pbp.markup.secret_spans import spans
 
 Items = list[str]
+Stretch = tuple[Items, Items, Items]  # as it was, as mine has it, and as theirs does
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,7 @@ def _clusters(mine: list[Change], theirs: list[Change], *, touching: bool) -> It
         yield [start, end, start + before[0], end + shifts[0], start + before[1], end + shifts[1]]
 
 
-def _stretches(
-    base: Items, mine: Items, theirs: Items, *, touching: bool
-) -> Iterator[tuple[Items, Items, Items]]:
+def _stretches(base: Items, mine: Items, theirs: Items, *, touching: bool) -> Iterator[Stretch]:
     done = 0
     ours, others = changes.between(base, mine), changes.between(base, theirs)
     for start, end, a, b, c, d in _clusters(ours, others, touching=touching):
@@ -72,6 +71,21 @@ def _agreed(base: Items, mine: Items, theirs: Items) -> Items | None:
     if mine == base:
         return theirs
     return mine if theirs in (base, mine) else None
+
+
+def _by_line(stretches: Iterable[Stretch]) -> Iterator[list[Stretch]]:
+    """Parted at each line end that neither side touched."""
+    line: list[Stretch] = []
+    for base, mine, theirs in stretches:
+        if base == mine == theirs and "\n" in base:
+            end = base.index("\n") + 1
+            start = len(base) - base[::-1].index("\n")
+            yield [*line, (base[:end],) * 3]
+            yield [(base[end:start],) * 3]
+            line = [(base[start:],) * 3]
+        else:
+            line.append((base, mine, theirs))
+    yield line
 
 
 def merge(base: str, mine: str, theirs: str) -> Merged:
@@ -98,11 +112,12 @@ def merge(base: str, mine: str, theirs: str) -> Merged:
             pieces += ours if ours[: len(others)] == others else others + apart + ours
         else:
             sides = ([w for line in side for w in words_of[line]] for side in (was, ours, others))
-            joined = [_agreed(*each) for each in _stretches(*sides, touching=True)]
-            if None in joined:
-                overlaps.append(Overlap("".join(ours).strip(), "".join(others).strip()))
-                pieces += ours
-            else:
+            for line in _by_line(_stretches(*sides, touching=True)):
+                joined = [_agreed(*each) for each in line]
+                if None in joined:  # half of each wording would be nobody's
+                    joined = [each[1] for each in line]
+                    texts = ("".join(w for each in line for w in each[side]) for side in (1, 2))
+                    overlaps.append(Overlap(*map(str.strip, texts)))
                 pieces += [word for words in joined for word in words or ()]
     text = "".join(pieces).strip("\n")
     if not _keeps_its_secrets(text, pieces, words_of):

@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 from pbp.access import Viewer
 from pbp.access import notebook as access
 from pbp.markup import changes, understood
+from pbp.markup.markdown import SLOT
 from pbp.notebook.models import Page, PageVersion
 from pbp.queries.excerpts import WithoutSpoilers
 from pbp.writing.sizes import sized
@@ -20,6 +21,7 @@ AROUND = 40  # characters on either side of a change
 LONGEST = 300  # characters of one change that a list shows
 MOST_SHOWN = 5  # changes for each version
 _PICTURE = re.compile(r"<img [^>]*>")
+_LINE_END = re.compile(r"<br>|</(?:p|li|h\d|tr|div|pre)>")
 
 
 @dataclass(frozen=True)
@@ -55,13 +57,11 @@ def html_at(viewer: Viewer, version: PageVersion) -> SafeString:
 
 def _plain(html: str) -> str:
     """A line for each paragraph."""
-    lines = []
-    for block in re.split(r"(?<=</p>)(?=<p>)", _PICTURE.sub(" (picture) ", html)):
-        reader = WithoutSpoilers()
-        reader.feed(block)
-        reader.close()
-        lines.append(" ".join("".join(reader.pieces).split()))
-    return "\n".join(lines) + "\n"
+    reader = WithoutSpoilers()
+    reader.feed(_LINE_END.sub(rf"{SLOT}\g<0>", _PICTURE.sub(" (picture) ", html)))
+    reader.close()
+    lines = (" ".join(line.split()) for line in "".join(reader.pieces).split(SLOT))
+    return "".join(f"{line}\n" for line in lines if line)
 
 
 def _clipped(text: str) -> str:

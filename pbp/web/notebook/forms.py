@@ -40,7 +40,7 @@ class PageForm(forms.Form):
         few = "Only the GMs" if page.seat.gm else f"Only {page.seat.name} and the GMs"
         table = "Anyone, as the campaign is public" if page.campaign.public else "The whole table"
         choices = {
-            "who": [(GMS, few), *[(SOME, "Some players too")] * bool(players), (TABLE, table)],
+            "who": [(GMS, few), (TABLE, table), *[(SOME, "Some players")] * bool(players)],
             "seats": [(seat.number, seat.name) for seat in players],
         }
         for name, each in choices.items():

@@ -31,9 +31,9 @@ def furnish(furnished):
 
 def mark(marked):
     mark, gm = marked.mark, marked.gm
-    text = f"{mark('page-text')} [gm]{mark('page-secret')}[/gm]"
+    text = f"{mark('page-text')}\n\n[gm]{mark('page-secret')}[/gm]"
     page = written(marked.player, mark("page-name"), text, folder=mark("page-folder"))
-    edit_page(gm.by, page, f"{mark('page-edit')} {text}", name=mark("page-renamed"), folder="")
+    edit_page(gm.by, page, f"{text}\n\n{mark('page-edit')}", name=mark("page-renamed"), folder="")
     written(gm, "Filed", "", folder=mark("page-folder"))
     removing.delete_page(gm.by, written(marked.player, mark("page-deleted"), "Gone"))
 
@@ -43,7 +43,7 @@ def plant_unseen(table):
     written(gm, "zprepname", "zpreptext, by the door", folder="zprepfolder")
     few = written(gm, "zfewname", "A door", audience=audience.of([player.seat.number]))
     edit_page(gm.by, few, "A door, ajar")
-    removing.delete_page(player.by, written(player, "Scrap", "zpagedeleted"))
+    removing.delete_page(player.by, written(player, "Scrap", "zpagedeleted", audience=audience.GMS))
 
 
 def plant(table):
