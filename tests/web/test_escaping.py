@@ -132,6 +132,8 @@ def hunt(marked):
     for person in (marked.gm, marked.player):
         for address in ("search/", "roll-words/"):
             pages.append((address, markup_of(person.get(address, data=sent))))
+        beside = person.get("characters/1/", headers={**HTMX, "Pbp-Scene": "1"})
+        pages.append(("a character beside a scene", markup_of(beside)))
         attached = ({"attach": move.token} for move in person.moves())
         for more in [{}, {"show_preview": 1}, *attached]:
             pages.append(("the reply box", markup_of(person.send("t/1/reply/", sent | more))))
