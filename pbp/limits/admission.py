@@ -11,6 +11,7 @@ from pbp.limits import quota, rates
 WORDS_WHEN_FULL = 2000  # characters that a move may still carry
 
 _POSTING = {
+    *(Verb.WRITE_PAGE, Verb.EDIT_PAGE),
     *(Verb.SCHEDULE_POST, Verb.EDIT_SCHEDULED, Verb.SEND_SCHEDULED),
     Verb.ROLL_TABLE,
     Verb.SHOW_PAGE,

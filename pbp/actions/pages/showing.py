@@ -7,7 +7,7 @@ from contextlib import suppress
 from games.refusal import Refusal
 from pbp import ledger, markup
 from pbp.access import Viewer
-from pbp.actions.pages.versions import set_audience
+from pbp.actions.page_text.versions import set_audience
 from pbp.actions.posts import posting
 from pbp.campaigns.models import Event
 from pbp.campaigns.verbs import Verb

@@ -10,8 +10,8 @@ from pbp import audience as audiences
 from pbp import ledger, markup
 from pbp.access import Viewer
 from pbp.access import notebook as access
-from pbp.actions.pages import versions
-from pbp.actions.pages.revising import Overlapping, Reviser, Revision
+from pbp.actions.page_text import versions
+from pbp.actions.page_text.revising import Overlapping, Reviser, Revision
 from pbp.campaigns.models import Event
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character

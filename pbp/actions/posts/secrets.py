@@ -7,7 +7,7 @@ from collections import defaultdict
 from games.refusal import Refusal
 from pbp import audience, ledger, links, markup
 from pbp.actions.dice.sharing import holds_rolls, share
-from pbp.actions.pages import granting
+from pbp.actions.page_text import granting
 from pbp.actions.posts import corrections, posting
 from pbp.actions.waits import votes
 from pbp.campaigns.verbs import Verb

@@ -14,8 +14,8 @@ from games.refusal import Refusal
 from pbp import audience, links
 from pbp.access import Viewer, characters
 from pbp.access import notebook as access
+from pbp.actions.page_text.revising import Overlapping
 from pbp.actions.pages import writing
-from pbp.actions.pages.revising import Overlapping
 from pbp.markup.merging import Overlap
 from pbp.markup.secret_spans import spans
 from pbp.notebook.models import LONGEST_FOLDER, LONGEST_NAME, Page, PageVersion
@@ -146,7 +146,7 @@ class _Editor:
         elif self.form.is_valid() and (saved := self._save()):
             return saved
         slug = self.viewer.campaign.slug
-        leave = self.page.url if self.page.pk else links.to("notebook", slug)
+        leave = self.page.url if self.newest else links.to("notebook", slug)
         in_folders = "folder" in self.form.fields
         context = {
             "page": self.page,

@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import asdict
 
 from pbp import audience
-from pbp.actions.pages.revising import Revision
+from pbp.actions.page_text.revising import Revision
 from pbp.ledger import Act
 from pbp.limits.counting import ROW
 from pbp.notebook.models import Page, PagePart, PagePlacement, PageVersion

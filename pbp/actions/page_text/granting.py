@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from pbp.actions.pages import versions
+from pbp.actions.page_text import versions
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.markup.secret_spans import spans
