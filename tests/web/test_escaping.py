@@ -134,6 +134,8 @@ def hunt(marked):
             pages.append((address, markup_of(person.get(address, data=sent))))
         beside = person.get("characters/1/", headers={**HTMX, "Pbp-Scene": "1"})
         pages.append(("a character beside a scene", markup_of(beside)))
+        proof = sent | {"body": f"[gm]{sent['body']}[/gm]", "show_preview": 1}
+        pages.append(("a page's preview", markup_of(person.send("notebook/new/", proof))))
         attached = ({"attach": move.token} for move in person.moves())
         for more in [{}, {"show_preview": 1}, *attached]:
             pages.append(("the reply box", markup_of(person.send("t/1/reply/", sent | more))))

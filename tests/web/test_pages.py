@@ -192,6 +192,8 @@ def test_the_preview_says_who_sees_each_secret_and_saves_nothing(table):
     form = table.gm.form("editor", "notebook/new/")
     text = form.send(body="[private=Brisa]Psst[/private]", show_preview="1", htmx=True).text
     assert "“Psst” is seen by the GMs. player1 cannot open this page." in text
+    whole = table.gm.send("notebook/new/", {"body": "[gm]<sighs>[/gm]", "show_preview": 1}).text
+    assert ("“&lt;sighs&gt;” is seen by" in whole, "<sighs>" in whole) == (True, False)
     assert not Page.objects.exists()
 
 
