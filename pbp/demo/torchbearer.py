@@ -240,7 +240,7 @@ def _table_talk(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> N
 def _the_vote(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> None:
     post = gm.write("Looking ahead, so that I can prepare. The loot is in [[The takings]].", 2)
     options = ["Back to town", "Deeper into the mint", "Upriver, to see what dammed it"]
-    key = adding.add_poll(gm.by, post, "Where next, if you live?", options, hours=72).result
+    key = adding.add_poll(gm.by, post, "Where next, if you live?", options, hours=84).result
     voting.vote(brannoch.by, key, 0)
     voting.vote(isaude.by, key, 1)
 

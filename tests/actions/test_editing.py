@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pbp.characters.models import Character
@@ -29,11 +31,15 @@ def test_an_edit_is_marked_and_its_history_follows_each_parts_audience(table):
 
 def test_an_edit_to_a_secret_alone_shows_others_nothing(table):
     post = table.player1.write("Open [note=Zoë]SAME[/note] [gm]PLOT1[/gm]")
-    paths = [f"p/{post.key}/history/", f"p/{post.key}/menu/"]
-    before, revision = [table.player2.read(path) for path in paths], table.player2.viewer.revision
+
+    def shown():
+        pages = (table.player2.read(f"p/{post.key}/{path}/") for path in ("history", "menu"))
+        return [re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", page) for page in pages]
+
+    before, revision = shown(), table.player2.viewer.revision
     edit(table.player1, post, "Open [note=Zoë]SAME[/note] [gm]PLOT2[/gm]")
     assert "Edited" not in table.player2.read()
-    assert [table.player2.read(path) for path in paths] == before
+    assert shown() == before
     assert table.player2.viewer.revision == revision
     assert "Edited" in table.gm.read()
 

@@ -12,8 +12,10 @@ from django.test.utils import CaptureQueriesContext
 from games.refusal import Refusal
 from pbp import audience, sweep
 from pbp.accounts.models import User
+from pbp.actions.accounts import private_notes
 from pbp.actions.accounts.erasing import erase
 from pbp.actions.characters import library, npcs, sheets
+from pbp.actions.pages.writing import edit_page, write_page
 from pbp.actions.posts import images, pictures, posting, removing, reports, secrets
 from pbp.actions.seats import membership
 from pbp.campaigns.models import Event
@@ -122,6 +124,10 @@ def test_the_running_totals_match_a_recount_after_every_kind_of_change(table):
     for person in (gm, player):
         autosave(person, "t/1/reply/", "Unsent")
         person.form("step", STEP).send({"f-name": "Odo"}, keep="1")
+        key = write_page(person.by, "Clues", "One [gm]Psst[/gm]").result
+        edit_page(person.by, table.campaign.pages.get(key=key), "Two")
+        private_notes.save(person.seat, "Mine")
+        private_notes.save(person.seat, "Mine, and more", "Mine")
     gm.form().send(body="Unsent")
     assert set(+(kinds(gm) + kinds(player))) == set(quota.KINDS)
     for step in (lambda: None, lambda: erase(player.user), lambda: erase(gm.user)):
@@ -288,7 +294,7 @@ def test_the_admin_sorts_who_stores_what_and_gives_one_account_more(table):
     assert page in host.read("/admin/") and player.get(page).status_code == 404
     names, few, text = listed()
     assert names == ["player1", "player2"] and 'field-of_uploads">1.0 MB' in text
-    assert listed("?o=5")[0][0] == "player2"  # by drafts
+    assert listed("?o=7")[0][0] == "player2"  # by drafts
     User.objects.bulk_create(User(username=f"idle{n}") for n in range(30))
     assert listed()[1] == few
 

@@ -53,6 +53,8 @@ class Long(Marked):
 def one_of_each(person, paths):
     pages = {}
     for path in paths:
+        if "<" in path:  # a hole that its feature fills, in an address of its own
+            continue
         route = resolve(path.partition("?")[0]).url_name
         if route not in pages and is_page(person.get(path)):
             pages[route] = path

@@ -31,11 +31,12 @@ def said(channel):
     return "\n".join(message["content"] for message in channel.messages)
 
 
-def test_it_tells_a_test_once_and_none_of_its_steps(settings, new_table):
+def test_it_tells_a_test_once_and_none_of_its_steps(settings, new_table, loaded_dice):
     table = new_table("torchbearer")
     with servers.webhook(settings) as channel:
         connect(table, channel.address)
         table.gm.move("call", who=1, skill="Health", ob=9, hidden=True)
+        loaded_dice(6, 1, 1)  # something to re-roll, or the test would not wait
         table.player1.move("roll", text="I leap. " * 100)
         table.player1.move("stand")
         swept()

@@ -15,9 +15,12 @@ from django.db import transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 
 from pbp.accounts.models import User  # noqa: E402
+from pbp.actions.accounts import private_notes  # noqa: E402
 from pbp.actions.campaigns import configuring as campaigns  # noqa: E402
 from pbp.actions.characters import library, npcs  # noqa: E402
 from pbp.actions.characters import sheets as characters  # noqa: E402
+from pbp.actions.memory import saving  # noqa: E402
+from pbp.actions.pages.writing import edit_page, write_page  # noqa: E402
 from pbp.actions.play import moves as play  # noqa: E402
 from pbp.actions.posts import (  # noqa: E402
     editing,
@@ -31,6 +34,7 @@ from pbp.ledger import Submission  # noqa: E402
 from pbp.notices.models import Webhook  # noqa: E402
 from pbp.rolls.models import Entry  # noqa: E402
 from pbp.threads.models import Bookmark  # noqa: E402
+from tests.web.pdfs import PDF  # noqa: E402
 
 CROWD = 20
 
@@ -54,6 +58,12 @@ def demo():
     editing.edit_post(player.by, post, editing.read_edit(player.viewer, post, "A fair copy."), 0)
     removing.hide_post(gm.by, player.write("Out of turn.", thread=2), "a spoiler")
     gm.write("[private][roll=Listening]1d6[/roll][/private]", thread=2)
+    pdf = images.upload_pdf(gm.by, PDF, "Charter.pdf")
+    key = write_page(gm.by, "The charter", "Still sealed.", audience="").result
+    text = f"[On vellum]({home}pdf/{pdf.key}/). It names [[Sluice Eel]] and [[The takings]]."
+    edit_page(gm.by, gm.campaign.pages.get(key=key), text)
+    private_notes.save(player.seat, "I do not trust Isaude.")
+    saving.save(player.viewer, read)
     invitations.invite(gm.by, "reader", 7)
     # Stopped, so that nothing is ever sent to it.
     Webhook.objects.create(campaign=gm.campaign, address="webhook-address", stopped=True)

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from pbp.writing.models import Image
 from tests.hosting.buckets import Bucket
 from tests.hosting.files import Unpacked
 from tests.hosting.large_pictures import png
@@ -28,7 +29,7 @@ AND backend_type = 'client backend'"""
 def hosted(furnished, tmp_path_factory):
     folder = tmp_path_factory.mktemp("bucket") / "data"
     with closing(Bucket()) as bucket, closing(Site(folder, like=furnished)) as site:
-        for path in (folder / "uploads").rglob("*.webp"):
+        for path in (folder / "uploads").rglob("*.*"):
             bucket.files[path.relative_to(folder).as_posix()] = path.read_bytes()
         shutil.rmtree(folder / "uploads")
         site.env |= bucket.env
@@ -195,7 +196,11 @@ def test_an_import_stores_its_pictures_outside_the_lock(prepared, export, new_si
         bucket.cure()
         locked = watch_the_lock(site, bucket)
         site.run("import", export)
-    rows = site.sql("SELECT campaign_id, key FROM writing_image WHERE width > 0 AND size > 0")
-    assert set(bucket.files) == {f"uploads/images/{number}/{key}.webp" for number, key in rows}
+    rows = site.sql("""
+        SELECT campaign_id, key, pdf_name FROM writing_image
+        WHERE (width > 0 OR pdf_name <> '') AND size > 0
+    """)
+    stored = [Image(campaign_id=number, key=key, pdf_name=name) for number, key, name in rows]
+    assert set(bucket.files) == {f"uploads/{each.path}" for each in stored}
     assert len(rows) == sum(name.startswith("uploads/") for name in Unpacked(export).files) > 0
     assert not any(locked)

@@ -75,7 +75,8 @@ def _commit_to_a_used_seed(file):
 
 
 def _spoil_the_last_image(file):
-    file.files[max(file.files, key=list(file.files).index)] = b"<svg onload=alert(1)>"
+    last = [row for row in file.tables["writing.image"] if not row["pdf_name"]][-1]
+    file.files[f"uploads/{last['key']}"] = b"<svg onload=alert(1)>"
 
 
 def _test_nobody(file):
@@ -112,7 +113,7 @@ SPOILT = {
     "both open and finished": _set("play.procedure", "open", True, open=False),
     "does not fit together": _side_too_few,
     "newer release of pbp (format 2": lambda file: file.manifest.update(version=2),
-    "it has the table 'maps.map'": lambda file: file.tables.update({"maps.map": [{"id": 1}]}),
+    "it has the table 'music.song'": lambda file: file.tables.update({"music.song": [{"id": 1}]}),
     "has the column 'webhook'": _set("campaigns.campaign", "webhook", "x"),
     "Open it with `pbp restore`": lambda file: file.manifest.update(format="pbp-backup"),
     "leaves its folder: '../x'": _add("../x"),
@@ -120,7 +121,7 @@ SPOILT = {
     "leaves its folder: 'uploads/../../x'": _add("uploads/../../x"),
     "leaves its folder: 'C:x'": _add("C:x"),
     "tables/threads.part.jsonl is missing": lambda file: file.tables.pop("threads.part"),
-    "of 3 uploads": lambda file: file.files.popitem(),
+    "holds 4 of 5 uploads": lambda file: file.files.popitem(),
     "a game that this site lacks": _set("campaigns.campaign", "game", "chess"),
     "its body does not match its digest": _forge_a_die,
     "so one is missing": lambda file: file.tables["rolls.entry"].pop(3),
@@ -158,7 +159,7 @@ def test_a_spoilt_export_is_refused_with_the_cause_and_changes_nothing(
     with pytest.raises(Refusal, match=re.escape(cause)):
         imported(file.pack(tmp_path / "spoilt.zip"))
     assert not Campaign.objects.exists()
-    assert not list(tmp_path.rglob("*.webp"))
+    assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
 
 
 def test_a_file_that_is_cut_short_or_garbled_anywhere_is_refused(export, tmp_path):

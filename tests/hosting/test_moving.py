@@ -3,14 +3,18 @@
 import json
 import re
 import zipfile
+from html import unescape
+from io import BytesIO
 from pathlib import Path
 
+import PIL.Image
 import pytest
 
 from games.dice import verify
 from tests.hosting.crowds import sound_log
 from tests.hosting.files import Unpacked, assert_carries_on
 from tests.hosting.sites import POSTGRES, Visitor
+from tests.web.pdfs import PDF
 
 FIXTURES = Path(__file__).parent / "fixtures"
 RESEEDED = {"campaigns.campaign", "campaigns.seat", "rolls.log", "rolls.seed"}
@@ -29,7 +33,33 @@ def _signed_in(server, name):
     return visitor
 
 
-def test_a_restore_brings_back_every_row_upload_and_key(furnished, backup, new_site, tmp_path):
+def _link(page, words):
+    return unescape(re.search(rf'href="([^"]*)"[^>]*>(?:<[^/][^>]*>)*{words}', page)[1])
+
+
+def _uses_the_notebook_map_and_poll(visitor, home):
+    """Gives the address of the page that has a history."""
+    address = _link(visitor.read(f"{home}notebook/search/?q=vellum"), "The charter")
+    page = visitor.read(address)
+    pdf, face, loot = (_link(page, words) for words in ("On vellum", "Sluice Eel", "The takings"))
+    assert all(each.startswith(home) for each in (address, pdf, face, loot))
+    assert visitor.get(pdf).content == PDF
+    assert "the colour of a drainpipe" in visitor.read(face)
+    assert "The charter" in visitor.read(loot).partition("Mentioned in")[2]
+    assert "Deeper into the mint" in visitor.read(f"{home}t/2/")
+
+    plan = visitor.read(f"{home}t/1/map/")
+    assert "The way out" in plan and "The silver" not in plan and "The Assayer" not in plan
+    sent = visitor.get(re.search(rf'src="({home}maps/\w+/pictures/[^"]*)"', plan)[1])
+    picture = PIL.Image.open(BytesIO(sent.content)).convert("L").resize((240, 240))
+    room, vault = (picture.crop(box).getextrema() for box in [(10, 10, 80, 70), (178, 20, 230, 94)])
+    assert room[1] - room[0] > 100 and vault[1] - vault[0] < 10  # walls, and a plain cover
+    return address
+
+
+def test_a_restore_brings_back_every_row_upload_and_key(
+    furnished, prepared, backup, new_site, tmp_path
+):
     """With PostgreSQL at hand, the site moves to SQLite and back."""
     path = backup
     for postgres in {False, POSTGRES}:
@@ -50,6 +80,15 @@ def test_a_restore_brings_back_every_row_upload_and_key(furnished, backup, new_s
     assert not secrets(new, "rolls.seed", "secret") & secrets(old, "rolls.seed", "secret")
     for private in (path, site.folder, *site.folder.rglob("*")):
         assert not private.stat().st_mode & 0o077, private
+
+    site.borrow_static_files(prepared)
+    player, home = Visitor(site.serve(), furnished.sessions["player1"]), "/c/torchbearer/"
+    history = f"{_uses_the_notebook_map_and_poll(player, home)}history/"
+    versions = re.findall(rf'href="({history}\w+/)', player.read(history))
+    assert "Still sealed." in player.read(versions[-1])
+    assert "I do not trust Isaude." in player.read(f"{home}notebook/private/")
+    assert "is a painted one" in player.read(f"{home}bookmarks/")
+    assert new.tables["polls.vote"] and new.tables["reactions.reaction"]
 
 
 def test_a_restore_that_fails_changes_nothing(backup, export, site, new_site, tmp_path):
@@ -107,7 +146,7 @@ def test_reseed_replaces_every_seed_and_keeps_the_log_sound(site):
     _rolls_and_verifies(visitor, "torg")
 
 
-def test_an_export_holds_no_seed_key_account_token_or_webhook(furnished, export):
+def test_an_export_holds_no_seed_key_account_token_webhook_or_private_note(furnished, export):
     with zipfile.ZipFile(export) as packed:
         whole = b"".join(map(packed.read, packed.namelist())).decode(errors="replace")
     private = furnished.column("""
@@ -116,6 +155,8 @@ def test_an_export_holds_no_seed_key_account_token_or_webhook(furnished, export)
         UNION SELECT password FROM accounts_user WHERE password <> ''
     """)
     assert "is a painted one" in whole
+    [note] = furnished.column("SELECT source FROM private_notes_privatenote")
+    assert note not in whole
     assert not [each for each in (*private, '"user_id"', '"secret_key"') if each in whole]
     assert not export.stat().st_mode & 0o077
 
@@ -142,7 +183,7 @@ def test_every_earlier_backup_still_restores(backup_file, prepared, new_site):
     site.borrow_static_files(prepared)
     player = _signed_in(site.serve(), "player1")
     for slug in ("torchbearer", "torg"):
-        for page in ("t/1/", "characters/1/", "characters/1/history/", "rolls/"):
+        for page in ("t/1/", "characters/1/", "characters/1/history/", "rolls/", "notebook/"):
             player.read(f"/c/{slug}/{page}")
         _rolls_and_verifies(player, slug)
     assert "is a painted one" in player.read("/c/torchbearer/t/2/?page=last")
@@ -176,6 +217,7 @@ def test_every_earlier_export_imports_beside_a_namesake_and_is_claimed_by_invita
         assert namesake.get(picture).content[8:12] == b"WEBP"
     assert "Zoë" in stranger.read(f"{home}search/?q=painted")
     stranger.read(f"{home}t/1/")
+    stranger.read(f"{home}notebook/")
 
     _rolls_and_verifies(stranger, "torchbearer-2", accept_keys=[key])
     log = stranger.read(f"{home}rolls.json")
@@ -188,10 +230,16 @@ def test_there_are_earlier_files_to_open():
     assert {path.name.partition("-")[0] for path in FIXTURES.iterdir()} == {"backup", "export"}
 
 
-def test_a_campaigns_picture_and_colour_arrive_with_it(export, prepared, new_site):
-    site = new_site(like=prepared)
+def test_a_campaigns_picture_colour_notebook_and_map_follow_it_to_another_address(
+    export, prepared, new_site
+):
+    site, slug = new_site(like=prepared), "torchbearer-2"
+    site.run("import", FIXTURES / "export-0.1.0.zip")  # which takes its address
     site.run("import", export)
-    [(colour, key)] = site.sql("SELECT colour, picture FROM campaigns_campaign")
-    site.sql("UPDATE campaigns_campaign SET public = TRUE")
-    picture = Visitor(site.serve()).get(f"/pictures/torchbearer/{key}/")
+    its = f"WHERE slug = '{slug}'"
+    [(colour, key)] = site.sql(f"SELECT colour, picture FROM campaigns_campaign {its}")
+    site.sql(f"UPDATE campaigns_campaign SET public = TRUE {its}")
+    visitor = Visitor(site.serve())
+    picture = visitor.get(f"/pictures/{slug}/{key}/")
     assert (colour, picture.content[8:12]) == ("pine", b"WEBP")
+    _uses_the_notebook_map_and_poll(visitor, f"/c/{slug}/")

@@ -14,7 +14,10 @@ from tests.actions.turns import ask
 
 def counts(person):
     """On My games, and in the campaign's list of threads."""
-    pages = person.read("/").partition('id="my-games"')[2], person.read("")
+    pages = (
+        person.read("/").partition('id="my-games"')[2],
+        person.read("").partition(">Threads</h2>")[2],
+    )
     return [re.findall(r'badge new">(\S+) new<', page) for page in pages]
 
 

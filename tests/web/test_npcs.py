@@ -53,9 +53,11 @@ def test_one_form_makes_an_armed_squad_which_every_list_shows_as_one_row(torg):
         assert "<b>Trooper 2</b> 3 shock" in page
     voices = torg.gm.read().partition('name="speaker"')[2].partition("</select>")[0]
     assert voices.count("Trooper") == 1
+    assert "Trooper" not in torg.player1.read("characters/")
     torg.gm.form().send(body="Halt!", speaker=3)
     assert torg.posts()[-1].speaker == "Trooper"
-    assert "Trooper" not in torg.player1.read("characters/")
+    players, _, met = torg.player1.read("characters/").partition("People we have met")
+    assert "Trooper" not in players and met.count("Trooper") == 1 and ">Trooper<" in met
 
     torg.gm.form("head-count-3", "characters/4/").send(count=5)
     assert names(torg) == [f"Trooper {n}" for n in (1, 2, 4, 5, 6)]

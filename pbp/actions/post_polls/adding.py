@@ -9,6 +9,7 @@ from pbp import audience, ledger
 from pbp.access.post_polls import may_add
 from pbp.actions.posts import posting
 from pbp.actions.waits import votes
+from pbp.campaigns.models import Campaign
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.polls.models import MOST_OPEN, PostPoll
@@ -30,6 +31,8 @@ def add_poll(
     parts = votes.prose_audiences(post)
     if not (parts and may_add(act.viewer, post)):
         raise Refusal("A poll can be added only to a post of your own that has text.")
+    if hours and hours not in Campaign.Pace.values:  # an import would refuse it
+        raise Refusal("Choose how long the poll stays open.")
     if PostPoll.objects.filter(post=post).exists():
         raise Refusal("This post already has a poll.")
     if (who := audience.any_of(parts)) not in parts:

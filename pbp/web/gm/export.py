@@ -27,7 +27,8 @@ def export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     try:
         # Before the table is told of a download.
-        missing = sum(not files.exists(image.path) for image in campaign.images.all())
+        lost = [image for image in campaign.images.all() if not files.exists(image.path)]
+        missing = len(lost)
         if missing <= without:
             take_export(submission(request, viewer))
             with archive.writing(file, archive.EXPORT) as out:
@@ -37,7 +38,8 @@ def export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
         return not_now(request, fault)
     if missing > without:
         file.close()
-        kind = "upload" if campaign.images.exclude(pdf_name="").exists() else "picture"
+        all_pictures = sum(not image.pdf_name for image in lost) == missing
+        kind = "picture" if all_pictures else "upload"
         context = {"missing": missing, "pictures": count(missing, kind), "kind": kind}
         return responses.show(request, "gm/export_lacks.jinja", context, refused=True)
     file.seek(0)
