@@ -48,7 +48,7 @@ def menu(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "quote": not barred and bool(quotes.quoted(post)),
         "edit": editable and not barred,
         "delete": removable and access.is_author(viewer, post),
-        "hide": removable and not access.is_author(viewer, post),
+        "hide": removable and viewer.gm and not access.is_author(viewer, post),
         "restore": access.may_restore_post(viewer, post),
         "history": len(post_history.versions_of(viewer, post)) > (1 if live else 0),
         "reveal": viewer.gm
