@@ -1,15 +1,16 @@
-"""A post's source without its secrets, or any sign of where they stood."""
+"""A post's source without its secrets, or any sign of them that its readers do not all see."""
 
 import re
 from collections.abc import Iterator, Set
 from itertools import count
 
-from pbp.markup import lists
+from pbp.markup import lists, tags
 from pbp.markup.code import Code
 from pbp.markup.limits import MAX_DEPTH
 from pbp.markup.markdown import SLOT as GAP
 from pbp.markup.outline import ASIDE, PARTS, Roll, Section
 
+UNQUOTED_SPEECH = "(something in another language)"
 _GAPS = re.compile(rf"{GAP}(?:[ \t]*+{GAP})+")
 _EMPTIED = re.compile(
     rf"(?<![^\s(\[\]*_~|])(\*{{1,3}}|_{{1,3}}|~~|\|\|){GAP}\1"
@@ -51,6 +52,8 @@ def _piece(piece: str | Code | Roll | Section, shown: Iterator[bool]) -> str:
     inner = _section(piece, shown)  # even if hidden, to count the secrets inside it
     if piece.name == "td" and piece.tag:  # it keeps its column
         return f"{piece.tag.typed}{inner.strip(GAP)}[/{piece.tag.name}]"
+    if hidden and piece.name == tags.LANGUAGE and inner.replace(GAP, "").strip():
+        return UNQUOTED_SPEECH
     if hidden or inner == GAP:
         return GAP
     if piece.secret:

@@ -63,6 +63,19 @@ def test_a_reader_gets_the_words_and_their_language_or_else_only_the_mark(place,
     assert "mellon" not in markup.quotable(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("He [language=Elvish]mellon[/language] says", "He (something in another language) says"),
+        ("He [gm]hisses [language=Elvish]mellon[/language][/gm] says", "He says"),
+        ("He [language=Elvish][gm]mellon[/gm][/language] says", "He says"),
+        ("He [language=Elvish][gm]one[/gm] [gm]two[/gm][/language] says", "He says"),
+    ],
+)
+def test_a_quote_marks_a_speech_only_where_everyone_sees_its_mark(text, quote):
+    assert markup.quotable(text) == quote
+
+
 def test_the_mark_tells_neither_the_language_nor_the_length():
     texts = ("[language=Elvish]No.[/language]", "[language=Khuzdul]**Long**\n\n> words[/language]")
     assert len({html(f"A {text} b") for text in texts}) == 1
