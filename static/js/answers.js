@@ -81,10 +81,10 @@ async function restore(form) {
   if (!record) return;
   // They may have been sent from another device, or with an answer that never came.
   if ((await fetchDraft(place, record.key))?.sent) return kept.set(place, null);
-  const pollFields = form.querySelector("button#add-poll");
+  const pollFields = form.querySelector("div#add-poll");
   if (pollFields && Object.keys(record.answers).some((id) => id.startsWith("poll-"))) {
     // Without its query, which asks for the focus.
-    await htmx.ajax("GET", pollFields.getAttribute("hx-get").split("?")[0], { target: pollFields, swap: "outerHTML" });
+    await htmx.ajax("GET", form.querySelector("#open-poll").getAttribute("hx-get").split("?")[0], { target: pollFields, swap: "outerHTML" });
   }
   if (!form.isConnected) return;
   fill(form);

@@ -27,6 +27,16 @@ function showPanel(wanted) {
   }
 }
 
+// A post that has a time never goes at once, so the fields are empty while they are put away.
+function showLater(on) {
+  byId("send-later").open = on;
+  for (const field of byId("send-later").querySelectorAll("input")) {
+    field.value = on && (field.value || field.dataset.usual);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  byId(on ? "later-day" : "body").focus();
+}
+
 const adders = {
   link(box) {
     wrap(box, /\w/.test(box.value[box.selectionStart - 1] ?? "") ? " [[" : "[[", "]]");
@@ -53,7 +63,12 @@ const adders = {
 
 document.addEventListener("click", async (event) => {
   const control = event.target.closest("button, a");
-  const { wrap: tag, panel, add, image, quote, language } = control?.dataset ?? {};
+  const { wrap: tag, panel, add, image, quote, language, later } = control?.dataset ?? {};
+  if (control?.closest("#extras")) byId("extras").open = false;
+  if (later !== undefined) {
+    event.preventDefault();
+    showLater(later);
+  }
   if (tag) wrap(boxOf(control), `[${tag}]`, `[/${tag}]`);
   if (language) {
     showPanel(null);
@@ -61,6 +76,7 @@ document.addEventListener("click", async (event) => {
   }
   if (add) adders[add](boxOf(control));
   if (panel) showPanel(control);
+  if (panel === "language-panel") byId(panel).querySelector("button, a").focus();
   if (panel === "roll-panel" && !byId(panel).hidden) describeRoll();
   if (image !== undefined) control.parentElement.querySelector("[type=file]").click();
   if (quote !== undefined && byId("composer")) {
@@ -92,7 +108,9 @@ document.addEventListener("keydown", (event) => {
   const command = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
   if (event.isComposing) return;
   if (key === "Enter" && target.matches(".tool input")) {
-    target.closest(".tool").querySelector("[data-add]").click();
+    const next = target.closest(".tool").querySelector("[data-add], [name=schedule], textarea");
+    next.focus();
+    next.click();
   } else if (!command || !target.matches("textarea.writing")) {
     return;
   } else if (key === "Enter") {

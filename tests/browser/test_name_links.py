@@ -15,6 +15,7 @@ def test_a_link_is_completed_by_key_or_by_tap_and_opens_in_the_side(table, windo
     expect(options).to_have_text(["The Old Mill Page"])
     box.press("Enter")
     box.press_sequentially(" with")
+    page.get_by_text("Extras").tap()
     page.get_by_role("button", name="Link to a page or character").tap()
     options.filter(has_text="Zoë").locator("small").tap()
     expect(box).to_have_value("To [[The Old Mill]] with [[Zoë O’Hara]]")

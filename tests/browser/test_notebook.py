@@ -68,6 +68,7 @@ def test_a_gm_prepares_and_plays_and_a_player_comes_back_to_it_all(
 
     gm.goto(table.url("t/1/"))
     gm.fill("#body", "@Brisa, you know this place: [[The barrow]]")
+    gm.get_by_text("Extras").click()
     press(gm, "Add a poll")
     gm.get_by_label("Question").fill("Which way?")
     gm.get_by_label("Options").fill("Over\nUnder")

@@ -4,8 +4,11 @@ from playwright.sync_api import expect
 def test_a_poll_outlives_a_reload_and_a_vote_and_a_reaction_land_in_place(table, window):
     page = window(table.player1, "t/1/", phone=True)
     page.fill("#body", "A fork.")
+    page.get_by_text("Extras").click()
     page.get_by_role("button", name="Add a poll").click()
     page.get_by_label("Question").fill("Which way?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Options")).to_be_focused()
     page.get_by_label("Options").fill("Left\nRight")
     page.reload()
     expect(page.get_by_label("Options")).to_have_value("Left\nRight")

@@ -85,6 +85,23 @@ def test_a_refusal_names_its_cause_and_keeps_the_text_and_the_time(table):
     assert not ScheduledPost.objects.exists() and sent() == table.rolls() == []
 
 
+@pytest.mark.one_database
+def test_send_later_opens_at_tomorrow_morning_and_can_be_put_away_with_no_script(table):
+    form = table.gm.form()
+    opened = form.again(form.pressing("later").send(body=TEXT))
+    assert (opened["later-day"], opened["later-time"]) == ("2031-03-02", "09:00")
+    opened.again(opened.pressing("now").send()).send()
+    assert [post.source for post in sent()] == [TEXT]
+
+
+@pytest.mark.one_database
+def test_the_list_warns_of_a_post_whose_thread_is_archived(table):
+    schedule(table.gm)
+    assert "will be held" not in table.gm.read("gm/scheduled/")
+    Thread.objects.update(archived=True)
+    assert "will be held" in table.gm.read("gm/scheduled/")
+
+
 def test_send_now_during_a_sweep_sends_it_once_and_holds_nothing(table, monkeypatch):
     schedule(table.gm)
     form, read = button(table.cogm, "send"), sending._read

@@ -93,7 +93,7 @@ def _blank(display: SceneDisplay, tabs: Tabs, sent: QueryDict | None = None) -> 
         composer.speaker = str(composer.voices[0][0])
     composer.languages = languages.spoken_by(display.viewer, display.scene.cast.played)
     if display.viewer.gm:
-        composer.later = LaterForm(sent)
+        composer.later = LaterForm.in_box(sent)
         composer.asking = AskForm(
             sent, display.viewer.campaign, display.scene.cast, display.scene.thread
         )

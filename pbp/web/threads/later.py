@@ -25,7 +25,7 @@ def schedule(request: HttpRequest, viewer: Viewer, thread: Thread) -> Event:
     if request.POST.get("move") or "." in request.POST.get("tab", ""):
         raise Refusal(
             f"{planning.NO_DICE} Choose “Just write” to schedule the text alone, "
-            "or clear the day and time under Send later to move now."
+            "or press “Don’t schedule” to move now."
         )
     if poll_form.is_typed(request.POST):
         raise Refusal("A scheduled post cannot carry a poll. Add it once the post has been sent.")

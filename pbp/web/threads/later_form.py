@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -38,6 +38,20 @@ class LaterForm(forms.Form):
     def at(cls, due: datetime) -> LaterForm:
         local = timezone.localtime(due)
         return cls({"later-day": f"{local:%Y-%m-%d}", "later-time": f"{local:%H:%M}"})
+
+    @classmethod
+    def usual(cls) -> LaterForm:
+        """Tomorrow morning."""
+        tomorrow = timezone.localdate() + timedelta(days=1)
+        return cls({"later-day": f"{tomorrow:%Y-%m-%d}", "later-time": "09:00"})
+
+    @classmethod
+    def in_box(cls, sent: QueryDict | None) -> LaterForm:
+        """As it was sent, unless a button has just opened it or put it away."""
+        form, pressed = cls(sent), sent.get("preview") if sent else None
+        if pressed == "now":
+            return cls()
+        return cls.usual() if pressed == "later" and not form.filled else form
 
     @property
     def zone(self) -> str:
