@@ -1,5 +1,7 @@
 """A poll on a post. In the code, "poll" alone is an open page's request for news."""
 
+from datetime import timedelta
+
 from django.db import models
 
 from pbp.campaigns.models import Campaign, Seat
@@ -9,6 +11,8 @@ from pbp.threads.models import Post
 FEWEST_OPTIONS, MOST_OPTIONS = 2, 10
 LONGEST_QUESTION, LONGEST_OPTION = 200, 100
 MOST_OPEN = 10  # of one seat's: a limit for the campaign would count those that are whispered
+TIME_TO_MEND = timedelta(minutes=5)  # after the last vote, which may have been a slip
+FEWEST_COUNTED = 3  # secret votes: of two, each voter can take away their own
 
 
 class PostPoll(models.Model):

@@ -54,7 +54,7 @@ def outcome(options: Sequence[str], tallies: Sequence[int], voters: int) -> str:
     if not voters:
         return "Nobody voted."
     if not tallies:
-        return "Too few voted for a count to keep their votes secret."
+        return "There is no count, since it could give a vote away."
     most = max(tallies)
     leading = [f"“{each}”" for each, n in zip(options, tallies, strict=True) if n == most]
     if len(leading) > 1:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from games.registry import GAMES
 from games.words import listed
@@ -18,6 +18,7 @@ from pbp.campaigns import colours
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Wait
 from pbp.prepared import prepared
+from pbp.threads.models import Bookmark
 
 NAMED = 2  # of the many things that one person has to do in a thread
 
@@ -35,6 +36,7 @@ class Turn:
     deadline: datetime | None
     mine: bool
     unread: int = 0
+    vote: bool = False
 
 
 @dataclass(slots=True)
@@ -67,10 +69,10 @@ class Game:
         return Turn(self, None, "The queue", url, "The GM", what, None, mine=True)
 
     def turn(self, row: Any, unread: Mapping[int, int]) -> Turn:
-        _, seat, who, what, deadline, title, thread, card, post, vote = row
+        _, seat, who, what, deadline, title, thread, card, post, vote, author, read = row
         mine = seat == self.seat if seat else self.role in Seat.GM_ROLES
         count = unread.get(thread, 0)
-        if vote and not count:
+        if vote and (read or author == seat or not count):  # the poll is not among the unread
             url = links.to("post", self.slug, post)
         elif mine or (card and self.role in Seat.GM_ROLES):  # a GM may move for a player
             url = links.my_move(self.slug, thread, card, unread=bool(count))
@@ -79,7 +81,7 @@ class Game:
         else:
             url = links.thread_end(self.slug, thread)
         deadline = deadline if self.status == Campaign.Status.ACTIVE else None
-        return Turn(self, thread, title, url, who, what, deadline, mine, count)
+        return Turn(self, thread, title, url, who, what, deadline, mine, count, vote)
 
 
 def merged(turns: Iterable[Turn]) -> list[Turn]:
@@ -96,16 +98,21 @@ def _as_one(first: Turn, *rest: Turn) -> Turn:
     if len(things) > NAMED + 1:
         things[NAMED:] = [f"{sum(list(times.values())[NAMED:])} more"]
     url = first.url
-    if first.mine and first.number:  # the reply box chooses, and for a GM offers them together
+    # The reply box chooses, and for a GM offers them together. It has no part in a vote.
+    if first.mine and first.number and not all(each.vote for each in (first, *rest)):
         url = links.my_move(first.game.slug, first.number, None, unread=bool(first.unread))
     return replace(first, what=listed(things), url=url)
 
 
 def _rows(waits: QuerySet[Wait]) -> QuerySet[Wait, Any]:
     """The most pressing first."""
+    read = Bookmark.objects.filter(
+        seat=OuterRef("seat"), thread=OuterRef("thread"), read__gte=OuterRef("post")
+    )
     return waits.order_by("deadline", "id").values_list(
         *("campaign_id", "seat_id", "who", "what", "deadline"),
         *("thread__title", "thread__number", "procedure__number", "post__key", "vote"),
+        *("post__seat", Exists(read)),
     )
 
 

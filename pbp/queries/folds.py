@@ -223,6 +223,9 @@ def _blocks(group: Sequence[Telling]) -> Iterator[Block]:
         yield from (Block(each.post, Fold(each)) for each in group)
     elif not _leads(first.post):
         yield Block(None, Fold(None, group))
+    elif rest and first.post.post_poll and first.post.entries:  # its dice stay above its poll
+        yield Block(first.post, Fold(first))
+        yield from _blocks(rest)
     elif rest:
         yield from (Block(first.post, None), Block(None, Fold(first, rest)))
     else:

@@ -18,7 +18,7 @@ from pbp.campaigns.models import Campaign, Seat
 from pbp.markup.people import Roster
 from pbp.notices.models import Fresh, Notice
 from pbp.prepared import prepared
-from pbp.queries import passages, people, results
+from pbp.queries import passages, people, post_polls, results
 from pbp.queries.cast import Cast
 from pbp.queries.posts import shown
 from pbp.queries.scene import Scenes
@@ -192,6 +192,7 @@ def items(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Item]:
 def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
     seen = with_results(viewer, glimpses(viewer, (n.post_id for n in notices if n.post_id)))
     words = Passages(viewer, (each for each in seen.values() if _done_to(viewer, each.parts)))
+    closed = post_polls.results_told_by(viewer, [n for n in seen if not seen[n].post.seat_id])
     for notice in notices:
         if glimpse := seen.get(notice.post_id or 0):
             did = _done_to(viewer, glimpse.parts)
@@ -199,6 +200,9 @@ def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
             url = links.to("post", viewer.campaign.slug, glimpse.post.key)
             thread = None if did else glimpse.post.thread_id
             excerpt = words.of(glimpse) if did else glimpse.within(passages.LENGTH)
+            if result := closed.get(glimpse.post.pk):
+                headline = f"A poll has closed in “{glimpse.post.thread.title}”"
+                excerpt, thread = result, None
             yield Item(viewer.campaign, headline, url, notice, excerpt, thread=thread)
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import Count, F, OuterRef, Subquery
 
 from pbp.access import Viewer
 from pbp.access.post_polls import knows_own_choice, may_add, may_close, post_polls
@@ -38,7 +38,7 @@ class PollCard:
     whispered: bool
     deadline: datetime | None  # none if it is closed, or its clock is stopped
     outcome: str  # empty while it is open
-    voters: str
+    voters: int
     may_vote: bool
 
 
@@ -88,7 +88,7 @@ def of_row(viewer: Viewer, cast: Cast, row: Mapping[str, Any]) -> PollCard | Non
         whispered=bool(row["poll_audience"]),
         deadline=row["poll_deadline"] if running else None,
         outcome="" if is_open else wording.outcome(texts, tallies, len(votes)),
-        voters=", ".join(name for _, name, _ in votes),
+        voters=len(votes),
         may_vote=row["poll_deadline"] is not None and not viewer.barred(thread),
     )
 
@@ -97,6 +97,18 @@ def text_of(viewer: Viewer, post: Post) -> str:
     """To follow the post's own text, in a report. Empty if it has no poll."""
     found = post_polls(viewer).filter(post=post).first()
     return f" Poll: {found.question} {' / '.join(found.options)}" if found else ""
+
+
+def results_told_by(viewer: Viewer, post_ids: Sequence[int]) -> dict[int | None, str]:
+    """The question and outcome of each poll whose result is one of these posts."""
+    if not post_ids:
+        return {}
+    closed = post_polls(viewer).filter(result__in=post_ids).annotate(voters=Count("votes"))
+    return {
+        each.result_id: f"“{each.question}” "
+        + wording.outcome(each.options, each.tallies, each.voters)
+        for each in closed
+    }
 
 
 def for_menu(viewer: Viewer, post: Post) -> tuple[bool, PostPoll | None]:

@@ -19,6 +19,7 @@ from pbp.moderation.models import Report
 from pbp.play.models import Wait
 from pbp.polls import wording
 from pbp.polls.models import MOST_OPEN, PostPoll, SecretChoice
+from pbp.threads.models import Bookmark
 from pbp.transfer import archive, exporting, importing
 from tests.actions.turns import awaited, later, ways_in
 from tests.hosting.files import Unpacked
@@ -93,7 +94,7 @@ def test_a_post_and_its_poll_are_sent_together_once_or_kept_on_a_refusal(table):
     form = table.player1.form()
     form = form.again(form.send(body="A fork.", preview="poll"))
     split = "[private=Zoë]Psst.[/private] [private=reader]Hush.[/private]"
-    for wrong in ({"poll-options": "Left"}, {"body": split}, {"body": " "}):
+    for wrong in ({"poll-options": "Left"}, {"body": split}, {"body": " ", "poll-options": "Left"}):
         sent = {"body": "A fork.", **TYPED, **wrong}
         refused = form.send(sent)
         assert (refused.status_code, table.posts()) == (422, [])
@@ -116,7 +117,7 @@ def test_a_poll_is_added_afterwards_by_the_author_alone_and_can_be_withdrawn(tab
     assert "Add a poll" in table.player1.read(f"p/{post.key}/menu/")
 
 
-def test_a_poll_awaits_each_player_and_closes_when_the_last_has_voted(table):
+def test_a_poll_awaits_each_player_and_closes_soon_after_the_last_has_voted(table):
     post_poll = start(table.gm)
     sweep.once()
     table.player1.read()
@@ -129,8 +130,11 @@ def test_a_poll_awaits_each_player_and_closes_when_the_last_has_voted(table):
     vote(table.gm, post_poll, 1)
     assert "Left Right gm, Brisa · 2 votes Back" in words(card(table.reader))
     assert (awaited(table.gm), vote(table.reader, post_poll, 0).status_code) == (BOTH[1:], 404)
+    vote(table.player2, post_poll, 2)
+    assert (sweep.once(), results(table)) == ([], [])
     vote(table.player2, post_poll, 0)
-    assert results(table) == ["“Right” wins, with 2 of 3 votes."]
+    assert (sweep.once(later(0.1)), results(table)) == ([], ["“Right” wins, with 2 of 3 votes."])
+    assert "Left Zoë O’Hara · 1 vote" in words(card(table.gm))
     assert "has closed" in vote(table.player1, post_poll, 0).text
     assert "Right: gm, Brisa" in table.reader.read("story/?format=html&threads=1")
 
@@ -173,7 +177,7 @@ def test_who_is_awaited_follows_joining_muting_leaving_and_locking(table):
     membership.mute(gm.by, table.player2.seat, True)
     assert (awaited(gm), vote(table.player2, post_poll, 0).status_code) == (["newcomer"], 409)
     membership.leave(newcomer.by)
-    assert (sweep.once(), results(table)) == ([], ["“Left” wins, with 1 of 1 vote."])
+    assert (sweep.once(later(0.1)), results(table)) == ([], ["“Left” wins, with 1 of 1 vote."])
 
 
 def test_a_secret_vote_looks_the_same_to_everyone_else_whatever_it_is(table):
@@ -198,18 +202,83 @@ def test_a_secret_vote_looks_the_same_to_everyone_else_whatever_it_is(table):
     own = json.loads(table.player1.read("/accounts/data.json"))
     assert [each["option"] for each in own["secret_choices"]] == [2]
     pausing.set_status(gm.by, "ended")
-    assert "Left 1 vote Right 0 votes Back 1 vote Closed." in words(card(gm))
+    assert "Left Right Back Closed. There is no count" in words(card(gm))
+    assert PostPoll.objects.get().tallies == []
     assert not SecretChoice.objects.exists()
 
 
 @one_database
-def test_a_gm_cannot_read_one_secret_vote_by_closing_early(table):
+def test_a_secret_poll_cannot_be_closed_early(table):
     post_poll = start(table.gm, secret=True)
-    vote(table.gm, post_poll, 0)
+    table.seat("slow")
+    for person, option in ((table.gm, 0), (table.player1, 1), (table.player2, 1)):
+        vote(person, post_poll, option)
+    assert "close" not in table.gm.form("close-poll", f"polls/{post_poll.key}/close/").buttons
+    with pytest.raises(Refusal, match="only withdrawn"):
+        closing.close_poll(table.gm.by, post_poll.key)
+    assert (sweep.once(later(25)), results(table)) == ([], ["“Right” wins, with 2 of 3 votes."])
+
+
+@one_database
+@pytest.mark.parametrize("other", ["gm", "player2"])
+def test_two_secret_votes_get_no_count_at_the_deadline(table, other):
+    post_poll = start(table.gm, secret=True)
+    table.seat("slow")
+    vote(getattr(table, other), post_poll, 0)
     vote(table.player1, post_poll, 1)
-    closing.close_poll(table.gm.by, post_poll.key)
-    assert "Left Right Back Closed. Too few voted" in words(card(table.gm))
+    sweep.once(later(25))
+    assert "Left Right Back Closed. There is no count" in words(card(table.gm))
     assert PostPoll.objects.get().tallies == []
+
+
+@one_database
+def test_the_last_vote_in_a_paused_campaign_closes_the_poll(table):
+    post_poll = start(table.gm)
+    pausing.set_status(table.gm.by, "paused")
+    for person in (table.player1, table.player2):
+        vote(person, post_poll, 0)
+    assert results(table) == ["“Left” wins, with 2 of 2 votes."]
+
+
+@one_database
+def test_the_notice_of_a_result_gives_the_question_and_comes_from_nobody(table):
+    post_poll = start(table.gm)
+    vote(table.player1, post_poll, 0)
+    closing.close_poll(table.gm.by, post_poll.key)
+    sweep.once()
+    notices = words(table.player2.read("/notices/"))
+    assert "A poll has closed in" in notices
+    assert "“Which way?” “Left” wins, with 1 of 1 vote." in notices
+    assert table.posts()[-1].seat is None
+
+
+@one_database
+def test_a_vote_leads_to_its_poll_unless_that_is_among_the_unread(table):
+    post = start(table.gm).post
+    assert ways_in(table.player1) == [table.url("t/1/#unread")]
+    assert "Poll: “Which way?”" in table.player1.read()
+    Bookmark.objects.update_or_create(
+        seat=table.player1.seat, thread=post.thread, defaults={"read": post.pk}
+    )
+    start(table.gm)
+    assert ways_in(table.player1) == [table.url(f"p/{post.key}/")]
+
+
+@one_database
+def test_with_no_text_the_question_is_the_post_and_is_said_once(table):
+    form = table.player1.form()
+    assert [form.send(TYPED).status_code for _ in range(2)] == [302, 302]
+    assert [post.source for post in table.posts()] == ["Which way?"]
+    assert words(card(table.gm)).startswith("Left Right Closes")
+
+
+@one_database
+def test_a_poll_sent_with_a_roll_stays_under_its_dice_as_the_test_goes_on(table):
+    table.gm.move("call")
+    table.player1.form().pressing("send").send(TYPED, body="I leap.")
+    table.player1.move("boast")
+    above = table.gm.read().partition("I leap.")[2].partition("card post-poll")[0]
+    assert 'class="fold"' in above
 
 
 @one_database
@@ -281,5 +350,6 @@ def test_a_secret_poll_travels_without_its_choices_and_still_finishes(table, tmp
     with pytest.raises(Refusal, match="it stands"):
         voting.vote(table.player1.by, post_poll.key, 0)
     vote(slow, post_poll, 1)
+    sweep.once(later(101))
     assert results(table) == ["“Right” wins, with 2 of 3 votes."]
     assert "👍</span> reader" in slow.read()

@@ -15,7 +15,7 @@ from pbp.jobs import for_each
 from pbp.ledger import Act, Submission
 from pbp.naming import naming
 from pbp.play.models import Wait
-from pbp.polls.models import PostPoll
+from pbp.polls.models import FEWEST_COUNTED, PostPoll
 from pbp.threads.models import Post
 
 
@@ -29,17 +29,28 @@ def still_open(act: Act, key: str) -> PostPoll:
     return found
 
 
+def _may_be_counted(act: Act, post_poll: PostPoll) -> bool:
+    """A secret poll, as it closes. Whoever could choose the moment could choose whose votes."""
+    if post_poll.deadline is None:
+        return False
+    if not Wait.objects.filter(post=post_poll.post, vote=True).exists():
+        return True
+    return post_poll.deadline <= act.now and sum(post_poll.tallies) >= FEWEST_COUNTED
+
+
 def finish(act: Act, post_poll: PostPoll) -> None:
     """Tell the result at the end of the thread, and forget who chose what in secret."""
     post = post_poll.post
+    if post_poll.secret and not _may_be_counted(act, post_poll):
+        post_poll.tallies = []
     Wait.objects.filter(post=post, vote=True).delete()
     post_poll.choices.all().delete()
     post_poll.open, post_poll.deadline = False, None
     if post.state == Post.State.LIVE:
         line = posting.line("", post_poll.audience)
         votes.word_result(act, post_poll, line)
-        post_poll.result = posting.add(act, post.thread, lines=[line])
-    post_poll.save(update_fields=["open", "deadline", "result"])
+        post_poll.result = posting.add(act, post.thread, lines=[line], from_nobody=True)
+    post_poll.save(update_fields=["open", "deadline", "result", "tallies"])
 
 
 def finish_all(act: Act) -> None:
@@ -59,6 +70,8 @@ def _to_close(act: Act, key: str) -> PostPoll:
 @ledger.records(Verb.CLOSE_POLL)
 def close_poll(act: Act, key: str) -> None:
     post_poll = _to_close(act, key)
+    if post_poll.secret:
+        raise Refusal("A secret poll cannot be closed early, only withdrawn.")
     posting.check_may_post(act, post_poll.post.thread)
     finish(act, post_poll)
     act.done(naming("Closed a poll by {} early", post_poll.seat), post_poll.post.key)

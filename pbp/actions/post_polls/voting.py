@@ -9,18 +9,18 @@ from pbp import audience, ledger
 from pbp.actions.post_polls import closing
 from pbp.actions.posts import posting
 from pbp.actions.waits import votes
-from pbp.campaigns.models import Seat
+from pbp.campaigns.models import Campaign, Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.play.models import Wait
-from pbp.polls.models import PostPoll, SecretChoice
+from pbp.polls.models import FEWEST_COUNTED, TIME_TO_MEND, PostPoll, SecretChoice
 
 
 def _tallies(post_poll: PostPoll) -> list[int]:
     """A secret poll's are kept back if a GM, less their own vote, could read off a player's."""
     if post_poll.secret:
         roles = list(post_poll.votes.values_list("seat__role", flat=True))
-        if len(roles) < 3 and sum(role not in Seat.GM_ROLES for role in roles) < 2:
+        if len(roles) < FEWEST_COUNTED and sum(role not in Seat.GM_ROLES for role in roles) < 2:
             return []
     rows = post_poll.choices if post_poll.secret else post_poll.votes
     chosen = Counter(rows.values_list("option", flat=True))
@@ -51,7 +51,8 @@ def vote(act: Act, key: str, option: int) -> None:
         act.noticed_by(audience.of([act.seat.number], gms=False))
     votes.update(act, [post_poll])
     awaited = Wait.objects.filter(post=post_poll.post, vote=True)
-    if post_poll.deadline <= act.now and not awaited.exists():
+    stopped = act.campaign.status != Campaign.Status.ACTIVE  # so no sweep would close it
+    if stopped and post_poll.deadline <= act.now + TIME_TO_MEND and not awaited.exists():
         closing.finish(act, post_poll)
 
 

@@ -106,6 +106,7 @@ def add(
     procedure: int | None = None,
     spared: str = audience.NOBODY,
     marks: Sequence[list[int]] = (),
+    from_nobody: bool = False,
 ) -> Post:
     parts = [*(prose_parts(prose, act.seat) if prose else ()), *lines]
     who = audience.any_of(part.audience for part in parts)
@@ -119,7 +120,7 @@ def add(
         seq=thread.length,
         audience=who,
         spared=spared,
-        seat=act.viewer.seat,
+        seat=None if from_nobody else act.viewer.seat,
         character=voice.character,
         speaker=voice.name,
         proxy=voice.proxy,

@@ -14,7 +14,7 @@ from pbp.ledger import Act
 from pbp.markup import stored
 from pbp.play.models import Wait
 from pbp.polls import wording
-from pbp.polls.models import PostPoll
+from pbp.polls.models import TIME_TO_MEND, PostPoll
 from pbp.queries.asks import may_answer, name_of
 from pbp.queries.cast import Cast
 from pbp.threads.models import EXCERPT, Part, Post
@@ -120,9 +120,9 @@ def _new_wait(act: Act, post_poll: PostPoll, seat: Seat) -> Wait:
 
 
 def _set_deadline(act: Act, post_poll: PostPoll, *, held: bool, all_in: bool) -> bool:
-    """A poll that was held starts afresh. One that awaits nobody more is due at once."""
+    """A poll that was held starts afresh. One that awaits nobody more is soon due."""
     deadline = post_poll.deadline or act.now + timedelta(hours=post_poll.hours)
-    wanted = None if held else min(deadline, act.now) if all_in else deadline
+    wanted = None if held else min(deadline, act.now + TIME_TO_MEND) if all_in else deadline
     if wanted == post_poll.deadline:
         return False
     post_poll.deadline = wanted

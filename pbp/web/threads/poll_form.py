@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -77,17 +78,29 @@ def in_box(sent: QueryDict, campaign: Campaign) -> dict[str, Any] | None:
     return typed if typed["asked_for"] or "poll-question" in sent else None
 
 
+@contextmanager
+def _text_or(request: HttpRequest, question: str) -> Iterator[None]:
+    """With no text, the question is the post. A refusal still shows the box as it was typed."""
+    typed = request.POST
+    if not typed.get("body", "").strip():
+        filled: Any = typed.copy()
+        filled["body"] = question
+        request.POST = filled
+    try:
+        yield
+    finally:
+        request.POST = typed
+
+
 def send_with_poll(request: HttpRequest, viewer: Viewer, send: Callable[[], Event]) -> Event:
     """Both are saved, or neither. No refusal here depends on the dice, which nobody then sees."""
     if not is_typed(request.POST) or request.POST.get("resent") == "drop":
         return send()
     asked = answers(PostPollForm(request.POST))
-    if not request.POST.get("body", "").strip():
-        raise Refusal("Write a line for the poll to go under.", "body")
     by = submission(request, viewer)
     # The post uses the form's token, and the poll too must be added only once.
     by = replace(by, once=by.once and f"poll-{by.once[5:]}")
-    with transaction.atomic():
+    with transaction.atomic(), _text_or(request, asked["question"]):
         event = send()
         post = access.posts(viewer).filter(key=event.result).first()
         if post is None:

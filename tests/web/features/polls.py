@@ -46,7 +46,9 @@ def plant_unseen(table):
 def plant(table):
     gm, player = table.gm, table.player1
     whisper = gm.write("[whisper=Brisa]Choose again.[/whisper]")
-    voting.vote(player.by, _add(gm, whisper, "zpollclosed"), 0)
+    closed = _add(gm, whisper, "zpollclosed")
+    voting.vote(player.by, closed, 0)
+    closing.close_poll(gm.by, closed)
     rude = player.write("A poll that goes down with its post.")
     closing.close_poll(player.by, _add(player, rude, "zpollhidden"))
     removing.hide_post(gm.by, rude, "Not here")
