@@ -68,6 +68,17 @@ def repainted(covers: Sequence[Box], box: Box, *, cover: bool) -> list[list[int]
     return found
 
 
+def uncovered(covers: Sequence[Box]) -> list[Box]:
+    """All the rest of the map, in strips."""
+    found: list[Box] = []
+    for top, bottom in pairwise(sorted({y for each in (*covers, WHOLE) for y in each[1::2]})):
+        runs = _joined((each[0], each[2]) for each in covers if each[1] <= top < each[3])
+        edges = [0, *(x for run in runs for x in run), SPAN]
+        gaps = zip(edges[::2], edges[1::2], strict=True)
+        found += [(left, top, right, bottom) for left, right in gaps if left < right]
+    return found
+
+
 @dataclass(frozen=True)
 class Grid:
     """Lettered columns and numbered rows, which put a position into words."""
@@ -108,3 +119,7 @@ def middle(box: Box) -> Point:
 
 def around(first: Box, second: Box) -> Box:
     return (*map(min, first[:2], second[:2]), *map(max, first[2:], second[2:]))
+
+
+def area(box: Box) -> int:
+    return (box[2] - box[0]) * (box[3] - box[1])

@@ -19,6 +19,7 @@ from pbp.writing.models import Image
 MOST_MAPS = 200  # in a campaign
 MOST_MARKERS = 200  # on a map, besides the players' characters
 MOST_COVERS = 1000  # rectangles, of which a room that is uncovered makes about three
+MOST_UNDONE = 10  # changes to the covers
 LONGEST_NAME = 80
 
 
@@ -34,7 +35,7 @@ class Map(models.Model):
     shown = models.BooleanField(default=False)  # to the readers of the threads that it is pinned to
     taken_down = models.BooleanField(default=False)  # by a moderator, whatever `shown` says
     covers = models.JSONField(default=list)  # as `geometry.repainted` gives them
-    earlier_covers = models.JSONField(null=True)  # what Undo would put back
+    earlier_covers = models.JSONField(null=True)  # what Undo would put back, the latest last
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -12,7 +12,8 @@ from pbp import links
 from pbp.access import Viewer
 from pbp.access.maps import Board, maps, may_move, pins
 from pbp.characters.models import Character
-from pbp.maps.geometry import Box
+from pbp.maps import geometry
+from pbp.maps.geometry import SPAN, Box, Point
 from pbp.maps.models import Map, Marker
 from pbp.queries import named
 from pbp.threads.models import Thread
@@ -91,6 +92,31 @@ class ShownMap:
             )
             for marker in sorted(seen, key=order)
         ]
+
+    @cached_property
+    def _open(self) -> list[Box]:
+        return geometry.uncovered(self.map.covers)
+
+    @property
+    def extent(self) -> Box:
+        """What there is to look at: for all but the GMs, what is uncovered and their markers."""
+        if self._reader.gm or not self._open:
+            return geometry.WHOLE
+        points = [(each.marker.x, each.marker.y) * 2 for each in self.markers]
+        return reduce(geometry.around, [*self._open, *points])
+
+    @property
+    def entrance(self) -> Point:
+        """Where a character starts if no spot is chosen: beside the party, or else in the open."""
+        grid, seen = self.map.grid, [each.marker for each in self.markers]
+        taken = {grid.square_at(marker.x, marker.y) for marker in seen}
+        for friend in (m for m in seen if m.character and not m.character.npc):
+            for right, down in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+                x, y = friend.x + right * SPAN // grid.columns, friend.y + down * SPAN // grid.rows
+                free = 0 <= min(x, y) <= max(x, y) <= SPAN and grid.square_at(x, y) not in taken
+                if free and not geometry.is_covered(self.map.covers, x, y):
+                    return x, y
+        return geometry.middle(max(self._open, key=geometry.area, default=geometry.WHOLE))
 
     @cached_property
     def unplaced(self) -> list[Character]:

@@ -6,10 +6,12 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from pbp.accounts.models import User
+from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
+from pbp.maps.models import Map, Marker
 from pbp.memory.models import SavedPost
 from pbp.moderation.models import JoinRequest, Report
 from pbp.notices.models import Mailbox
@@ -27,6 +29,8 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
     def of(rows: QuerySet[Any], *columns: str, slug: str = "campaign__slug") -> QuerySet[Any, Any]:
         return in_order_of_id(rows).values(*columns, campaign_slug=F(slug))
 
+    markers = Marker.objects.filter(seat__user=user)
+    running = Q(seat__role__in=Seat.GM_ROLES, seat__status=Seat.Status.ACTIVE)
     uploads = Image.objects.filter(seat__user=user)
     return {
         "account": User.objects.filter(pk=user.pk).values(
@@ -100,6 +104,18 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
         ),
         "images": of(uploads.filter(pdf_name=""), "key", "created", "size"),
         "pdfs": of(uploads.exclude(pdf_name=""), "key", "created", "size", "pdf_name"),
+        "maps": of(Map.objects.filter(seat__user=user), "key", "name", "created", "image__key"),
+        "markers": of(
+            markers.filter(running),
+            *("map__key", "character__name", "label", "page", "x", "y", "hidden"),
+            slug="seat__campaign__slug",
+        ),
+        # A GM may have moved or renamed them out of sight, so the others' say only whose they are.
+        "character_markers": of(
+            markers.exclude(running).filter(character__seat__user=user, character__npc=False),
+            *("map__key", "character__name"),
+            slug="seat__campaign__slug",
+        ),
         "reports": of(Report.objects.filter(reporter__user=user), "created", "reason", "open"),
         "requests_to_join": of(JoinRequest.objects.filter(user=user), "created", "message"),
     }

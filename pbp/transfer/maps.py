@@ -5,7 +5,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from pbp.campaigns.models import Campaign
 from pbp.maps.geometry import SPAN, is_box
-from pbp.maps.models import MOST_COVERS, Map, Marker
+from pbp.maps.models import MOST_COVERS, MOST_UNDONE, Map, Marker
 from pbp.transfer import archive
 
 _BOXES = TypeAdapter(list[list[int]])
@@ -19,10 +19,14 @@ def _are_covers(value: object) -> bool:
     return len(boxes) <= MOST_COVERS and all(map(is_box, boxes))
 
 
+def _are_steps(value: object) -> bool:
+    return isinstance(value, list) and len(value) <= MOST_UNDONE and all(map(_are_covers, value))
+
+
 def check(campaign: Campaign) -> None:
     maps = Map.objects.filter(campaign=campaign)
     for covers, earlier in maps.values_list("covers", "earlier_covers"):
-        if not (_are_covers(covers) and (earlier is None or _are_covers(earlier))):
+        if not (_are_covers(covers) and (earlier is None or _are_steps(earlier))):
             raise archive.damaged("a map has covers that are not rectangles on it")
     markers = Marker.objects.filter(map__campaign=campaign)
     # The campaign's picture is shown to all, and a PDF is no picture.

@@ -1,10 +1,9 @@
 // A map, in a scene's side or on its own page: moving its markers, and drawing its covers.
 import { watchGestures } from "./map/gestures.js";
 import { explainFailures, Pane } from "./map/pane.js";
-import { View, within } from "./map/view.js";
+import { SPAN, View, within } from "./map/view.js";
 import { announce } from "./say.js";
 
-const SPAN = 10_000; // as in pbp/maps/geometry.py
 const PAUSE = 700; // between arrow presses, after which they are saved as one move
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.6, "=": 1.6, "-": 0.625, 0: 0 };
@@ -13,10 +12,13 @@ const byId = (id) => document.getElementById(id);
 const view = new View();
 let box, pane, isTouched, usualHint;
 let gridded = false;
+let byKeys = false; // the reader last used the keyboard
 // What the next tap on the map is for: a `marker` (its id), a `form` (its id), or a `tool`.
 let aim = null;
+let beforePlacing = null; // the markers that there were, until one placed by key has come
 let nudged = null; // the marker that the arrow keys are moving, and its timer
 
+const movable = () => [...box.querySelectorAll(".map-marker[data-move-at]")];
 const stored = ({ x, y }) => ({ x: Math.round(x * SPAN), y: Math.round(y * SPAN) });
 
 function placeOf({ parentNode }) {
@@ -59,8 +61,12 @@ function outline(from, to = from) {
 }
 
 function hintFor({ marker, form, tool, corner }) {
-  if (marker) return `Tap where ${byId(marker).dataset.name} goes, or use the arrow keys. Tap the marker to let go.`;
-  if (form) return `Tap where ${byId(form).dataset.places} goes. Enter puts it in the middle of the view.`;
+  const { name, places, entrance } = byId(marker ?? form)?.dataset ?? {};
+  if (marker && byKeys) return `The arrow keys move ${name}, in small steps with Shift. Enter lets go.`;
+  if (marker) return `Tap where ${name} goes. Tap the marker to let go.`;
+  if (form && byKeys) return `Enter puts ${places} ${entrance ? "in the open" : "in the middle of the view"}, and the arrow keys go on from there.`;
+  if (form) return `Tap where ${places} goes.`;
+  if (byKeys) return `The arrow keys pan, and + and − zoom. Enter marks ${corner ? "the opposite" : "a"} corner, in the middle of the view.`;
   return corner ? "Now tap the opposite corner." : `Drag over what to ${tool}, or tap two corners. Two fingers move the map.`;
 }
 
@@ -73,7 +79,7 @@ function showAim() {
   for (const each of box.querySelectorAll(".map-marker")) each.classList.toggle("lifted", each.id === aim?.marker);
   if (aim?.corner) outline(aim.corner);
   else box.querySelector(".map-drawn").removeAttribute("width");
-  byId("map-hint").textContent = aim ? hintFor(aim) : usualHint;
+  byId("map-hint").textContent = aim ? hintFor(aim) : byKeys ? byId("map-keys").textContent : usualHint;
 }
 
 function aimAt(next) {
@@ -98,6 +104,28 @@ function choose(point) {
   if (form) return submit(byId(form), null, stored(point));
   put(byId(marker), point);
   save(byId(marker));
+}
+
+// A GM's goes where they are looking, since in the open it might give away a secret.
+function placeByKey() {
+  const form = byId(aim.form);
+  const [x, y] = form.dataset.entrance?.split(" ") ?? [];
+  beforePlacing = new Set(movable().map(({ id }) => id));
+  aimAt(null);
+  submit(form, null, x ? { x, y } : stored(view.centre));
+}
+
+function takeUpPlaced() {
+  const added = beforePlacing && movable().find(({ id }) => !beforePlacing.has(id));
+  if (!added) return;
+  beforePlacing = null;
+  if (byKeys && document.activeElement === view.frame) take(added);
+}
+
+// Going to another control puts the tool down, or the next tap on the map would begin to uncover it.
+function dropTool({ type, target }) {
+  const control = target.closest(type === "click" ? "a, button, summary, label, input, select" : "input, select, textarea");
+  if (aim?.tool && control && !control.closest(".map-view, .map-bar")) aimAt(null);
 }
 
 function take(marker) {
@@ -146,6 +174,7 @@ function onKey(event) {
   else if (key in ARROWS) view.pan(...ARROWS[key].map((step) => step * -60));
   else if (key in ZOOMS) view.zoomBy(ZOOMS[key]);
   else if (key === "Enter" && marker) take(marker);
+  else if (key === "Enter" && aim?.form) placeByKey();
   else if (key === "Enter" && aim) choose(view.centre);
   else return;
   event.preventDefault();
@@ -191,11 +220,12 @@ function onSubmit(event) {
 }
 
 function drawn(sameMap) {
-  if (!sameMap) [aim, view.zoom] = [null, 1];
-  if (!byId("map-view")) return;
+  if (!sameMap) [aim, view.fitted] = [null, true];
+  if (!byId("map-view")) return void (aim = null);
   usualHint = byId("map-hint").textContent;
   view.attach(byId("map-view"));
   showAim();
+  queueMicrotask(takeUpPlaced); // once the pane has put the focus back
 }
 
 function start(element, address) {
@@ -204,6 +234,11 @@ function start(element, address) {
   pane = new Pane(box, address, { isBusy, drawn });
   isTouched = watchGestures(box, view, begin);
   explainFailures(box);
+  for (const name of ["click", "focusin"]) document.addEventListener(name, dropTool, true);
+  // A phone's keyboard is for typing, and says nothing of arrow keys.
+  document.addEventListener("keydown", ({ key, target }) => (byKeys ||= key === "Tab" || !target.matches("input, textarea")), true);
+  document.addEventListener("pointerdown", () => (byKeys = false), true);
+  box.addEventListener("focusin", ({ target }) => byKeys && target.closest(".map-view") && showAim());
   box.addEventListener("keydown", onKey);
   box.addEventListener("click", onClick);
   box.addEventListener("submit", onSubmit);

@@ -1,5 +1,6 @@
 """Maps, as a browser with no script uses them."""
 
+import json
 import re
 from itertools import product
 
@@ -21,6 +22,8 @@ from pbp.campaigns.models import Seat
 from pbp.limits import quota
 from pbp.maps import geometry
 from pbp.maps.models import Map, Marker, Rendering
+from pbp.queries import own_data
+from pbp.queries.maps import ShownMap
 from pbp.transfer import archive, exporting, importing
 from pbp.transfer import maps as imported
 from tests.web.map_pictures import NORTH_EAST, dungeon, has_planted_colour, pinned
@@ -119,7 +122,7 @@ def test_an_earlier_picture_stops_working_and_a_failed_one_sends_nothing(table, 
     assert quota.use_of(table.gm.user.pk).stored < used
 
 
-def test_rooms_are_uncovered_by_their_squares_and_the_last_change_is_undone_once(table):
+def test_rooms_are_uncovered_by_their_squares_and_undone_as_far_as_the_showing(table):
     map = pinned(table)
 
     def area(first, last):
@@ -134,9 +137,50 @@ def test_rooms_are_uncovered_by_their_squares_and_the_last_change_is_undone_once
     assert "have changed" in stale.send(htmx=True).text
     undo = table.gm.form("map-covers", "t/1/map/").pressing("map-undo")
     undo.send()
-    assert "already been undone" in undo.send(htmx=True, once="another").text
+    assert "have changed" in undo.send(htmx=True, once="another").text
     map.refresh_from_db()
     assert map.covers == [[5000, 0, 7500, 5000]]
+    covers.undo(table.gm.by, map, map.edition(map.covers))
+    map.refresh_from_db()
+    assert map.covers == [list(NORTH_EAST)]
+    with pytest.raises(Refusal, match="left to undo"):
+        covers.undo(table.gm.by, map, map.edition(map.covers))
+
+
+@pytest.mark.one_database
+def test_a_players_map_fits_the_open_part_and_their_character_starts_in_it(table):
+    map = pinned(table)
+    covers.paint(table.gm.by, map, geometry.WHOLE, cover=True)
+    covers.paint(table.gm.by, map, (1000, 1000, 3000, 4000), cover=False)
+    markers.add_marker(table.gm.by, map, COVERED, label="The vault")
+    map.refresh_from_db()
+    shown = ShownMap(table.player1.viewer, map)
+    assert (shown.extent, shown.entrance) == ((1000, 1000, 3000, 4000), (2000, 2500))
+    markers.add_marker(table.gm.by, map, (3200, 2000), character=2)
+    shown = ShownMap(table.player1.viewer, map)
+    assert (shown.extent, shown.entrance) == ((1000, 1000, 3200, 4000), (2700, 2000))
+    assert ShownMap(table.gm.viewer, map).extent == geometry.WHOLE
+
+
+@pytest.mark.one_database
+def test_an_open_pane_stays_when_the_map_is_put_away(table):
+    pinned(table, shown=False)
+    assert 'data-pane="map"' in table.player1.read("t/1/poll/?side=map")
+
+
+def test_a_places_new_page_refreshes_only_its_readers_and_is_in_the_gms_own_data(table):
+    map, by = pinned(table), table.gm.by
+    key = markers.add_marker(by, map, OPEN, label="The gate").result
+    write_page(by, "Gate lore", "Old.", audience=audience.of([table.player1.seat.number]))
+    players = table.player1, table.player2
+    before = [each.viewer.revision for each in players]
+    markers.edit_marker(by, map, key, "The gate", "Gate lore")
+    assert [each.viewer.revision != was for each, was in zip(players, before, strict=True)] == [
+        True,
+        False,
+    ]
+    mine = json.loads("".join(own_data.as_json(table.gm.user)))
+    assert (mine["maps"][0]["name"], mine["markers"][0]["label"]) == ("The barrow", "The gate")
 
 
 sides = st.lists(st.integers(0, 6), min_size=2, max_size=2, unique=True).map(sorted)
@@ -273,7 +317,7 @@ def test_an_import_refuses_what_is_not_on_the_map(table):
     map = pinned(table)
     imported.check(table.campaign)
     for bad in ([[0, 0, 10_001, 5]], [[5, 0, 5, 5]], [[0, 0, 5]], [['"><b>', 0, 5, 5]], [7]):
-        Map.objects.update(earlier_covers=bad)
+        Map.objects.update(earlier_covers=[bad])
         with pytest.raises(Refusal, match="not rectangles"):
             imported.check(table.campaign)
     Map.objects.update(earlier_covers=None)

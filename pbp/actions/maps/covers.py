@@ -7,12 +7,12 @@ from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.maps import geometry
 from pbp.maps.geometry import Box
-from pbp.maps.models import MOST_COVERS, Map
+from pbp.maps.models import MOST_COVERS, MOST_UNDONE, Map
 
 
-def _store(act: Act, map: Map, covers: list[list[int]], earlier: list[list[int]] | None) -> None:
+def _store(act: Act, map: Map, covers: list[list[int]], earlier: list[object]) -> None:
     with noticing(act, map):
-        map.covers, map.earlier_covers = covers, earlier
+        map.covers, map.earlier_covers = covers, earlier[-MOST_UNDONE:] or None
         map.save(update_fields=["covers", "earlier_covers"])
 
 
@@ -27,14 +27,14 @@ def paint(act: Act, map: Map, box: Box, *, cover: bool) -> None:
             "Cover or uncover a larger area, to join some up."
         )
     if covers != map.covers:
-        _store(act, map, covers, map.covers)
+        _store(act, map, covers, [*(map.earlier_covers or ()), map.covers])
 
 
 @ledger.records(Verb.UNDO_COVERS, gm=True)
 def undo(act: Act, map: Map, edition: str) -> None:
     """`edition` is of the covers that the GM was looking at."""
-    if map.earlier_covers is None:
-        raise Refusal("The last change to the covers has already been undone.")
+    if not map.earlier_covers:
+        raise Refusal("There is no change to the covers left to undo.")
     if edition != map.edition(map.covers):
         raise Refusal("The covers have changed since you looked, so nothing was undone.")
-    _store(act, map, map.earlier_covers, None)
+    _store(act, map, map.earlier_covers[-1], map.earlier_covers[:-1])

@@ -29,7 +29,7 @@ def _found(map: Map, key: str) -> Marker:
 
 
 def _save(act: Act, map: Map, marker: Marker, **values: object) -> None:
-    with noticing(act, map):
+    with noticing(act, map, pages=values.get("page", marker.page) != marker.page):
         Marker.objects.filter(pk=marker.pk).update(**values)
     act.done("", marker.key)
 

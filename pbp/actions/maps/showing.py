@@ -39,6 +39,8 @@ def show_map(act: Act, map: Map, shown: bool = True) -> None:
     if shown and map.taken_down:
         raise Refusal("This map was taken down, so it cannot be shown until it is restored.")
     if _change(act, map, shown=shown):
+        if shown:  # or one Undo too many would lay bare what was covered in preparing it
+            Map.objects.filter(pk=map.pk).update(earlier_covers=None)
         act.done(f"{'Showed' if shown else 'Hid'} the map “{map.name}”", map.key)
 
 

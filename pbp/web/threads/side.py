@@ -38,7 +38,7 @@ class Side:
         self._readable = [who for who in cast.played if self.viewer.reads_sheet(who)]
         who = cast.characters.get(int(asked)) if _NUMBER.fullmatch(asked) else None
         self.character = who if who and self.viewer.reads_sheet(who) else None
-        known = self.character or (asked == GM and self.viewer.gm) or asked in self._still_tabs
+        known = self.character or (asked == GM and self.viewer.gm) or asked in self.still
         self.pane = asked if known else TABLE
 
     @cached_property
@@ -51,7 +51,8 @@ class Side:
 
     @property
     def _still_tabs(self) -> dict[str, str]:
-        return {name: pane.label for name, pane in self.still.items() if pane.has_tab}
+        """The open one stays, or other buttons would come under the reader's finger."""
+        return {n: each.label for n, each in self.still.items() if each.has_tab or n == self.pane}
 
     @property
     def _offers_map(self) -> bool:

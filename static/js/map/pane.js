@@ -1,6 +1,6 @@
 // Fetching a map and sending changes to it. It is never redrawn under a finger or a caret.
 import { ask, textFrom } from "../ask.js";
-import { complain, make } from "../say.js";
+import { announce, complain, make } from "../say.js";
 
 const TOKENS = /name="(csrfmiddlewaretoken|once)" value="\w+"/g;
 const CLICK = 150; // after a finger lifts, by when its click has come
@@ -19,6 +19,7 @@ export class Pane {
   #owed = false;
   #pressed = false;
   #last = "";
+  #hadMap = false;
 
   // `isBusy` says that the reader is in mid-move, and `drawn` is called with each new drawing.
   constructor(box, address, { isBusy, drawn }) {
@@ -66,6 +67,10 @@ export class Pane {
     const same = all(".map")[0]?.dataset.map === fresh.dataset.map;
     const [unfolded, kept, [picture], [focus]] = ["details[open]", "form[data-kept]", ".map-sheet > img", ":focus"].map(all);
     const alerts = all(".map-main > [role=alert]");
+    // Only this page knows that there was one: the server tells nobody of a hidden map.
+    this.#hadMap ||= all(".map[data-map]").length > 0;
+    const none = this.#hadMap && fresh.querySelector("[data-put-away]");
+    if (none) announce((none.textContent = none.dataset.putAway));
     this.box.replaceChildren(fresh);
     if (same) {
       for (const { id } of unfolded) byId(id)?.setAttribute("open", "");

@@ -1,4 +1,8 @@
 // Which part of a map is in its frame. Points are fractions of the picture's width and height.
+import { arrange } from "./crowding.js";
+
+export const SPAN = 10_000; // as in pbp/maps/geometry.py
+const MARGIN = 28; // pixels round what is fitted, for the markers at its edge
 const CLOSEST = 3; // screen pixels to one of the picture's, or else
 const LEAST_ZOOM = 4; // for a small picture
 
@@ -7,6 +11,7 @@ export const within = (low, value, high) => Math.max(low, Math.min(value, high))
 export class View {
   zoom = 1;
   centre = { x: 0.5, y: 0.5 };
+  fitted = true; // to what there is to see, until the reader moves it
   #resizing = new ResizeObserver(() => this.draw());
 
   // The map has been drawn afresh, in this frame.
@@ -28,6 +33,7 @@ export class View {
     const { clientWidth, clientHeight } = this.frame;
     if (!clientWidth) return;
     const fit = Math.min(clientWidth / this.natural[0], clientHeight / this.natural[1]);
+    if (this.fitted) this.#fit(fit);
     this.zoom = within(1, this.zoom, Math.max(LEAST_ZOOM, CLOSEST / fit));
     [this.width, this.height] = this.natural.map((side) => side * fit * this.zoom);
     const held = (at, shown) => (shown >= 1 ? 0.5 : within(shown / 2, at, 1 - shown / 2));
@@ -37,6 +43,14 @@ export class View {
     Object.assign(this.sheet.style, { width: `${this.width}px`, height: `${this.height}px`, translate: `${left}px ${top}px` });
     this.sheet.querySelector(".map-letters").setAttribute("transform", `translate(0 ${Math.max(0, -top)})`);
     this.sheet.querySelector(".map-numbers").setAttribute("transform", `translate(${Math.max(0, -left)} 0)`);
+    arrange(this.sheet, this, { left: -left, top: -top, right: clientWidth - left, bottom: clientHeight - top });
+  }
+
+  #fit(scale) {
+    const [left, top, right, bottom] = this.sheet.dataset.extent.split(" ").map((each) => each / SPAN);
+    const zoomFor = (room, share, side) => (room - 2 * MARGIN) / (share * side * scale);
+    this.zoom = Math.min(zoomFor(this.frame.clientWidth, right - left, this.natural[0]), zoomFor(this.frame.clientHeight, bottom - top, this.natural[1]));
+    this.centre = { x: (left + right) / 2, y: (top + bottom) / 2 };
   }
 
   pointAt({ clientX, clientY }) {
@@ -49,12 +63,14 @@ export class View {
   }
 
   centreOn(point) {
-    this.centre = point;
+    [this.centre, this.fitted] = [point, false];
     this.draw();
   }
 
-  // What is under the pointer stays there.
+  // What is under the pointer stays there. A factor of 0 fits the map again.
   zoomBy(factor, pointer) {
+    this.fitted = !factor;
+    if (this.fitted) return this.draw();
     const [{ x, y }, from, was] = [pointer ? this.pointAt(pointer) : this.centre, this.centre, this.zoom];
     this.zoom *= factor;
     this.draw();
