@@ -177,7 +177,7 @@ class NotesForm(forms.Form):
         max_length=5000,
         required=False,
         widget=forms.Textarea(attrs={"rows": 8, "class": "writing"}),
-        help_text="Shown above the reply box to everyone in the thread. Empty it to unpin it.",
+        help_text="Everyone in the thread sees it in the side, under Table. Empty it to unpin it.",
     )
 
     notebook = ""  # the address that its [[links]] lead to
