@@ -37,3 +37,16 @@ def name_order(name: str) -> str:
 def because(sentence: str, reason: str) -> str:
     """A sentence with someone's own words after it, if they gave any."""
     return f"{sentence}: {reason}" if reason else f"{sentence}."
+
+
+class Items(str):
+    """A list in words, which keeps its items so that two such lists can be compared."""
+
+    items: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, items: Iterable[str]) -> "Items":
+        kept = tuple(items)
+        words = cls(", ".join(kept))
+        words.items = kept
+        return words

@@ -20,7 +20,7 @@ from games.torchbearer.light_sources import SOURCES
 from games.torchbearer.sheet import Sheet, Trait
 from games.torchbearer.skills import ABILITIES, NATURE, highest
 from games.torchbearer.state import Character, Phase, Table, survivors
-from games.words import count
+from games.words import Items, count
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,13 +144,13 @@ def facts(sheet: Sheet) -> dict[str, str]:
         "Instinct": sheet.instinct,
         "Nature’s descriptors": sheet.descriptors,
         "Might": str(sheet.might),
-        "Wises": ", ".join(sheet.wises),
+        "Wises": Items.of(sheet.wises),
         "Fate": str(sheet.fate),
         "Persona": str(sheet.persona),
         "Fate spent": str(sheet.spent_fate),
         "Persona spent": str(sheet.spent_persona),
         "Checks": str(sheet.checks),
-        "Conditions": ", ".join(sheet.conditions),
+        "Conditions": Items.of(sheet.conditions),
         "Pack": sheet.pack,
         "Lifestyle": lifestyle.itemised(sheet),
     }
@@ -172,7 +172,7 @@ def facts(sheet: Sheet) -> dict[str, str]:
         found[f"Notes on {spell.name}"] = spell.notes
     found |= weapon_form.facts(sheet)
     for slot in _slots(sheet):
-        found[f"{slot.name} (inventory)"] = ", ".join(slot.items)
+        found[f"{slot.name} (inventory)"] = Items.of(slot.items)
     return {label: value for label, value in found.items() if value}
 
 

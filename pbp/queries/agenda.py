@@ -118,13 +118,22 @@ def _rows(waits: QuerySet[Wait]) -> QuerySet[Wait, Any]:
 
 def turns(viewer: Viewer, unread: Mapping[int, int]) -> list[Turn]:
     """`unread` has the count for each thread, by its number."""
+    return merged(_each_turn(viewer, unread))
+
+
+def own_turns(viewer: Viewer) -> list[Turn]:
+    """Each apart, and leading straight to its move or its poll, whatever is unread."""
+    return [turn for turn in _each_turn(viewer, {}) if turn.mine]
+
+
+def _each_turn(viewer: Viewer, unread: Mapping[int, int]) -> list[Turn]:
     campaign, seat = viewer.campaign, viewer.seat
     if campaign.status == Campaign.Status.ENDED:
         return []
     mine = (seat.pk, seat.role) if seat else (None, Seat.Role.READER)
     looks = campaign.colour_shown, campaign.picture_url
     game = Game(campaign.slug, campaign.name, campaign.game, campaign.status, *looks, *mine)
-    return merged(game.turn(row, unread) for row in _rows(access.waits(viewer)))
+    return [game.turn(row, unread) for row in _rows(access.waits(viewer))]
 
 
 @prepared

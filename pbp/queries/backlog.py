@@ -14,7 +14,7 @@ from pbp.access.memory import own_seat
 from pbp.campaigns.models import Campaign, Seat
 from pbp.memory.models import Backlog
 from pbp.queries.posts import with_first_unread
-from pbp.threads.models import PAGE, Bookmark, Post
+from pbp.threads.models import PAGE, Bookmark, Post, Thread
 
 SHORTEST_ABSENCE = timedelta(days=3)
 FEWEST_MISSED = 10  # posts
@@ -55,7 +55,13 @@ def is_far_behind(seat: Seat, thread: Any) -> bool:
 
 
 def is_caught_up(seat: Seat, threads: Iterable[Any]) -> bool:
-    return not any(holds_backlog(seat, thread) for thread in threads)
+    """A little table talk may be left. So may much of it, or a little story, once they post."""
+    behind = [thread for thread in threads if holds_backlog(seat, thread)]
+    little = sum(thread.unread for thread in behind) < FEWEST_MISSED
+    only_talk = all(thread.kind != Thread.Kind.SCENE for thread in behind)
+    if little == only_talk:
+        return little
+    return Post.objects.filter(seat=seat, id__gt=seat.briefed_to).exists()
 
 
 def holds_backlog(seat: Seat, thread: Any) -> bool:

@@ -79,14 +79,17 @@ def of(
     news = [(who, character_news.since(viewer, who, backlog.first.event_id)) for who in characters]
     names = [backlog.seat.name, *(who.name for who in characters)]
     said = said_to_me.found(viewer, backlog.first_id, names)
-    turns = agenda.turns(viewer, {thread.number: thread.unread for thread in threads})
+    in_pages = said_to_me.in_pages(viewer, backlog.since)
+    remarks = [*in_pages[:most], *said_to_me.worded(viewer, dict(islice(said.items(), most)))]
     unread = [thread for thread in threads if thread.first_unread and not thread.archived]
     return Briefing(
         backlog,
         recaps=_recaps(viewer, backlog, most),
-        characters=[(who, some(happenings)) for who, happenings in news if happenings],
-        said=Some(said_to_me.worded(viewer, dict(islice(said.items(), most))), len(said)),
-        turns=some([turn for turn in turns if turn.mine]),
+        characters=[
+            (who, Some(changes[: 2 * most], len(changes))) for who, changes in news if changes
+        ],
+        said=Some(remarks, len(in_pages) + len(said)),
+        turns=some(agenda.own_turns(viewer)),
         pages=some(list(_pages(viewer, backlog))),
         threads=some(sorted(unread, key=lambda thread: (thread.kind, -thread.unread))),
         whole=whole,

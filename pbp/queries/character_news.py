@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from games.results import Role
+from games.words import Items
 from pbp import access
 from pbp.access import Viewer
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
-from pbp.queries import passages
 from pbp.queries.sheet_history import changed_facts
 from pbp.threads.models import Part
 
 MOST_TRACED = 60  # of a sheet's latest changes, in search of where each value came from
 Facts = Mapping[str, str]
+_COUNT = re.compile(r" ×([0-9]{1,9})\b")
 
 
 @dataclass
 class Happening:
-    """The changes from one event that still stand."""
+    """The net changes to the facts that one event was the last to change."""
 
     facts: list[str] = field(default_factory=list)
-    line: str = ""  # how the game told of it
+    notable: bool = False  # the game told of it as news
     post: str = ""  # a key, unless it is out of the viewer's sight
 
 
@@ -40,9 +43,9 @@ def since(viewer: Viewer, character: Character, event_id: int) -> list[Happening
     found: dict[int, Happening] = {}
     for label in labels:
         happening = found.setdefault(causes.get(label, 0), Happening())
-        happening.facts += changed_facts(*_only(label, old, new))
-    _add_lines(viewer, character, found)
-    return [found[pk] for pk in sorted(found, key=lambda pk: (not found[pk].line, -pk))]
+        happening.facts += _net(label, old, new)
+    _add_posts(viewer, character, found)
+    return [found[pk] for pk in sorted(found, key=lambda pk: (not found[pk].notable, -pk))]
 
 
 def _facts(viewer: Viewer, sheet: Any) -> Facts:
@@ -52,6 +55,34 @@ def _facts(viewer: Viewer, sheet: Any) -> Facts:
 
 def _only(label: str, old: Facts, new: Facts) -> tuple[Facts, Facts]:
     return {label: old.get(label, "")}, {label: new.get(label, "")}
+
+
+def _net(label: str, old: Facts, new: Facts) -> list[str]:
+    """Of a list, only what came and went."""
+    values = old.get(label), new.get(label)
+    if not any(isinstance(value, Items) for value in values):
+        return changed_facts(*_only(label, old, new))
+    was, now = (_counted(value) for value in values)
+    ways = {"gained": now - was, "lost": was - now}
+    told = [
+        f"{way} "
+        + ", ".join(_named(item, n, max(was[item], now[item])) for item, n in items.items())
+        for way, items in ways.items()
+        if items
+    ]
+    return [f"{label}: {'; '.join(told) or 'rearranged'}"]
+
+
+def _counted(value: str | None) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for item in value.items if isinstance(value, Items) else ():
+        count = _COUNT.search(item)
+        found[_COUNT.sub("", item, count=1)] += int(count[1]) if count else 1
+    return found
+
+
+def _named(item: str, count: int, out_of: int) -> str:
+    return f"{item} ×{count}" if out_of > 1 else item
 
 
 def _causes(viewer: Viewer, changes: Any, values: Facts) -> dict[str, int]:
@@ -73,7 +104,7 @@ def _causes(viewer: Viewer, changes: Any, values: Facts) -> dict[str, int]:
     return causes
 
 
-def _add_lines(viewer: Viewer, character: Character, found: dict[int, Happening]) -> None:
+def _add_posts(viewer: Viewer, character: Character, found: dict[int, Happening]) -> None:
     lines = access.parts(viewer).filter(post__event__in=list(found), kind=Part.Kind.LINE)
     rows = lines.order_by("id").values_list(
         "post__event", "post__key", "role", "characters", "excerpt"
@@ -82,5 +113,4 @@ def _add_lines(viewer: Viewer, character: Character, found: dict[int, Happening]
         happening = found[event]
         happening.post = happening.post or key
         names_them = character.number in about or (not about and character.name in text)
-        if role == Role.NEWS and names_them:
-            happening.line = passages.cut(f"{happening.line} {text}")
+        happening.notable |= role == Role.NEWS and names_them

@@ -52,3 +52,12 @@ def sessions(viewer: Viewer) -> list[int]:
     written = set(readable(viewer).values_list("session", flat=True))
     closed = range(1, viewer.campaign.session) if viewer.gm else ()
     return sorted({*closed, *filter(None, written)}, reverse=True)
+
+
+def neighbours(viewer: Viewer, page: Page) -> tuple[Page | None, Page | None]:
+    """The recaps before and after one."""
+    if page.kind != Page.Kind.RECAP:
+        return None, None
+    others = readable(viewer)
+    before, after = others.filter(session__lt=page.session), others.filter(session__gt=page.session)
+    return before.first(), after.last()

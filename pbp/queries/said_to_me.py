@@ -1,15 +1,17 @@
-"""The posts since some point that whisper to a reader, mention them or quote them."""
+"""The posts and pages since some point that whisper to a reader, mention them or quote them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from html import escape
 
-from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q
 
-from pbp import access
-from pbp.access import Viewer
+from pbp import access, audience
+from pbp.access import Viewer, notebook
+from pbp.notebook.models import Page, PagePart
 from pbp.queries import notices, passages
 from pbp.queries.excerpts import WithoutSpoilers
 from pbp.threads.models import Part, Post
@@ -24,6 +26,7 @@ class Remark:
     speaker: str
     did: str
     words: str
+    route: str = "post"  # to which `key` leads
 
 
 def found(viewer: Viewer, first: int, names: Iterable[str]) -> dict[int, str]:
@@ -45,6 +48,30 @@ def found(viewer: Viewer, first: int, names: Iterable[str]) -> dict[int, str]:
                 did[part.post_id] = deed
                 break
     return did
+
+
+def in_pages(viewer: Viewer, since: datetime | None) -> list[Remark]:
+    """One for each page or recap with a secret for the viewer that they could not read then."""
+    if viewer.seat is None:
+        return []
+    known = Q(version__seat=viewer.seat)
+    if since:
+        known |= Q(version__created__lt=since) & viewer.admitted("version__page_audience")
+    same = PagePart.objects.filter(page=OuterRef("page"), text=OuterRef("text"))
+    parts = notebook.page_parts(viewer).filter(
+        ~Exists(same.filter(known, viewer.admitted())),
+        secret__isnull=False,
+        page__kind__in=[Page.Kind.PAGE, Page.Kind.RECAP],
+    )
+    rows = parts.order_by("-version", "id").values_list(
+        "page__key", "page__name", "audience", "excerpt"
+    )
+    words: dict[tuple[str, str], str] = {}
+    for key, name, whom, excerpt in rows[:MOST_SEARCHED]:
+        named = audience.seats(whom)
+        if viewer.seat.number in named or len(named) == 1:  # its author alone: it is for the GMs
+            words[key, name] = passages.cut(f"{words.get((key, name), '')} {excerpt}")
+    return [Remark(*page, "has a secret for you", text, "page") for page, text in words.items()]
 
 
 class _WithoutQuotes(WithoutSpoilers):

@@ -7,12 +7,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from games.words import Items
 from pbp.actions.campaigns import configuring
 from pbp.actions.memory import returning
 from pbp.actions.pages import writing
 from pbp.actions.play import moves, undoing
 from pbp.actions.posts import removing
 from pbp.actions.turns import asking
+from pbp.queries import character_news
 from pbp.rolls.models import Entry
 
 pytestmark = pytest.mark.usefixtures("unchecked_queries")
@@ -57,7 +59,7 @@ def test_a_player_back_from_three_weeks_is_told_what_concerns_them(table):
     assert PANEL in me.read("")
     page = told(me)
     for words in (
-        *("We went down.", "Brisa wins a trophy.", "Trophies 0 → 1", "Luck 1 → 2", "The old well"),
+        *("We went down.", "Trophies 0 → 1", "Luck 1 → 2", "The old well"),
         *("Mind the ledge", "The guide is lying", "quoted you", "Easy for you to say"),
         *("Waiting on you", "Read from where I left off", mention.key, trophy.result),
     ):
@@ -90,8 +92,53 @@ def test_skipping_to_the_latest_is_catching_up(table):
     pad(table)
     away(table.player1, days=4)
     skipped = table.player1.form("skip-1", "").send()
+    assert skipped.url.endswith("?page=last#composer")
     assert OVER_THE_THREAD not in table.player1.read(skipped.url)
     assert PANEL not in table.player1.read("")
+
+
+@pytest.mark.parametrize("chatter", [5, 10])
+def test_a_little_table_talk_does_not_keep_it_and_nor_does_much_once_they_post(table, chatter):
+    me = table.player1
+    pad(table)
+    for n in range(chatter):
+        table.gm.write(f"Chat {n}.", thread=2)
+    away(me, days=4)
+    me.form("skip-1", "").send()
+    assert (PANEL in me.read("")) == (chatter == 10)
+    me.write("I am back.")
+    assert PANEL not in me.read("")
+
+
+@one_database
+def test_a_move_leads_to_the_reply_box_whatever_is_unread(table):
+    table.gm.move("call", who=1)
+    pad(table)
+    waiting = told(table.player1).partition("Waiting on you")[2]
+    assert re.search(r'href="([^"]+)"', waiting)[1].endswith("page=last&card=1&briefed=1#composer")
+
+
+def test_a_list_tells_only_what_was_gained_and_lost():
+    old = {"Pack": Items.of(["Rations ×3", "Rope, frayed", "Torch"]), "Goal": "Run, fast"}
+    new = {"Pack": Items.of(["Rope, frayed", "Rations ×2", "Gems ×2"]), "Goal": "Hide, fast"}
+    assert character_news._net("Pack", old, new) == ["Pack: gained Gems ×2; lost Rations ×1, Torch"]
+    assert character_news._net("Goal", old, new) == ["Goal Run, fast → Hide, fast"]
+
+
+def test_a_new_secret_in_a_page_is_said_to_its_reader_alone(table):
+    gm, me = table.gm, table.player1
+    writing.write_page(gm.by, "The gate", "Shut. [private=Brisa]An old hint[/private]", audience="")
+    table.campaign.pages.get().versions.update(created=timezone.now() - timedelta(days=30))
+    secret = "[private=Brisa]The clerk knows you[/private]"
+    writing.write_page(gm.by, "Session 1", f"Down. {secret}", kind="recap", session=1, audience="")
+    writing.write_page(gm.by, "The plot", "[private=Brisa]Not shown yet[/private]", audience=",g,")
+    pad(table)
+    away(me, days=21)
+    me.read("")
+    page = told(me)
+    assert "Session 1</strong> has a secret for you" in page and "The clerk knows you" in page
+    assert "An old hint" not in page and "Not shown yet" not in page
+    assert "clerk knows" not in told(table.player2)
 
 
 @one_database

@@ -230,7 +230,13 @@ def mark_read(request: HttpRequest, viewer: Viewer, number: int | None = None) -
         bookmarks.catch_up(viewer, threads)
         returning.dismiss(viewer)
         return redirect(viewer.campaign)
-    bookmarks.catch_up(viewer, [get_object_or_404(threads, number=number)])
+    thread = get_object_or_404(threads, number=number)
+    bookmarks.catch_up(viewer, [thread])
+    if visiting.BRIEFED in request.GET:  # Skip to the latest
+        keys = access.posts(viewer, thread).order_by("id").values_list("key", flat=True)
+        if viewer.barred(thread) and (last := keys.last()):  # they have no reply box
+            return redirect(place_of(viewer, last))
+        return redirect(links.thread_end(viewer.campaign.slug, number))
     return redirect(f"{links.to('thread', viewer.campaign.slug, number)}?page=last")
 
 
