@@ -63,17 +63,19 @@ def parse(
     images: str = "",
     notebook: str = "",
     languages: Callable[[], Speakable] = Speakable,
+    veiled: bool = False,
 ) -> Parsed:
     """Split a post into parts by audience. `images` is the address prefix of its uploads.
 
     `notebook` is the address that looks up a `[[Name]]`. Without one, that is shown as typed.
     `languages` is called only if the text may use one.
+    `veiled` is for a page, which must read the same with or without its hidden secrets.
     """
     source = normalise(text)
     check_size(source)
     source = tags.mended(source)
     roster, phrasebook = Roster(people, pinned), Phrasebook(languages, pinned)
-    found = outline(source, roster, phrasebook)
+    found = outline(source, roster, phrasebook, veiled=veiled)
     post = Post(roster, images, found.opened, languages=phrasebook, notebook=notebook)
     parts = _parts(post, found, source)
     names = roster.resolved | phrasebook.pins()

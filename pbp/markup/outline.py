@@ -89,13 +89,21 @@ class Outline:
     """A `lenient` one reads as the first release did, and so accepts whatever that stored.
 
     With no `languages`, a language tag hides nothing, as in that release.
+    A `veiled` one reads as if it held a secret, since its writer may not know whether it does.
     """
 
     def __init__(
-        self, source: str, roster: Roster, languages: Phrasebook | None, *, lenient: bool = False
+        self,
+        source: str,
+        roster: Roster,
+        languages: Phrasebook | None,
+        *,
+        lenient: bool = False,
+        veiled: bool = False,
     ) -> None:
         self.root = Section("")
-        self.opened: set[str] = set()  # a closing tag with no opener anywhere is shown as typed
+        # A closing tag with no opener anywhere is shown as typed.
+        self.opened: set[str] = set(tags.KNOWN) if veiled else set()
         self.secrets = 0
         self.hidden: list[int] = []  # where each secret's tags and each sealed roll stand
         self.stray_roll = False  # there is half a roll tag, and no quote that could excuse it
@@ -391,12 +399,14 @@ class Outline:
         return marked or any(each.name == "quote" or each.quoted for each in self._stack)
 
 
-def outline(source: str, roster: Roster, languages: Phrasebook | None) -> Outline:
+def outline(
+    source: str, roster: Roster, languages: Phrasebook | None, *, veiled: bool = False
+) -> Outline:
     """Today's reading, if it finds the secrets that the first release would have found.
 
     Nothing records which release stored a source, so the two must never disagree over one.
     """
-    found = Outline(source, roster, languages)
+    found = Outline(source, roster, languages, veiled=veiled)
     if _MAY_HIDE.search(source):
         try:
             first = Outline(source, roster, languages, lenient=True)

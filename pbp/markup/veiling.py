@@ -9,10 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import count, islice
 
 from pbp.markup import changes, lists
 from pbp.markup.limits import MAX_DEPTH
 from pbp.markup.markdown import SLOT as GAP
+from pbp.markup.moved_lines import MARKS, MovedLines
 from pbp.markup.secret_spans import Span, spans, unbroken
 
 Range = tuple[int, int]
@@ -38,6 +40,7 @@ _IN_LINE = re.compile(
     rf"|[ \t]?{GAP}(?:[ \t]*+$|(?=[ \t.,;:!?)…”]|[*_~]++(?!\w)|\[/))|{GAP}",
     re.M,
 )
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _NUMBERED = re.compile(r"([ \t>]*+)(\d{1,9})(?=[.)]\s)")
 
 
@@ -48,6 +51,19 @@ class Cut:
     whole_lines: bool
     with_next: bool  # it belongs with what follows it
     disturbed: bool = False  # the words beside it have changed
+    adrift: bool = False  # its line is gone
+
+    @property
+    def is_paragraph(self) -> bool:
+        """A blank line parts it from the text that it goes with."""
+        edge = self.text.rpartition(GAP)[2] if self.with_next else self.text.partition(GAP)[0]
+        return self.whole_lines and bool(_BLANK_LINE.search(edge))
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """Of cuts at one place, those that belong to its line stand nearest to that line."""
+        distance = self.whole_lines + self.adrift + 2 * self.is_paragraph
+        return self.at, -distance if self.with_next else distance
 
 
 def _collapsed(text: str, ranges: Sequence[Range], mark: str = GAP) -> str:
@@ -174,22 +190,30 @@ class Veiled:
     def _followed(self, typed: str) -> list[Cut]:
         plain, cuts = _cut(_renumbered(self._gapped, counting_hidden=False))
         moves = list(changes.in_text(plain + "\n", typed + "\n"))
+        lines = MovedLines(plain, typed)
         found = []
         for cut in cuts:
-            at = min(changes.followed(cut.at, moves, with_next=cut.with_next), len(typed))
-            near = any(move.start - 2 <= cut.at <= move.end + 2 for move in moves)
-            placed = replace(cut, at=at)
-            if cut.whole_lines:
+            roughly = min(changes.followed(cut.at, moves, with_next=cut.with_next), len(typed))
+            if (line := lines.line_at(cut.at)) is None:
+                at: int | None = roughly
+            else:
+                at = lines.followed(line, cut.at, with_next=cut.with_next)
+            if at is None:
+                placed = _adrift(cut, lines, line or 0, roughly, typed)
+            elif cut.whole_lines:
                 placed = _on_its_own_lines(cut, at, typed)
-            elif _starts_a_line(typed, at) and not _starts_a_line(plain, cut.at):  # its own is gone
-                placed = _on_its_own_lines(Cut(at, f"\n{cut.text.strip()}", True, False), at, typed)
-            found.append(replace(placed, disturbed=near))
+            else:
+                placed = replace(cut, at=at)
+            near = any(move.start - 2 <= cut.at <= move.end + 2 for move in moves)
+            intact = line is not None and not cut.whole_lines and lines.is_unchanged(line)
+            found.append(replace(placed, disturbed=near and not intact))
         return found
 
     def weavings(self, typed: str) -> Iterator[tuple[str, list[Range]]]:
         """`typed` with the secrets put back, and where they are: in place, then further from it.
 
-        The last always keeps them secret. Any other must be checked.
+        The ranges are in the order of `secrets`, wherever those have moved to.
+        The last weaving always keeps them secret. Any other must be checked.
         """
         if typed == self.text:
             yield self._filled(self._gapped)
@@ -198,6 +222,8 @@ class Veiled:
         def inside(at: int) -> bool:
             return any(start < at < end for start, end in closed)
 
+        numbers = count()
+        held = [list(islice(numbers, cut.text.count(GAP))) for cut in cuts]
         ends = [m.start() for m in re.finditer(r"\n[ \t]*\n|\Z", typed) if not inside(m.start())]
 
         def apart(cut: Cut, at: int) -> Cut:
@@ -211,34 +237,54 @@ class Veiled:
             [apart(cut, cut.at) for cut in cuts],
             [apart(cut, len(typed)) for cut in cuts],
         ):
-            pieces, done = [], 0
-            for cut in placed:  # in their old order, whatever has moved
+            pieces, done, order = [], 0, []
+            for cut, secrets in sorted(zip(placed, held, strict=True), key=lambda c: c[0].order):
                 pieces += [typed[done : cut.at], cut.text]
-                done = max(done, cut.at)
+                done = cut.at
+                order += secrets
             gapped = "".join([*pieces, typed[done:]])
-            yield self._filled(_renumbered(_trimmed(gapped), counting_hidden=True))
+            yield self._filled(_renumbered(_trimmed(gapped), counting_hidden=True), order)
         yield self._filled(_trimmed(f"{GAP}\n\n" * len(self.secrets) + typed))
 
-    def _filled(self, gapped: str) -> tuple[str, list[Range]]:
-        ranges, grown = [], 0
-        for gap, secret in zip(re.finditer(GAP, gapped), self.secrets, strict=True):
-            ranges.append((gap.start() + grown, gap.start() + grown + len(secret)))
-            grown += len(secret) - 1
-        return _expanded(gapped, iter(self.secrets)), ranges
+    def _filled(self, gapped: str, order: Sequence[int] = ()) -> tuple[str, list[Range]]:
+        """`order` says which secret each GAP is, if they are not as they were."""
+        order = order or range(len(self.secrets))
+        ranges, grown = {}, 0
+        for gap, n in zip(re.finditer(GAP, gapped), order, strict=True):
+            ranges[n] = gap.start() + grown, gap.start() + grown + len(self.secrets[n])
+            grown += len(self.secrets[n]) - 1
+        woven = _expanded(gapped, (self.secrets[n] for n in order))
+        return woven, [ranges[n] for n in sorted(ranges)]
 
 
-def _starts_a_line(text: str, at: int) -> bool:
-    return at == 0 or text[at - 1] == "\n"
+def _adrift(cut: Cut, lines: MovedLines, line: int, roughly: int, typed: str) -> Cut:
+    """Its line is gone, so it becomes an item or a paragraph of its own, and joins no neighbour."""
+    above, below = lines.survivor(line, -1), lines.survivor(line, 1)
+    if cut.is_paragraph:
+        near = (below or above) if cut.with_next else (above or below)
+        at = roughly if near is None else near.start if cut.with_next else near.end
+        return _on_its_own_lines(cut, at, typed)
+    text, marks = re.sub(rf"\A\s*+{MARKS}", "", cut.text).rstrip(), lines.old[line].marks
+    if marks.strip() and above:
+        return Cut(above.end, f"\n{marks}{text}", True, False, adrift=True)
+    if marks.strip() and below:
+        return Cut(below.start, f"{marks}{text}\n", True, True, adrift=True)
+    alone = Cut(roughly, f"\n\n{text}", True, False, adrift=True)
+    return _on_its_own_lines(alone, near.end if (near := above or below) else roughly, typed)
 
 
 def _on_its_own_lines(cut: Cut, at: int, typed: str) -> Cut:
-    """At the nearest start or end of a line, whichever the cut was made to stand at."""
+    """At the nearest start or end of a line or paragraph, whichever it was made to stand at."""
     if cut.with_next:
-        if typed[at:].strip():
-            return replace(cut, at=typed.rfind("\n", 0, at) + 1)
-        return Cut(len(typed), f"\n\n{cut.text.rstrip()}", True, False)
+        if not typed[at:].strip():
+            return Cut(len(typed), f"\n\n{cut.text.rstrip()}", True, False)
+        if cut.is_paragraph:
+            starts = (blank.end() for blank in _BLANK_LINE.finditer(typed, 0, at))
+            return replace(cut, at=max(starts, default=0))
+        return replace(cut, at=typed.rfind("\n", 0, at) + 1)
     if not typed[:at].strip():
         return Cut(0, f"{cut.text.lstrip()}\n\n", True, True)
     if typed[at - 1] == "\n":  # the line that it followed has gone
-        return replace(cut, at=len(typed[:at].rstrip("\n")))
-    return replace(cut, at=(typed + "\n").index("\n", at))
+        at = len(typed[:at].rstrip("\n"))
+    end = _BLANK_LINE.search(typed, at) if cut.is_paragraph else _AFTER.search(typed, at)
+    return replace(cut, at=end.start() if end else len(typed))

@@ -1,5 +1,8 @@
 """Hiding secrets from a page's editor and putting them back, and merging two edits."""
 
+import random
+import re
+
 import pytest
 
 from pbp.markup.merging import Overlap, merge
@@ -23,13 +26,51 @@ def full(text):
         ("a\n§\n\n§\nb", "a\n\nb", "z\na\n\nb", "z\na\n§\n\n§\nb"),
         ("1. a\n2. §\n3. b", "1. a\n2. b", "1. a\n2. b\n3. c", "1. a\n2. §\n3. b\n4. c"),
         ("a\n\n[quote]§[/quote]\n\nb", "a\n\nb", "b", "[quote]§[/quote]\n\nb"),
-        ("- a\n- b §\n- c", "- a\n- b\n- c", "- a\n- c", "- a\n§\n- c"),
+        ("- a\n- b §\n- c", "- a\n- b\n- c", "- a\n- c", "- a\n- §\n- c"),
+        ("1. a §\n2. b\n3. c", "1. a\n2. b\n3. c", "1. b\n2. c", "1. §\n2. b\n3. c"),
+        ("- a\n- b\n  - §\n- c", "- a\n- b\n- c", "- a\n- c", "- a\n- §\n- c"),
+        ("a\n\nb §\n\nc", "a\n\nb\n\nc", "a\n\nc", "a\n\n§\n\nc"),
+        ("- cup\n- ring §", "- cup\n- ring", "- cup\n- rope", "- cup\n- §\n- rope"),
+        ("- cup\n- ring §", "- cup\n- ring", "- ring\n- cup", "- ring §\n- cup"),
+        ("- a\n- b\n\n§", "- a\n- b", "- b\n- a", "- b\n- a\n\n§"),
+        ("- red ring §\n- b", "- red ring\n- b", "- red band\n- b", "- red band §\n- b"),
+        (
+            "Oak door. § Dark hall.",
+            "Oak door. Dark hall.",
+            "Dark hall.\n\nOak door.",
+            "Dark hall.\n\nOak door. §",
+        ),
+        ("Ring §\nGold cup", "Ring\nGold cup", "Gold cup, Ring", "Gold cup, Ring §"),
     ],
 )
 def test_a_hidden_secret_leaves_no_sign_and_goes_back_in_its_place(source, shown, typed, woven):
     veiled = Veiled(full(source), set(range(source.count("§"))))
     assert veiled.text == shown
     assert next(veiled.weavings(typed))[0] == full(woven)
+
+
+LOOT = ["Gold cup", "Copper pot", "Silver ring", "Silver spoon", "Old map of the mint", "Rope"]
+
+
+@pytest.mark.parametrize("mark", ["- ", "{}. ", "\n"], ids=["bullets", "numbers", "paragraphs"])
+def test_a_secret_follows_its_line_through_any_shuffle_and_joins_no_other(mark):
+    def text(lines):
+        return "\n".join(mark.format(n) + line for n, line in enumerate(lines, 1)).strip()
+
+    for seed in range(150):
+        rng = random.Random(seed)
+        secrets = {item: f" [gm]of {item}[/gm]" for item in rng.sample(LOOT, rng.randint(1, 4))}
+        source = text(item + secrets.get(item, "") for item in LOOT)
+        veiled = Veiled(source, set(range(len(secrets))))
+        kept = rng.sample(LOOT, rng.randint(3, len(LOOT)))
+        worded = {item: rng.choice(["{}", "{}", "Our {}", "{}s"]).format(item) for item in kept}
+        typed = text(worded.values())
+        woven, ranges = next(veiled.weavings(typed))
+        lines = [re.sub(r"^(-|\d\.) ", "", line) for line in woven.split("\n") if line]
+        expected = [worded.get(item, "") + secrets.get(item, "") for item in {*kept, *secrets}]
+        assert sorted(lines) == sorted(each.strip() for each in expected), seed
+        assert [woven[start:end] for start, end in ranges] == veiled.secrets, seed
+        assert Veiled(woven, set(range(len(secrets)))).text == typed, seed
 
 
 def test_a_secret_that_holds_only_a_hidden_one_is_hidden_with_it():

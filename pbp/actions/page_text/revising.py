@@ -93,6 +93,7 @@ class Reviser:
             images=images,
             notebook=notebook,
             languages=languages,
+            veiled=True,
         )
 
     def _read(self, source: str, earlier: Sequence[Source]) -> Text:
@@ -171,7 +172,7 @@ class Reviser:
 
     def _checked(self, source: str, ranges: list[Range], own: Text) -> Text | None:
         current, found = self._current, spans(source)
-        hidden = [n for n, s in enumerate(found) if any(a <= s.start < b for a, b in ranges)]
+        hidden = [n for a, b in ranges for n, span in enumerate(found) if a <= span.start < b]
         if (
             not set(ranges) <= {(span.start, span.end) for span in found}
             or len(hidden) != len(current.veiled.hidden)
