@@ -1,4 +1,4 @@
-"""Finding the numbered lists in stored HTML, to roll them as random tables.
+"""Finding the numbered lists and tables in stored HTML, to roll them as random tables.
 
 It reads only the parts that one reader sees, so nothing it gives can tell of any other.
 """
@@ -23,6 +23,13 @@ _LABEL = re.compile(r'<span class="secret-to[^<]*</span>')
 _SECRET_LIST = re.compile(rf'<div class="secret">{_LABEL.pattern}(?=<ol)')
 _OPENING = re.compile(r"<(?!/|br|hr|img)")
 _BLOCK = re.compile(r"</?(?:p|br|div|li|td|th|h[3-6]|blockquote|pre|summary|cite)\b[^<>]*>")
+_HEADING = re.compile(r"<h[3-6](?: [^<>]*)?>(.*?)</h[3-6]>", re.S)
+_TABLE = re.compile(r"<table>((?>[^<]++|<(?!/?table>))*+)</table></div>")
+_ROW = re.compile(r"<tr>.*?<t[dh]\b[^<>]*>(.*?)</t[dh]>(.*?)</tr>", re.S)
+_CELL = re.compile(r"<(/?)t[dh]\b[^<>]*>")
+_RANGE = re.compile(r"([0-9]{1,9})(?: ?[-‐‑‒–—−] ?([0-9]{1,9}))?[.):]?")
+_LAST_DIGIT = re.compile(r"[0-9](?=(?>[^<>0-9]|<[^<>]*>)*+\Z)")
+_DIE = re.compile(r"(?:roll )?\(?([0-9]{0,2})d([0-9]{1,4}|%)\)?|roll|die|dice", re.I)
 _SUMMED_SIDES = (3, 4, 6, 8, 10, 12, 20)
 _D66 = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
 
@@ -34,6 +41,17 @@ class Entry:
     opens: int  # where its item's tag is, in the joined HTML
     start: int  # of its content
     end: int = 0
+    in_cells: bool = False
+
+    def standing_alone(self, html: str) -> str:
+        """A piece of its content, made fit to stand outside its table."""
+        return _CELL.sub(r"<\1div>", html) if self.in_cells else html
+
+    def end_at_a_hundred(self, high: str) -> None:
+        """On percentile dice, "00" at a table's end is 100."""
+        if not int(high) and len(high) > 1:
+            self.high = 10 ** len(high)
+            self.low = self.low or self.high
 
 
 @dataclass
@@ -42,6 +60,8 @@ class NumberedList:
     heading: tuple[int, int]  # where the last one before it is
     end: int = 0
     entries: list[Entry] = field(default_factory=list)
+    die: str = ""  # what a table's first column says that it is rolled with
+    unnumbered: bool = False  # a table has a row with no number
 
     def entry_for(self, total: int) -> Entry:
         return next(each for each in self.entries if each.low <= total <= each.high)
@@ -102,10 +122,8 @@ class _Open:
         elif sign := _SIGN.match(html, tag.end()):
             low, high = sign[1], sign[2] or sign[1]
             self.entry = Entry(int(low), int(high), tag.start(), sign.end())
-            # On percentile dice, "00" at a table's end is 100.
-            if not int(high) and len(high) > 1 and self.numbered and self.numbered.entries:
-                self.entry.high = 10 ** len(high)
-                self.entry.low = self.entry.low or self.entry.high
+            if self.numbered and self.numbered.entries:
+                self.entry.end_at_a_hundred(high)
 
 
 def numbered_lists(html: str) -> list[NumberedList]:
@@ -135,7 +153,42 @@ def numbered_lists(html: str) -> list[NumberedList]:
             if opened and numbered.start in secrets:
                 opened[-1].secrets.append((secrets[numbered.start], numbered, opened[-1].entry))
             found.append(numbered)
-    return [each for each in found if len(each.entries) > 1]
+    found += _tables(html)
+    rollable = (each for each in found if len(each.entries) > 1 or each.unnumbered)
+    return sorted(rollable, key=lambda each: each.end)
+
+
+def _tables(html: str) -> Iterator[NumberedList]:
+    """Those whose first column is headed by a die, or else holds just the numbers of one."""
+    headings = [(0, 0), *(each.span(1) for each in _HEADING.finditer(html))]
+    for match in _TABLE.finditer(html):
+        heading = headings[bisect_right(headings, match.span()) - 1]
+        table, die = NumberedList(match.start(), heading, match.end()), None
+        for n, row in enumerate(_ROW.finditer(html, *match.span(1))):
+            words, digit = words_of(row[1]), _LAST_DIGIT.search(row[1])
+            if digit and (numbers := _RANGE.fullmatch(words)):
+                low, high, opens = (
+                    numbers[1],
+                    numbers[2] or numbers[1],
+                    row.start(1) + digit.start(),
+                )
+                entry = Entry(int(low), int(high), opens, *row.span(2), in_cells=True)
+                if table.entries:
+                    entry.end_at_a_hundred(high)
+                table.entries.append(entry)
+            elif n:
+                table.unnumbered = True
+            elif (die := _DIE.fullmatch(words)) and die[2]:
+                table.die = f"{die[1] or 1}d{die[2].replace('%', '100')}"
+        if die or (len(table.entries) > 1 and _fits_dice(table)):
+            yield table
+
+
+def _fits_dice(table: NumberedList) -> bool:
+    try:
+        return bool(dice_for(table))
+    except Refusal:
+        return False
 
 
 def _fill_gaps(html: str, table: NumberedList, secrets: list[_InSecret]) -> None:
@@ -152,6 +205,8 @@ def _fill_gaps(html: str, table: NumberedList, secrets: list[_InSecret]) -> None
 
 def dice_for(table: NumberedList) -> Dice:
     """The dice that can give every number in it and no other, or a Refusal that says why not."""
+    if table.unnumbered:
+        raise Refusal("Each row must start with a number, or with a range such as 2-5.")
     spans = sorted((each.low, each.high) for each in table.entries)
     for low, high in spans:
         if low > high:
@@ -173,6 +228,8 @@ def dice_for(table: NumberedList) -> Dice:
         notation = f"{first}d{last // first}"
     else:
         raise Refusal(f"No dice give {first} to {last}. Start at 1, or use 2 to 12 for 2d6.")
+    if table.die not in ("", notation.removesuffix("-1")):
+        raise Refusal(f"Its heading says {table.die}, but its numbers run from {first} to {last}.")
     return Dice(notation, (notation,))
 
 

@@ -139,7 +139,8 @@ class Block:
     def prose(self) -> SafeString:
         """Without roll tags that are no part of a sentence, since their results say the same."""
         post = self.posts[0]
-        if not post.entries or post.entries[0].audience or post.entries[0].revealed:
+        sealed = post.entries and (post.entries[0].audience or post.entries[0].revealed)
+        if not post.entries or (sealed and '<div class="table-entry">' not in post.prose):
             return post.prose  # a secret's box would be left empty
         html = _TAGS_ALONE.sub("<p hidden", post.prose)
         return SafeString(_TAG_AFTER_WORDS.sub("<span hidden", html))

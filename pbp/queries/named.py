@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,6 +23,8 @@ from pbp.queries.faces import address as face_address
 # A face and a character's notes go by their character's name.
 _LINKED_KINDS = (Page.Kind.PAGE, Page.Kind.RECAP)
 
+MOST_NAMESAKES = 10  # offered on a page
+
 Identity = tuple[int | None, int | None]
 
 
@@ -37,6 +39,8 @@ class Named:
     character: int | None = None  # its number
     npc: bool = False
     kept_back: str = ""  # says so, if the whole table could not follow a link to it
+    author: str = ""  # of a page, where the reader must choose
+    by_gm: bool = False
 
     @property
     def identity(self) -> Identity:
@@ -44,7 +48,9 @@ class Named:
 
     @property
     def note(self) -> str:
-        return " · ".join(filter(None, (self.what, self.kept_back)))
+        return " · ".join(
+            filter(None, (self.what, self.author and f"by {self.author}", self.kept_back))
+        )
 
 
 def of_page(viewer: Viewer, page: Page) -> Named:
@@ -85,6 +91,35 @@ def with_unmet_marked(viewer: Viewer, things: Sequence[Named]) -> list[Named]:
     ]
 
 
+def with_authors(things: Sequence[Named]) -> list[Named]:
+    """Says who started each page that shares its name with another of these things."""
+    taken = Counter(name_links.key(each.name) for each in things)
+    return _authored(
+        things, [e.page for e in things if e.page and taken[name_links.key(e.name)] > 1]
+    )
+
+
+def _authored(things: Sequence[Named], ids: Sequence[int]) -> list[Named]:
+    pages = Page.objects.select_related("seat").in_bulk(ids)
+    return [
+        replace(each, author=page.seat.name, by_gm=page.seat.gm)
+        if (page := pages.get(each.page))
+        else each
+        for each in things
+    ]
+
+
+def namesakes(viewer: Viewer, page: Page) -> list[Named]:
+    """The other pages of its name, to which a link may not lead."""
+    if find(viewer, page) is None:
+        return []
+    others, key = notebook.pages(viewer).filter(kind__in=_LINKED_KINDS), name_links.key(page.name)
+    names = others.exclude(pk=page.pk).values_list("pk", "name")
+    ids = [pk for pk, name in names if name_links.key(name) == key]
+    same = others.filter(pk__in=ids).order_by("key")[:MOST_NAMESAKES]
+    return _authored([of_page(viewer, each) for each in same], ids)
+
+
 def former_names(viewer: Viewer, only: Named | None = None) -> Iterator[tuple[Identity, str]]:
     """Only those that the viewer could see in use: a page may have had a telling name in secret."""
     if only is None or only.page:
@@ -113,7 +148,18 @@ def _former_names_of_characters(viewer: Viewer, only: Named | None) -> Iterator[
 
 
 def meanings(viewer: Viewer, names: Iterable[str]) -> dict[str, list[Named]]:
-    """What each name leads to. An old name serves until something else that they see takes it."""
+    """What each name leads to. A player cannot take a name from a GM's page by starting another."""
+    return {name: preferred(found) for name, found in candidates(viewer, names).items()}
+
+
+def preferred(found: list[Named]) -> list[Named]:
+    if any(each.by_gm for each in found):
+        return [each for each in found if each.by_gm or not each.page]
+    return found
+
+
+def candidates(viewer: Viewer, names: Iterable[str]) -> dict[str, list[Named]]:
+    """All that go by each name. An old name serves until something else that they see takes it."""
     things = {each.identity: each for each in everything(viewer)}
     keys = {name: name_links.key(name) for name in names}
     now: dict[str, list[Named]] = defaultdict(list)
@@ -126,7 +172,10 @@ def meanings(viewer: Viewer, names: Iterable[str]) -> dict[str, list[Named]]:
         for identity, each in things.items():
             for key in were[identity] & missing:
                 now[key].append(each)
-    return {name: now[key] for name, key in keys.items()}
+    rivals = [each for key in set(keys.values()) if len(now[key]) > 1 for each in now[key]]
+    authored = _authored(rivals, [each.page for each in rivals if each.page])
+    things |= {each.identity: each for each in authored}
+    return {name: [things[each.identity] for each in now[key]] for name, key in keys.items()}
 
 
 def names_of(viewer: Viewer, thing: Named) -> list[str]:

@@ -109,6 +109,17 @@ def act_on_button(request: HttpRequest, act: Callable[[], Event], back: str) -> 
     return done(request, back)
 
 
+def saying(request: HttpRequest, words: str, act: Callable[[], Event]) -> Callable[[], Event]:
+    """For a button that leaves nothing behind to show that it worked."""
+
+    def act_and_say() -> Event:
+        event = act()
+        messages.success(request, words)
+        return event
+
+    return act_and_say
+
+
 def act_on_buttons(
     request: HttpRequest, buttons: Mapping[str, Callable[[], Event]], back: str
 ) -> HttpResponse:

@@ -33,7 +33,7 @@ def is_meant(name: str, content_type: str, data: bytes) -> bool:
 
 def check(data: bytes) -> None:
     if len(data) > MAX_BYTES:
-        raise Refusal("A PDF can be 25 MB. Compress or split this one, and try again.", "image")
+        raise Refusal("A PDF can be at most 25 MB. Compress or split this one.", "image")
     if not has_header(data):
         raise Refusal(
             "That file is named as a PDF, but is not one. Open it, print or export it as a PDF, "

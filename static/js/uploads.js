@@ -96,7 +96,7 @@ export function upload(box, files) {
     const pdf = isPdf(file);
     batch.pdfs ||= pdf;
     if (file.size > (pdf ? 25 : 10) * MB) {
-      complain(box, refusal(file, `${pdf ? "A PDF can be 25" : "An image can be 10"} MB. Make this one smaller.`));
+      complain(box, refusal(file, `${pdf ? "A PDF can be at most 25" : "An image can be 10"} MB. Make this one smaller.`));
       markComplaint(box);
       continue;
     }

@@ -31,6 +31,19 @@ def numbered(*markers, between="\n"):
         (numbered("00-49.", "50-99."), "1d100-1", 0, "entry 00-49"),
         (numbered("3-10.", "11-18."), "3d6", 11, "entry 11-18"),
         (numbered("11-36.", "41-66."), "d66", 41, "entry 41-66"),
+        ("| 2d6 | What |\n|---|---|\n| 2-6 | Bats |\n| 7–12 | Wight |", "2d6", 7, "Wight"),
+        (
+            "| d% | A | B |\n|:-:|-|-|\n| 01-50 | a | b |\n| **51-00** | c | d |",
+            "1d100",
+            100,
+            "c d",
+        ),
+        (
+            "[table][tr][td]1[/td][td]a[/td][/tr][tr][td]2[/td][td]b[/td][/tr][/table]",
+            "1d2",
+            1,
+            "a",
+        ),
     ],
 )
 def test_a_list_is_rolled_as_it_is_numbered(text, dice, total, entry):
@@ -74,3 +87,13 @@ def test_an_entry_typed_whole_inside_a_secret_is_one_of_the_lists(between):
     inner, table = numbered_lists(html)
     assert (dice_for(inner).name, dice_for(table).name) == ("1d2", "1d3")
     assert [words_of(html[e.start : e.end]) for e in map(table.entry_for, (1, 2))] == ["a", "b"]
+
+
+def test_a_table_says_why_it_cannot_be_rolled_only_if_it_is_headed_by_a_die():
+    def tables(heading, last):
+        return numbered_lists(public(f"| {heading} | What |\n|-|-|\n| 1-3 | a |\n| {last} | b |"))
+
+    for last, why in {"4+": "must start with a number", "4": "heading says 1d6"}.items():
+        with pytest.raises(Refusal, match=why):
+            dice_for(*tables("d6", last))
+    assert tables("Days", "7") == []

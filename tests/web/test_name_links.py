@@ -81,7 +81,11 @@ def test_a_hidden_page_and_an_unmet_npc_answer_as_missing_ones_do(table):
     ]
     assert titles(follow(table.gm, "lair").text) == ["Lair", "Lair"]
     notes = {each["note"] for each in table.gm.get("notebook/names/").json()}
-    assert notes == {"Character", "Page · Hidden from the table", "NPC · Not known to the table"}
+    assert notes == {
+        "Character",
+        "Page · by gm · Hidden from the table",
+        "NPC · Not known to the table",
+    }
 
 
 @pytest.mark.one_database
@@ -89,6 +93,20 @@ def test_a_missing_page_can_be_started_by_those_who_write(table):
     start = re.search('href="([^"]*)">Start this page', follow(table.player1, "Rats & Co").text)
     assert 'value="Rats &amp; Co"' in table.player1.read(unescape(start[1]))
     assert "Start this page" not in follow(table.reader, "Rats & Co").text
+
+
+def test_a_players_page_cannot_take_a_link_from_a_gms_page_that_the_reader_can_see(table):
+    letter = page(table, "Warden letter", who=audience.GMS)
+    own = Page.objects.get(key=write_page(table.player1.by, "warden letter", "Mine.").result)
+    assert leads(table.player2, "Warden letter") == own.url
+    assert "Also with this name" not in table.player2.read(own.url)
+    assert "Show it to" in table.gm.form().send(body="[[Warden letter]]", htmx=True).text
+    edit_page(table.gm.by, letter, "Words.", audience=audience.EVERYONE)
+    assert leads(table.player2, "Warden letter") == letter.url
+    assert f'{own.url}" data-here>player1’s page' in table.player2.read(letter.url)
+    page(table, "Warden letter")
+    choice = follow(table.player2, "Warden letter").text
+    assert re.findall(r"Page · by (\w+)", choice) == ["gm", "gm", "player1"]
 
 
 def test_an_old_name_leads_on_only_for_those_who_saw_it_until_it_is_taken(table):

@@ -7,12 +7,15 @@ import pytest
 
 from games.refusal import Refusal
 from pbp import audience
+from pbp.access import Viewer
+from pbp.access.faces import faces as known_faces
 from pbp.actions.accounts import erasing
-from pbp.actions.characters import standing
+from pbp.actions.characters import sheets, standing
 from pbp.actions.pages import writing
 from pbp.actions.posts import images
 from pbp.limits import quota
 from pbp.notebook.models import Page, PageVersion
+from pbp.queries import faces
 from pbp.transfer import archive, exporting, importing
 from tests.hosting.files import Unpacked
 from tests.web.pictures import png
@@ -106,6 +109,68 @@ def test_a_secret_stays_its_writers_and_a_new_one_in_its_place_does_not(table):
     assert "glass gem" not in table.player2.read(page)
     change(table.gm, page, "I keep the glass gem for myself.", "She is cursed.")
     assert not any("is cursed" in each for each in everything(table.player1, page))
+
+
+@pytest.mark.one_database
+def test_reordered_secrets_keep_their_own_lines_and_readers(table):
+    cup, ring = "- Gold cup [private=Brisa]fake[/private]", "- Silver ring [gm]cursed[/gm]"
+    page = shared(table, f"{cup}\n- Copper pot\n{ring}")
+    editor(table.player2, page).send(body="- Silver ring\n- Gold cup\n- Copper pot")
+    assert editor(table.gm, page)["body"] == f"{ring}\n{cup}\n- Copper pot"
+    assert editor(table.player1, page)["body"] == f"- Silver ring\n{cup}\n- Copper pot"
+
+
+@pytest.mark.one_database
+def test_a_stray_closing_tag_is_no_sign_of_a_hidden_secret(table):
+    shown = set()
+    for text in ("Oak.", "[gm]Trapped.[/gm]\n\nOak."):
+        change(table.player1, page := shared(table, text), "Oak.", "Oak[/b] door.[/quote]")
+        shown.add(re.search('page-text">(.*?)</div>', table.player1.read(page), re.S)[1])
+    assert shown == {"<p>Oak door.</p>"}
+
+
+@pytest.mark.one_database
+def test_text_sent_to_a_page_that_has_gone_comes_back_the_same_however_it_went(table):
+    page = shared(table)
+    form, answers = editor(table.player1, page), set()
+    draft = {"place": form["kept_at"], "body": "Late", "base": 0, "writer": "a", "count": 1}
+    table.player1.send("draft/", draft)
+    assert "The page “The crypt”" in table.player1.read("drafts/")
+    steps = [
+        ("hide/", {"reason": "No"}),
+        *(("keep/", {"do": do}) for do in ("restore", "delete", "purge")),
+    ]
+    for path, data in steps:
+        table.gm.send(page + path, data)
+        if data != {"do": "restore"}:
+            refused = form.send(body="Late <words>", htmx=True)
+            assert form.again(refused)["body"] == "Late <words>"
+            assert "deleted or closed to you" in table.player1.read("drafts/")
+            answers.add((refused.status_code, TOKENS.sub("", refused.text)))
+    ((status, text),) = answers
+    assert (status, text.count('role="alert"')) == (422, 1)
+
+
+@pytest.mark.parametrize("kind", ["face", "notes"])
+def test_a_description_and_notes_are_reported_hidden_and_restored_from_where_they_are_read(
+    table, kind
+):
+    who, place = table.campaign.characters.get(name="Brisa"), None
+    if kind == "face":
+        sheets.make_npc(table.gm.by, "Eel", table.campaign.rulebook.quick_npc(5))
+        who = table.campaign.characters.get(name="Eel")
+        table.gm.write("Hello.", character=who.number)
+        place = faces.address(table.campaign.slug, known_faces(Viewer(table.campaign)).get())
+    place = place or f"characters/{who.number}/"
+    page = start(table.gm, "Rude remarks", name="", kind=kind, character=who)
+    assert f"{page}report/" in table.player1.read(place)
+    assert f"{page}hide/" in table.gm.read(place)
+    table.gm.form("hide", f"{page}hide/").send(reason="Rude")
+    assert "Rude remarks" not in table.player1.read(place)
+    assert f'{page}">Read or restore' in table.gm.read(place)
+    assert "For the table" not in table.gm.read(page)
+    table.gm.send(f"{page}keep/", {"do": "restore"})
+    assert "Rude remarks" in table.player1.read(place)
 
 
 def test_opening_a_page_does_not_open_its_earlier_versions(table):
@@ -214,7 +279,9 @@ def test_a_deleted_page_is_its_keepers_to_restore_and_erasing_it_frees_its_room(
         assert table.player2.get(page).status_code == status
     assert "The crypt" in author.read("notebook/?removed")
     before = quota.use_of(author.user.pk).stored
+    assert re.search("<details>.*cannot be undone.*purge.*</details>", author.read(page), re.S)
     author.send(f"{page}keep/", {"do": "purge"})
+    assert "and its history are erased" in author.read("notebook/")
     assert quota.use_of(author.user.pk).stored < before - 20_000
 
 

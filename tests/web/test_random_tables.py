@@ -87,9 +87,26 @@ def test_a_sealed_roll_is_revealed_with_its_entry_but_not_the_entrys_secrets(
     seen = table.player1.read() + table.player1.read("rolls.json")
     assert "Hailstones" not in seen and "Omens of winter" not in seen
     assert "Cursed ice" in table.cogm.read()
-    table.gm.send(f"rolls/{table.posts()[-1].entries.get().n}/reveal/")
+    assert re.search('<p hidden>.*?class="secret">.*?class="table-entry"', table.gm.read())
+    proof = f"rolls/{table.posts()[-1].entries.get().n}/"
+    assert "the text of the entry" in table.gm.read(proof)
+    table.gm.send(f"{proof}reveal/")
+    assert not table.posts()[-1].parts.filter(role="step")
     seen = table.player1.read()
     assert "Hailstones" in seen and "Omens of winter" in seen and "Cursed ice" not in seen
+
+
+def test_an_open_roll_on_a_hidden_page_shows_its_entry_and_nothing_else_of_the_page(table, twos):
+    rows = "| 1 | Goblins |\n| 2 | Wights [private=Brisa]Cursed ice[/private] |"
+    page = page_of(table, f"# Deep vault\n\n| d2 | What |\n|-|-|\n{rows}", audience.GMS, "Omens")
+    roll_forms(table.gm, page)[0].send(openly="1")
+    seen = table.player1.read() + table.player1.read("rolls.json")
+    assert '"table-entry"><div>Wights' in seen and not table.posts()[-1].entries.get().audience
+    assert not any(each in seen for each in ("Omens", "Deep vault", "Goblins", "Cursed ice"))
+    assert "Cursed ice" in table.gm.read()
+    edit_page(table.gm.by, page, WEATHER, audience=audience.of([table.player1.seat.number]))
+    roll_forms(table.player1, page)[0].send(openly="1")
+    assert len(table.rolls()) == 1
 
 
 def test_an_entrys_picture_and_secret_go_only_to_those_who_could_read_them(table, twos):

@@ -154,6 +154,11 @@ def _start(act: Act, draft: list[Page], edit: Edit, revision: Revision, _: marku
 
 
 def _check_may_edit(act: Act, page: Page) -> None:
+    if page.state != Page.State.LIVE and access.keeps_page(act.viewer, page):
+        raise Refusal(
+            f"This page has been {page.state}, so nothing was saved. "
+            "Copy your text, or save again once the page is restored."
+        )
     if not access.may_edit_page(act.viewer, page):
         raise Refusal("You can no longer edit this page. Copy your text if you want to keep it.")
 

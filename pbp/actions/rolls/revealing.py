@@ -6,7 +6,7 @@ from pbp import ledger
 from pbp.access import Viewer, is_revealable, may_reveal_roll
 from pbp.actions.dice import log
 from pbp.actions.posts import posting
-from pbp.actions.rolls.random_tables import entry_to_reveal
+from pbp.actions.rolls.random_tables import entry_to_reveal, rolled_a_table
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.queries import rolls
@@ -41,7 +41,8 @@ def reveal_roll(act: Act, entry: Entry) -> None:
     thread = entry.post.thread if entry.post else None
     if thread is None or thread.audience or act.viewer.barred(thread):
         thread = main_thread(act.campaign)
-    told = [posting.line(words, role=Role.STEP) for each in chain for words in _in_words(each)]
+    role = Role.NEWS if rolled_a_table(entry.post) else Role.STEP  # an entry needs its die
+    told = [posting.line(words, role=role) for each in chain for words in _in_words(each)]
     parts = [*entry_to_reveal(entry.post), posting.line("A secret roll is revealed."), *told]
     post = posting.add(act, thread, lines=parts)
     act.done(f"Revealed entry {entry.n} of the roll log", post.key)

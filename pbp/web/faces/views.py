@@ -8,8 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from pbp import access, links
 from pbp.access import Viewer
+from pbp.access.notebook import kept_pages
 from pbp.actions.characters import faces as showing
 from pbp.characters.models import Character
+from pbp.notebook.models import Page
 from pbp.queries import faces
 from pbp.web import guards, responses
 from pbp.web.pane import scene_of
@@ -30,6 +32,8 @@ def face(request: HttpRequest, viewer: Viewer, face: str) -> HttpResponse:
     if npc is None:
         raise Http404
     page, html = faces.description_of(viewer, npc)
+    if page is None and viewer.gm:  # it may have been deleted or hidden
+        page = kept_pages(viewer).filter(kind=Page.Kind.FACE, character=npc).first()
     context = {
         "npc": npc,
         "page": page,

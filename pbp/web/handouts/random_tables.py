@@ -74,7 +74,8 @@ def roll(request: HttpRequest, viewer: Viewer, page: str) -> HttpResponse:
     posted, refusal = "", ""
     try:
         thread, secretly = chosen_scene(request, viewer), "secretly" in request.POST
-        posted = roll_table(by, found, key, thread, secretly=secretly).result
+        openly = "openly" in request.POST
+        posted = roll_table(by, found, key, thread, secretly=secretly, openly=openly).result
     except Refusal as error:
         refusal = error.message
     if not responses.is_htmx(request):

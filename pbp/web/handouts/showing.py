@@ -61,7 +61,7 @@ def _readers(viewer: Viewer, page: Page) -> str:
 def show(request: HttpRequest, viewer: Viewer, page: str) -> HttpResponse:
     found = get_object_or_404(pages(viewer), key=page, kind__in=actions.SHOWN_KINDS)
     form, by = ShowForm(posted(request)), submission(request, viewer)
-    hiding = "hide" in request.POST
+    hiding, was_open = "hide" in request.POST, not found.audience
 
     def act() -> Event:
         if hiding:
@@ -80,6 +80,8 @@ def show(request: HttpRequest, viewer: Viewer, page: str) -> HttpResponse:
             refused=form.is_bound,
         )
     done = ("" if hiding else "Posted. ") + _readers(viewer, found)
+    if was_open and not hiding:
+        done = f"Posted a link to “{found.name}”."
     if scene := scene_of(request, viewer):
         # All of it is drawn again, since who sees a roll on its lists has changed too.
         again = page_context(viewer, found) | {"scene": scene, "shown_words": done}

@@ -25,9 +25,10 @@ def follow(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     name = tidy(request.GET.get("name", ""))[: name_links.LONGEST_NAME]
     if not name:
         return redirect("notebook", viewer.campaign.slug)
-    found = named.meanings(viewer, [name])[name]
-    if len(found) == 1:
-        return redirect(found[0].address)
+    found = named.candidates(viewer, [name])[name]
+    if len(best := named.preferred(found)) == 1:
+        return redirect(best[0].address)
+    found.sort(key=lambda each: each not in best)
     start = {"name": name}
     if scene := pane.scene_of(request, viewer):
         start["back"] = links.thread_end(viewer.campaign.slug, scene.number)
@@ -42,7 +43,7 @@ def names(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """What typing `[[` offers."""
     offers = [
         {"name": each.name, "note": each.note, "link": name_links.typed(each.name)}
-        for each in named.with_unmet_marked(viewer, named.everything(viewer))
+        for each in named.with_unmet_marked(viewer, named.with_authors(named.everything(viewer)))
     ]
     return JsonResponse(offers, safe=False, json_dumps_params={"ensure_ascii": False})
 

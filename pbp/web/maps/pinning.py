@@ -17,7 +17,7 @@ from pbp.web import guards, responses
 from pbp.web.lookups import thread_or_404
 from pbp.web.maps.forms import ChangeForm, UploadForm
 from pbp.web.maps.views import map_or_404
-from pbp.web.submissions import act_on_buttons, act_on_form, posted, submission
+from pbp.web.submissions import act_on_buttons, act_on_form, posted, saying, submission
 
 
 def _with_file(by: Submission, data: bytes) -> Submission:
@@ -60,7 +60,8 @@ def change(request: HttpRequest, viewer: Viewer, map: str) -> HttpResponse:
     found, by = map_or_404(viewer, map), submission(request, viewer)
     back = responses.back_to(request, viewer, found.url)
     if request.POST.get("do") == "delete":
-        deleting = {"delete": lambda: showing.delete_map(by, found)}
+        deleted = f"The map “{found.name}” is deleted."
+        deleting = {"delete": saying(request, deleted, lambda: showing.delete_map(by, found))}
         return act_on_buttons(request, deleting, viewer.campaign.url)
     if "do" in request.POST:
         buttons = {

@@ -23,6 +23,7 @@ from pbp.queries import pages
 from pbp.queries.page_sources import Source
 from pbp.web import guards, responses
 from pbp.web.notebook.forms import PageForm, details_of
+from pbp.web.notebook.gone import keeping_text
 from pbp.web.notebook.readers import Readers
 from pbp.web.notebook.views import page_or_404
 from pbp.web.posts.preview import Preview
@@ -200,11 +201,13 @@ def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @guards.for_players
+@keeping_text
 def edit(request: HttpRequest, viewer: Viewer, page: str) -> HttpResponse:
     return _editing(request, viewer, page_or_404(viewer, page))
 
 
 @guards.for_players
+@keeping_text
 def recap(request: HttpRequest, viewer: Viewer, session: int) -> HttpResponse:
     if not 1 <= session <= viewer.campaign.session:
         raise Http404
@@ -212,12 +215,14 @@ def recap(request: HttpRequest, viewer: Viewer, session: int) -> HttpResponse:
 
 
 @guards.for_gms
+@keeping_text
 def face(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     npc = get_object_or_404(characters(viewer), number=number, npc=True)
     return _starting(request, viewer, writing.blank(viewer, Page.Kind.FACE, character=npc))
 
 
 @guards.for_players
+@keeping_text
 def notes(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     who = get_object_or_404(characters(viewer), number=number)
     return _starting(request, viewer, writing.blank(viewer, Page.Kind.NOTES, character=who))

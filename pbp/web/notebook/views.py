@@ -14,11 +14,11 @@ from pbp.access import notebook as access
 from pbp.access.faces import faces
 from pbp.actions.pages import removing
 from pbp.notebook.models import Page
-from pbp.queries import pages
+from pbp.queries import named, pages
 from pbp.web import cutting, guards, responses
 from pbp.web.notebook.readers import Readers
 from pbp.web.pane import scene_of
-from pbp.web.submissions import act_on_buttons, submission
+from pbp.web.submissions import act_on_buttons, saying, submission
 
 ROW = 300  # bytes round each page in the list
 
@@ -64,6 +64,7 @@ def page_context(viewer: Viewer, page: Page) -> dict[str, Any]:
         "html": pages.html_of(viewer, [page])[page.pk],
         "edited": pages.newest_seen(viewer, page),
         "readers": Readers(viewer).words(page.readers),
+        "namesakes": named.namesakes(viewer, page),
         "may": {
             "edit": access.may_edit_page(viewer, page),
             "delete": access.may_delete_page(viewer, page),
@@ -90,10 +91,11 @@ def keep(request: HttpRequest, viewer: Viewer, page: str) -> HttpResponse:
     found, by = page_or_404(viewer, page), submission(request, viewer)
     if not access.keeps_page(viewer, found):
         raise Http404
+    erased = f"“{found.name}” and its history are erased."
     buttons = {
         "delete": lambda: removing.delete_page(by, found),
         "restore": lambda: removing.restore_page(by, found),
-        "purge": lambda: removing.purge_page(by, found),
+        "purge": saying(request, erased, lambda: removing.purge_page(by, found)),
     }
     erasing = request.POST.get("do") == "purge"
     back = links.to("notebook", viewer.campaign.slug) if erasing else found.url

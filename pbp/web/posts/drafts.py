@@ -15,6 +15,7 @@ from pbp.access import Viewer
 from pbp.actions.posts import drafts
 from pbp.actions.posts.drafts import Outcome
 from pbp.private_notes.models import DRAFT_PLACE
+from pbp.queries import page_drafts
 from pbp.web import cutting, guards, responses
 from pbp.web.posts import examples, preview
 from pbp.web.posts.forms import DiscardForm, KeyForm, PlaceForm, SaveForm
@@ -76,7 +77,8 @@ def unsent(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     listed: QuerySet[Any] = rows.defer("body").annotate(length=Length("body"))
     cut = cutting.cut(request, listed, lambda each: cutting.as_html(each.text) + DRAFT_FORM)
     placed = [(each, threads.get("/".join(each.place.split("/")[:2]))) for each in cut.items]
-    context = {"drafts": placed, "cut": cut, "alone": alone}
+    titles = page_drafts.titles(viewer, (each.place for each in cut.items))
+    context = {"drafts": placed, "cut": cut, "alone": alone, "page_titles": titles}
     return responses.show(request, "posts/drafts.jinja", context)
 
 

@@ -55,8 +55,8 @@ class ImageOrPdfForm(forms.Form):
         label="Image or PDF",
         widget=forms.FileInput(attrs={"accept": UPLOADS}),
         help_text=(
-            "An image can be 10 MB and 64 megapixels. Where and when it was taken are removed. "
-            "A PDF can be 25 MB, and is kept as it is."
+            "An image can be at most 10 MB and 64 megapixels. Where and when it was taken are "
+            "removed. A PDF can be at most 25 MB, and is kept as it is."
         ),
         error_messages={"required": "Choose an image or a PDF.", "empty": "That file is empty."},
     )

@@ -13,6 +13,7 @@ from pbp.access import Viewer
 from pbp.actions.dice.log import header
 from pbp.actions.play import moves
 from pbp.actions.rolls import revealing
+from pbp.actions.rolls.random_tables import rolled_a_table
 from pbp.queries import face_counts, roll_files, roll_log
 from pbp.queries.post_sizes import entry_size
 from pbp.queries.sizes import fitting
@@ -119,6 +120,7 @@ def _proof_page(request: HttpRequest, viewer: Viewer, entry: Entry, form: VoidFo
         "follow_ups": [],
         "may_reveal": access.may_reveal_roll(viewer, entry),
     }
+    context["reveals_an_entry"] = context["may_reveal"] and rolled_a_table(entry.post)
     if entry.kind == "roll" and row.readable:
         context |= {
             "promise": entries.filter(next=roll_files.promise_of(entry)).first(),
