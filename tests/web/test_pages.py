@@ -233,6 +233,11 @@ def test_restoring_a_version_keeps_the_secrets_that_its_restorer_cannot_see(tabl
     assert editor(table.gm, page)["body"] == "The door is oak. [gm]It is trapped.[/gm]"
 
 
+def test_restoring_from_a_garbled_base_does_not_break(table):
+    address = f"{shared(table, 'The door is oak.')}history/{PageVersion.objects.get().key}/"
+    assert table.gm.send(address, {"base": "a\0b"}).status_code == 302
+
+
 @pytest.mark.one_database
 def test_a_refusal_names_its_cause_and_keeps_the_text(table):
     page = shared(table)

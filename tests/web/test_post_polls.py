@@ -324,6 +324,12 @@ def test_the_limit_on_open_polls_is_each_seats_own(table):
     assert start(table.player1).open
 
 
+@one_database
+def test_no_poll_is_made_with_a_length_that_an_import_would_refuse(table):
+    with pytest.raises(Refusal, match="how long"):
+        start(table.gm, hours=72)
+
+
 def test_a_secret_poll_travels_without_its_choices_and_still_finishes(table, tmp_path):
     post_poll, slow, path = start(table.gm, secret=True), table.seat("slow"), tmp_path / "out.zip"
     vote(table.player1, post_poll, 1)

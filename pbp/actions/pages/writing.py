@@ -84,7 +84,7 @@ def settable(viewer: Viewer, page: Page) -> tuple[str, ...]:
 
 def seen_version(viewer: Viewer, page: Page, key: str) -> PageVersion | None:
     seen = access.page_versions(viewer).filter(page=page.pk, key=key)
-    return seen.first() if page.pk and key else None
+    return seen.first() if page.pk and key.isalnum() else None  # PostgreSQL refuses a NUL
 
 
 def revise(viewer: Viewer, page: Page, edit: Edit) -> Revision:

@@ -72,7 +72,7 @@ class _Editor:
         return PageForm(data, self.page, writing.settable(self.viewer, self.page), players)
 
     def _version(self, key: str) -> PageVersion | None:
-        return writing.seen_version(self.viewer, self.page, key) if key.isalnum() else None
+        return writing.seen_version(self.viewer, self.page, key)
 
     def _base_of_draft(self) -> PageVersion | None:
         """Unsent text is taken up where it began, so that saving it undoes nobody's work since."""
