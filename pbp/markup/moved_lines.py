@@ -128,7 +128,7 @@ class MovedLines:
         own = self.became.get(index)
         if own is not None and (not phrase or phrase in self.new[own].words):
             return own
-        for n in self._changed:
+        for n in [n for n in self._changed if phrase in self.new[n].words]:
             if _places(phrase, self.new[n]) and not (
                 n in self._was and phrase in self._was[n].words
             ):

@@ -202,6 +202,8 @@ class Veiled:
                 placed = _adrift(cut, lines, line or 0, roughly, typed)
             elif cut.whole_lines:
                 placed = _on_its_own_lines(cut, at, typed)
+            elif cut.text[0] in " \t" and typed[at - 1 : at] in ("", "\n"):  # its bullet is gone
+                placed = Cut(at, f"{cut.text.strip()} ", False, True)
             else:
                 placed = replace(cut, at=at)
             near = any(move.start - 2 <= cut.at <= move.end + 2 for move in moves)

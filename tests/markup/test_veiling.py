@@ -40,6 +40,7 @@ def full(text):
             "Dark hall.\n\nOak door.",
             "Dark hall.\n\nOak door. §",
         ),
+        ("- § ring", "- ring", "ring", "§ ring"),
         ("Ring §\nGold cup", "Ring\nGold cup", "Gold cup, Ring", "Gold cup, Ring §"),
     ],
 )
