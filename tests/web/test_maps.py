@@ -247,6 +247,8 @@ def test_markers_out_of_sight_leave_no_trace_until_they_come_into_it(table):
     assert listed(table.player2) == {"Rat, A1, north-west"} and trace()[1] == 200
     revision = table.player2.viewer.revision
     covers.paint(gm.by, map, geometry.WHOLE, cover=False)
+    assert table.player2.viewer.revision > revision
+    revision = table.player2.viewer.revision
     npcs.set_npcs_standing(gm.by, [rat], retired=True)
     assert listed(table.player2) == {"Brisa, Q3, north-east", "The tomb, Q3, north-east"}
     assert table.player2.viewer.revision > revision

@@ -9,6 +9,7 @@ from games.refusal import Refusal
 from games.words import listed
 from pbp import audience, ledger, state
 from pbp.actions.characters.names import Names
+from pbp.actions.maps.noticing import marking, noticing
 from pbp.actions.play import record
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import MOST_CHARACTERS, Character
@@ -180,13 +181,14 @@ def set_npcs_standing(
         why = f"They are already {now}." if wanted else "None of them is out."
         raise Refusal(f"Nothing was changed. {why}" if wanted or fallen else "Tick an NPC.")
     seen = _in_sight(act)
-    for entry in chosen:
-        for who in entry.members:
+    whole = [who for entry in chosen for who in entry.members]
+    with noticing(act, *marking([*whole, *singles])):
+        for who in whole:
             act.set(who, status=status)
-    for who in singles:
-        if not retired:
-            _check_place_for(who)
-        act.set(who, status=status, cut=retired)
+        for who in singles:
+            if not retired:
+                _check_place_for(who)
+            act.set(who, status=status, cut=retired)
     names = listed([*(entry.label for entry in chosen), *(who.name for who in singles)])
     first = chosen[0].first if chosen else singles[0]
     _finish(act, f"{'Retired' if retired else 'Brought back'} {names}", first, seen)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from games.refusal import Refusal
 from pbp import audience, ledger, links
 from pbp.actions.characters import party_size
-from pbp.actions.maps.noticing import noticing
+from pbp.actions.maps.noticing import marking, noticing
 from pbp.actions.notices.giving import tell
 from pbp.actions.play import record
 from pbp.actions.posts import posting
@@ -13,7 +13,6 @@ from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
-from pbp.maps.models import Map
 from pbp.naming import naming
 from pbp.play.models import Wait
 from pbp.queries.scene import main_thread
@@ -43,7 +42,7 @@ def set_standing(act: Act, character: Character, status: str) -> None:
     if status == Character.Status.ACTIVE and not character.npc:
         party_size.check(character.party, 1)
     entry = entry_of(character)
-    with noticing(act, *Map.objects.filter(markers__character__in=entry.members)):
+    with noticing(act, *marking(entry.members)):
         for who in entry.members:
             act.set(who, status=status)
     record.refresh(act)

@@ -1,14 +1,15 @@
 """Refreshing the open pages of those, and only those, who see a change to a map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pbp import audience
 from pbp.access import Viewer
 from pbp.access.maps import Board
 from pbp.campaigns.models import Seat
+from pbp.characters.models import Character
 from pbp.ledger import Act
-from pbp.maps.models import Map
+from pbp.maps.models import Map, Marker
 from pbp.queries import named
 
 
@@ -30,6 +31,11 @@ def _links(board: Board, viewer: Viewer) -> object:
 def _sights(viewers: list[Viewer], ids: list[int], pages: bool) -> list[object]:
     boards = [Board(each) for each in Map.objects.filter(pk__in=ids).order_by("pk")]
     return [[seen for board in boards if (seen := _sight(board, each, pages))] for each in viewers]
+
+
+def marking(characters: Iterable[Character]) -> Iterable[Map]:
+    """The maps that have a marker for any of them."""
+    return Map.objects.filter(pk__in=Marker.objects.filter(character__in=characters).values("map"))
 
 
 @contextmanager
