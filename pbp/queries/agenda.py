@@ -123,7 +123,8 @@ def turns(viewer: Viewer, unread: Mapping[int, int]) -> list[Turn]:
 
 def own_turns(viewer: Viewer) -> list[Turn]:
     """Each apart, and leading straight to its move or its poll, whatever is unread."""
-    return [turn for turn in _each_turn(viewer, {}) if turn.mine]
+    mine = [turn for turn in _each_turn(viewer, {}) if turn.mine]
+    return [replace(turn, url=f"{turn.url}?poll=1") if turn.vote else turn for turn in mine]
 
 
 def _each_turn(viewer: Viewer, unread: Mapping[int, int]) -> list[Turn]:

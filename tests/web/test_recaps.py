@@ -74,3 +74,15 @@ def test_the_story_holds_the_recaps_and_their_secrets_only_if_asked(table):
     plain = table.player1.read(f"{story}&recaps=on")
     assert "We fled." in plain and "the ring" not in plain
     assert "the ring" in table.player1.read(f"{story}&recaps=on&secrets=on")
+
+
+@one_database
+def test_a_recap_leads_to_the_next_that_one_may_read_and_back_to_the_catch_up(table):
+    for words in ("First.", "Second.", "Third."):
+        closing(table.gm).send(recap=words)
+    first, second, third = table.campaign.pages.order_by("session")
+    table.campaign.pages.filter(pk=second.pk).update(audience=",g,")
+    page = table.player1.read(f"{first.url}?briefed=1")
+    assert f'rel="next" href="{third.url}?briefed=1"' in page and second.key not in page
+    assert "Back to what you missed" in page
+    assert "Back to what you missed" not in table.player1.read(first.url)

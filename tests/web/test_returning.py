@@ -16,6 +16,7 @@ from pbp.actions.posts import removing
 from pbp.actions.turns import asking
 from pbp.queries import character_news
 from pbp.rolls.models import Entry
+from tests.web.test_post_polls import start as start_poll
 
 pytestmark = pytest.mark.usefixtures("unchecked_queries")
 one_database = pytest.mark.one_database
@@ -116,6 +117,15 @@ def test_a_move_leads_to_the_reply_box_whatever_is_unread(table):
     pad(table)
     waiting = told(table.player1).partition("Waiting on you")[2]
     assert re.search(r'href="([^"]+)"', waiting)[1].endswith("page=last&card=1&briefed=1#composer")
+
+
+@one_database
+def test_a_vote_leads_to_its_poll_whatever_is_unread(table):
+    pad(table)
+    start_poll(table.gm)
+    link = re.search(r'href="([^"]+)"', told(table.player1).partition("Waiting on you")[2])[1]
+    address, _, anchor = table.player1.get(link).url.partition("#")
+    assert f'class="card post-poll" id="{anchor}"' in table.player1.read(address)
 
 
 def test_a_list_tells_only_what_was_gained_and_lost():

@@ -14,7 +14,7 @@ from pbp.access import notebook as access
 from pbp.access.faces import faces
 from pbp.actions.pages import removing
 from pbp.notebook.models import Page
-from pbp.queries import named, pages
+from pbp.queries import named, pages, recaps
 from pbp.web import cutting, guards, responses
 from pbp.web.notebook.readers import Readers
 from pbp.web.pane import scene_of
@@ -80,6 +80,7 @@ def page_context(viewer: Viewer, page: Page) -> dict[str, Any]:
 def page(request: HttpRequest, viewer: Viewer, page: str) -> HttpResponse:
     context = page_context(viewer, page_or_404(viewer, page))
     context["scene"] = scene_of(request, viewer)
+    context["neighbours"] = recaps.neighbours(viewer, context["page"])
     return responses.show(
         request, "notebook/page.jinja", context, partial="notebook_pane/_page.jinja"
     )

@@ -211,6 +211,8 @@ def permalink(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     place = place_of(viewer, key)
     if not has_prose(viewer, key):  # so it may be folded, and not every browser would open that
         place = place.replace("#", f"&open={key}#")
+    if "poll" in request.GET:  # which is at the foot of a post that may be long
+        place = place.replace("#p-", "#poll-")
     return redirect(place)
 
 
