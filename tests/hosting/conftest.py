@@ -1,26 +1,47 @@
+import fcntl
 import json
+import os
+import shutil
 from contextlib import closing
 from itertools import count
 
 import pytest
 
-from tests.hosting.sites import Site
+from tests.hosting.sites import POSTGRES, Site
+
+
+def _made_once(tmp_path_factory, name, *steps, like=None, **options):
+    """A site on which these have been run. On SQLite, each worker copies the first one made."""
+    own = tmp_path_factory.mktemp(name)
+    shares = "PYTEST_XDIST_WORKER" in os.environ and not POSTGRES
+    kept = (own.parents[1] if shares else own) / f"{name}-kept"
+    with kept.with_suffix(".said").open("a+") as said:
+        fcntl.flock(said, fcntl.LOCK_EX)
+        said.seek(0)
+        if output := said.read():
+            return Site(own / "data", like=Site(kept)), output
+        site = Site(own / "data", like=like)
+        output = site.run(*steps, **options)
+        shutil.copytree(site.folder, kept)
+        print(output, file=said)
+        return site, output
 
 
 @pytest.fixture(scope="session")
 def prepared(tmp_path_factory):
     """A site with tables and static files, and nobody in it."""
-    with closing(Site(tmp_path_factory.mktemp("prepared") / "data")) as site:
-        site.run("prepare")
+    site, _ = _made_once(tmp_path_factory, "prepared", "prepare")
+    with closing(site):
         yield site
 
 
 @pytest.fixture(scope="session")
 def furnished(prepared, tmp_path_factory):
     """The demo and some campaigns to crowd, made once. Tests serve copies of it."""
-    with closing(Site(tmp_path_factory.mktemp("furnished") / "data", like=prepared)) as site:
-        said = site.run("demo", "crowd", "sessions", module="tests.hosting.furnish")
-        site.sessions = json.loads(said.splitlines()[-1])
+    steps, module = ("demo", "crowd", "sessions"), "tests.hosting.furnish"
+    site, said = _made_once(tmp_path_factory, "furnished", *steps, like=prepared, module=module)
+    with closing(site):
+        site.sessions = json.loads(said.strip().splitlines()[-1])
         yield site
 
 

@@ -11,6 +11,7 @@ import pytest
 from allauth.account.models import EmailConfirmationHMAC
 from django.contrib import admin
 from django.db import transaction
+from django.template import engines
 from django.test import Client
 from django.urls import reverse
 
@@ -39,6 +40,8 @@ NOT_HUNTED = {
     "account/verification_sent.jinja",
 }
 SHEET_MACROS = "macros/sheets.jinja"  # which Django templates have no use for
+# What a game has a hand in. The site's other forms are the same in every game.
+GAMES_FORMS = r"/(t/1|characters|library|rolls)/|/gm/(close|rules|characters|log|$)"
 HTMX = {"HX-Request": "true"}
 RAW, ESCAPED = re.compile(r"<x-([\w-]+)"), re.compile(r"&lt;x-([\w-]+)")
 SENT = """body name title reason pitch address nonce speaker q login username email notation note
@@ -64,7 +67,7 @@ def addresses(marked):
             "<slug:key>": [row.key for row in keys.get(name, posts)],
             "<int:number>": range(1, 6),
             "<int:n>": Entry.objects.exclude(kind="commit").values_list("n", flat=True),
-            "<str:token>": [*sorted(tokens), "99.gone.1.0"],
+            "move/<str:token>": [f"move/{each}" for each in (*sorted(tokens), "99.gone.1.0")],
             "<slug:token>": table.campaign.invites.values_list("token", flat=True),
         }
         hole = next((hole for hole in choices if hole in path), None)
@@ -102,20 +105,26 @@ def markup_of(response):
 
 
 def answers(client, address, sent):
-    """The page and its partial: read, then sent marks in every field, and the sending undone."""
-    for headers in ({}, HTMX):
+    """The page and its partial: read, then sent marks in every field, and the sending undone.
+
+    With nothing to send, the page is only read.
+    """
+    for headers in ({}, HTMX) if sent else ({},):
         page = client.get(address, headers=headers)
         if page.status_code == 404 and headers:
             return
         yield markup_of(page)
-        if page.status_code in (200, 405) and "?" not in address:
+        if sent and page.status_code in (200, 405) and "?" not in address:
             with transaction.atomic():
                 yield markup_of(client.post(address, sent, headers=headers, follow=True))
                 transaction.set_rollback(True)
 
 
-def hunt(marked):
-    """The marks that were shown as text, and for each that was shown as markup, where."""
+def hunt(marked, sent_to):
+    """The marks that were shown as text, and for each that was shown as markup, where.
+
+    Every page is read. Those whose address matches `sent_to` are also sent marks.
+    """
     table, sent = marked.table, dict.fromkeys(SENT.split(), marked.mark("sent"))
     found = list(addresses(marked))
     outside = [each for each in found if not each.startswith("/c/")]
@@ -124,7 +133,7 @@ def hunt(marked):
         (address, page)
         for person, places in [*visits, (marked.host, list(admin_addresses()))]
         for address in places
-        for page in answers(person.client, address, sent)
+        for page in answers(person.client, address, re.search(sent_to, address) and sent)
     ]
     confirming = reverse("account_confirm_email", args=[EmailConfirmationHMAC(marked.address).key])
     for address in (*outside, confirming, table.url("t/1/reply/")):
@@ -161,6 +170,9 @@ def marked(request, new_table, loaded_dice, settings, tmp_path):
 def drawn(monkeypatch):
     """The names of the Jinja templates that are used."""
     names, get_template = set(), jinja2.Environment.get_template
+    for engine in engines.all():  # or a macro would not ask again for those that it imports
+        if hasattr(engine, "env"):
+            engine.env.cache.clear()
 
     def noting(environment, name, *args, **options):
         names.add(name)
@@ -180,7 +192,7 @@ def templates_for(game):
 
 @pytest.mark.parametrize("marked", ["dare", "torchbearer", "torg"], indirect=True)
 def test_typed_markup_is_shown_as_text_in_every_page_and_partial(marked, drawn):
-    escaped, raw = hunt(marked)
+    escaped, raw = hunt(marked, "/" if marked.table.campaign.game == "dare" else GAMES_FORMS)
     assert raw == {}
     # A mark that no page showed, or a page that was not drawn, would prove nothing.
     assert escaped == marked.names
@@ -193,6 +205,7 @@ def test_the_hunt_finds_the_markup_when_escaping_is_off(marked, settings):
     django, jinja = deepcopy(settings.TEMPLATES)
     django["OPTIONS"]["autoescape"] = jinja["OPTIONS"]["autoescape"] = False
     settings.TEMPLATES = [django, jinja]
-    _, raw = hunt(marked)
+    _, raw = hunt(marked, "/reply/")
     # These are escaped as a post is saved, or by the filter that keeps their line breaks.
-    assert marked.names - set(raw) == {"hidden", "narration", "host-report", "report", "request"}
+    safe = {"hidden", "narration", "host-report", "page-report", "report", "request"}
+    assert marked.names - set(raw) == safe

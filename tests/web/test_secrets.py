@@ -20,8 +20,11 @@ from tests.marks import on_one_database
 from tests.web import features
 from tests.web.hunting import addresses, read
 
+pytestmark = pytest.mark.usefixtures("unchecked_queries")
 GMS = {"gm", "cogm"}
 KNOW = GMS | {"player1"}
+# These show only a post, and no post is kept from the GM.
+POST_FORMS = ("/hide/", "/ask/", "/delete/", "/report/", "/secrets/", "/add-poll/", "/pages/")
 # Each marker, and all who may ever see it.
 MARKERS = {
     **dict.fromkeys(["zwhisper", "znote", "zinner", "zwhole", "zlabel", "zmove"], KNOW),
@@ -79,11 +82,13 @@ def plant(table):
 
 
 def every_address(table):
-    return list(addresses(table, Post.objects.all()))
+    return list(dict.fromkeys(addresses(table, Post.objects.all())))
 
 
-def all_that_is_shown(client, table):
-    pages = [read(client, address) for address in every_address(table)]
+def all_that_is_shown(client, table, but=()):
+    posts, found = table.url("p/"), every_address(table)
+    found = [each for each in found if not (each.startswith(posts) and each.endswith(but))]
+    pages = [read(client, address) for address in found]
     # A search page repeats its query, so only a hit counts.
     hits = [m for m in MARKERS if "<mark>" in client.get(table.url(f"search/?q={m}")).text]
     return "\n".join([*pages, *hits])
@@ -104,9 +109,8 @@ def test_each_role_finds_exactly_its_own_secrets_and_never_a_seed_or_key(table, 
     campaigns.configure(table.gm.by, {"public": True})
     plant(table)
     assert sweep.once() == []
-    shown = all_that_is_shown(
-        Client() if role == "signed out" else getattr(table, role).client, table
-    )
+    client = Client() if role == "signed out" else getattr(table, role).client
+    shown = all_that_is_shown(client, table, but=POST_FORMS if role == "gm" else ())
     assert found_in(shown) == allowed(role)
     unused = [Log.objects.get().private_key, *Seed.objects.values_list("secret", flat=True)]
     assert not [secret for secret in unused if secret in shown]

@@ -1,5 +1,7 @@
 """Walks every URL as each kind of seat, as an outsider and signed out."""
 
+import re
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -103,17 +105,24 @@ def test_no_url_breaks_on_junk(site, junk, unchecked_queries):
         person.client.raise_request_exception = False
         for name, route in routes.patterns():
             address = site.address(name, route)
-            huge = site.address(name, route, number=10**30, n=10**30)
             some = {key: value for key, value in data.items() if key not in ("move", "attach")}
             for send, url, sent in (
                 (person.client.get, address, data),
                 (person.client.post, address, data),
                 (person.client.post, address, some),
-                (person.client.get, huge, {}),
             ):
                 if tried(send, url, sent).status_code >= 500:
                     broken.append((name, send.__name__))
     assert broken == []
+
+
+def test_no_url_breaks_on_a_huge_number(site):
+    for name, route in routes.patterns():
+        if numbers := re.findall(r"<int:(\w+)>", route):
+            huge = site.address(name, route, **dict.fromkeys(numbers, 10**30))
+            for person in (site.table.gm, site.table.player1):
+                for send in (person.client.get, person.client.post):
+                    assert tried(send, huge).status_code < 500, name
 
 
 def test_the_admin_site_is_closed_to_everyone_but_staff(table):

@@ -13,7 +13,7 @@ WHO = [
 ]
 MARKERS = [
     *((word, GMS | PLAYER1) for word in ("zpollasked", "zpolloption", "zpollclosed")),
-    ("zpollhidden", set()),
+    ("zpollhidden", PLAYER1),  # in its author's own download
 ]
 
 

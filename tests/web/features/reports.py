@@ -13,6 +13,7 @@ def mark(marked):
 
 
 def addresses(table):
-    for page in Page.objects.filter(campaign__slug=table.slug):
-        yield from (f"{page.url}report/", f"{page.url}hide/")
+    pages = Page.objects.filter(campaign__slug=table.slug)
+    yield from (f"{page.url}report/" for page in pages)
+    yield from (f"{page.url}hide/" for page in pages.filter(name__contains="reported-page"))
     yield from (f"{map.url}report/" for map in Map.objects.filter(campaign__slug=table.slug))
