@@ -34,6 +34,10 @@ def mark(marked):
     text = f"{mark('page-text')}\n\n[gm]{mark('page-secret')}[/gm]"
     page = written(marked.player, mark("page-name"), text, folder=mark("page-folder"))
     edit_page(gm.by, page, f"{text}\n\n{mark('page-edit')}", name=mark("page-renamed"), folder="")
+    played = marked.table.campaign.characters.filter(seat=marked.player.seat, npc=False).earliest(
+        "number"
+    )
+    written(marked.player, "", text, kind=Page.Kind.NOTES, character=played)
     written(gm, "Filed", "", folder=mark("page-folder"))
     removing.delete_page(gm.by, written(marked.player, mark("page-deleted"), "Gone"))
 
