@@ -145,6 +145,10 @@ def hunt(marked, sent_to):
         pages.append(("a character beside a scene", markup_of(beside)))
         proof = sent | {"body": f"[gm]{sent['body']}[/gm]", "show_preview": 1}
         pages.append(("a page's preview", markup_of(person.send("notebook/new/", proof))))
+        late = sent | {"kept_at": "p/gone", "base": sent["body"]}
+        pages.append(
+            ("a page that has gone", markup_of(person.send("notebook/p/gone/edit/", late)))
+        )
         attached = ({"attach": move.token} for move in person.moves())
         for more in [{}, {"show_preview": 1}, *attached]:
             pages.append(("the reply box", markup_of(person.send("t/1/reply/", sent | more))))
