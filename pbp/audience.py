@@ -3,7 +3,8 @@
 EVERYONE is empty. Anything else lists seat numbers, and `g` for whoever is a GM now: ",3,7,g,".
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 EVERYONE = ""
 NOBODY = ","
@@ -40,3 +41,27 @@ def covers(outer: str, inner: str) -> bool:
 def any_of(audiences: Iterable[str]) -> str:
     audiences = list(audiences)
     return EVERYONE if EVERYONE in audiences else _joined(_members("".join(audiences)))
+
+
+class _Part(Protocol):
+    @property
+    def audience(self) -> str: ...
+    @property
+    def html(self) -> str: ...
+
+
+def seeing_a_change(old: Sequence[_Part], new: Sequence[_Part]) -> str:
+    """Those to whom a text in these new parts reads differently."""
+
+    def differs(mark: str) -> bool:
+        before, after = (
+            "".join(part.html for part in parts if not part.audience or mark in part.audience)
+            for parts in (old, new)
+        )
+        return before != after
+
+    if differs("no mark"):
+        return EVERYONE
+    named = seats("".join({part.audience for part in (*old, *new)}))
+    changed = [seat for seat in named if differs(f",{seat},")]
+    return of(changed, gms=bool(changed) or differs(GMS))

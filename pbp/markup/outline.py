@@ -7,7 +7,6 @@ nothing typed inside a secret can change what stands outside it.
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from games.refusal import Refusal
@@ -18,6 +17,17 @@ from pbp.markup.languages import Phrasebook
 from pbp.markup.limits import MAX_SECRETS, MAX_SECTIONS, check_depth, refuse, shown
 from pbp.markup.people import Roster
 from pbp.markup.scripts import SPACED_LETTER
+from pbp.markup.sections import (
+    ASIDE,
+    HOLDER,
+    HOLDS,
+    PARTS,
+    SECTIONS,
+    Roll,
+    Section,
+    unquote_lines,
+    whisper_outermost,
+)
 from pbp.markup.tags import Tag
 
 _SECRET = rf"\[\s*+(/?)\s*+(?:{'|'.join(sorted(tags.SECRETS))})\s*+"
@@ -43,46 +53,6 @@ _FOLD_ENDS_SOON = re.compile(r"(?>[^\n>!\[]|!(?!<))*+!<(?![a-z])", re.I)
 _BEFORE_NO_TEXT = re.compile(r"[^\S\n]|[.,;:!?)’”]|\Z")
 _FIRST_PART = re.compile(r"\s*+\[\s*+(?:\*|li\b|t[rdh]\b)", re.I)
 _CLOSER = re.compile(r"\[\s*+/\s*+(\w++)\s*+\]")
-# The name of the section that a tag opens, where that is not its own.
-_SECTIONS = {"ul": "list", "ol": "list", "li": "*", "th": "td"}
-_HOLDS = {"list": "*", "table": "tr", "tr": "td"}
-_HOLDER = {part: holder for holder, part in _HOLDS.items()}
-PARTS = frozenset(_HOLDER)
-ASIDE = "(("
-
-
-@dataclass(frozen=True, slots=True)
-class Roll:
-    typed: str
-    tag: Tag
-    body: str | None  # None if the tag has no partner
-
-
-@dataclass(slots=True)
-class Section:
-    name: str
-    tag: Tag | None = None
-    quoted: int = 0  # how many ">" stand before the line on which it opens
-    pieces: list[str | Code | Roll | Section] = field(default_factory=list)
-    if_unclosed: str = ""  # the opener, if it is only text unless something closes it
-
-    @property
-    def secret(self) -> bool:
-        return self.name in tags.SECRETS or self.name == tags.LANGUAGE
-
-
-def _whisper_outermost(section: Section) -> None:
-    """A language that holds only a whisper is a whisper in that language, and is marked as one."""
-    held = [each for each in section.pieces if not isinstance(each, str) or each.strip()]
-    if section.name == tags.LANGUAGE and len(held) == 1:
-        inner = held[0]
-        if isinstance(inner, Section) and inner.name in tags.SECRETS:
-            section.name, inner.name = inner.name, section.name
-            section.tag, inner.tag = inner.tag, section.tag
-
-
-def unquote_lines(text: str, depth: int) -> str:
-    return re.sub(rf"\n(?:[ \t]*+> ?){{1,{depth}}}", "\n", text) if depth else text
 
 
 class Outline:
@@ -285,7 +255,7 @@ class Outline:
     def _opening(self, tag: Tag, start: int, end: int) -> None:
         if tag.name in tags.ADDED:  # [table=Bob] could be a try at a secret
             doubts.check_not_meant_as_secret(tag, self._roster)
-        name = _SECTIONS.get(tag.name, tag.name)
+        name = SECTIONS.get(tag.name, tag.name)
         in_doubt = self._may_be_a_word(tag, end)
         if in_doubt and self._last_closers.get(tag.name, 0) < end:
             return
@@ -296,7 +266,7 @@ class Outline:
         if name == "code":
             self._code("[code]", start, end)
         elif tag.name in tags.CONTAINERS:
-            is_alignment = in_doubt and name not in _HOLDS
+            is_alignment = in_doubt and name not in HOLDS
             self._open(
                 Section(name, tag, if_unclosed=tag.typed if is_alignment else ""), start, end
             )
@@ -316,8 +286,8 @@ class Outline:
 
     def _part(self, name: str, tag: Tag, start: int, end: int) -> None:
         """An item, a row or a cell. Outside any list or table it is only text."""
-        holder = _HOLDER[name]
-        outermost = _HOLDER.get(holder, holder)
+        holder = HOLDER[name]
+        outermost = HOLDER.get(holder, holder)
         if all(each.name != outermost for each in self._stack):
             return
         self.opened.add(name)
@@ -330,7 +300,7 @@ class Outline:
         self._keep_in_part(end)
 
     def _closing(self, tag: Tag, start: int, end: int) -> None:
-        name = _SECTIONS.get(tag.name, tag.name)
+        name = SECTIONS.get(tag.name, tag.name)
         level = self._find(name)
         if name in tags.SPOILERS and not level and not self._lenient:
             raise doubts.not_a_spoiler(tag.typed)
@@ -345,7 +315,7 @@ class Outline:
 
     def _keep_in_part(self, position: int) -> None:
         """A list holds only items and a table only cells, so text that is in none gets one."""
-        while part := _HOLDS.get(self._stack[-1].name):
+        while part := HOLDS.get(self._stack[-1].name):
             self._open(Section(part), position, position)
 
     def _fold(self, start: int, end: int) -> None:
@@ -382,7 +352,7 @@ class Outline:
         level = self._find(tag.name) or 1
         closed = self._stack[level]
         self._close_to(level)
-        _whisper_outermost(closed)
+        whisper_outermost(closed)
 
     def _roll(self, tag: Tag, start: int, end: int) -> None:
         body = None if tag.closing else _ROLL_BODY.match(self._source, end)

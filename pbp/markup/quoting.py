@@ -8,7 +8,7 @@ from pbp.markup import lists, tags
 from pbp.markup.code import Code
 from pbp.markup.limits import MAX_DEPTH
 from pbp.markup.markdown import SLOT as GAP
-from pbp.markup.outline import ASIDE, PARTS, Roll, Section
+from pbp.markup.sections import ASIDE, PARTS, Roll, Section
 
 UNQUOTED_SPEECH = "(something in another language)"
 _GAPS = re.compile(rf"{GAP}(?:[ \t]*+{GAP})+")

@@ -28,9 +28,9 @@ from pbp.markup.code import Code
 from pbp.markup.languages import MARK, Phrasebook
 from pbp.markup.limits import check_depth
 from pbp.markup.markdown import SLOT
-from pbp.markup.outline import ASIDE, PARTS, Roll, Section, unquote_lines
 from pbp.markup.people import Audience, Person, Roster
 from pbp.markup.scripts import SPACED_LETTER
+from pbp.markup.sections import ASIDE, PARTS, Roll, Section, unquote_lines
 from pbp.markup.tags import Tag
 from pbp.markup.tree import BARE, BREAK, PARAGRAPH, SPACE, Block, Box, Element, Leaf, Line, Secret
 

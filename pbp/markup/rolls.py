@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from games import dice
 from games.refusal import Refusal
 from pbp.markup.limits import MAX_LABEL, MAX_ROLLS, refuse, shown
-from pbp.markup.outline import Roll
+from pbp.markup.sections import Roll
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,9 @@ from pbp.markup import tags
 from pbp.markup.code import TILDES, Code
 from pbp.markup.languages import Phrasebook, Speakable
 from pbp.markup.limits import refuse
-from pbp.markup.outline import Section, stored_outline
+from pbp.markup.outline import stored_outline
 from pbp.markup.people import Roster
+from pbp.markup.sections import Section
 from pbp.markup.tags import Tag
 
 _TAG = re.compile(rf"\\?{tags.PATTERN}")

@@ -44,20 +44,6 @@ def _details(page: Page) -> dict[str, object]:
     }
 
 
-def _who_sees_a_change(old: Sequence[PagePart], new: Sequence[PagePart]) -> str:
-    def differs(mark: str) -> bool:
-        before, after = (
-            "".join(part.html for part in parts if not part.audience or mark in part.audience)
-            for parts in (old, new)
-        )
-        return before != after
-
-    if differs("no mark"):
-        return audience.EVERYONE
-    named = audience.seats("".join({part.audience for part in (*old, *new)}))
-    return audience.of(seat for seat in named if differs(f",{seat},"))
-
-
 def _add(act: Act, page: Page, version: PageVersion, parts: Sequence[PagePart], who: str) -> None:
     page.version += 1
     page.save()
@@ -102,7 +88,7 @@ def save_text(act: Act, page: Page, revision: Revision) -> bool:
         news = any(getattr(last, name) != value for name, value in _details(page).items())
         if not news and (last.source, last.secrets) == (version.source, version.secrets):
             return False
-    who = audience.any_of([_who_sees_a_change(old, parts), audience.of([act.seat.number])])
+    who = audience.any_of([audience.seeing_a_change(old, parts), audience.of([act.seat.number])])
     _add(act, page, version, parts, audience.EVERYONE if news else who)
     return True
 
@@ -129,4 +115,5 @@ def widen_secrets(act: Act, page: Page, secrets: list[dict[str, object]], whom: 
         new, version.secrets = [copy(part) for part in old], secrets
         for part in new:
             part.audience = part.audience if part.secret is None else whom[part.secret]
-        _add(act, page, version, new, _who_sees_a_change(old, new))
+        who = audience.any_of([audience.seeing_a_change(old, new), audience.GMS])
+        _add(act, page, version, new, who)

@@ -69,7 +69,7 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
     new = typed
     if _has_public(old) and not _has_public(new):  # the post keeps its place in the thread
         new = [Part(html=stored.WITHDRAWN), *typed]
-    who = _who_sees_a_change(old, new)
+    who = audience.seeing_a_change(old, new)
     post.editor = None if is_author(act.viewer, post) else act.seat
     editor = post.editor.name if post.editor else ""
     if who != audience.NOBODY:
@@ -97,18 +97,3 @@ def _replace(act: Act, post: Post, parts: list[Part]) -> None:
         part.post, part.revision, part.editor = post, len(post.edits), post.editor
     place(act.campaign, Part.objects.bulk_create(parts))
     secrets.update_audience(post)
-
-
-def _who_sees_a_change(old: list[Part], new: list[Part]) -> str:
-    def differs(mark: str) -> bool:
-        before, after = (
-            "".join(part.html for part in parts if not part.audience or mark in part.audience)
-            for parts in (old, new)
-        )
-        return before != after
-
-    if differs("no mark"):
-        return audience.EVERYONE
-    named = audience.seats("".join({part.audience for part in (*old, *new)}))
-    seats = [seat for seat in named if differs(f",{seat},")]
-    return audience.of(seats, gms=bool(seats) or differs(audience.GMS))
