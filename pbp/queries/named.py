@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from games.fields import tidy
 from games.words import name_order
@@ -18,6 +18,7 @@ from pbp.campaigns.models import Change
 from pbp.characters.models import Character
 from pbp.markup import name_links
 from pbp.notebook.models import Page
+from pbp.prepared import prepared
 from pbp.queries.faces import address as face_address
 
 # A face and a character's notes go by their character's name.
@@ -69,12 +70,25 @@ def of_character(viewer: Viewer, who: Any) -> Named:
     return Named(who.name, address, "Character", character=who.number)
 
 
+@prepared
+def _linked_pages(viewer: Viewer) -> QuerySet[Page]:
+    return notebook.pages(viewer).filter(kind__in=_LINKED_KINDS)
+
+
+@prepared
+def _played(viewer: Viewer) -> QuerySet[Character]:
+    return access.characters(viewer).filter(npc=False).only("number", "name", "npc")
+
+
+@prepared
+def _faces(viewer: Viewer) -> QuerySet[Any]:
+    return faces(viewer)
+
+
 def everything(viewer: Viewer) -> list[Named]:
     """All that the viewer can reach by name. No id decides the order, so it betrays nothing."""
-    pages = notebook.pages(viewer).filter(kind__in=_LINKED_KINDS)
-    played = access.characters(viewer).filter(npc=False).only("number", "name", "npc")
-    found = [of_page(viewer, page) for page in pages]
-    found += [of_character(viewer, who) for who in (*played, *faces(viewer))]
+    found = [of_page(viewer, page) for page in _linked_pages(viewer)]
+    found += [of_character(viewer, who) for who in (*_played(viewer), *_faces(viewer))]
     return sorted(found, key=lambda each: (name_order(each.name), each.what, each.address))
 
 

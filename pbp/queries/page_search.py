@@ -14,6 +14,7 @@ from games.words import name_order
 from pbp import links
 from pbp.access import Viewer, notebook
 from pbp.notebook.models import Page, PagePart
+from pbp.prepared import prepared
 from pbp.queries import named
 from pbp.queries.excerpts import Piece, excerpt
 from pbp.queries.search import FEW, LONGEST_READ, MOST_TERMS, start_of
@@ -37,11 +38,16 @@ class Found:
     excerpt: list[Piece]
 
 
+@prepared
+def _of_characters(viewer: Viewer) -> QuerySet[Page, tuple[str, int | None, int, str]]:
+    attached = notebook.pages(viewer).exclude(character=None)
+    return attached.values_list("kind", "character__number", "pk", "key")
+
+
 def entries(viewer: Viewer) -> list[Entry]:
     """Pages of every kind, characters and NPCs, by name. A face is listed as its NPC."""
     slug, things = viewer.campaign.slug, named.everything(viewer)
-    attached = notebook.pages(viewer).exclude(character=None)
-    rows = list(attached.values_list("kind", "character__number", "pk", "key"))
+    rows = _of_characters(viewer)
     faces: dict[int | None, int] = {
         number: pk for kind, number, pk, _ in rows if kind == Page.Kind.FACE
     }
@@ -64,15 +70,21 @@ def readable_parts(viewer: Viewer) -> QuerySet[PagePart]:
     return PagePart.objects.filter(pk=Subquery(own))
 
 
-def _pages_holding(parts: QuerySet[PagePart], term: Term) -> set[int]:
-    """A page with secrets is read as these parts would be if the others had never been typed."""
+def _pages_holding(viewer: Viewer, term: Term) -> set[int]:
+    """A page with secrets is read as it would be if those kept from the viewer were never typed."""
+    holding, marks = index.holding(term, index.PAGES), passages.cut_marks(term)
+    cutting = [index.holding_any(marks, index.PAGES)] if marks else []
+    # Most words are on no page, and asking that is far quicker than judging who may read one.
+    # It counts, since for `exists` PostgreSQL may read the table in place of the index.
+    if not any(PagePart.objects.filter(each).count() for each in (holding, *cutting)):
+        return set()
+    parts = readable_parts(viewer)
     secrets = PagePart.objects.filter(page=OuterRef("page"), current=True).exclude(secret=None)
     marked = parts.annotate(split=Exists(secrets)).values_list("page_id", "split")
-    hits = set(marked.filter(index.holding(term, index.PAGES)))
+    hits = set(marked.filter(holding))
     doubtful = {page for page, split in hits if split}
-    if marks := passages.cut_marks(term):
-        cut = marked.filter(index.holding_any(marks, index.PAGES))
-        doubtful.update(page for page, split in cut if split)
+    for each in cutting:
+        doubtful.update(page for page, split in marked.filter(each) if split)
     found = {page for page, split in hits if not split}
     return found | set(_read_through(parts, sorted(doubtful), term))
 
@@ -89,10 +101,10 @@ def _read_through(parts: QuerySet[PagePart], pages: list[int], term: Term) -> It
 def matches(viewer: Viewer, terms: Sequence[Term]) -> list[Entry]:
     """What has every term in its name or its text. Those with most in the name come first."""
     found = [(entry, f" {' '.join(words_of(entry.name))} ") for entry in entries(viewer)]
-    terms, parts = terms[:MOST_TERMS], readable_parts(viewer)
+    terms = terms[:MOST_TERMS]
     for term in terms:
         in_doubt = any(entry.page and term.spaced not in name for entry, name in found)
-        pages = _pages_holding(parts, term) if in_doubt else set()
+        pages = _pages_holding(viewer, term) if in_doubt else set()
         found = [
             (entry, name) for entry, name in found if term.spaced in name or entry.page in pages
         ]
@@ -101,7 +113,8 @@ def matches(viewer: Viewer, terms: Sequence[Term]) -> list[Entry]:
 
 
 def results(viewer: Viewer, shown: Iterable[Entry], terms: Sequence[Term]) -> list[Found]:
-    shown = list(shown)
+    if not (shown := list(shown)):
+        return []
     parts = notebook.page_parts(viewer).filter(page__in=[each.page for each in shown if each.page])
     texts: dict[int | None, list[str]] = defaultdict(list)
     for page, html in parts.order_by("id").values_list("page", Left("html", LONGEST_READ + 1)):

@@ -15,10 +15,10 @@ def start_campaigns(client, count):
         post(client, "It begins.", f"/c/game-{n}/t/1/")
 
 
-def asset_kilobytes(client):
-    """The page's stylesheets and scripts and all that they import, as sent compressed."""
+def asset_kilobytes(client, attributes):
+    """The stylesheets and scripts that these attributes name, and all that they import, as sent."""
     page = client.fetch(LAST).decode()
-    waiting, seen = re.findall(r'"(/static/[^"]+\.(?:css|js))"', page), {}
+    waiting, seen = re.findall(rf' (?:{attributes})="(/static/[^"]+\.(?:css|js))"', page), {}
     while waiting:
         if (path := waiting.pop()) not in seen:
             seen[path] = len(client.fetch(path, **{"Accept-Encoding": "gzip, br"}))
@@ -58,7 +58,9 @@ def _report(found):
 def _sizes(player):
     plain, sent = (len(player.fetch(LAST, **asked)) / 1000 for asked in ({}, COMPRESSED))
     print(f"A player's thread page: {plain:.1f} kB plain, {sent:.1f} kB compressed")
-    print(f"CSS and JavaScript on a thread page: {asset_kilobytes(player):.1f} kB compressed")
+    loaded, named = (asset_kilobytes(player, each) for each in ("href|src", r"[\w-]+"))
+    print(f"CSS and JavaScript on a thread page: {loaded:.1f} kB compressed")
+    print(f"With what the notebook and the map load when they are opened: {named:.1f} kB")
 
 
 def on_sqlite(run):
