@@ -146,11 +146,25 @@ class MovedLines:
         if at < 0 or new.words == old.words:
             return max(new.words_start + at, new.start)
         if len(found := _places(phrase, new)) == len(_places(phrase, old)) == 1:
-            return new.words_start + found[0] + (0 if comes_after else len(phrase))
-        if (index, now) not in self._edits:
-            self._edits[index, now] = list(changes.in_text(old.words + "\n", new.words + "\n"))
-        moved = changes.followed(at, self._edits[index, now], with_next=with_next)
+            moved = found[0] + (0 if comes_after else len(phrase))
+        else:
+            if (index, now) not in self._edits:
+                self._edits[index, now] = list(changes.in_text(old.words + "\n", new.words + "\n"))
+            moved = changes.followed(at, self._edits[index, now], with_next=with_next)
+        ended_it = not with_next and at >= len(old.words.rstrip())
+        if ended_it and self._is_added(new.words[moved:], old):
+            moved = max(moved, len(new.words.rstrip()))
         return min(new.words_start + moved, new.end)
+
+    def _is_added(self, ending: str, old: Line) -> bool:
+        """Not moved there from earlier in that line, nor another line joined on."""
+        words = ending.strip(" \t,.;:")
+        if words and _places(words, old):
+            return False
+        others = (line for n, line in enumerate(self.old) if not self.is_unchanged(n))
+        return not any(
+            line is not old and words.endswith(line.words.strip(" .")) for line in others
+        )
 
     def survivor(self, index: int, step: int) -> Line | None:
         """What became of the nearest line above or below that is left, short of a blank one."""

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
+from games.refusal import Refusal
 from pbp.markup import changes, lists
 from pbp.markup.limits import MAX_DEPTH
 from pbp.markup.markdown import SLOT as GAP
@@ -42,6 +44,11 @@ _IN_LINE = re.compile(
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _NUMBERED = re.compile(r"([ \t>]*+)(\d{1,9})(?=[.)]\s)")
+_LIST_END = re.compile(r"\n(?>[ \t]*+\n)++(?![ \t]|[-+*][ \t]|\d[\d–-]*+[.):][ \t]|\[\*\])|\Z")
+_GM_ASIDE = re.compile(r"(\[gm\])(.+)", re.I)
+_TAG_OR_ADDRESS = re.compile(r"(?<!\[)\[/?\w++(?:=[^\[\]]*+)?\]|\]\([^()]*+\)")
+_WORD = re.compile(r"[^\W_]{1,30}+(?:['’-][^\W_]{1,30}+)?")
+_WORDS_RECALLED = 8
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,7 @@ class Cut:
     with_next: bool  # it belongs with what follows it
     disturbed: bool = False  # the words beside it have changed
     adrift: bool = False  # its line is gone
+    stood_by: str = ""  # the first words of that line
 
     @property
     def is_paragraph(self) -> bool:
@@ -191,7 +199,9 @@ class Veiled:
         plain, cuts = _cut(_renumbered(self._gapped, counting_hidden=False))
         moves = list(changes.in_text(plain + "\n", typed + "\n"))
         lines = MovedLines(plain, typed)
-        found = []
+        found, private = [], [(0, len(plain))]
+        with suppress(Refusal):
+            private = unbroken(plain)
         for cut in cuts:
             roughly = min(changes.followed(cut.at, moves, with_next=cut.with_next), len(typed))
             if (line := lines.line_at(cut.at)) is None:
@@ -200,6 +210,14 @@ class Veiled:
                 at = lines.followed(line, cut.at, with_next=cut.with_next)
             if at is None:
                 placed = _adrift(cut, lines, line or 0, roughly, typed)
+                gone = lines.old[line or 0]
+                # Words from another secret must not pass to this one's readers.
+                if not (
+                    cut.whole_lines or any(a < gone.end and gone.start < b for a, b in private)
+                ):
+                    words = _WORD.findall(_TAG_OR_ADDRESS.sub(" ", gone.words))
+                    more = "…" * (len(words) > _WORDS_RECALLED)
+                    placed = replace(placed, stood_by=" ".join(words[:_WORDS_RECALLED]) + more)
             elif cut.whole_lines:
                 placed = _on_its_own_lines(cut, at, typed)
             elif cut.text[0] in " \t" and typed[at - 1 : at] in ("", "\n"):  # its bullet is gone
@@ -226,6 +244,11 @@ class Veiled:
 
         numbers = count()
         held = [list(islice(numbers, cut.text.count(GAP))) for cut in cuts]
+        secrets = [
+            _recalling(self.secrets[n], cut.stood_by)
+            for cut, own in zip(cuts, held, strict=True)
+            for n in own
+        ]
         ends = [m.start() for m in re.finditer(r"\n[ \t]*\n|\Z", typed) if not inside(m.start())]
 
         def apart(cut: Cut, at: int) -> Cut:
@@ -240,39 +263,58 @@ class Veiled:
             [apart(cut, len(typed)) for cut in cuts],
         ):
             pieces, done, order = [], 0, []
-            for cut, secrets in sorted(zip(placed, held, strict=True), key=lambda c: c[0].order):
+            for cut, own in sorted(zip(placed, held, strict=True), key=lambda c: c[0].order):
                 pieces += [typed[done : cut.at], cut.text]
                 done = cut.at
-                order += secrets
+                order += own
             gapped = "".join([*pieces, typed[done:]])
-            yield self._filled(_renumbered(_trimmed(gapped), counting_hidden=True), order)
+            yield self._filled(_renumbered(_trimmed(gapped), counting_hidden=True), order, secrets)
         yield self._filled(_trimmed(f"{GAP}\n\n" * len(self.secrets) + typed))
 
-    def _filled(self, gapped: str, order: Sequence[int] = ()) -> tuple[str, list[Range]]:
-        """`order` says which secret each GAP is, if they are not as they were."""
-        order = order or range(len(self.secrets))
+    def _filled(
+        self, gapped: str, order: Sequence[int] = (), secrets: Sequence[str] = ()
+    ) -> tuple[str, list[Range]]:
+        """Which secret each GAP is, and their texts, if they are not as they were."""
+        order, secrets = order or range(len(self.secrets)), secrets or self.secrets
         ranges, grown = {}, 0
         for gap, n in zip(re.finditer(GAP, gapped), order, strict=True):
-            ranges[n] = gap.start() + grown, gap.start() + grown + len(self.secrets[n])
-            grown += len(self.secrets[n]) - 1
-        woven = _expanded(gapped, (self.secrets[n] for n in order))
+            ranges[n] = gap.start() + grown, gap.start() + grown + len(secrets[n])
+            grown += len(secrets[n]) - 1
+        woven = _expanded(gapped, (secrets[n] for n in order))
         return woven, [ranges[n] for n in sorted(ranges)]
 
 
+def _recalling(secret: str, words: str) -> str:
+    """Only for a `[gm]` secret: any other may name readers who never saw those words."""
+    found = _GM_ASIDE.fullmatch(secret) if words else None
+    return f"{found[1]}Was beside “{words}”: {found[2]}" if found else secret
+
+
 def _adrift(cut: Cut, lines: MovedLines, line: int, roughly: int, typed: str) -> Cut:
-    """Its line is gone, so it becomes an item or a paragraph of its own, and joins no neighbour."""
+    """Its line is gone, so it joins no neighbour. It is an item only if it was one already."""
     above, below = lines.survivor(line, -1), lines.survivor(line, 1)
     if cut.is_paragraph:
         near = (below or above) if cut.with_next else (above or below)
         at = roughly if near is None else near.start if cut.with_next else near.end
         return _on_its_own_lines(cut, at, typed)
     text, marks = re.sub(rf"\A\s*+{MARKS}", "", cut.text).rstrip(), lines.old[line].marks
-    if marks.strip() and above:
+    own = cut.text.strip("\n").partition(GAP)[0]
+    was_item = cut.whole_lines and own.strip() and _indent(own) <= _indent(marks)
+    if was_item and marks.strip() and above:
         return Cut(above.end, f"\n{marks}{text}", True, False, adrift=True)
-    if marks.strip() and below:
+    if was_item and marks.strip() and below:
         return Cut(below.start, f"{marks}{text}\n", True, True, adrift=True)
     alone = Cut(roughly, f"\n\n{text}", True, False, adrift=True)
-    return _on_its_own_lines(alone, near.end if (near := above or below) else roughly, typed)
+    at = near.end if (near := above or below) else roughly
+    if marks.strip() and typed.strip():
+        # With no neighbour left, the list may have ended just before this place.
+        start = at if near else len(typed[:at].rstrip())
+        return replace(alone, at=next(_LIST_END.finditer(typed, start)).start())
+    return _on_its_own_lines(alone, at, typed)
+
+
+def _indent(marks: str) -> int:
+    return len(marks) - len(marks.lstrip())
 
 
 def _on_its_own_lines(cut: Cut, at: int, typed: str) -> Cut:

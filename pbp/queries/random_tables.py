@@ -11,7 +11,7 @@ from pbp import access, audience
 from pbp.access import Viewer
 from pbp.access.notebook import page_parts, pages
 from pbp.markup import random_tables
-from pbp.markup.random_tables import Dice, Joined, NumberedList
+from pbp.markup.random_tables import Dice, Entry, Joined, NumberedList
 from pbp.notebook.models import Page, PagePart
 from pbp.threads.models import Thread
 
@@ -46,6 +46,19 @@ class RandomTable:
     @property
     def only_gms(self) -> bool:
         return self.readers == audience.GMS
+
+    @cached_property
+    def has_secret_entry(self) -> bool:
+        """An open roll could then show no entry, or a die that others' list does not have."""
+        return not all(map(self._is_shared, self.numbered.entries))
+
+    def _is_shared(self, entry: Entry) -> bool:
+        pieces = list(self.text.cut(entry.start, entry.end))
+        shared = [html for n, html in pieces if self.parts[n].secret == self.secret]
+        said = "".join(shared)
+        return self.part_at(entry.opens).secret == self.secret and (
+            len(shared) == len(pieces) or "<img" in said or bool(random_tables.words_of(said))
+        )
 
     @cached_property
     def label(self) -> str:

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.one_database
 
 
 def full(text):
-    return text.replace("§", "[gm]hush[/gm]")
+    """§ is a secret, and <words> one that stood by those words."""
+    return re.sub("<(.*?)>", r"[gm]Was beside “\1”: hush[/gm]", text.replace("§", "[gm]hush[/gm]"))
 
 
 @pytest.mark.parametrize(
@@ -26,11 +27,26 @@ def full(text):
         ("a\n§\n\n§\nb", "a\n\nb", "z\na\n\nb", "z\na\n§\n\n§\nb"),
         ("1. a\n2. §\n3. b", "1. a\n2. b", "1. a\n2. b\n3. c", "1. a\n2. §\n3. b\n4. c"),
         ("a\n\n[quote]§[/quote]\n\nb", "a\n\nb", "b", "[quote]§[/quote]\n\nb"),
-        ("- a\n- b §\n- c", "- a\n- b\n- c", "- a\n- c", "- a\n- §\n- c"),
-        ("1. a §\n2. b\n3. c", "1. a\n2. b\n3. c", "1. b\n2. c", "1. §\n2. b\n3. c"),
-        ("- a\n- b\n  - §\n- c", "- a\n- b\n- c", "- a\n- c", "- a\n- §\n- c"),
-        ("a\n\nb §\n\nc", "a\n\nb\n\nc", "a\n\nc", "a\n\n§\n\nc"),
-        ("- cup\n- ring §", "- cup\n- ring", "- cup\n- rope", "- cup\n- §\n- rope"),
+        ("- a\n- b §\n- c", "- a\n- b\n- c", "- a\n- c", "- a\n- c\n\n<b>"),
+        ("1. a §\n2. b\n3. c", "1. a\n2. b\n3. c", "1. b\n2. c", "1. b\n2. c\n\n<a>"),
+        (
+            "1. a\n\n2. b §\n\n3. c\n\nz",
+            "1. a\n\n2. b\n\n3. c\n\nz",
+            "1. a\n\n2. c\n\nz",
+            "1. a\n\n2. c\n\n<b>\n\nz",
+        ),
+        ("1. a\n2. b\n3. §\n4. c", "1. a\n2. b\n3. c", "1. a\n2. c", "1. a\n2. §\n3. c"),
+        ("- [b]Big[/b] [[Bell]] §\n- c", "- [b]Big[/b] [[Bell]]\n- c", "- c", "- c\n\n<Big Bell>"),
+        (
+            "1. Bell §\n2. c",
+            "1. Bell\n2. c",
+            "1. Bell tolls twice\n2. c",
+            "1. Bell tolls twice §\n2. c",
+        ),
+        ("Ring §\nGold cup", "Ring\nGold cup", "Ring, Gold cup", "Ring §, Gold cup"),
+        ("- a\n- b\n  - §\n- c", "- a\n- b\n- c", "- a\n- c", "- a\n- c\n\n§"),
+        ("a\n\nb §\n\nc", "a\n\nb\n\nc", "a\n\nc", "a\n\n<b>\n\nc"),
+        ("- cup\n- ring §", "- cup\n- ring", "- cup\n- rope", "- cup\n- rope\n\n<ring>"),
         ("- cup\n- ring §", "- cup\n- ring", "- ring\n- cup", "- ring §\n- cup"),
         ("- a\n- b\n\n§", "- a\n- b", "- b\n- a", "- b\n- a\n\n§"),
         ("- red ring §\n- b", "- red ring\n- b", "- red band\n- b", "- red band §\n- b"),
@@ -68,10 +84,18 @@ def test_a_secret_follows_its_line_through_any_shuffle_and_joins_no_other(mark):
         typed = text(worded.values())
         woven, ranges = next(veiled.weavings(typed))
         lines = [re.sub(r"^(-|\d\.) ", "", line) for line in woven.split("\n") if line]
+        for item in secrets.keys() - kept:
+            secrets[item] = f" [gm]Was beside “{item}”: of {item}[/gm]"
         expected = [worded.get(item, "") + secrets.get(item, "") for item in {*kept, *secrets}]
         assert sorted(lines) == sorted(each.strip() for each in expected), seed
-        assert [woven[start:end] for start, end in ranges] == veiled.secrets, seed
+        in_order = [secrets[item].strip() for item in LOOT if item in secrets]
+        assert [woven[start:end] for start, end in ranges] == in_order, seed
         assert Veiled(woven, set(range(len(secrets)))).text == typed, seed
+
+
+def test_an_orphaned_secret_is_not_told_the_words_of_another():
+    veiled = Veiled(full("- a\n- [private=Bo]psst[/private] b §"), {1})
+    assert next(veiled.weavings("- a"))[0] == full("- a\n\n§")
 
 
 def test_a_secret_that_holds_only_a_hidden_one_is_hidden_with_it():

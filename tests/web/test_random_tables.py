@@ -132,3 +132,32 @@ def test_a_list_that_no_dice_fit_says_why(table):
     page = page_of(table, "1. a\n2. b\n4. c")
     assert "No entry has the number 3" in table.gm.read(page.url)
     assert not roll_forms(table.gm, page)
+
+
+@pytest.mark.parametrize(
+    ("text", "who"),
+    [
+        ("1. Fog\n2. [gm]Ambush[/gm]\n3. Owl", audience.EVERYONE),
+        ("1. [gm]Ambush[/gm]\n2. Fog\n3. Owl", audience.EVERYONE),
+        ("| d3 | What |\n|-|-|\n| 1 | Fog |\n| 2 | [gm]Ambush[/gm] |\n| 3 | Owl |", audience.GMS),
+    ],
+)
+def test_a_list_with_a_secret_entry_is_never_rolled_openly(table, text, who):
+    page = page_of(table, text, who)
+    shown = table.gm.read(page.url)
+    assert "Roll 1d3 secretly" in shown and 'name="openly"' not in shown
+    assert (
+        "only be rolled secretly" in roll_forms(table.gm, page)[0].send(openly="1", htmx=True).text
+    )
+    assert not table.rolls()
+
+
+def test_a_deleted_entrys_secret_adds_no_side_to_the_gms_die(table, twos):
+    text = "1. Bell [gm]Cracked clapper[/gm]\n2. Fog\n3. Owl"
+    key = write_page(table.player1.by, "Omens", "Soon.", audience=audience.EVERYONE).result
+    edit_page(table.gm.by, page := Page.objects.get(key=key), text)
+    edit_page(table.player1.by, Page.objects.get(key=key), "1. Fog\n2. Owl")
+    assert "Was beside “Bell”: Cracked clapper" in table.gm.read(page.url)
+    assert "Cracked clapper" not in table.player1.read(page.url)
+    roll_forms(table.gm, page)[0].send()
+    assert re.search("Rolled 1d2 on “Omens”:.*?Owl", table.player2.read())

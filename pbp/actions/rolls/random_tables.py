@@ -37,18 +37,19 @@ def _heading(label: str, dice: str, who: str) -> Part:
     return _part(f"<p>{tag}</p>", who, _SEALED if who else None, [])
 
 
-def _box(who: str) -> tuple[str, str]:
+def _box(who: str, lead: str) -> tuple[str, str]:
     """Round an entry. A sealed one looks like any other secret."""
     if not who:
-        return _OPENS, _CLOSES
+        return lead + _OPENS, _CLOSES
     whom = "those who can read its list" if audience.seats(who) else "the GM"
     mark = f'<span class="secret-to">Secret for {whom}: </span>'
-    return f'<div class="secret">{mark}{_OPENS}', f"{_CLOSES}</div>"
+    return f'<div class="secret">{mark}{lead}{_OPENS}', f"{_CLOSES}</div>"
 
 
-def _copy(table: RandomTable, entry: Entry, who: str) -> list[Part]:
+def _copy(table: RandomTable, entry: Entry, who: str, label: str) -> list[Part]:
     """A secret in the entry stays one, with its own readers, even if the roll is open."""
-    opens, closes = _box(who)
+    name = "a random table" if label == UNNAMED else f"“{escape(label)}”"
+    opens, closes = _box(who, f"<p><em>Rolled {table.dice.name} on {name}:</em></p>")
     pieces = [
         (table.secret, audience.EVERYONE, opens),
         *(
@@ -89,6 +90,8 @@ def roll_table(
         raise Refusal("Only a GM can roll on a list in secret.")
     if openly and not act.viewer.gm:
         raise Refusal("Only a GM can roll openly on a list that is hidden from the table.")
+    if openly and table.readers and table.has_secret_entry:
+        raise Refusal("This list has a secret entry, so it can only be rolled secretly.")
     who = audience.GMS if secretly else audience.EVERYONE if openly else table.readers
     label = UNNAMED if table.readers and not who else table.label
     dice, cup = table.dice, Cup(act, lambda secret: who, thread.audience)
@@ -97,7 +100,7 @@ def roll_table(
         total = 0
         for notation, digit in zip(dice.notations, digits, strict=True):
             total = 10 * total + cup.roll(notation, label=label + digit).result["total"]
-        entry = _copy(table, table.numbered.entry_for(total), who)
+        entry = _copy(table, table.numbered.entry_for(total), who, label)
         post = posting.add(act, thread, lines=[_heading(label, dice.name, who), *entry])
         cup.pour(post)
     act.done("", post.key)
