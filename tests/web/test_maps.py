@@ -126,12 +126,12 @@ def test_rooms_are_uncovered_by_their_squares_and_undone_as_far_as_the_showing(t
     map = pinned(table)
 
     def area(first, last):
-        form = table.gm.form("map-area", "t/1/map/").pressing("map-uncover-squares")
-        return form.send(first=first, last=last)
+        return table.gm.form("map-area", "t/1/map/").send(first=first, last=last, do="uncover")
 
+    assert "Choose Uncover or Cover" in table.gm.form("map-area", "t/1/map/").send(first="A1").text
     refused = area("K1", "Z9").text
     assert "from A1 to T10" in refused and 'value="K1"' in refused
-    area(" t 5", "p1")
+    assert "Uncovered P1 to T5." in table.gm.read(area(" t 5", "p1").url)
     stale = table.gm.form("map-covers", "t/1/map/").pressing("map-undo")
     area("K1", "")
     assert "have changed" in stale.send(htmx=True).text
@@ -210,6 +210,7 @@ def test_a_player_places_and_moves_only_their_own_character_and_the_log_stays_qu
     assert form.send(square="B2", character=2).status_code == 422
     address = f"{map.url}markers/{Marker.objects.get().key}/"
     assert listed(table.player2) == {"Brisa, B2, north-west"}
+    assert "It is now at B2." in table.player1.read(address)
     table.player1.form("on-map", address).pressing("save").send(square="T1")
     assert listed(table.player2) == {"Brisa, T1, north-east"}  # under a cover, but of the party
     assert table.player1.send(address, {"x": 10_001, "y": 0}, headers=HTMX).status_code == 409
@@ -217,7 +218,8 @@ def test_a_player_places_and_moves_only_their_own_character_and_the_log_stays_qu
     assert table.player2.send(address, {"square": "A1"}).status_code == 404
     assert (len(table.posts()), table.campaign.events.exclude(summary="").count()) == (posts, log)
     standing.hand_character(table.gm.by, table.player1.character, table.player2.seat)
-    assert table.player1.send(address, {"square": "A1"}).status_code == 404
+    late = table.player1.send(address, {"square": "A1"})
+    assert late.status_code == 404 and "was not made" in late.text
     assert table.player2.send(address, {"square": "A1"}).status_code == 302
     table.campaign.threads.update(locked=True)
     assert "locked" in table.player2.send(address, {"square": "A2"}).text

@@ -136,6 +136,18 @@ class AreaForm(_OnMap):
     first = LineField(label="From square", max_length=10, required=False)
     last = LineField(label="To square", max_length=10, required=False)
     left, top, right, bottom = (_coordinate() for _ in range(4))
+    do = forms.ChoiceField(
+        label="What to do with them",
+        choices=[("uncover", "Uncover"), ("cover", "Cover")],
+        widget=forms.RadioSelect,
+        error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose Uncover or Cover."),
+    )
+
+    def what_was_done(self) -> str:
+        left, top, right, bottom = self.box()
+        # A square's rounded edge can lie just inside its neighbour.
+        corners = self.grid.square_at(left + 1, top + 1), self.grid.square_at(right - 1, bottom - 1)
+        return f"{self.cleaned_data['do'].title()}ed {' to '.join(dict.fromkeys(corners))}."
 
     def box(self) -> Box:
         data = self.cleaned_data

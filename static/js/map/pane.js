@@ -20,6 +20,7 @@ export class Pane {
   #pressed = false;
   #last = "";
   #hadMap = false;
+  #refused = false; // the last change was, and the map has not been drawn since
 
   // `isBusy` says that the reader is in mid-move, and `drawn` is called with each new drawing.
   constructor(box, address, { isBusy, drawn }) {
@@ -58,6 +59,15 @@ export class Pane {
     this.#last = "";
     const words = gone ? "This map is no longer here for you to see." : "The map could not be fetched. Try again in a moment.";
     this.box.replaceChildren(make("p", { className: "empty", textContent: words }));
+    this.#sayIfRefused();
+  }
+
+  // The complaint went with the map that it stood under.
+  #sayIfRefused() {
+    if (this.#refused && !this.box.querySelector("[role=alert]")) {
+      complain(byId("map-hint") ?? this.box.querySelector(".empty"), "Your last change to the map was not made.");
+    }
+    this.#refused = false;
   }
 
   #draw(fresh, text) {
@@ -81,6 +91,7 @@ export class Pane {
     this.drawn(same);
     const again = focus?.isConnected ? focus : byId(focus?.id);
     if (focus) (again && !again.disabled ? again : byId("map-view"))?.focus({ preventScroll: true });
+    this.#sayIfRefused();
   }
 
   // In the order in which they were made. Says whether it was accepted.
@@ -95,6 +106,7 @@ export class Pane {
         delete form.dataset.kept;
         form.querySelector("input:focus, select:focus")?.form.querySelector("button").focus();
       }
+      this.#refused = !accepted;
       this.#sending -= 1;
       this.#last = "";
       await this.load();
