@@ -156,11 +156,17 @@ def facts(sheet: Sheet) -> dict[str, str]:
     }
     for name in (*ABILITIES, *sheet.skills):
         rating = sheet.rating(name)
-        marks = {"passes": rating.passes, "fails": rating.fails, "attempts": rating.attempts}
+        marks = [
+            (rating.passes, "pass", "passes"),
+            (rating.fails, "fail", "fails"),
+            (rating.attempts, "attempt", "attempts"),
+        ]
         # A custom skill may share its name with another fact, and must not hide it.
         label = f"{name} (skill)" if name in found else name
         found[label] = _value(sheet, name) + (f" ({rating.base})" if rating.base else "")
-        found[f"{label} marks"] = ", ".join(f"{mark} {n}" for mark, n in marks.items() if n)
+        found[f"{label} marks"] = ", ".join(
+            f"{n} {one if n == 1 else many}" for n, one, many in marks if n
+        )
     for trait in sheet.traits:
         found[f"Trait: {trait.name}"] = f"level {trait.level}"
         if trait.used_for or trait.used_against:

@@ -43,6 +43,11 @@ class Briefing:
     whole: bool
 
 
+def _how_many(total: int, most: int) -> int:
+    """A line that says "and 1 more" takes the room of the one that it hides."""
+    return total if total == most + 1 else most
+
+
 def _new_to(viewer: Viewer, backlog: Backlog) -> Q:
     """Pages that were not yet written then, or not yet the viewer's to read."""
     if backlog.since is None:
@@ -57,7 +62,8 @@ def _recaps(viewer: Viewer, backlog: Backlog, most: int) -> Some[recaps.Recap]:
         missed = missed.filter(
             _new_to(viewer, backlog) | Q(session__gte=backlog.first.event.session)
         )
-    return Some(recaps.told(viewer, list(missed[:most]))[::-1], missed.count())
+    total = missed.count()
+    return Some(recaps.told(viewer, list(missed[: _how_many(total, most)]))[::-1], total)
 
 
 def _pages(viewer: Viewer, backlog: Backlog) -> QuerySet[Page]:
@@ -71,8 +77,8 @@ def of(
     """`threads` are the viewer's, each with how much is `unread`."""
     most = MANY if whole else FEW
 
-    def some(items: Sequence[Item]) -> Some[Item]:
-        return Some(items[:most], len(items))
+    def some(items: Sequence[Item], most: int = most) -> Some[Item]:
+        return Some(items[: _how_many(len(items), most)], len(items))
 
     mine = access.characters(viewer).filter(seat=backlog.seat_id, npc=False)
     characters = list(mine.order_by("status", "number")[:MOST_CHARACTERS])
@@ -80,14 +86,13 @@ def of(
     names = [backlog.seat.name, *(who.name for who in characters)]
     said = said_to_me.found(viewer, backlog.first_id, names)
     in_pages = said_to_me.in_pages(viewer, backlog.since)
-    remarks = [*in_pages[:most], *said_to_me.worded(viewer, dict(islice(said.items(), most)))]
+    in_posts = dict(islice(said.items(), _how_many(len(said), most)))
+    remarks = [*some(in_pages).items, *said_to_me.worded(viewer, in_posts)]
     unread = [thread for thread in threads if thread.first_unread and not thread.archived]
     return Briefing(
         backlog,
         recaps=_recaps(viewer, backlog, most),
-        characters=[
-            (who, Some(changes[: 2 * most], len(changes))) for who, changes in news if changes
-        ],
+        characters=[(who, some(changes, 2 * most)) for who, changes in news if changes],
         said=Some(remarks, len(in_pages) + len(said)),
         turns=some(agenda.own_turns(viewer)),
         pages=some(list(_pages(viewer, backlog))),

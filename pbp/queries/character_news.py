@@ -8,13 +8,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.utils.text import Truncator
+
 from games.results import Role
 from games.words import Items
 from pbp import access
 from pbp.access import Viewer
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
-from pbp.queries.sheet_history import changed_facts
+from pbp.queries.sheet_history import LONGEST, changed_facts
 from pbp.threads.models import Part
 
 MOST_TRACED = 60  # of a sheet's latest changes, in search of where each value came from
@@ -61,6 +63,8 @@ def _net(label: str, old: Facts, new: Facts) -> list[str]:
     """Of a list, only what came and went."""
     values = old.get(label), new.get(label)
     if not any(isinstance(value, Items) for value in values):
+        if not values[0]:
+            return [f"{label}: now {Truncator(values[1]).chars(LONGEST)}"]
         return changed_facts(*_only(label, old, new))
     was, now = (_counted(value) for value in values)
     ways = {"gained": now - was, "lost": was - now}

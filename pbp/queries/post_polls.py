@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Subquery
 
 from pbp.access import Viewer
 from pbp.access.post_polls import knows_own_choice, may_add, may_close, post_polls
 from pbp.campaigns.models import Campaign
+from pbp.play.models import Wait
 from pbp.polls import wording
 from pbp.polls.models import PostPoll, SecretChoice, Vote
 from pbp.queries import asks, packed
@@ -39,6 +40,7 @@ class PollCard:
     deadline: datetime | None  # none if it is closed, or its clock is stopped
     outcome: str  # empty while it is open
     voters: int
+    all_in: bool  # nobody more is awaited, which has brought its deadline forward
     may_vote: bool
 
 
@@ -48,6 +50,8 @@ def columns(viewer: Viewer, path: str) -> dict[str, Any]:
     found: dict[str, Any] = {f"poll_{name}": F(f"{path}post_poll__{name}") for name in _COLUMNS}
     found |= {
         "poll_votes": packed.by_seat(Vote.objects.filter(post_poll=here), "option"),
+        "poll_awaits": Exists(Wait.objects.filter(vote=True, post__post_poll=here)),
+        "poll_author": F(f"{path}post_poll__seat"),
         "poll_state": F(f"{path}state"),
         "poll_kind": F(f"{path}thread__kind"),
     }
@@ -79,6 +83,7 @@ def of_row(viewer: Viewer, cast: Cast, row: Mapping[str, Any]) -> PollCard | Non
         options.append(
             Option(text, tallies[place] if tallies else None, ", ".join(chose.values()), mine)
         )
+    heard = any(not seat.gm and seat.pk != row["poll_author"] for seat, _, _ in votes)
     running = viewer.campaign.status == Campaign.Status.ACTIVE
     return PollCard(
         key=row["poll_key"],
@@ -89,6 +94,7 @@ def of_row(viewer: Viewer, cast: Cast, row: Mapping[str, Any]) -> PollCard | Non
         deadline=row["poll_deadline"] if running else None,
         outcome="" if is_open else wording.outcome(texts, tallies, len(votes)),
         voters=len(votes),
+        all_in=heard and not row["poll_awaits"],
         may_vote=row["poll_deadline"] is not None and not viewer.barred(thread),
     )
 

@@ -359,3 +359,19 @@ def test_a_secret_poll_travels_without_its_choices_and_still_finishes(table, tmp
     sweep.once(later(101))
     assert results(table) == ["“Right” wins, with 2 of 3 votes."]
     assert "👍</span> reader" in slow.read()
+
+
+def test_a_card_says_why_its_deadline_came_forward(table):
+    post_poll = start(table.gm)
+    vote(table.player1, post_poll, 0)
+    assert "Everyone has voted" not in card(table.player1)
+    vote(table.player2, post_poll, 1)
+    assert "Everyone has voted. Closes" in card(table.player1)
+
+
+@one_database
+def test_links_to_a_poll_and_the_warning_on_deleting_it_show_its_question(table):
+    key = start(table.gm, "Which way?").post.key
+    page = table.player1.read()
+    assert page.count(f'id="poll-{key}"') == 1 and f'id="poll-{key}"><p>Which way?' in page
+    assert "Which way? ”, goes out of view" in words(table.gm.read(f"p/{key}/delete/"))

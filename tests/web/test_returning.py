@@ -235,3 +235,17 @@ def test_a_backlog_costs_the_thread_page_no_query(table, django_assert_max_num_q
     table.player1.read("")
     with django_assert_max_num_queries(12):
         assert OVER_THE_THREAD in table.player1.read("t/1/")
+
+
+@one_database
+def test_the_summary_speaks_to_its_reader_and_hides_no_single_item(table):
+    table.player1.read("t/1/")
+    pad(table)
+    for _ in range(4):
+        start_poll(table.gm)
+    away(table.player1, days=21)
+    page = told(table.player1)
+    assert page.count(">Vote on “Which way?”") == 4 and "and 1 more" not in page
+    assert character_news._net("Scout marks", {}, {"Scout marks": "1 fail"}) == [
+        "Scout marks: now 1 fail"
+    ]

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.access.memory import own_seat, saved_posts
+from pbp.access.post_polls import post_polls
 from pbp.actions.posts import editing, removing
 from pbp.campaigns.models import Event
 from pbp.queries import post_history, quotes
@@ -129,7 +130,8 @@ def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if not access.is_author(viewer, post):
         raise Http404
     if request.method != "POST":
-        return _confirm(request, viewer, post, "posts/delete.jinja")
+        post_poll = post_polls(viewer).filter(post=post).first()
+        return _confirm(request, viewer, post, "posts/delete.jinja", post_poll=post_poll)
     by = submission(request, viewer)
     return act_on_button(request, lambda: removing.delete_post(by, post), _link(viewer, post))
 
