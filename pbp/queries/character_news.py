@@ -63,7 +63,7 @@ def _net(label: str, old: Facts, new: Facts) -> list[str]:
     """Of a list, only what came and went."""
     values = old.get(label), new.get(label)
     if not any(isinstance(value, Items) for value in values):
-        if not values[0]:
+        if values[1] and not values[0]:
             return [f"{label}: now {Truncator(values[1]).chars(LONGEST)}"]
         return changed_facts(*_only(label, old, new))
     was, now = (_counted(value) for value in values)
