@@ -9,7 +9,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from games.fields import Answers, fold, same
+from games import rows as lists
+from games.fields import Answers, Layout, Rows, flatten, fold, same
 
 _CELL = re.compile(r"(([a-z_]+?)_[0-9]+)(_.+)?")
 
@@ -64,3 +65,15 @@ def carry_over(began: Answers, typed: Answers, now: Answers) -> CarriedOver:
             clashes.append(place)
         answers[place] = mine
     return CarriedOver(answers, clashes, stranded)
+
+
+def carry_over_in(layout: Layout, began: Answers, typed: Answers, now: Answers) -> CarriedOver:
+    """`carry_over`, with each `Rows` field of the form merged row by row."""
+    began, typed = dict(began), dict(typed)
+    for name in (field.name for field in flatten(layout) if isinstance(field, Rows)):
+        was, mine, theirs = (lists.unpacked(each.get(name, ())) for each in (began, typed, now))
+        if was is not None and mine is not None and theirs is not None and was != mine:
+            merged, clashes = lists.merged(was, mine, theirs)
+            typed[name] = lists.packed(merged)
+            began[name] = began.get(name, ()) if clashes else now[name]
+    return carry_over(began, typed, now)

@@ -6,83 +6,27 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from pydantic import ValidationInfo, model_validator
-
-from games import references, roster
+from games import roster
 from games.fields import Layout, Option, Values
 from games.frozen import Frozen as Frozen
 from games.frozen import Stored as Stored
+from games.lines import Line as Line
+from games.lines import Onlooker as Onlooker
+from games.lines import Secret as Secret
 from games.npc_hooks import NpcHooks
 from games.results import Result, Role, waiting_for
+from games.rolled import Dice as Dice
+from games.rolled import Rolled as Rolled
 from games.roster import Character as Character
+from games.settings_hooks import SettingsHooks
+from games.sheet_hooks import SheetHooks
 
 SheetT = TypeVar("SheetT", bound=Stored)
 PartyT = TypeVar("PartyT", bound=Stored)
 SharedT = TypeVar("SharedT", bound=Stored)
 SettingsT = TypeVar("SettingsT", bound=Stored)
-
-
-@dataclass(frozen=True, slots=True)
-class Secret:
-    """Who is told: the players of these characters, and the GMs unless `gm` is off."""
-
-    characters: frozenset[int] = frozenset()
-    gm: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """One plain-text sentence of mechanics for the thread. Any further lines are folded away."""
-
-    text: str
-    secret: Secret | None = None
-    about: frozenset[int] = frozenset()  # the characters whom it names
-    role: Role = Role.NEWS
-
-
-@dataclass(frozen=True, slots=True)
-class Onlooker:
-    """Whom a card or a status line is drawn for."""
-
-    gm: bool = False
-    characters: frozenset[int] = frozenset()  # whose secrets they hold; none in a GM's view-as
-
-
-class Rolled(Frozen):
-    """A roll in the log. `faces` and `result` cover its whole chain of follow-ups."""
-
-    entry: int
-    index: int
-    notation: str
-    faces: tuple[int, ...]
-    result: dict[str, Any]
-
-    @model_validator(mode="after")
-    def _in_the_log(self, info: ValidationInfo) -> Self:
-        return references.checked(self, info, references.is_roll)
-
-
-class Dice(Protocol):
-    """One submission's dice: one entry of the log, so one audience. Refuse before rolling."""
-
-    def roll(
-        self,
-        notation: str,
-        *,
-        label: str,
-        working: str = "",
-        lenders: Sequence[str] = (),
-        continues: Rolled | None = None,
-        secret: Secret | None = None,
-    ) -> Rolled:
-        """Draw and score.
-
-        `working` says where the numbers came from, `lenders` names the ally behind each of the
-        pool's last dice, and a follow-up's notation is its parent's plus the new steps.
-        """
-        ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -229,6 +173,7 @@ class Procedure(Stored, ABC):
     """A test, conflict, blow or trade in progress: a small state machine, stored in one row."""
 
     kind: ClassVar[str]  # names its template, `games/<game>/cards/<kind>`
+    only_prompts: ClassVar[bool] = False  # it says whose turn it is: any other step comes first
     id: int
     done: bool = False
 
@@ -295,7 +240,13 @@ class Pregen(Generic[SheetT]):
     sheet: SheetT
 
 
-class Game(NpcHooks[SheetT, SettingsT], ABC, Generic[SheetT, PartyT, SharedT, SettingsT]):
+class Game(
+    NpcHooks[SheetT, SettingsT],
+    SheetHooks[SheetT],
+    SettingsHooks,
+    ABC,
+    Generic[SheetT, PartyT, SharedT, SettingsT],
+):
     """All that the site knows of a game. Each stored type can be made with no arguments."""
 
     key: str  # names its folder of templates, `games/<key>/`
@@ -306,6 +257,7 @@ class Game(NpcHooks[SheetT, SettingsT], ABC, Generic[SheetT, PartyT, SharedT, Se
     shared_type: type[SharedT]
     settings_type: type[SettingsT]
     procedure_types: Sequence[type[Procedure]]
+    steps_name_folds: bool = False  # each step says whom it is about, and so can title its fold
     pregens: Sequence[Pregen[SheetT]] = ()
     orders: Sequence[Option] = ()  # standing orders that a player may give a character
     npc_number: str  # what the one number of a quick NPC stands for
@@ -333,7 +285,7 @@ class Game(NpcHooks[SheetT, SettingsT], ABC, Generic[SheetT, PartyT, SharedT, Se
     def sheet_view(
         self, table: Table[SheetT, PartyT, SharedT, SettingsT], character: int
     ) -> object:
-        """What the templates `sheet` and `glance` get. Everyone who may read the sheet sees it."""
+        """What the templates `sheet` and `glance` get. Unless `has_hidden_fields`, all see it."""
 
     @abstractmethod
     def facts(self, sheet: SheetT) -> Mapping[str, str]:

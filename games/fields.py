@@ -3,42 +3,27 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
+from games import rows
 from games.refusal import BadFields, Refusal
+from games.typed_text import INVISIBLE as INVISIBLE
+from games.typed_text import fold as fold
+from games.typed_text import normalized as normalized
+from games.typed_text import tidy as tidy
 
-Value = int | str | bool | tuple[str, ...] | None
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: Mapping[str, int | str | None]  # by column: only those that were sent
+    origin: int | None  # its place in the field's `initial`, or None if it is new
+
+
+Value = int | str | bool | tuple[str, ...] | list[Row] | None
 Answers = Mapping[str, Sequence[str]]
-
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufeff\ud800-\udfff]")
-# Soft hyphens, joiners and direction marks, which keyboards and word processors slip in.
-INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069]")
-_LOOK_ALIKES = str.maketrans("‘’ʼ`´“”−–—‐‑", "'''''\"\"-----")
-_PILE_OF_MARKS = re.compile(r"((?:[^\w\x00-\x7f]|[\uff9e\uff9f]){64})")
-
-
-def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
-    """In pieces, since Python takes quadratic time over a long pile of accents on one letter."""
-    if text.isascii():
-        return text
-    return "".join(unicodedata.normalize(form, piece) for piece in _PILE_OF_MARKS.split(text))
-
-
-def tidy(text: str, *, lines: bool = False) -> str:
-    """Typed text as it is stored: composed, without control characters or stray spacing."""
-    text = _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
-    text = normalized("NFC", text)
-    return text.strip() if lines else " ".join(text.split())
-
-
-def fold(name: str) -> str:
-    """A name reduced so that case, spacing and the kind of quote or dash do not matter."""
-    plain = tidy(INVISIBLE.sub("", name)).translate(_LOOK_ALIKES)
-    return normalized("NFKC", plain).casefold()
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +78,7 @@ class Text(Field):
     limit: int = 200
     lines: bool = False
     suggestions: Sequence[str] = ()  # offered while typing, and lend their spelling to a match
+    formatted: bool = False  # on a sheet: the site checks it for the filter `prose`
 
     def read(self, answers: Sequence[str]) -> str:
         text = tidy(answers[0], lines=self.lines) if answers else ""
@@ -127,15 +113,19 @@ class Choice(Field):
     radio: bool = False
     buttons: bool = False  # each option but an empty one is a button that sends the form
     gone: str = ""  # the refusal for an answer that is no longer among them
+    former: Sequence[tuple[str, str]] = ()  # an earlier form's value, and its option's today
 
     @property
     def wordy(self) -> bool:
         """Whether its options need a phone's whole width."""
         return any(len(option.label) > 28 for option in self.options)
 
+    def lacks(self, answer: str) -> bool:
+        return all(option.value != answer for option in self.options)
+
     def read(self, answers: Sequence[str]) -> str:
         answer = answers[0] if answers else ""
-        if self.gone and all(option.value != answer for option in self.options):
+        if self.gone and self.lacks(answer):
             raise Refusal(self.gone)
         return _allowed(self.label, self.options, answer)
 
@@ -172,6 +162,52 @@ class Flag(Field):
 
     def prefilled(self) -> list[str]:
         return ["on"] if self.initial else []
+
+
+@dataclass(frozen=True, slots=True)
+class Rows(Field):
+    """A list whose rows can be added, removed and reordered. `games/rows.py` has its answer."""
+
+    kind = "rows"
+    columns: Sequence[Text | Number] = ()
+    initial: Sequence[Mapping[str, int | str]] = ()
+    most: int = 60
+    spare: int = 4  # blank rows, for a browser with no script to add them
+    former: Sequence[Text | Number] = ()  # columns that only a form drawn earlier sends
+
+    def read(self, answers: Sequence[str]) -> list[Row]:
+        if (typed := rows.unpacked(answers)) is None:
+            raise Refusal(f"{self.label} cannot be read. Type its rows again.")
+        drawn, read = self.typed(self.prefilled()), []
+        for place, row in enumerate(typed, 1):
+            origin = rows.origin(row, len(drawn))
+            if rows.is_blank(row) and (origin is None or not rows.is_blank(drawn[origin])):
+                continue
+            try:
+                sent = (each for each in (*self.columns, *self.former) if each.name in row)
+                read.append(Row({each.name: each.read([row[each.name]]) for each in sent}, origin))
+            except Refusal as refusal:
+                raise Refusal(f"{self.label}, row {place}: {refusal.message}") from None
+        if len(read) > max(self.most, len(drawn)):
+            raise Refusal(f"{self.label} can have {self.most} rows; this is {len(read):,}.")
+        return read
+
+    def prefilled(self) -> list[str]:
+        return rows.packed(
+            {rows.FROM: str(place), **{c.name: str(row.get(c.name, "")) for c in self.columns}}
+            for place, row in enumerate(self.initial)
+        )
+
+    def typed(self, answers: Sequence[str]) -> list[rows.Typed]:
+        """The rows to draw. A cell that was not sent is as it stands."""
+        drawn = rows.unpacked(self.prefilled()) or []
+        return [
+            row if (origin := rows.origin(row, len(drawn))) is None else drawn[origin] | row
+            for row in rows.unpacked(answers) or []
+        ]
+
+    def columns_of(self, typed: Sequence[rows.Typed]) -> list[Text | Number]:
+        return [*self.columns, *(c for c in self.former if any(c.name in row for row in typed))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -269,6 +305,9 @@ def outdated(layout: Layout, answers: Answers) -> list[Field]:
 def brought_up_to_date(layout: Layout, answers: Answers) -> dict[str, list[str]]:
     """An untouched prefilled value is never an override: it follows the game."""
     given = {name: list(answer) for name, answer in answers.items()}
+    for field in flatten(layout):
+        if isinstance(field, Choice) and field.former and field.name in given:
+            given[field.name] = [dict(field.former).get(each, each) for each in given[field.name]]
     return given | prefilled(outdated(layout, answers))
 
 
@@ -279,6 +318,8 @@ def filled(layout: Layout, changes: Mapping[str, object]) -> dict[str, list[str]
         if name not in answers:
             raise KeyError(f"no field {name!r} among {list(answers)}")
         many = value if isinstance(value, list | tuple) else [value]
+        if listed := [each for each in many if isinstance(each, Mapping)]:  # those of a `Rows`
+            many = rows.packed({key: str(cell) for key, cell in row.items()} for row in listed)
         given = [each for each in many if each is not None and each is not False]
         answers[name] = ["on" if each is True else str(each) for each in given]
     return answers
@@ -313,6 +354,10 @@ class Values:
     def many(self, name: str) -> tuple[str, ...]:
         value = self.values.get(name)
         return value if isinstance(value, tuple) else ()
+
+    def rows(self, name: str) -> list[Row]:
+        value = self.values.get(name)
+        return value if isinstance(value, list) else []
 
 
 def read(layout: Layout, answers: Answers, *, narrated: bool = False) -> Values:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from games import fields, sections
@@ -57,6 +58,7 @@ def made(
         whole = sections.named(name, layout)
         group = next((each for each in sections.steps(whole) if each.key not in done), None)
         if group is None:
+            sheet = _with_unasked(game, settings, sheet, changes)
             return Made(name, sheet, tuple(done.values()))
         answers, refusal = Step(group, None).answers(changes.get(group.key, {})), None
         asked = whole if sections.NAME in answers else layout
@@ -67,3 +69,15 @@ def made(
         except Refusal as refused:
             refusal = refused
         done[group.key] = Step(group, refusal)
+
+
+def _with_unasked(
+    game: AnyGame, settings: Stored, sheet: Stored, changes: Mapping[str, Answers]
+) -> Stored:
+    """What was typed in a field that has since left the form is kept, for when it comes back."""
+    typed = {name: answer for step in changes.values() for name, answer in step.items()}
+    for field in fields.flatten(game.unasked_fields(sheet)):
+        if field.name in typed:
+            with suppress(Refusal):
+                sheet = game.read_sheet_under(settings, sheet, fields.read([field], typed))
+    return sheet

@@ -1,6 +1,6 @@
 """One line a game."""
 
-from games import torchbearer, torg
+from games import custom, torchbearer, torg
 from games.core import AnyGame
 
 GAMES: dict[str, AnyGame] = {}
@@ -12,3 +12,4 @@ def register(game: AnyGame) -> None:
 
 register(torchbearer.GAME)
 register(torg.GAME)
+register(custom.GAME)

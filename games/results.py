@@ -41,6 +41,7 @@ class Result:
     entries: tuple[int, ...] = ()  # every entry that it accounts for, those included
     aids: tuple[str, ...] = ()  # what went into it: "a possibility", "help from Wren"
     retells: str = ""  # a line that it makes needless, which release 0.1 may have stored as news
+    voided: tuple[int, ...] = ()  # entries that it once rested on, whose posts are marked as void
 
     @property
     def decided(self) -> bool:

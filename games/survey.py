@@ -14,6 +14,9 @@ def sheets(game: AnyGame, table: AnyTable) -> None:
     for who in table.characters.values():
         game.sheet_view(table, who.id)
         game.facts(who.sheet)
+        if game.has_hidden_fields:
+            game.open_sheet_view(table, who.id)
+            game.open_facts(who.sheet)
         game.hurt(table.settings, who.sheet)
         fields.prefilled(game.sheet_fields(who.sheet, npc=who.npc))
         for offer in game.offstage_offers(table, who.id):

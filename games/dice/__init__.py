@@ -5,7 +5,8 @@ from games.dice.chances import odds, successes
 from games.dice.notation import parse
 from games.dice.pool import Pool
 from games.dice.roll import Die, Notation, Roll, score, score_faces
-from games.dice.sums import Sum
+from games.dice.sum_odds import totals
+from games.dice.sums import Sum, Term, written
 
 __all__ = [
     "Action",
@@ -14,10 +15,13 @@ __all__ = [
     "Pool",
     "Roll",
     "Sum",
+    "Term",
     "odds",
     "parse",
     "score",
     "score_faces",
     "successes",
     "torg_bonus",
+    "totals",
+    "written",
 ]

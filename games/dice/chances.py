@@ -15,6 +15,8 @@ from types import MappingProxyType
 from games.dice.action import FLOOR, Action
 from games.dice.pool import Pool
 from games.dice.roll import Notation, Roll, score_faces
+from games.dice.sum_odds import chance_to_pass
+from games.dice.sums import Sum
 from games.refusal import Refusal
 
 _TORG_REACH = 1000  # eight open-ended d20s add more than this less than once in 1e30 rolls
@@ -30,7 +32,14 @@ def odds(notation: Notation, faces: Sequence[int] = ()) -> float:
         return 1.0 if len(passing) == len(spread) else min(1.0, fsum(passing))
     if isinstance(notation, Action) and notation.difficulty is not None:
         return _action_odds(notation, notation.difficulty, tuple(faces))
-    raise Refusal("Odds need an Ob or a difficulty to pass, as in 5D Ob3 or torg 14 dn18.")
+    if isinstance(notation, Sum) and notation.target is not None:
+        if faces:  # a sum has no steps, so its faces settle it
+            return float(score_faces(notation, faces).result["outcome"] == "pass")
+        return chance_to_pass(notation)
+    example = "5D Ob3" if isinstance(notation, Pool) else "torg 14 dn18"
+    if isinstance(notation, Sum):
+        example = "1d20+5 dc15 or 1d100 under45"
+    raise Refusal(f"Odds need an Ob or a difficulty to pass, as in {example}.")
 
 
 def successes(notation: Notation, faces: Sequence[int] = ()) -> Mapping[int, float]:

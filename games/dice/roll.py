@@ -22,8 +22,9 @@ class Die:
     """A die as it fell.
 
     Its marks: `success` or `wyrm` in a pool; `exploded` if it brought another die; `added` if an
-    explosion or a step brought it; `rerolled` if a later die took its place; `dropped` if it was
-    not kept; `floored` if it counts as 10; `fudge` if it is worth its face less 2.
+    explosion, a re-roll or a step brought it; `rerolled` if a later die took its place; `dropped`
+    if it was not kept; `counted` or `uncounted` under `cs`; `floored` if it counts as 10; `fudge`
+    if it is worth its face less 2.
     """
 
     sides: int

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from games.core import Onlooker
+from tests.games.custom import playing as custom
 from tests.games.torchbearer import test_random_play as torchbearer
 from tests.games.torg import test_random_play as torg
 from tests.games.torg.scene import Scene
@@ -28,8 +29,12 @@ def shown(bench):
 
 @pytest.mark.parametrize(
     ("seated", "step"),
-    [(torchbearer.seated, torchbearer.step), (lambda rng: Scene(), torg.step)],
-    ids=["torchbearer", "torg"],
+    [
+        (torchbearer.seated, torchbearer.step),
+        (lambda rng: Scene(), torg.step),
+        (custom.seated, custom.step),
+    ],
+    ids=["torchbearer", "torg", "custom"],
 )
 def test_a_game_looks_and_plays_the_same_with_every_stored_key_reordered(seated, step):
     rngs = random.Random(1), random.Random(1)

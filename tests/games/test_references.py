@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from games.refusal import Refusal
 from games.torg.task.record import Lane, Step, Task
 from tests.games import spoiling
+from tests.games.custom import playing as custom
 from tests.games.torg.scene import Scene
 
 pytestmark = pytest.mark.one_database
@@ -55,6 +56,31 @@ def test_play_is_accepted_and_a_spoilt_table_is_refused_or_plays_on(game):
                 for entry in other.entries[-2:]:
                     with suppress(Refusal):
                         other.void(entry.entry)
+    assert 10 < refused < len(tried)
+
+
+def test_a_spoilt_test_order_or_sheet_of_the_custom_game_is_refused_or_plays_on():
+    """It keeps next to nothing in its party."""
+    rng, tried, refused = random.Random(0), set(), 0
+    bench = custom.seated(rng)
+    for _ in range(40):
+        custom.step(bench, rng)
+        for where, piece in spoiling.pieces(bench).items():
+            kind, state = type(piece), piece.model_dump(mode="json")
+            spoiling.check(bench, kind, state)
+            for path in spoiling.places(state):
+                shape = (kind.__name__, re.sub(r"\d+", "", repr(path[:4])))
+                if shape in tried or path[0] == "id":  # which an import compares with its row's
+                    continue
+                tried.add(shape)
+                other = accepted(bench, where, kind, spoiling.spoilt(state, path))
+                if other is None:
+                    refused += 1
+                    continue
+                other.random_move(rng)
+                for entry in other.entries[-1:]:
+                    other.void(entry.entry)
+    assert {kind for kind, _ in tried} >= {"Sheet", "OpenTest", "Turns"}
     assert 10 < refused < len(tried)
 
 

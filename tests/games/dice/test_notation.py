@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.dice import odds, parse, score, score_faces, torg_bonus
+from games.dice import Sum, odds, parse, score, score_faces, torg_bonus
+from games.dice.sum_odds import MAX_WORK, work
 from games.refusal import Refusal
 
 CASES = json.loads((Path(__file__).parents[2] / "cases/notation.json").read_text("utf-8"))
 PIECES = (
     "0|1|2|6|10|20|100|9999|d|D|dF|d%|!|kh|kl|k|+|-|−|s|Ob|obstacle|dn|torg|#|.|>=|²| |\u00a0|\n|"
+    "ro|ro1|dl|dh1|cs>=|cs<=2|*|×|x|r|adv|dis|dc|dc7|under|２|(|{|"
     "deeper|ofcourse|reroll6|poss|up|hero|ord|unskilled|stymied|defense|floor10|5D|2d6|torg 9"
 )
 
@@ -139,7 +141,9 @@ def test_each_die_says_what_became_of_it():
 
 
 def test_the_words_say_what_will_be_rolled():
-    assert parse("4d6kh3-1").words() == "the highest 3 of 4 6-sided dice, minus 1"
+    assert parse("4d6kh3-1").words() == "the highest three of four 6-sided dice, minus 1"
+    assert parse("d20 adv").words() == "the highest of two 20-sided dice"
+    assert parse("1d6kh1+21d4").words() == "one 6-sided die, plus twenty-one 4-sided dice"
     assert parse("5D -1D Ob3 reroll6").words() == (
         "4 dice against Ob 3, succeeding on 4, 5 or 6; each 6 adds a die"
     )
@@ -170,5 +174,5 @@ def test_any_text_gives_a_result_or_a_refusal(text, seed):
     assert notation.words()
     assert parse(notation.canonical) == notation
     assert score_faces(notation, [die.face for die in roll.dice]) == roll
-    if roll.result.get("outcome"):
+    if roll.result.get("outcome") and not (isinstance(notation, Sum) and work(notation) > MAX_WORK):
         assert 0 <= odds(notation) <= 1

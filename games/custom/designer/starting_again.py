@@ -1,0 +1,61 @@
+"""A starting point or a file in place of the design, with what that adds, keeps and removes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from games.custom import replacing
+from games.custom.design import Design
+from games.custom.designer import wording
+from games.custom.designer.changes import some
+from games.custom.designer.finishing import finished
+from games.designing import Redesign
+from games.words import count
+
+_MOST_NAMED = 40
+
+
+def replacement(design: Design, incoming: Design, summary: str) -> Redesign:
+    after = replacing.replaced(design, incoming)
+    made = finished(design, after, summary, notes=list(_differences(design, after)))
+    kept = len(design.fields.keys() & after.fields.keys())
+    rest = [f"Kept, with every character’s values: {count(kept, 'field')}."] if kept else []
+    return replace(made, notes=[*made.notes, *rest])
+
+
+def _parts(design: Design) -> dict[str, str]:
+    """The names of all that holds a value, by key."""
+    names = {}
+    for field in design.fields.values():
+        names[field.key] = field.name
+        names |= {each.key: f"{each.name} (in {field.name})" for each in field.live_columns}
+    return names | {f"condition-{e.key}": f"{e.name} (condition)" for e in design.live_conditions}
+
+
+def _details(design: Design) -> dict[str, wording.Facts]:
+    """What could differ in a part that is kept, by the same keys."""
+    fields = {each.key: wording.of_field(design, each) for each in design.every_field()}
+    return fields | {f"condition-{e.key}": wording.of_condition(e) for e in design.conditions}
+
+
+def _differences(before: Design, after: Design) -> Iterator[str]:
+    old, new = _parts(before), _parts(after)
+    known = {each.key for each in before.every_field()}
+    known |= {f"condition-{each.key}" for each in before.conditions}
+    was, now = _details(before), _details(after)
+    for words, names in (
+        ("Removed, until you bring them back", [old[key] for key in old if key not in new]),
+        ("Changed in how they work", [new[k] for k in new if k in old and was[k] != now[k]]),
+        ("Added", [new[key] for key in new if key not in known]),
+        ("Brought back, with their values", [new[k] for k in new if k in known and k not in old]),
+    ):
+        if names:
+            yield f"{words}: {some(names, _MOST_NAMED)}."
+    if after.blank:
+        yield "There will be no sheet, tests or turn order."
+        return
+    if before.outcomes != after.outcomes:
+        yield f"The outcomes become: {some([each.name for each in after.outcomes])}."
+    if before.mechanics != after.mechanics:
+        yield f"Rolls will work like this. {wording.about_mechanics(after.mechanics)}."
