@@ -21,6 +21,7 @@ from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Change, Event, Seat
+from pbp.campaigns.verbs import NEED_THE_GAME
 from pbp.limits import admission
 from pbp.naming import spans_of
 from pbp.queries.ledger_rows import earlier_events, events_of_draft, locked_campaign, seat_now
@@ -181,6 +182,8 @@ def records(verb: str, *, gm: bool = False, anytime: bool = False) -> Decorator:
                 if by.draft and (earlier := events_of_draft(campaign, by.draft)):
                     raise AlreadySent(earlier[0])
                 _admit(campaign, seat, gm=gm, anytime=anytime)
+                if campaign.game_missing and verb in NEED_THE_GAME:
+                    raise Refusal(campaign.needs_game)
                 arguments = (*args, *kwargs.values())
                 if seat and seat.user_id and by.at is None:
                     admission.admit(seat.user_id, str(verb), arguments)

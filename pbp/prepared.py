@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import wraps
+from functools import partial, wraps
 from itertools import count
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, QuerySet
+from django.utils import timezone
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
@@ -23,6 +24,7 @@ Statement = tuple[str, tuple[object, ...]]  # SQL and its parameters
 # A stand-in is this plus its place among the values. It fits the narrowest integer column.
 _FIRST = 2_047_000_000
 _STAND_IN = re.compile(r"2047000\d\d\d")
+_matched: set[Hashable] = set()  # calls that were lately compared with a fresh build
 
 
 class Argument(Protocol):
@@ -109,13 +111,26 @@ class _Plan:
         return list(queryset)
 
 
-def _check(name: str, statement: Statement, fresh: QuerySet[Any, Any]) -> None:
+def _check(name: str, statement: Statement, build: Callable[[], Any], call: Hashable) -> None:
+    """Once for each call, hour and time zone, since nothing else may change what is built."""
+
+    def refuse(*_: object) -> None:
+        raise TypeError(f"{name} cannot be prepared, since it reads the database.")
+
+    hour = timezone.now().replace(minute=0, second=0, microsecond=0)
+    if (case := (call, hour, timezone.get_current_timezone())) in _matched:
+        return
+    with connections[DEFAULT_DB_ALIAS].execute_wrapper(refuse):
+        fresh = build()
     sql, parameters = fresh.query.sql_with_params()
     if statement != (sql, tuple(parameters)):
         raise TypeError(
             f"{name} cannot be prepared, since its query depends on more than its arguments' "
             f"plain values. It would run {statement}, and should run {(sql, parameters)}."
         )
+    if len(_matched) >= 50_000:
+        _matched.clear()
+    _matched.add(case)
 
 
 def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
@@ -141,7 +156,8 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
             plans[shape] = _Plan(build(*stand_ins, **kwargs))
         statement = plans[shape].statement(values)
         if settings.CHECK_PREPARED:
-            _check(build.__qualname__, statement, build(*args, **kwargs))
+            fresh = partial(build, *args, **kwargs)
+            _check(build.__qualname__, statement, fresh, (plans[shape], *values))
         return plans[shape].run(statement)
 
     return run

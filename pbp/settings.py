@@ -127,7 +127,7 @@ _LOADERS = [
     "django.template.loaders.app_directories.Loader",
 ]
 TEMPLATES: list[dict[str, Any]] = [
-    # For the admin site and for other people's games, which add their folders to TEMPLATES[0].
+    # For the admin site and other people's games. One that is no package adds its folder here.
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
@@ -151,7 +151,7 @@ TEMPLATES: list[dict[str, Any]] = [
 FORM_RENDERER = "pbp.web.fields.Renderer"
 CSRF_FAILURE_VIEW = "pbp.web.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * 1024 * 1024
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 4000  # a designed sheet at its limits sends about 3,500
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -166,6 +166,11 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.FileSystemFinder",
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "pbp.web.game_files.Finder",
+]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600

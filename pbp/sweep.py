@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
+from pbp.actions.campaigns import missing_games
 from pbp.actions.post_polls import closing
 from pbp.actions.scheduling import sending
 from pbp.actions.seats import expiry
@@ -22,6 +23,7 @@ from pbp.writing import file_sizes
 EVERY_SECONDS = 15
 Job = Callable[[datetime], None]
 JOBS: list[Job] = [
+    missing_games.note_games,
     shifting.pull_in_deadlines,
     expiry.shorten_invitations,
     absences.note_absences,

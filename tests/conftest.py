@@ -16,13 +16,9 @@ def pytest_collection_finish():
 @pytest.fixture
 def new_table(db):
     """Makes a campaign with the usual cast. Its game is Dare unless another is named."""
-    from games import registry
     from tests import table_copies
-    from tests.third_game import dare
 
-    registry.register(dare.GAME)
-    yield table_copies.new_table
-    del registry.GAMES[dare.GAME.key]
+    return table_copies.new_table
 
 
 @pytest.fixture

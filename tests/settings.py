@@ -3,8 +3,11 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
+
+from tests import compiled_templates, installing
 
 _scratch = Path(tempfile.mkdtemp(prefix="pbp-test-"))
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
@@ -14,8 +17,17 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop
 for _name in ("PBP_URL", "EMAIL_URL", "PBP_RATE_LIMITS", "PBP_DEBUG"):
     os.environ.pop(_name, None)
 
+# Dare is installed once for a run, whose workers inherit the variable.
+if "DARE_INSTALLED_IN" not in os.environ:
+    os.environ["DARE_INSTALLED_IN"] = str(installing.install(installing.DARE, _scratch / "dare"))
+sys.path.append(os.environ["DARE_INSTALLED_IN"])
+
+(_scratch / "compiled").mkdir()
+os.environ.setdefault(compiled_templates.FOLDER, str(_scratch / "compiled"))
+compiled_templates.share()
+
 from pbp.settings import *  # noqa: E402, F403
-from pbp.settings import DATABASES, STATICFILES_DIRS, TEMPLATES  # noqa: E402
+from pbp.settings import DATABASES  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # In memory, a live server would share one connection between its threads.
@@ -28,7 +40,3 @@ WHITENOISE_AUTOREFRESH = True  # or every test client would list the static file
 POLL_SECONDS = 2
 CHECK_PREPARED = True
 WEBHOOK_PREFIXES = []  # so that no test can reach Discord
-
-_third_game = Path(__file__).parent / "third_game"
-TEMPLATES[0]["DIRS"].append(_third_game / "templates")
-STATICFILES_DIRS.append(_third_game / "static")

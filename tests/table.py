@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 
 from django.test import Client
 
+from games.custom.starting_points import STARTS
+from pbp import state
 from pbp.accounts.models import User
 from pbp.actions.campaigns import configuring as campaigns
 from pbp.actions.characters import sheets as characters
@@ -59,17 +61,21 @@ class Person(Player):
 
 
 class Table:
-    def __init__(self, game="dare", slug="barrow", **details):
+    def __init__(self, game="dare", slug="barrow", design=None, **details):
+        """`design` is for the custom game, which otherwise has the 2d6 starting point."""
         self.slug = slug
         self.gm, self.outsider = Person(self, "gm"), Person(self, "outsider")
         self._campaign = campaigns.start(self.gm.user, name=slug.title(), game=game, **details)
+        if game == "custom":
+            self._campaign.rules = state.stored(design or STARTS["2d6"].design)
+            self._campaign.save(update_fields=["rules"])
         self.cogm = self.seat("cogm", "cogm")
         self.player1, self.player2 = self.seat("player1"), self.seat("player2")
         self.reader = self.seat("reader", "reader")
         rulebook = self._campaign.rulebook
         for n, (player, name) in enumerate([(self.player1, "Brisa"), (self.player2, "Zoë O’Hara")]):
-            pregen = rulebook.pregens[n % len(rulebook.pregens)]
-            characters.make_character(player.by, name, pregen.sheet)
+            sheets = [pregen.sheet for pregen in rulebook.pregens] or [rulebook.sheet_type()]
+            characters.make_character(player.by, name, sheets[n % len(sheets)])
 
     def seat(self, name, role="player"):
         person = Person(self, name)

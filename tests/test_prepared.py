@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from django.utils import timezone
 
@@ -54,8 +56,25 @@ def test_a_query_cannot_be_shaped_by_a_field_of_its_row(table):
         pytest.param(lambda n: Thread.objects.filter(number=n // 2), id="a quotient"),
         pytest.param(lambda n: Thread.objects.filter(locked=n > 5), id="a comparison"),
         pytest.param(lambda n: Thread.objects.filter(active_at__lt=timezone.now()), id="the clock"),
+        pytest.param(lambda n: Thread.objects.filter(id=Part.objects.count()), id="the database"),
     ],
 )
 def test_a_query_that_computes_or_reads_the_clock_is_caught(table, build):
     with pytest.raises(TypeError, match="cannot be prepared"):
         prepared(build)(1)
+
+
+def test_a_query_that_matched_is_compared_again_when_a_value_zone_or_day_differs(db, monkeypatch):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    quick = prepared(
+        lambda n: Thread.objects.filter(locked=n > 5, active_at__date=timezone.now().date())
+    )
+    assert quick(6) == []
+    with pytest.raises(TypeError, match="cannot be prepared"):
+        quick(1)
+    with timezone.override("Asia/Tokyo"), pytest.raises(TypeError, match="cannot be prepared"):
+        quick(6)
+    now += timedelta(days=1)
+    with pytest.raises(TypeError, match="cannot be prepared"):
+        quick(6)

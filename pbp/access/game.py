@@ -55,6 +55,12 @@ def waits(viewer: Viewer, thread: Thread | None = None) -> QuerySet[Wait]:
     return standing.filter(in_sight(viewer, "thread", thread), viewer.admitted())
 
 
+def possible_waits(viewer: Viewer) -> QuerySet[Wait]:
+    """Without its game no move can be made, though a post can still be answered."""
+    every = waits(viewer)
+    return every.filter(procedure__isnull=True) if viewer.campaign.game_missing else every
+
+
 def is_revealable(viewer: Viewer, entry: Entry) -> bool:
     """Only the game reveals what is sealed from the GMs, such as a hand of cards."""
     return viewer.sees(entry.audience) and audience.GMS in entry.audience

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from games import missing
 from games.core import AnyGame
 from games.registry import GAMES
 from pbp import links
@@ -27,6 +28,10 @@ class Campaign(models.Model):
     slug = models.SlugField(max_length=60, unique=True)
     name = models.CharField(max_length=100)
     game = models.CharField(max_length=30)
+    # The package that the game last came from, to say what to install if it goes.
+    game_package = models.CharField(max_length=100, blank=True, default="", db_default="")
+    # Its game was found missing, and its deadlines are still to be restarted.
+    stalled = models.BooleanField(default=False, db_default=False)
     pitch = models.TextField(blank=True, max_length=5000)
     colour = models.CharField(max_length=10, choices=colours.Colour, blank=True, default="")
     picture = models.CharField(max_length=32, blank=True, default="")  # an image's key
@@ -46,6 +51,7 @@ class Campaign(models.Model):
     log_id = models.CharField(max_length=32, unique=True, default=long_key)
     revision = models.PositiveBigIntegerField(default=0)  # counts changes that everyone sees
     languages = models.JSONField(default=list, blank=True)  # names, which only GMs read
+    clocks = models.JSONField(default=dict, blank=True)  # games/clocks.py; some are hidden
     # The number of each scheduled post's thread, so that a thread's page needs no query for them.
     scheduled_in = models.JSONField(default=list, blank=True)
 
@@ -69,7 +75,44 @@ class Campaign(models.Model):
 
     @property
     def rulebook(self) -> AnyGame:
-        return GAMES[self.game]
+        """Kept until the settings are replaced, since a game may work much out from them."""
+        game = GAMES.get(self.game) or missing.stand_in(self.game)
+        kept = vars(self).get("_rulebook")
+        if kept is None or kept[0] is not game or kept[1] is not self.rules:
+            kept = vars(self)["_rulebook"] = game, self.rules, game.under(self.rules)
+        bound: AnyGame = kept[2]
+        return bound
+
+    @property
+    def game_missing(self) -> bool:
+        return self.game not in GAMES
+
+    @property
+    def running(self) -> bool:
+        """Whether its deadlines count. `running_campaign` asks the database the same."""
+        return self.status == self.Status.ACTIVE and not (self.game_missing or self.stalled)
+
+    @property
+    def to_install(self) -> str:
+        if self.game_package:
+            return f"the package {self.game_package}"
+        return f"the package that adds the game “{self.game}”"
+
+    @property
+    def needs_game(self) -> str:
+        """Why a change is refused while its game is missing."""
+        return (
+            f"That needs {self.rulebook.name}, which is not installed, so nothing was changed. "
+            f"Ask the site’s host to install {self.to_install}."
+        )
+
+
+def running_campaign() -> models.Q:
+    """For rows that have a `campaign`."""
+    active = Campaign.Status.ACTIVE
+    return models.Q(
+        campaign__status=active, campaign__game__in=list(GAMES), campaign__stalled=False
+    )
 
 
 class Seat(models.Model):

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 class Verb(StrEnum):
     ACCEPT = "accept"
+    ADD_CLOCK = "add_clock"
     ADD_IMAGE = "add_image"
     ADD_LANGUAGES = "add_languages"
     ADD_MANY = "_add_many"
@@ -24,6 +25,7 @@ class Verb(StrEnum):
     ASK_TO_JOIN = "ask_to_join"
     CANCEL_SCHEDULED = "cancel_scheduled"
     CHANGE_ROLE = "change_role"
+    CHOOSE_START = "choose_start"
     CLOSE_POLL = "close_poll"
     CLOSE_REPORT = "close_report"
     CLOSE_SESSION = "close_session"
@@ -31,10 +33,13 @@ class Verb(StrEnum):
     CONNECT_DISCORD = "connect_discord"
     COPY_NPC = "copy_npc"
     COVER_MAP = "cover_map"
+    DELETE_CLOCK = "delete_clock"
     DELETE_MAP = "delete_map"
     DELETE_PAGE = "delete_page"
     DELETE_POST = "delete_post"
     DISCONNECT_DISCORD = "disconnect_discord"
+    EDIT_CLOCK = "edit_clock"
+    EDIT_DESIGN = "edit_design"
     EDIT_MARKER = "edit_marker"
     EDIT_PAGE = "edit_page"
     EDIT_POST = "edit_post"
@@ -63,6 +68,7 @@ class Verb(StrEnum):
     MOVE_POST = "move_post"
     MUTE = "mute"
     NOTE_ABSENCE = "note_absence"
+    NOTE_GAME = "note_game"
     OFFER_SEATS = "offer_seats"
     PASS_ON_ASK = "pass_on_ask"
     PAUSE_SCENE = "pause_scene"
@@ -71,6 +77,7 @@ class Verb(StrEnum):
     POST_SCHEDULED = "post_scheduled"
     PULL_IN_DEADLINES = "pull_in_deadlines"
     PURGE_PAGE = "purge_page"
+    PUT_CLOCK_AWAY = "put_clock_away"
     REACT = "react"
     REGROUP = "regroup"
     REMOVE = "remove"
@@ -80,6 +87,7 @@ class Verb(StrEnum):
     REMOVE_PORTRAIT = "remove_portrait"
     REMOVE_REACTION = "remove_reaction"
     RENAME_MAP = "rename_map"
+    REPLACE_DESIGN = "replace_design"
     REPLACE_MAP = "replace_map"
     REPORT_PAGE = "report_page"
     REPORT_POST = "report_post"
@@ -106,6 +114,7 @@ class Verb(StrEnum):
     SET_STATUS = "set_status"
     SHIFT_DEADLINES = "shift_deadlines"
     SHORTEN_INVITATION = "shorten_invitation"
+    SHOW_CLOCK = "show_clock"
     SHOW_MAP = "show_map"
     SHOW_PAGE = "show_page"
     SHOW_LINKED_PAGE = "show_linked_page"
@@ -114,6 +123,7 @@ class Verb(StrEnum):
     START_THREAD = "start_thread"
     TAKE_DOWN_MAP = "take_down_map"
     TAKE_EXPORT = "take_export"
+    TICK_CLOCK = "tick_clock"
     UNDO = "undo"
     UNDO_COVERS = "undo_covers"
     VIEW_AS = "view_as"
@@ -123,3 +133,13 @@ class Verb(StrEnum):
     WITHDRAW_POLL = "withdraw_poll"
     WRITE_PAGE = "write_page"
     WRITE_POST = "write_post"
+
+
+# The ledger refuses these while a campaign's game is not installed.
+NEED_THE_GAME = frozenset(
+    {
+        *(Verb.MAKE_MOVE, Verb.RULE_ON_ALL, Verb.LAPSE, Verb.VOID, Verb.UNDO, Verb.CLOSE_SESSION),
+        *(Verb.MAKE_CHARACTER, Verb.EDIT_SHEET, Verb.GIVE_ORDERS, Verb.REGROUP),
+        *(Verb.MAKE_NPC, Verb.ADD_NPCS, Verb.COPY_NPC, Verb.RESIZE_SQUAD, Verb.SET_NPCS_STANDING),
+    }
+)

@@ -127,7 +127,7 @@ def _message(webhook: Webhook) -> _Message:
     unsent = access.posts(viewer).filter(id__gt=webhook.sent).order_by("id")
     news = list(unsent.values_list("id", flat=True)[:MOST_POSTS])
     glimpses = notices.with_results(viewer, notices.glimpses(viewer, news))
-    waits = access.waits(viewer).order_by("id")
+    waits = access.possible_waits(viewer).order_by("id")
     awaited = ", ".join(dict.fromkeys(waits.values_list("who", flat=True)))
     ending = f"Waiting on: {_plain(awaited[:150])}" if awaited else ""
     singly = webhook.sent < webhook.singly_to

@@ -8,7 +8,7 @@ from django.db.models.lookups import LessThanOrEqual
 
 from pbp.access import Viewer
 from pbp.actions.notices import giving
-from pbp.campaigns.models import Campaign, Seat
+from pbp.campaigns.models import Campaign, Seat, running_campaign
 from pbp.jobs import for_each
 from pbp.notices.models import Fresh, Notice
 from pbp.play.models import Wait
@@ -22,7 +22,7 @@ STILL_LOOKING = timedelta(minutes=2)
 
 def update_notices(now: datetime) -> None:
     posts = Post.objects.filter(pk__in=Fresh.objects.values("post"))
-    waits = Wait.objects.filter(campaign__status=Campaign.Status.ACTIVE)
+    waits = Wait.objects.filter(running_campaign())
     waits = waits.select_related("campaign", "thread", "procedure")
     try:
         for_each(

@@ -39,7 +39,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 def check(args: argparse.Namespace) -> int:
     own_key = bool(os.environ.get("PBP_SECRET_KEY", "").strip())
     wrong = _load_settings()
-    from pbp.commands import trials
+    from pbp.commands import game_packages, trials
 
     tried: dict[str, Callable[[], str]] = {
         "data folder": lambda: trials.data_folder(own_key=own_key),
@@ -50,8 +50,10 @@ def check(args: argparse.Namespace) -> int:
         "proxy": trials.proxy,
     }
     running = {name: _start(trial) for name, trial in tried.items() if name not in wrong}
+    database = running.get("database")
+    running["games"] = _start(lambda: game_packages.trial(database_works=_passes(database)))
     ends, failed = time.monotonic() + SECONDS, []
-    for name in {**tried, **wrong}:
+    for name in {**tried, **running, **wrong}:
         if name in wrong:
             mark, said = "FAILED", wrong[name]
         elif not wait([running[name]], ends - time.monotonic()).done:
@@ -60,7 +62,8 @@ def check(args: argparse.Namespace) -> int:
             mark, said = "note" if isinstance(error, trials.Doubt) else "FAILED", str(error)
         else:
             mark, said = "ok", running[name].result()
-        _print(mark, name, said)
+        if said or mark != "ok":
+            _print(mark, name, said)
         if mark == "FAILED":
             failed.append(name)
     _note_unread()
@@ -94,8 +97,8 @@ def _load_settings() -> dict[str, str]:
             if name not in os.environ:
                 raise Refusal(f"A setting is wrong. {error}") from error
             set_aside(name, str(error))
-    django.setup()
     logging.disable()  # the lines say it all
+    django.setup()
     return wrong
 
 
@@ -111,6 +114,11 @@ def _start(trial: Callable[[], str]) -> Future[str]:
 
     threading.Thread(target=run, daemon=True).start()
     return answer
+
+
+def _passes(trial: Future[str] | None) -> bool:
+    """It leaves a second for the trial that waits on this one."""
+    return bool(trial and wait([trial], SECONDS - 1).done and not trial.exception())
 
 
 def _note_unread() -> None:

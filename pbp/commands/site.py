@@ -198,7 +198,10 @@ def prepare_database() -> None:
 def prepare() -> None:
     """Bring the database and the static files up to this release."""
     from pbp.commands import static
+    from pbp.queries import missing_games
 
     prepare_database()
+    for sentence in missing_games.for_the_host(missing_games.campaigns()):
+        say(sentence)
     with _one_at_a_time():
         static.collect()

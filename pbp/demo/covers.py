@@ -55,3 +55,19 @@ def lighthouse() -> bytes:
     draw.ellipse((200, 770, 1400, 1350), "#e0a866")
     draw.ellipse((-500, 870, 640, 1400), "#7d4a38")
     return _png(picture)
+
+
+def bell() -> bytes:
+    """A bronze bell before the moon, over a viaduct."""
+    picture, draw = _sky("#1d1230", "#5b3566")
+    draw.circle((500, 400), 330, "#f3e9d2")
+    draw.rectangle((485, 0, 515, 200), "#20182b")
+    draw.rounded_rectangle((365, 180, 635, 640), 135, "#a8702c", corners=(True, True, False, False))
+    draw.polygon([(365, 430), (635, 430), (715, 580), (285, 580)], "#a8702c")
+    draw.rectangle((365, 580, 635, 640), "#f3e9d2")
+    draw.circle((500, 615), 42, "#20182b")
+    draw.rounded_rectangle((270, 560, 730, 605), 22, "#7d4f1d")
+    draw.rectangle((0, 790, SIDE, SIDE), "#20182b")
+    for x in range(35, SIDE, 245):
+        draw.rounded_rectangle((x, 850, x + 195, 1200), 98, "#5b3566")
+    return _png(picture)

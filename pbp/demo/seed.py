@@ -8,7 +8,7 @@ from django.db import connection, transaction
 
 from games.refusal import Refusal
 from pbp.accounts.models import User
-from pbp.demo import padding, torchbearer, torg
+from pbp.demo import custom, padding, torchbearer, torg
 
 ACCOUNTS = ("gm", "player1", "player2", "player3", "outsider", "admin")
 PASSWORD = "demo-password"
@@ -36,6 +36,7 @@ def seed(posts: int | None = None) -> None:
             users = _accounts()
             torchbearer.play(users)
             torg.play(users)
+            custom.play(users)
     if posts:
         padding.pad("torchbearer", posts)
 

@@ -7,6 +7,7 @@ from games import fields
 from games.core import Stored
 from pbp.accounts.models import User
 from pbp.actions.characters import languages, sheets
+from pbp.actions.clocks.changing import add_clock
 from pbp.actions.play import moves
 from pbp.actions.post_polls import adding, voting
 from pbp.actions.posts import posting, reacting
@@ -253,6 +254,7 @@ def _the_sluice(gm: Player, wren: Player, brannoch: Player, isaude: Player) -> N
         "the vault, a great iron wheel, and a brass plate covered in small writing. The water is "
         "already over the planks.",
     )
+    add_clock(gm.by, "The vault floods", 6, filled=2, thread=gm.thread())
     brannoch.move("light", kind="torch")
     gm.move(
         "conflict",

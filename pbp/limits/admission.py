@@ -25,6 +25,7 @@ _NEED_ROOM = {
     *(Verb.SCHEDULE_POST, Verb.EDIT_SCHEDULED),
     *(Verb.WRITE_PAGE, Verb.EDIT_PAGE),
     *(Verb.ADD_MAP, Verb.REPLACE_MAP),
+    *(Verb.CHOOSE_START, Verb.EDIT_DESIGN, Verb.REPLACE_DESIGN),
     *(Verb.WRITE_POST, Verb.EDIT_POST, Verb.ADD_IMAGE, Verb.SET_PICTURE, Verb.PIN_NOTES),
     *(Verb.MAKE_CHARACTER, Verb.MAKE_NPC, Verb.COPY_NPC, Verb.ADD_NPCS, Verb.EDIT_SHEET),
     *(
@@ -34,6 +35,7 @@ _NEED_ROOM = {
         Verb.SHOW_PAGE,
         Verb.START_THREAD,
         Verb.ADD_POLL,
+        Verb.ADD_CLOCK,
     ),
 }
 _NEVER_SLOWED = {Verb.DELETE_POST, Verb.LEAVE}

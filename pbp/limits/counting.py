@@ -129,6 +129,13 @@ SOURCES = [
     ),
     Source("rolls_entry", _AUTHOR, "'records'", "{body} / 1024 * 1024", ("body",), ("post_id",)),
     Source(
+        "rolls_savedroll",
+        "{row}.seat_id",
+        "'records'",
+        f"{ROW} + {{name}} + {{notation}}",
+        ("name", "notation"),
+    ),
+    Source(
         "moderation_report",
         "{row}.reporter_id",
         "'records'",

@@ -20,6 +20,7 @@ _STORED = re.compile(r'<a class="name-link" href="[^"?]*+\?name=([^"&]*+)"')
 _UNTYPABLE = re.compile(r"[\[\]|`\\]")
 # Roll20 rolls [[1d20+5]]. A capital D with no number before it is more likely a room, as in D4.
 _DICE = re.compile(r"(?:\d++[dD](?:\d++|[%fF]|\b)|d(?:\d++|%))(?!.*[^\W\d_]{3})")
+_DICE_WORDS = re.compile(r"(?<![^\W\d])(?:adv\b|dis\b|under(?= ?\d))", re.I)
 _PLURALS = {"secrets", "whispers", "spoilers", "languages"}
 
 
@@ -31,7 +32,8 @@ def key(name: str) -> str:
 def _needs_shown_words(name: str) -> bool:
     """Alone in brackets it is dice or a tag, as in [[1d20]] and [[b]]…[[/b]]."""
     tag = tags.TAG.fullmatch(f"[{name}]")
-    return bool(_DICE.match(name) or (tag and (tag["closing"] or tags.Tag.read(tag).known)))
+    dice = _DICE.match(_DICE_WORDS.sub(" ", name))
+    return bool(dice or (tag and (tag["closing"] or tags.Tag.read(tag).known)))
 
 
 def at(source: str, start: int, end: int) -> re.Match[str] | None:

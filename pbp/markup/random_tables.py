@@ -11,8 +11,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import unescape
 from itertools import accumulate, pairwise
+from unicodedata import normalize
 
+from games import dice
 from games.dice.roll import MAX_SIDES
+from games.dice.sum_odds import work
 from games.refusal import Refusal
 
 _TAG = re.compile(r"<(/?)(ol|ul|li|h[3-6])( [^<>]*)?>")
@@ -30,6 +33,8 @@ _CELL = re.compile(r"<(/?)t[dh]\b[^<>]*>")
 _RANGE = re.compile(r"([0-9]{1,9})(?: ?[-‐‑‒–—−] ?([0-9]{1,9}))?[.):]?")
 _LAST_DIGIT = re.compile(r"[0-9](?=(?>[^<>0-9]|<[^<>]*>)*+\Z)")
 _DIE = re.compile(r"(?:roll )?\(?([0-9]{0,2})d([0-9]{1,4}|%)\)?|roll|die|dice", re.I)
+_SUM = re.compile(r"(?:roll )?\(?([0-9]{0,2} ?d ?[0-9%f][^()#]{0,40})\)?", re.I)
+_MOST_WORK = 15_000  # for a heading's totals, since a page has many tables
 _SUMMED_SIDES = (3, 4, 6, 8, 10, 12, 20)
 _D66 = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
 
@@ -61,6 +66,7 @@ class NumberedList:
     end: int = 0
     entries: list[Entry] = field(default_factory=list)
     die: str = ""  # what a table's first column says that it is rolled with
+    summed: dice.Sum | None = None  # the same, where that is more than plain dice
     unnumbered: bool = False  # a table has a row with no number
 
     def entry_for(self, total: int) -> Entry:
@@ -165,7 +171,7 @@ def _tables(html: str) -> Iterator[NumberedList]:
         heading = headings[bisect_right(headings, match.span()) - 1]
         table, die = NumberedList(match.start(), heading, match.end()), None
         for n, row in enumerate(_ROW.finditer(html, *match.span(1))):
-            words, digit = words_of(row[1]), _LAST_DIGIT.search(row[1])
+            words, digit = normalize("NFKC", words_of(row[1])), _LAST_DIGIT.search(row[1])
             if digit and (numbers := _RANGE.fullmatch(words)):
                 low, high, opens = (
                     numbers[1],
@@ -180,8 +186,19 @@ def _tables(html: str) -> Iterator[NumberedList]:
                 table.unnumbered = True
             elif (die := _DIE.fullmatch(words)) and die[2]:
                 table.die = f"{die[1] or 1}d{die[2].replace('%', '100')}"
-        if die or (len(table.entries) > 1 and _fits_dice(table)):
+            else:
+                table.summed = _sum_in(words)
+        if die or table.summed or (len(table.entries) > 1 and _fits_dice(table)):
             yield table
+
+
+def _sum_in(heading: str) -> dice.Sum | None:
+    """Such as 1d8+1d12 or 2d20kh1, whose odds are not those of the plain dice with its range."""
+    try:
+        notation = dice.parse(typed[1]) if (typed := _SUM.fullmatch(heading)) else None
+    except Refusal:
+        return None
+    return notation if isinstance(notation, dice.Sum) and notation.target is None else None
 
 
 def _fits_dice(table: NumberedList) -> bool:
@@ -214,6 +231,8 @@ def dice_for(table: NumberedList) -> Dice:
     for (_, high), (low, _) in pairwise(spans):
         if low <= high:
             raise Refusal(f"Two entries have the number {low}.")
+    if table.summed:
+        return _as_headed(table.summed, spans)
     first, last = spans[0][0], spans[-1][1]
     if (first, last) == (11, 66) and _is_d66(spans):
         return Dice("d66", ("1d6", "1d6"))
@@ -231,6 +250,19 @@ def dice_for(table: NumberedList) -> Dice:
     if table.die not in ("", notation.removesuffix("-1")):
         raise Refusal(f"Its heading says {table.die}, but its numbers run from {first} to {last}.")
     return Dice(notation, (notation,))
+
+
+def _as_headed(notation: dice.Sum, spans: list[tuple[int, int]]) -> Dice:
+    name = notation.canonical
+    if any(term.explodes for term in notation.terms):
+        raise Refusal(f"Its heading says {name}, which has no highest total. Leave out the !.")
+    if work(notation) > _MOST_WORK:
+        raise Refusal(f"Its heading says {name}, which has too many totals for a table.")
+    for total in dice.totals(notation):
+        place = bisect_right(spans, total, key=lambda span: span[0])
+        if not place or spans[place - 1][1] < total:
+            raise Refusal(f"Its heading says {name}, but no entry has the number {total}.")
+    return Dice(name, (name,))
 
 
 def _is_d66(spans: list[tuple[int, int]]) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from games import missing
 from games.registry import GAMES
 from games.words import listed
 from pbp import access, links
@@ -18,6 +19,7 @@ from pbp.campaigns import colours
 from pbp.campaigns.models import Campaign, Seat
 from pbp.play.models import Wait
 from pbp.prepared import prepared
+from pbp.queries.awaited import stepping_in_once
 from pbp.threads.models import Bookmark
 
 NAMED = 2  # of the many things that one person has to do in a thread
@@ -55,8 +57,14 @@ class Game:
     unread: list[tuple[int, str, int]] = field(default_factory=list)  # thread, title and count
 
     @property
+    def running(self) -> bool:
+        return self.status == Campaign.Status.ACTIVE and self.game in GAMES
+
+    @property
     def about(self) -> str:
-        facts = [GAMES[self.game].name, Seat.Role(self.role).label]
+        game = GAMES.get(self.game)
+        name = game.name if game else f"{missing.stand_in(self.game).name} (not installed)"
+        facts = [name, Seat.Role(self.role).label]
         if self.status != Campaign.Status.ACTIVE:
             facts.append(self.status.title())
         turns = sorted(self.turns, key=lambda turn: not turn.mine)
@@ -80,7 +88,7 @@ class Game:
             url = links.to("post", self.slug, post)
         else:
             url = links.thread_end(self.slug, thread)
-        deadline = deadline if self.status == Campaign.Status.ACTIVE else None
+        deadline = deadline if self.running else None
         return Turn(self, thread, title, url, who, what, deadline, mine, count, vote)
 
 
@@ -93,7 +101,7 @@ def merged(turns: Iterable[Turn]) -> list[Turn]:
 
 
 def _as_one(first: Turn, *rest: Turn) -> Turn:
-    times = Counter(each.what for each in (first, *rest))
+    times = Counter(stepping_in_once([each.what for each in (first, *rest)]))
     things = [what if n == 1 else f"{what} (×{n})" for what, n in times.items()]
     if len(things) > NAMED + 1:
         things[NAMED:] = [f"{sum(list(times.values())[NAMED:])} more"]
@@ -134,7 +142,7 @@ def _each_turn(viewer: Viewer, unread: Mapping[int, int]) -> list[Turn]:
     mine = (seat.pk, seat.role) if seat else (None, Seat.Role.READER)
     looks = campaign.colour_shown, campaign.picture_url
     game = Game(campaign.slug, campaign.name, campaign.game, campaign.status, *looks, *mine)
-    return [game.turn(row, unread) for row in _rows(access.waits(viewer))]
+    return [game.turn(row, unread) for row in _rows(access.possible_waits(viewer))]
 
 
 @prepared
@@ -179,7 +187,7 @@ def games_of(user_id: int, *, counted: bool = True) -> tuple[list[Game], list[Tu
     mine = []
     for row in _waits(user_id):
         game = games.get(row[0])
-        if game and game.status == Campaign.Status.ACTIVE:
+        if game and game.running:
             unread = {number: count for number, _, count in game.unread}
             game.turns.append(turn := game.turn(row, unread))
             if turn.mine:

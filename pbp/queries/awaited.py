@@ -10,6 +10,7 @@ from pbp.queries.cast import Cast
 from pbp.threads.models import Thread
 
 THE_GM = "The GM"
+_STEP_IN = "step in for "
 
 
 def _shut_out(seat: Seat, thread: Thread) -> bool:
@@ -34,8 +35,18 @@ def awaited(cast: Cast, offers: list[core.Offer], thread: Thread, *, overdue: bo
     found = {k: w for k, w in found.items() if not (w.seat and _shut_out(w.seat, thread))}
     if stuck and (overdue or all(_absent(cast, wait.seat) for wait in found.values())):
         names = ", ".join(wait.who for wait in stuck)
-        what = f"step in for {names}"
+        what = _STEP_IN + names
         if thread.locked:
             what = f"unlock the thread, or {what}"
         found.setdefault((None, THE_GM), Wait(who=THE_GM, what=what[:300]))
     return list(found.values())
+
+
+def stepping_in_once(things: list[str]) -> list[str]:
+    """What one person is to do, with every call to step in made one that names each player once."""
+    calls = [what for what in things if _STEP_IN in what]
+    if len(calls) < 2:
+        return things
+    names = (name for what in calls for name in what.partition(_STEP_IN)[2].split(", "))
+    one = calls[0].partition(_STEP_IN)[0] + _STEP_IN + ", ".join(dict.fromkeys(names))
+    return [*(what for what in things if what not in calls), one]

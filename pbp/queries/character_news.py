@@ -16,7 +16,7 @@ from pbp import access
 from pbp.access import Viewer
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
-from pbp.queries.sheet_history import LONGEST, changed_facts
+from pbp.queries.sheet_history import LONGEST, changed_facts, sees_whole_sheet
 from pbp.threads.models import Part
 
 MOST_TRACED = 60  # of a sheet's latest changes, in search of where each value came from
@@ -37,7 +37,7 @@ def since(viewer: Viewer, character: Character, event_id: int) -> list[Happening
     """It is net, so whatever was undone, voided or mended since leaves nothing to tell."""
     changes = access.sheet_changes(viewer, character).filter(event__gte=event_id)
     before = changes.order_by("id").values_list("before", flat=True).first()
-    if before is None:
+    if before is None or not sees_whole_sheet(viewer, character):
         return []
     old, new = _facts(viewer, before), _facts(viewer, character.sheet)
     labels = [label for label in {**old, **new} if changed_facts(*_only(label, old, new))]

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from operator import itemgetter
 from zlib import crc32
 
 from django.utils.safestring import SafeString
 
+from games import clocks
 from games.results import Role
 from games.words import count, listed
 from pbp.access import Viewer
@@ -21,12 +23,20 @@ from pbp.threads.models import page_of
 
 _RULES = (Role.OPENING, Role.CLOSING)
 _LEAD_IN = re.compile(r": |\.?\n|\.$")
+_BEFORE_WHOM = re.compile(r"(.+? (?:for|on) )?(.*)")
+_MOST_NAMED = 3  # kinds of step in one title
 _TAG_AFTER_WORDS = re.compile(r'(?<=[.!?…”"] )<span(?= class="roll-tag">[^<]*</span></p>)')
 _TAGS_ALONE = re.compile(r'<p(?=[^>]*>(?><span class="roll-tag">[^<]*</span>|<br>|\s)++</p>)')
 
 
 def _with(post: Shown, *roles: Role) -> list[Said]:
     return [line for line in post.said if line.role in roles]
+
+
+def _telling_steps(post: Shown) -> list[Said]:
+    """A secret step beside an open one is only a detail of it."""
+    steps = _with(post, Role.STEP)
+    return [line for line in steps if not line.secret] or steps
 
 
 @dataclass
@@ -88,10 +98,20 @@ class Fold:
     @property
     def label(self) -> str:
         """Says what is inside. It is empty where the results say enough."""
-        steps = len(self.steps)
+        others = [step for step in self.steps if not clocks.tells_a_reading(step.text)]
+        if len(others) == len(self.steps):
+            return self._label_of(others)
+        said = ((line.text, line.role) for each in self.tellings for line in each.post.said)
+        rest = self._label_of(others) if others or self.results else ""
+        return " · ".join(filter(None, [rest, *clocks.standings(said)])) or "How it went"
+
+    def _label_of(self, lines: Sequence[Said]) -> str:
+        steps = len(lines)
         if not self.results:
+            if self.tellings[0].by_steps and (title := self._named_by_steps):
+                return title
             topics = [each.topic for each in self.tellings if each.topic]
-            topics += [_LEAD_IN.split(s.text)[0] for s in self.steps if s.role is Role.STEP]
+            topics += [_LEAD_IN.split(s.text)[0] for s in lines if s.role is Role.STEP]
             topic = topics[0] if topics else "How it went"
             return f"{topic} · {count(steps, 'step')}" if steps > 1 else topic
         aids = list(dict.fromkeys(aid for line in self.results for aid in line.result.aids))
@@ -100,6 +120,21 @@ class Fold:
             more = [count(steps - len(aids), "more step")] if steps > len(aids) else []
             return listed([*aids, *more])
         return "How it went" if steps > 2 and not self.follows_news else ""
+
+    @property
+    def _named_by_steps(self) -> str:
+        """Such as "Helps Fenn", or "End of turn for Bram and Rat"."""
+        texts = [line.text for each in self.tellings for line in _telling_steps(each.post)]
+        if len(texts) == 1 and self.tellings[0].topic:
+            whole = texts[0].partition("\n")[0].removesuffix(".")
+            speaker = self.lead.post.speaker if self.lead and self.lead_steps else ""
+            return whole.removeprefix(f"{speaker} ")
+        kinds: dict[str, list[str]] = {}
+        for text in dict.fromkeys(_LEAD_IN.split(text)[0] for text in texts):
+            words, whom = _BEFORE_WHOM.findall(text)[0]
+            kinds.setdefault(words or text, []).append(whom if words else "")
+        named = [words + listed(whom) for words, whom in kinds.items()]
+        return " · ".join(named) if len(named) <= _MOST_NAMED else count(len(self.steps), "step")
 
     @property
     def edition(self) -> str:
@@ -190,7 +225,7 @@ def _voids(each: Telling) -> bool:
     return any(IS_VOID in line.text for line in _with(each.post, Role.NEWS))
 
 
-def _groups(run: Sequence[Telling]) -> list[list[Telling]]:
+def _pieces(run: Sequence[Telling]) -> list[list[Telling]]:
     """A run, cut wherever no test goes on across the cut, and before the roll after a void."""
     last = {number: at for at, each in enumerate(run) for number in each.post.procedures}
     pieces: list[list[Telling]] = []
@@ -201,11 +236,29 @@ def _groups(run: Sequence[Telling]) -> list[list[Telling]]:
             pieces.append([])
         pieces[-1].append(each)
         reach = max(reach, at, *(last[number] for number in each.post.procedures))
+    return pieces
+
+
+def _true_pieces(run: Sequence[Telling]) -> Iterator[list[Telling]]:
+    """Cut further, until no result holds a post that has nothing to do with it."""
+    for piece in _pieces(run):
+        shown = {number for each in piece for number in each.tests}
+        belong = [(bool(each.results or shown & each.post.procedures), each) for each in piece]
+        parts = [[each for _, each in part] for _, part in groupby(belong, itemgetter(0))]
+        if len(parts) == 1:
+            yield piece
+        else:
+            yield from (each for part in parts for each in _true_pieces(part))
+
+
+def _groups(run: Sequence[Telling]) -> list[list[Telling]]:
+    by_steps = run[0].by_steps
+    pieces = list(_true_pieces(run)) if by_steps else _pieces(run)
     groups = pieces[:1]
     for piece in pieces[1:]:
         pair = Fold(None, groups[-1]), Fold(None, piece)
         mover = piece[0].post.character
-        goes_on = mover is not None and mover == groups[-1][-1].post.character
+        goes_on = not by_steps and mover is not None and mover == groups[-1][-1].post.character
         # Steps with no result need only one line between them, and none after their mover's test.
         if (
             all(fold.opens for fold in pair)

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from django.db.models import Q, QuerySet
 
+from games import clocks
 from pbp import access
 from pbp.access import Viewer
 from pbp.campaigns.models import Change, Event, Seat
@@ -27,6 +28,7 @@ KINDS = {
     "play": ("Moves and rulings", Q(verb__in=_IN_PLAY)),
     "edits": ("Sheets edited by hand", Q(verb__in=[Verb.EDIT_SHEET, *undo_plan.LANGUAGE_VERBS])),
     "npcs": ("NPCs added and retired", Q(verb__in=[Verb.MAKE_NPC, *undo_plan.NPC_VERBS])),
+    "clocks": ("Clocks", Q(verb__in=undo_plan.CLOCK_VERBS)),
     "sessions": ("Sessions closed", Q(verb=Verb.CLOSE_SESSION)),
     "undo": ("Undos", Q(verb=Verb.UNDO)),
     "table": ("Moderation and settings", ~Q(verb__in=[*_IN_PLAY, *undo_plan.VERBS, Verb.UNDO])),
@@ -83,12 +85,15 @@ def rows(viewer: Viewer, events: list[Event]) -> list[Row]:
     undos = access.logged_events(viewer).filter(verb=Verb.UNDO)
     undone = set(undos.filter(result__in=[e.key for e in events]).values_list("result", flat=True))
     changed = set(changes.filter(kind__in=undo_plan.MECHANICAL).values_list("event", flat=True))
+    changed -= undo_plan.overtaken(viewer.campaign, changes)
     posts = _posts(viewer, events)
     for pk, row in found.items():
         row.post = posts[pk]
         row.undone = row.event.key in undone
         mechanical = pk in changed and row.event.verb in undo_plan.VERBS
-        row.undoable = mechanical and not row.event.rolled and not row.undone
+        row.undoable = mechanical and not (
+            row.event.rolled or row.undone or viewer.campaign.game_missing
+        )
     return list(found.values())
 
 
@@ -135,6 +140,9 @@ def foreseen(viewer: Viewer, steps: list[undo_plan.Step]) -> list[str]:
             said += [f"{target.name}: {'; '.join(changed)}"] if changed else []
         elif step.field == "status":
             said.append(f"{target} {'is retired' if step.restored == 'retired' else 'comes back'}.")
+        elif step.field == "clocks":
+            changes = clocks.changes(clocks.read(campaign.clocks), step.restored)
+            said += [clocks.foreseen(*each) for each in changes]
         elif step.field == "languages":
             said.append(f"{target}, languages: {', '.join(step.restored) or 'none'}.")
         elif step.field in ("name", "session"):
@@ -142,3 +150,24 @@ def foreseen(viewer: Viewer, steps: list[undo_plan.Step]) -> list[str]:
     for _, now, undone in undo_plan.tables(campaign, steps):
         said += changed_facts(game.table_facts(now), game.table_facts(undone))
     return list(dict.fromkeys(said)) or [f"Put back: {undo_plan.named(step)}." for step in steps]
+
+
+def unannounced(viewer: Viewer, steps: list[undo_plan.Step]) -> bool:
+    """Whether an undo would leave no line, since it touches only clocks that end up unseen."""
+    now = clocks.read(viewer.campaign.clocks)
+    return all(
+        step.field == "clocks"
+        and not any(clocks.told(*each) for each in clocks.changes(now, step.restored))
+        for step in steps
+    )
+
+
+def takes_a_clock_away(viewer: Viewer, steps: list[undo_plan.Step]) -> bool:
+    """Whether an undo would take from the players a clock that they have seen."""
+    now = clocks.read(viewer.campaign.clocks)
+    return any(
+        clocks.leaves_sight(*each)
+        for step in steps
+        if step.field == "clocks"
+        for each in clocks.changes(now, step.restored)
+    )

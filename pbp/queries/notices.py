@@ -215,10 +215,10 @@ def _moves(viewer: Viewer, notices: Sequence[Notice], now: datetime) -> Iterator
     seat, ids = viewer.seat, [notice.wait_id for notice in notices if notice.wait_id]
     if seat is None or not ids:
         return
-    waits = access.waits(viewer).select_related("thread", "procedure").in_bulk(ids)
+    waits = access.possible_waits(viewer).select_related("thread", "procedure").in_bulk(ids)
     asks = glimpses(viewer, (wait.post_id for wait in waits.values() if wait.post_id))
     words = Passages(viewer, asks.values())
-    running = viewer.campaign.status == Campaign.Status.ACTIVE
+    running = viewer.campaign.running
     for notice in notices:
         wait = waits.get(notice.wait_id)
         if wait is None or not (wait.seat_id == seat.pk or (wait.seat_id is None and seat.gm)):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from pbp.access import Viewer
-from pbp.campaigns.models import Campaign
 from pbp.queries import agenda, threads
 from pbp.queries.agenda import Turn
 
@@ -21,7 +20,7 @@ def _mine(viewer: Viewer, placed: bool) -> list[Turn]:
     if viewer.seat and viewer.seat.user_id and not viewer.borrowed:
         return agenda.games_of(viewer.seat.user_id, counted=placed)[1]
     # A GM who views as a player learns nothing of that player's other games.
-    if viewer.campaign.status != Campaign.Status.ACTIVE:
+    if not viewer.campaign.running:
         return []
     unread = {each.number: each.unread for each in threads.listed(viewer)} if placed else {}
     return [turn for turn in agenda.turns(viewer, unread) if turn.mine]

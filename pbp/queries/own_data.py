@@ -20,7 +20,9 @@ from pbp.private_notes.models import PrivateNote
 from pbp.queries.page_sources import written_by
 from pbp.queries.sizes import in_order_of_id
 from pbp.reactions.models import Reaction
+from pbp.rolls.models import SavedRoll
 from pbp.scheduling.models import ScheduledPost
+from pbp.state import stored
 from pbp.threads.models import Post
 from pbp.writing.models import Draft, Image, SheetDraft
 
@@ -51,6 +53,7 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
         ),
         "characters": of(
             Character.objects.filter(seat__user=user, npc=False),
+            "pk",
             "name",
             "sheet",
             "orders",
@@ -94,6 +97,11 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             *("post__key", "created"),
             slug="seat__campaign__slug",
         ),
+        "saved_rolls": of(
+            SavedRoll.objects.filter(seat__user=user),
+            *("name", "notation", "secret"),
+            slug="seat__campaign__slug",
+        ),
         "scheduled_posts": of(
             ScheduledPost.objects.filter(seat__user=user), "thread__number", "due", "source"
         ),
@@ -121,12 +129,23 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
     }
 
 
+def _as_they_may_see(user: User, characters: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """A player who was made a reader keeps their character, but not its hidden fields."""
+    watched = Character.objects.filter(seat__user=user, seat__role=Seat.Role.READER)
+    games = {who.pk: who.campaign.rulebook for who in watched.select_related("campaign")}
+    for row in characters:
+        if (game := games.get(row.pop("pk"))) and game.has_hidden_fields:
+            row["sheet"] = stored(game.open_sheet(game.sheet_type.model_validate(row["sheet"])))
+        yield row
+
+
 def as_json(user: User) -> Iterator[str]:
     yield '{"format": "pbp-account/1"'
     sections: dict[str, Iterable[dict[str, Any]]] = {
         name: rows.iterator(chunk_size=10)  # a draft can be 800 kB
         for name, rows in _sections(user).items()
     }
+    sections["characters"] = _as_they_may_see(user, sections["characters"])
     for name, rows in (sections | {"pages": written_by(user.pk)}).items():
         yield f',\n"{name}": ['
         for index, row in enumerate(rows):

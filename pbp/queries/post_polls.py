@@ -11,7 +11,6 @@ from django.db.models import Count, Exists, F, OuterRef, Subquery
 
 from pbp.access import Viewer
 from pbp.access.post_polls import knows_own_choice, may_add, may_close, post_polls
-from pbp.campaigns.models import Campaign
 from pbp.play.models import Wait
 from pbp.polls import wording
 from pbp.polls.models import PostPoll, SecretChoice, Vote
@@ -84,7 +83,7 @@ def of_row(viewer: Viewer, cast: Cast, row: Mapping[str, Any]) -> PollCard | Non
             Option(text, tallies[place] if tallies else None, ", ".join(chose.values()), mine)
         )
     heard = any(not seat.gm and seat.pk != row["poll_author"] for seat, _, _ in votes)
-    running = viewer.campaign.status == Campaign.Status.ACTIVE
+    running = viewer.campaign.running
     return PollCard(
         key=row["poll_key"],
         question=row["poll_question"],

@@ -67,6 +67,8 @@ class Telling:
     post: Shown
     results: list[ResultLine]
     topic: str = ""  # names the test that it moved, for a fold that holds no result
+    by_steps: bool = False  # see `Game.steps_name_folds`
+    tests: set[int] = field(default_factory=set)  # those whose results stand under it
     _waits: set[tuple[int, str]] = field(default_factory=set)
 
     @property
@@ -84,6 +86,7 @@ class Telling:
                 return  # both sides of one test wait for the same person
             self._waits.add((procedure, result.outcome))
         self.results.append(line)
+        self.tests.add(procedure)
         self.post.said = [
             replace(said, role=Role.VERDICT) if said.text == result.retells else said
             for said in self.post.said
@@ -92,12 +95,15 @@ class Telling:
 
 def tell(scene: Scene, onlooker: Onlooker, posts: Sequence[Shown]) -> list[Telling]:
     """`posts` are in order, and are read together: a test is told once among them."""
-    told = [Telling(post, []) for post in posts]
+    by_steps = scene.campaign.rulebook.steps_name_folds
+    told = [Telling(post, [], by_steps=by_steps) for post in posts]
     entries = {entry.n: (at, entry) for at, post in enumerate(posts) for entry in post.entries}
     claimed: set[int] = set()
+    orders: set[int] = set()
     if numbers := set().union(*(post.procedures for post in posts)):
         procedures = scene.recall(numbers)
         table = replace(scene.table, procedures=procedures)
+        orders = {number for number, each in procedures.items() if each.only_prompts}
         for number, procedure in procedures.items():
             results = procedure.results(table, onlooker)
             # The words of a roll may hold its total, which an earlier post must not give away.
@@ -114,13 +120,26 @@ def tell(scene: Scene, onlooker: Onlooker, posts: Sequence[Shown]) -> list[Telli
                 marks = list(_marks(posts, number, place, results))
                 for at, placed in _placed(line, posts, marks, entries):
                     told[at].add(placed, number)
+                for at, outcome in _voided(posts, number, result):
+                    told[at].add(ResultLine(Result(result.tried, outcome, Mood.EVEN), name), number)
+    if scene.campaign.game_missing:  # no result tells a verdict, so its stored line must
+        for post in posts:
+            post.said = [
+                replace(s, role=Role.NEWS) if s.role is Role.VERDICT else s for s in post.said
+            ]
     followed = {entry.parent for _, entry in entries.values() if entry.voided}
     for at, entry in entries.values():
         if entry.n not in (followed if entry.voided else claimed):
             told[at].results += _unclaimed(entry, posts[at])
     for each in told:
+        if each.post.procedure in orders:  # dice for a turn order read highest first
+            each.results.sort(key=_total, reverse=True)
         each.results.sort(key=lambda line: (not line.void, not line.result.decided))
     return told
+
+
+def _total(line: ResultLine) -> int:
+    return sum(each.logged.roll.result.get("total", 0) for each in line.rolls)
 
 
 def _folded_test(post: Shown) -> int | None:
@@ -145,6 +164,22 @@ def _marks(
         elif post.procedure == number and (alone or waits):
             # Release 0.1 kept no marks, and a verdict is plainly this result's only if it is alone.
             yield at, any(line.role is Role.VERDICT for line in post.said)
+
+
+def _voided(posts: Sequence[Shown], number: int, result: Result) -> Iterator[tuple[int, str]]:
+    """Each post that would still read as true, having no voided dice by it to say otherwise."""
+    entry, shown = 0, None  # what the test rests on, and the last post that says it is void
+    for at, post in enumerate(posts if result.voided else ()):
+        marked = [n for each, _, _, n in post.marks or () if each == number]
+        if marked and marked[0] != entry:
+            entry, shown = marked[0], None
+        if entry not in result.voided or not (marked or post.procedure == number):
+            continue
+        if any(each.n == entry for each in post.entries):
+            shown = at
+        elif shown is None or any(each.prose for each in posts[shown + 1 : at + 1]):
+            yield at, "void" if shown is None else "void, and so is this ruling"
+            shown = at
 
 
 def _placed(

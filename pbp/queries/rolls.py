@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -14,6 +15,7 @@ from games.words import signed, successes
 from pbp.rolls.models import Entry
 
 FEW_ROLLS = 2  # a void names each of so many, and counts any more
+_TARGET = re.compile(r"(\S+) (dc|under)([0-9]+)")
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,18 @@ def rolls_in(entry: Entry) -> list[Logged]:
     return found
 
 
+def _told_sum(logged: Logged) -> tuple[str, str]:
+    """What was tried, and the total. A sum's notation is how players say it."""
+    roll = logged.roll
+    plain, total, margin = roll.notation, roll.result.get("total", ""), roll.result.get("margin")
+    counted = roll.dice and all(die.marks & {"counted", "uncounted"} for die in roll.dice)
+    outcome = successes(total) if counted and "*" not in plain else str(total)
+    if margin is not None and (aimed := _TARGET.fullmatch(plain)):
+        summed, word, target = aimed.groups()
+        plain = f"{summed}: {outcome} against {target}{' or less' if word == 'under' else ''}"
+    return f"{logged.label}, {plain}" if logged.label else plain, outcome
+
+
 def as_result(logged: Logged) -> Result:
     """A roll that no game tells, such as a roll tag's, in plain words."""
     scored = logged.shown.result
@@ -80,9 +94,7 @@ def as_result(logged: Logged) -> Result:
         outcome = str(scored["total"])
         tried += "" if margin is None else f": {outcome} against {scored['total'] - margin}"
     else:
-        outcome = str(scored.get("total", ""))
-        plain = logged.roll.notation  # a sum's is how players say it
-        tried = f"{logged.label}, {plain}" if logged.label else plain
+        tried, outcome = _told_sum(logged)
     if margin is None:
         return Result(tried, outcome, Mood.EVEN)
     by = f" by {abs(margin)}" if margin else ""

@@ -139,11 +139,15 @@ class Scene:
     @cached_property
     def rows(self) -> dict[int, Procedure]:
         """The party's open procedures, in every thread that the same people read."""
+        if self.campaign.game_missing:
+            return {}  # nothing can open them
         rows = _procedures(self.campaign, self.thread.party_id, self.thread.audience, self._also)
         return {row.number: row for row in rows}
 
     def recall(self, numbers: set[int]) -> dict[int, core.Procedure]:
         """These of the thread's procedures, open or done. Before `rows`, it costs no query more."""
+        if self.campaign.game_missing:
+            return {}
         thread, loaded = self.thread, "rows" in vars(self)
         known = self.recalled | (self.rows if loaded else {})
         if not numbers <= known.keys():
@@ -251,7 +255,7 @@ class Scenes:
     @cached_property
     def _open(self) -> dict[tuple[int, str], dict[int, Procedure]]:
         found: dict[tuple[int, str], dict[int, Procedure]] = {}
-        for row in _open_procedures(self._campaign):
+        for row in () if self._campaign.game_missing else _open_procedures(self._campaign):
             found.setdefault((row.party, row.audience), {})[row.number] = row
         return found
 

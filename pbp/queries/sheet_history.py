@@ -9,13 +9,37 @@ from django.utils.text import Truncator
 
 from games.core import AnyGame
 from games.fields import flatten, prefilled
+from pbp import access
+from pbp.access import Viewer
+from pbp.characters.models import Character
 
 LONGEST = 160
 
 
-def differences(game: AnyGame, before: Any, after: Any) -> list[str]:
-    old, new = (game.facts(game.sheet_type.model_validate(sheet)) for sheet in (before, after))
+def sees_whole_sheet(viewer: Viewer, character: Character) -> bool:
+    """Hidden fields are for its present player and the GMs. View as shows what the player sees."""
+    return viewer.may_edit(character) or not viewer.campaign.rulebook.has_hidden_fields
+
+
+def differences(game: AnyGame, before: Any, after: Any, *, whole: bool = True) -> list[str]:
+    """Unless `whole`, only those that the other players may know of."""
+    facts = game.facts if whole or not game.has_hidden_fields else game.open_facts
+    old, new = (facts(game.sheet_type.model_validate(sheet)) for sheet in (before, after))
     return changed_facts(old, new)
+
+
+def differs_openly(game: AnyGame, before: Any, after: Any) -> bool:
+    old, new = (game.open_sheet(game.sheet_type.model_validate(s)) for s in (before, after))
+    return bool(old != new)
+
+
+def changes_seen(viewer: Viewer, character: Character) -> list[int]:
+    """Their ids, newest first. One to hidden fields alone is left out, or a count would show it."""
+    changes = access.sheet_changes(viewer, character).order_by("-id")
+    if sees_whole_sheet(viewer, character):
+        return list(changes.values_list("pk", flat=True))
+    game, rows = viewer.campaign.rulebook, changes.values_list("pk", "before", "after")
+    return [pk for pk, *sheets in rows.iterator(chunk_size=50) if differs_openly(game, *sheets)]
 
 
 def edits(game: AnyGame, before: Any, after: Any, *, npc: bool) -> list[str]:

@@ -14,12 +14,12 @@ from games.core import AnyTable
 from games.fields import fold
 from games.refusal import Refusal
 from pbp import state
-from pbp.campaigns.models import Campaign, Event, Party
+from pbp.campaigns.models import Campaign, Change, Event, Party
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.merge import ConflictError, merge
 from pbp.play.models import Procedure
-from pbp.queries import languages, undo_squads
+from pbp.queries import clocks, languages, undo_squads
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scene
 from pbp.queries.sheet_history import differences
@@ -28,16 +28,21 @@ from pbp.threads.models import Thread
 
 NPC_VERBS = (Verb.ADD_NPCS, Verb.COPY_NPC, Verb.RESIZE_SQUAD, Verb.SET_NPCS_STANDING)
 LANGUAGE_VERBS = (Verb.ADD_LANGUAGES, Verb.REMOVE_LANGUAGE, Verb.SET_LANGUAGES)
+CLOCK_VERBS = (
+    *(Verb.ADD_CLOCK, Verb.TICK_CLOCK, Verb.EDIT_CLOCK),
+    *(Verb.SHOW_CLOCK, Verb.PUT_CLOCK_AWAY, Verb.DELETE_CLOCK),
+)
 VERBS = (
     Verb.MAKE_MOVE,
     Verb.CLOSE_SESSION,
     Verb.EDIT_SHEET,
     Verb.LAPSE,
+    *CLOCK_VERBS,
     *LANGUAGE_VERBS,
     *NPC_VERBS,
 )
 MECHANICAL = {
-    "campaign": ("rules", "shared", "session", "languages"),
+    "campaign": ("rules", "shared", "session", "languages", "clocks"),
     "party": ("state",),
     "character": ("sheet", "name", "squad", "status", "cut", "languages"),
     "procedure": ("state",),
@@ -69,6 +74,8 @@ def plan(campaign: Campaign, event: Event) -> list[Step]:
     for step in steps:
         if isinstance(step.target, Procedure):
             step.restored = _earlier_test(campaign, step.target, step)
+        elif step.field == "clocks":
+            step.restored = clocks.undone(campaign.clocks, step.before, step.after)
         elif step.field == "languages" and not isinstance(step.target, Party):
             step.restored = languages.undone(step.target.languages, step.before, step.after)
         else:
@@ -111,6 +118,27 @@ def _steps(campaign: Campaign, event: Event) -> Iterator[Step]:
         yield Step(target, field, run[0].before, run[-1].after)
 
 
+def _orders(campaign: Campaign) -> dict[str, type[core.Procedure]]:
+    return {each.kind: each for each in campaign.rulebook.procedure_types if each.only_prompts}
+
+
+def overtaken(campaign: Campaign, changes: QuerySet[Change]) -> set[int]:
+    """The events among these after which a turn order has moved on, as it does at every turn."""
+    if not (shapes := _orders(campaign)):
+        return set()
+    states = changes.filter(kind="procedure", field="state").order_by("id")
+    left = {(e, int(n)): after for e, n, after in states.values_list("event", "target", "after")}
+    rows = Procedure.objects.filter(
+        campaign=campaign, kind__in=list(shapes), number__in={number for _, number in left}
+    )
+    now = {row.number: shapes[row.kind].model_validate(row.state) for row in rows}
+    return {
+        event
+        for (event, number), after in left.items()
+        if number in now and now[number] != type(now[number]).model_validate(after)
+    }
+
+
 def named(step: Step) -> str:
     if isinstance(step.target, Character):
         what = "place in play" if step.field in ("status", "cut") else step.field
@@ -118,7 +146,7 @@ def named(step: Step) -> str:
     if isinstance(step.target, Party):
         return "the party’s turn or round"
     if isinstance(step.target, Procedure):
-        return "the test"
+        return "the turn order" if step.target.kind in _orders(step.target.campaign) else "the test"
     return {
         "rules": "the table’s rules",
         "session": "the session",
@@ -169,7 +197,7 @@ def _earlier_test(campaign: Campaign, row: Procedure, step: Step) -> core.Proced
     if earlier.revealed() < now.revealed():
         raise Refusal("This revealed a secret choice, and what has been seen cannot be unseen.")
     if row.thread.archived and not earlier.done:
-        raise Refusal("The test’s thread is archived. Take it out of the archive first.")
+        raise Refusal("Its thread is archived. Take it out of the archive first.")
     return earlier
 
 

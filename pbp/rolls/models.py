@@ -3,6 +3,9 @@ from django.db import models
 from pbp.campaigns.models import Campaign, Seat
 from pbp.threads.models import Post
 
+MOST_SAVED = 50  # rolls, by one seat
+LONGEST_NAME = 60
+
 
 class Log(models.Model):
     """A campaign's signing key and the end of its chain. Only a backup may carry the key."""
@@ -64,3 +67,28 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.n}"
+
+
+class SavedRoll(models.Model):
+    """A roll that a seat keeps at hand. Nobody else sees it."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+", db_index=False)
+    name = models.CharField(max_length=LONGEST_NAME)
+    notation = models.CharField(max_length=200)
+    secret = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["seat", "name"], name="saved_roll_name")]
+
+    def __str__(self) -> str:
+        return "A saved roll"
+
+    @property
+    def label(self) -> str:
+        """One that was saved with no name goes by its notation, and has no label."""
+        return "" if self.name == self.notation[:LONGEST_NAME] else self.name
+
+    @property
+    def tag(self) -> str:
+        label = f'="{self.label}"' if self.label else ""
+        return f"[roll{' secret' if self.secret else ''}{label}]{self.notation}[/roll]"

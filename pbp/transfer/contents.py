@@ -36,7 +36,7 @@ class ExportedTable:
 
 # Each comes after those that it refers to.
 TRAVELS = [
-    ExportedTable("campaigns.campaign", "pk", left=("revision", "scheduled_in")),
+    ExportedTable("campaigns.campaign", "pk", left=("revision", "scheduled_in", "stalled")),
     ExportedTable(
         "campaigns.seat",
         left=("user", "commitment", "revision", "looked_in", "briefing", "briefed_to"),
@@ -76,7 +76,7 @@ STAYS = {
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
         *("notices.accountmail", "notices.bounce"),
-        *("memory.savedpost", "memory.backlog"),
+        *("memory.savedpost", "memory.backlog", "rolls.savedroll"),
         *(
             "characters.keptnpc",
             "limits.storage",

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from games import references, survey
 from games.core import Stored
+from games.refusal import Refusal
 from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Campaign, Change, Seat
@@ -34,11 +35,21 @@ def check(campaign: Campaign) -> None:
         with closing(states):  # and so its cursor, which a refusal's rollback would take away
             for what, kind, state in states:
                 _check_state(what, kind, state, known)
+    _check_design(campaign)
     tests = Procedure.objects.filter(campaign=campaign).values("number")
     moves = Post.objects.filter(thread__campaign=campaign, procedure__isnull=False)
     if stray := moves.exclude(procedure__in=tests).order_by("pk").first():
         raise archive.damaged(f"a post is of test {stray.procedure}, which is not in the file")
     _check_every_scene(campaign)
+
+
+def _check_design(campaign: Campaign) -> None:
+    try:
+        if designer := campaign.rulebook.designer:
+            designer.check()
+    except Refusal as refusal:
+        why = refusal.message.removesuffix(".")
+        raise archive.damaged(f"the sheet's design breaks the rules: {why}") from None
 
 
 def _check_state(

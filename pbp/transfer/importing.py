@@ -10,9 +10,9 @@ import PIL.Image
 from django.apps import apps
 from django.db import DataError, IntegrityError, transaction
 
+from games import packages
 from games.dice.log import public_key
 from games.refusal import Refusal
-from games.registry import GAMES
 from pbp.actions.campaigns.configuring import save_under_free_slug
 from pbp.actions.campaigns.transfers import arrive
 from pbp.actions.posts import pictures
@@ -35,8 +35,12 @@ def read(source: archive.Reader, say: Say = silence) -> Campaign:
     loading.check_columns(source.manifest.tables)
     loader = loading.Loader(source)
     campaign = loader.campaign()
-    if campaign.game not in GAMES:
-        raise Refusal(f"The campaign is of a game that this site lacks: {campaign.game!r}.")
+    if campaign.game_missing:
+        lacks = f"The campaign is of a game that this site lacks: {campaign.game!r}."
+        if packages.NAME.fullmatch(campaign.game_package):
+            lacks += f" The file says that it came from the package {campaign.game_package}."
+        raise Refusal(lacks)
+    campaign.game_package = packages.name_of(campaign.game)
     if twin := Campaign.objects.filter(log_id=campaign.log_id).first():
         raise Refusal(f"This site already has that campaign, at {twin.url}")
     length, head = soundness.check_log(source, campaign.log_id, say)

@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from pydantic import AwareDatetime, TypeAdapter
 
+from games import clocks
 from pbp.markup import Person
 from pbp.notebook.ownership import Secret
 
@@ -43,6 +44,7 @@ _NUMBERS = TypeAdapter(list[int])
 _SHAPES: dict[str, TypeAdapter[Any]] = {
     "ask_seats": _NUMBERS,
     "characters": _NUMBERS,
+    "clocks": clocks.SHAPE,
     "edits": TypeAdapter(list[_Edit]),
     "languages": TypeAdapter(list[str]),
     "marks": TypeAdapter(list[tuple[int, int, int, int]]),

@@ -1,7 +1,7 @@
 """The storage of static files, which are joined, minified, hashed and compressed when collected."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -35,7 +35,7 @@ def _read(storage: Storage, path: str) -> str:
         return str(file.read().decode()).replace("\r\n", "\n")  # as Git on Windows checks it out
 
 
-def _joined(paths: Sources) -> dict[str, str]:
+def joined(paths: Sources) -> dict[str, str]:
     """Our styles and scripts, as they are to be sent but for minifying."""
     ours = {n: _read(*paths[n]) for n in paths if re.fullmatch(r"css/.+\.css|js/.+\.js", n)}
     if not ours:
@@ -63,11 +63,15 @@ class Assets(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: Sources, dry_run: bool = False, **options: Any) -> Iterator[Any]:
         """Minifies first, so that a file's hash is of what is sent."""
         to_hash = {name.replace("\\", "/"): paths[name] for name in paths}  # Windows' separator
-        for name, source in () if dry_run else _joined(to_hash).items():
+        for name, source in () if dry_run else joined(to_hash).items():
             self.delete(name)
             self.save(name, ContentFile(minified(name, source).encode()))
             to_hash[name] = (self, name)
         yield from super().post_process(to_hash, dry_run=dry_run, **options)
+
+    def compress_files(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Pages link only the names that have a hash, and Brotli is most of a collection."""
+        yield from super().compress_files(set(self.hashed_files.values()).intersection(paths))
 
 
 def url(name: str) -> str:
@@ -77,7 +81,7 @@ def url(name: str) -> str:
 def stylesheets() -> list[str]:
     """The addresses of the styles that every page links."""
     first = ON_EVERY_PAGE[0]
-    joined = staticfiles_storage.url(first)
-    if not joined.endswith(first):  # its name has a hash
-        return [joined]
+    address = staticfiles_storage.url(first)
+    if not address.endswith(first):  # its name has a hash
+        return [address]
     return [staticfiles_storage.url(name) for name in ON_EVERY_PAGE]

@@ -12,7 +12,7 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from pbp import access
 from pbp.access import Viewer
-from pbp.web import errors, visiting
+from pbp.web import errors, missing_game, visiting
 from pbp.web.responses import is_htmx
 
 P = ParamSpec("P")
@@ -35,7 +35,8 @@ def _guarded(view: TableView[P], admits: Callable[[Viewer], bool]) -> View:
             )
         request.viewer = viewer  # type: ignore[attr-defined]
         visiting.note(request, viewer)
-        response = view(request, viewer, *args, **kwargs)
+        refusal = missing_game.answer(request, viewer.campaign)
+        response = refusal or view(request, viewer, *args, **kwargs)
         if "Cache-Control" not in response:
             patch_cache_control(response, private=True, no_cache=True)
         patch_vary_headers(response, ["HX-Request"])

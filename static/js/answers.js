@@ -3,7 +3,7 @@
 import { onAccepted } from "./ask.js";
 import { fetchDraft, keyOf, placeOf } from "./drafts.js";
 import { shelf } from "./shelf.js";
-import { choose, chosen, linkedTo } from "./tabs.js";
+import { choose, chosen, linkedTo, noteGiven } from "./tabs.js";
 
 const WEEK = 7 * 24 * 3600 * 1000;
 const kept = shelf("answers");
@@ -43,8 +43,12 @@ function note({ target, type }) {
     const speaker = voices && form.elements.speaker;
     if (speaker && speaker.value !== usualSpeaker) answers.speaker ??= { was: usualSpeaker, now: speaker.value };
     if (!isAnswer(target)) return;
-    // A refused form is drawn again with its answers, so the first value is remembered.
     const [id, now] = [idOf(target), valueOf(target)];
+    // Another roll was tapped on a sheet, and what was chosen for the last one is not meant for it.
+    if (type === "prefilled" && target.name === "f-skill" && answers[id]?.now !== now) {
+      for (const old of Object.keys(answers)) if (old.startsWith(`${tabOf(target)}f-`)) delete answers[old];
+    }
+    // A refused form is drawn again with its answers, so the first value is remembered.
     const { was } = answers[id] ?? { was: type === "prefilled" ? null : asDrawn(target) };
     if (now === was) delete answers[id];
     else answers[id] = { was, now };
@@ -78,9 +82,11 @@ function fill(form) {
 async function restore(form) {
   const place = placeIn(form);
   const record = kept.get(place);
-  if (!record) return;
   // They may have been sent from another device, or with an answer that never came.
-  if ((await fetchDraft(place, record.key))?.sent) return kept.set(place, null);
+  const sent = record && (await fetchDraft(place, record.key))?.sent;
+  if (sent) kept.set(place, null);
+  if (form.id === "composer") noteGiven(form);
+  if (!record || sent) return;
   const pollFields = form.querySelector("div#add-poll");
   if (pollFields && Object.keys(record.answers).some((id) => id.startsWith("poll-"))) {
     // Without its query, which asks for the focus.

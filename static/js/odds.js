@@ -3,13 +3,24 @@
 import { isOnScreen, watchScreen } from "./screen.js";
 
 const GLANCE = 600; // milliseconds: a finger that is already on its way has not read them
+const PAUSE = 300; // in typing
+const TYPED = ':is(textarea, input:not([type]), [type=number])[name^="f-"]';
 const unseen = new WeakSet();
 const waiting = new Map(); // for each preview, the stamp that goes with it
+let typing;
 
 export function refreshOdds(preview) {
   // A lost answer leaves the old stamp, which is safe.
   htmx.ajax("POST", preview.getAttribute("hx-post"), { source: preview }).catch(() => {});
 }
+
+// A field reports a change only when it is left, which on a phone may be for the button.
+document.addEventListener("input", ({ target }) => {
+  const preview = target.matches(TYPED) && target.form?.querySelector(".preview[hx-post]");
+  if (!preview) return;
+  clearTimeout(typing);
+  typing = setTimeout(() => preview.isConnected && refreshOdds(preview), PAUSE);
+});
 
 // What can be chosen, and what each choice is called.
 function choices(root) {
@@ -23,7 +34,7 @@ function followGame(form, now) {
   const { shown } = form.elements;
   if (!shown) return;
   const [before, after] = [shown.value, now.dataset.shown].map((each) => JSON.parse(each));
-  for (const field of form.querySelectorAll(':is(textarea, input:not([type]), [type=number])[name^="f-"]')) {
+  for (const field of form.querySelectorAll(TYPED)) {
     const name = field.name.slice("f-".length);
     const [was, is] = [before, after].map((answers) => answers[name]?.[0] ?? "");
     if (field.value !== was || was === is) continue;

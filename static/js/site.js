@@ -93,3 +93,6 @@ if (!CSS.supports("field-sizing", "content")) {
   for (const name of ["input", "focusin", "htmx:afterSettle"]) document.addEventListener(name, growAll);
   growAll();
 }
+
+// A list of rows brings its own script.
+htmx.onLoad(() => document.querySelectorAll("[data-rows-script]").forEach(async (list) => (await import(list.dataset.rowsScript)).start(list)));

@@ -64,6 +64,13 @@ function redraw(html, kept = []) {
   byId("composer").dispatchEvent(new Event("redrawn", { bubbles: true }));
 }
 
+// A link's answers count as typed, so that they are kept. The skill is first: it may clear the rest.
+export function noteGiven(box, query = linked) {
+  for (const name of query.has("f-skill") ? ["f-skill", ...query.keys()] : query.keys()) {
+    if (name.startsWith("f-")) box.elements[name]?.dispatchEvent?.(new Event("prefilled", { bubbles: true }));
+  }
+}
+
 // `query` holds the choice as `move`, and any answers to begin with.
 export async function choose(query, { byReader = true } = {}) {
   const box = byId("composer");
@@ -78,10 +85,7 @@ export async function choose(query, { byReader = true } = {}) {
   const gone = query.get("move") && !chosen();
   box.toggleAttribute("data-picked", !gone);
   if (gone && (byReader || hasText())) warn(GONE);
-  // As if they had been typed, so that they are kept.
-  for (const name of query.keys()) {
-    if (name.startsWith("f-")) box.elements[name]?.dispatchEvent?.(new Event("prefilled", { bubbles: true }));
-  }
+  noteGiven(box, query);
   box.dispatchEvent(new Event("chosen", { bubbles: true }));
   if (byReader && !gone) byId("tabs").querySelector("[aria-pressed=true]").focus({ preventScroll: true });
 }

@@ -10,13 +10,33 @@ const byId = (id) => document.getElementById(id);
 const boxOf = (element) => element.closest("form").elements.body;
 
 // Gives the notation as the site spells it, if it can be rolled.
-async function describeRoll() {
+export async function describeRoll() {
+  await byId("roll-panel").building; // the builder may be about to rewrite it
   const [field, words] = [byId("roll-notation"), byId("roll-words")];
   const notation = field.value;
   const html = await textFrom(`${campaign}roll-words/?${new URLSearchParams({ notation })}`, () => field);
   if (!html || notation !== field.value) return null;
   words.innerHTML = html;
+  document.dispatchEvent(new Event("roll-described"));
   return words.querySelector("[data-notation]")?.dataset.notation;
+}
+
+export function addRoll(box, notation, label, secret) {
+  stepOut(box);
+  const space = /\S/.test(box.value[box.selectionEnd - 1] ?? "") ? " " : "";
+  showPanel(null);
+  box.selectionStart = box.selectionEnd;
+  label &&= `="${label}"`;
+  insert(box, `${space}[roll${secret ? " secret" : ""}${label}]${notation}[/roll]`);
+}
+
+// Gives whether the roll in the builder could be added.
+export async function addBuilt(box) {
+  if (!(await describeRoll())) return byId("roll-notation").focus();
+  const plain = (id) => byId(id).value.replace(/[[\]]/g, "").trim();
+  addRoll(box, plain("roll-notation"), plain("roll-label"), byId("roll-secret").checked);
+  byId("roll-panel").touched = false;
+  return true;
 }
 
 function showPanel(wanted) {
@@ -48,17 +68,7 @@ const adders = {
     if (names.length) wrap(box, `[private=${names.join(", ")}]`, "[/private]");
     else wrap(box, "[gm]", "[/gm]");
   },
-  async roll(box) {
-    if (!(await describeRoll())) return byId("roll-notation").focus();
-    const plain = (id) => byId(id).value.replace(/[[\]]/g, "").trim();
-    const label = plain("roll-label") && `="${plain("roll-label")}"`;
-    const secret = byId("roll-secret").checked ? " secret" : "";
-    stepOut(box);
-    const space = /\S/.test(box.value[box.selectionEnd - 1] ?? "") ? " " : "";
-    showPanel(null);
-    box.selectionStart = box.selectionEnd;
-    insert(box, `${space}[roll${secret}${label}]${plain("roll-notation")}[/roll]`);
-  },
+  roll: addBuilt,
 };
 
 document.addEventListener("click", async (event) => {
@@ -77,7 +87,10 @@ document.addEventListener("click", async (event) => {
   if (add) adders[add](boxOf(control));
   if (panel) showPanel(control);
   if (panel === "language-panel") byId(panel).querySelector("button, a").focus();
-  if (panel === "roll-panel" && !byId(panel).hidden) describeRoll();
+  if (panel === "roll-panel" && !byId(panel).hidden) {
+    describeRoll();
+    import(byId(panel).dataset.builder).then(({ open }) => open(), console.warn);
+  }
   if (image !== undefined) control.parentElement.querySelector("[type=file]").click();
   if (quote !== undefined && byId("composer")) {
     event.preventDefault();
@@ -95,6 +108,7 @@ document.addEventListener("change", ({ target }) => {
 
 let pause;
 document.addEventListener("input", ({ target }) => {
+  if (target.closest("#roll-panel")) byId("roll-panel").touched = true;
   if (target.id !== "roll-notation") return;
   clearTimeout(pause);
   pause = setTimeout(describeRoll, 250);

@@ -1,3 +1,4 @@
+import pbp_dare
 import pytest
 
 from games import core
@@ -6,7 +7,6 @@ from pbp.actions.characters import sheets as characters
 from pbp.actions.play import moves as actions
 from pbp.play.models import Wait
 from pbp.rolls.models import Entry
-from tests.third_game import dare
 
 ROLL = "m1-1-roll-1-0", "t/1/move/1.roll.1.0/"
 
@@ -118,7 +118,7 @@ def test_a_rule_that_refuses_after_rolling_reveals_and_spends_nothing(table, mon
 
     table.gm.move("call")
     commitment = table.player1.seat.commitment
-    monkeypatch.setattr(dare.Dare, "roll", peek)
+    monkeypatch.setattr(pbp_dare.Dare, "roll", peek)
     with pytest.raises(RuntimeError, match="after its dice"):
         table.player1.move("roll")
     assert (table.rolls(), table.player1.seat.commitment) == ([], commitment)

@@ -50,7 +50,7 @@ def test_a_second_tab_draws_nothing_and_names_the_entry_that_used_its_dice(table
 @pytest.mark.parametrize(
     ("sent", "cause"),
     [
-        ({"body": "I swing. [roll]2d20k1[/roll]"}, "write kh1"),
+        ({"body": "I swing. [roll]2d20k1[/roll]"}, "write 2d20kh1"),
         ({"body": "[roll]1d6[/roll] [roll secret]1d6[/roll]"}, "roll"),
         ({"body": "[private=Nobody]psst[/private]"}, "Nobody"),
         ({"body": "[roll]1d6[/roll]", "nonce": "ñ!"}, "letters and digits"),
@@ -119,20 +119,22 @@ def test_times_are_in_the_readers_zone(table):
     assert f"{post.created:%H:%M}" in table.player2.read()
 
 
-@pytest.mark.parametrize("game", ["torchbearer", "torg"])
+@pytest.mark.parametrize("game", ["torchbearer", "torg", "custom"])
 @pytest.mark.parametrize("role", ["gm", "player1"])
 def test_a_thread_page_takes_at_most_twelve_queries_whatever_it_holds(new_table, game, role):
     table = new_table(game)
     for n in range(8):
         table.player2.write(f"[roll]1d6[/roll] [private=player1]Psst {n}[/private]", character=2)
         table.gm.write("@player1 [roll secret]2d6[/roll]")
-    skill = {"torchbearer": {"skill": "Scout", "ob": 2}, "torg": {"skill": "find"}}[game]
+    skill = {"torchbearer": {"skill": "Scout", "ob": 2}, "torg": {"skill": "find"}}.get(game, {})
+    if game == "custom":
+        table.gm.move("start_order")
     for who in (1, 2, 1):
         table.gm.move("call", who=who, **skill)
     client = getattr(table, role).client
     with CaptureQueriesContext(connection) as queries:
         page = client.get(table.url("t/1/?page=last")).text
-    assert page.count("<article") == 19
+    assert page.count("<article") == 19 + (game == "custom")
     assert len(queries) <= 12, [query["sql"][:90] for query in queries]
 
 

@@ -2,7 +2,13 @@ import os
 import shutil
 
 import pytest
+from django.conf import settings
+from django.contrib.staticfiles.handlers import StaticFilesHandler
+from django.core.files.storage import FileSystemStorage
+from django.http import HttpResponse
 from playwright.sync_api import expect
+
+from pbp.web import assets
 
 QUIET = [
     "--disable-gpu",
@@ -28,8 +34,34 @@ def browser_type_launch_args(browser_type_launch_args):
     return {**browser_type_launch_args, "executable_path": found, "args": QUIET}
 
 
+@pytest.fixture(scope="session")
+def joined_files():
+    source = FileSystemStorage(settings.ASSETS / "static")
+    names = (path.relative_to(source.location) for path in source.base_location.rglob("*.*"))
+    return assets.joined({name.as_posix(): (source, str(name)) for name in names})
+
+
 @pytest.fixture
-def window(browser, live_server, unchecked_queries):
+def joined_and_cached(joined_files, monkeypatch):
+    """Styles and scripts come as from a real site, in a few files that a window fetches once."""
+    as_written = StaticFilesHandler.serve
+
+    def serve(handler, request):
+        if text := joined_files.get(request.path.removeprefix(settings.STATIC_URL)):
+            kind = "text/css" if request.path.endswith(".css") else "text/javascript"
+            response = HttpResponse(text, content_type=f"{kind}; charset=utf-8")
+            response["Content-Length"] = len(response.content)  # or the connection is closed
+        else:
+            response = as_written(handler, request)
+        response["Cache-Control"] = "max-age=3600, immutable"
+        return response
+
+    monkeypatch.setattr(StaticFilesHandler, "serve", serve)
+    monkeypatch.setattr(assets, "ON_EVERY_PAGE", assets.ON_EVERY_PAGE[:1])
+
+
+@pytest.fixture
+def window(browser, live_server, unchecked_queries, joined_and_cached):
     """Opens a window with cookies of its own, signed in as a Person if one is given.
 
     A script error or a blocked resource in any window fails the test.

@@ -94,8 +94,12 @@ def test_each_games_own_pages_in_mid_play(window, settings, tmp_path):
         person = Person(SimpleNamespace(slug="", url=str), name)
         pages = [f"/c/{game}/{path}" for game in ("torchbearer", "torg") for path in paths]
         check(window(person, viewport=NARROW), pages)
+    designed = ["t/1/?page=last", "t/1/side/", "characters/3/", "characters/3/edit/"]
+    gm = Person(SimpleNamespace(slug="", url=str), "gm")
+    check(window(gm, viewport=NARROW), ["/c/custom/gm/", "/c/custom/gm/design/"])
     runner = Person(SimpleNamespace(slug="", url=str), "player3")
-    check(window(runner, viewport=NARROW), ["/c/torg/t/3/?page=last", "/c/torg/t/3/side/"])
+    chase = ["/c/torg/t/3/?page=last", "/c/torg/t/3/side/"]
+    check(window(runner, viewport=NARROW), [*chase, *(f"/c/custom/{path}" for path in designed)])
 
 
 def test_a_page_with_faults_is_caught(table, window):

@@ -112,5 +112,6 @@ def test_a_gm_prepares_and_plays_and_a_player_comes_back_to_it_all(
     press(player, "Place Brisa")
     player.touchscreen.tap(*on_map(player, 0.325, 0.55))
     expect(player.locator("#map-list")).to_contain_text("G6")
+    expect(player.locator(".map-sheet > img").last).to_have_js_property("naturalWidth", 200)
     sent = [got.body() for got in pictures if got.request.resource_type == "image"]
     assert sent and not any(map(has_planted_colour, sent))

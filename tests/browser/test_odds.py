@@ -87,13 +87,13 @@ def test_a_form_that_lacks_a_new_choice_is_drawn_again_before_it_rolls(table, wi
 def test_a_tick_made_before_the_scripts_arrive_reaches_the_odds_and_is_kept(table, window):
     table.gm.move("call")
     page = window(table.player1)
-    scripts = hold(page, "**/js/answers.js")
-    with page.expect_request("**/js/answers.js"):
+    scripts = hold(page, "**/js/joined.js")
+    with page.expect_request("**/js/joined.js"):
         page.goto(table.url("t/1/"), wait_until="commit")
     page.get_by_label("Spend luck").check()
     scripts.pop().continue_()
     expect(page.locator(".preview")).to_contain_text("1d6 + 4")
-    page.unroute("**/js/answers.js")
+    page.unroute("**/js/joined.js")
     page.reload()
     expect(page.get_by_label("Spend luck")).to_be_checked()
 

@@ -7,7 +7,9 @@ from itertools import count
 
 import pytest
 
-from tests.hosting.sites import POSTGRES, Site
+from tests.hosting.sites import POSTGRES, ROOT, Site
+
+FIRST_BACKUP = ROOT / "tests/hosting/fixtures/backup-0.1.0.zip"
 
 
 def _made_once(tmp_path_factory, name, *steps, like=None, **options):
@@ -43,6 +45,20 @@ def furnished(prepared, tmp_path_factory):
     with closing(site):
         site.sessions = json.loads(said.strip().splitlines()[-1])
         yield site
+
+
+@pytest.fixture(scope="session")
+def first_backup_restored(prepared, tmp_path_factory):
+    site, _ = _made_once(tmp_path_factory, "restored", "restore", FIRST_BACKUP)
+    site.borrow_static_files(prepared)
+    with closing(site):
+        yield site
+
+
+@pytest.fixture
+def old_site(first_backup_restored, new_site):
+    """Restored from a backup that release 0.1 made, and not yet served."""
+    return new_site(like=first_backup_restored)
 
 
 @pytest.fixture(scope="session")

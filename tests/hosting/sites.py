@@ -93,6 +93,8 @@ class Site:
         return self.run(*args, module="django", DJANGO_SETTINGS_MODULE="pbp.settings", **env)
 
     def serve(self, *args, **env):
+        if not args:
+            env.setdefault("module", "tests.compiled_templates")
         log = self.folder.with_name(f"{self.folder.name}-{len(self.servers)}.log")
         with log.open("w") as out:
             process = self.start(*(args or ["serve", "--port", 0]), out=out, errors=out, **env)

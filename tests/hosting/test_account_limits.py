@@ -116,16 +116,14 @@ def test_a_bad_quota_is_refused_by_name(new_site):
 
 
 def test_a_site_from_the_first_release_is_counted_and_so_is_one_whose_upgrade_was_cut_short(
-    prepared, new_site
+    old_site,
 ):
-    site = new_site()
-    site.run("restore", FIXTURES / "backup-0.1.0.zip")
+    site = old_site
     posts = stored(site, "gm", "posts")
     assert posts > 10_000
     trigger = "limits_count_threads_part_insert"
     site.sql(f"DROP FUNCTION {trigger} CASCADE" if site.database else f"DROP TRIGGER {trigger}")
     site.sql("DELETE FROM limits_by_seat")
-    site.borrow_static_files(prepared)
     site.serve()
     until(lambda: not site.sql("SELECT 1 FROM writing_image WHERE size IS NULL"))
     files = sum(each.stat().st_size for each in (site.folder / "uploads").rglob("*.webp"))

@@ -80,7 +80,7 @@ def test_the_demo_seeds_once_and_pads_to_a_full_page_and_can_be_posted_in(site):
     count = "SELECT count(*) FROM campaigns_campaign"
     server = site.serve("demo", "--port", 0, "--posts", 280, PBP_RATE_LIMITS="on", PBP_BACKUPS="on")
     assert "They are turned off" in Visitor(server, site.sessions["admin"]).read("/admin/")
-    assert "Making the demo" not in server.log and site.column(count) == [5]
+    assert "Making the demo" not in server.log and site.column(count) == [6]
     player = Visitor(server, site.sessions["player1"])
     page = player.read("/c/torchbearer/t/1/?page=12")
     assert page.count("<article") == 25 and "?page=13" not in page

@@ -64,7 +64,7 @@ def test_a_restore_brings_back_every_row_upload_and_key(
     path = backup
     for postgres in {False, POSTGRES}:
         site = new_site(postgres=postgres)
-        assert "Restored 5 campaigns" in site.run("restore", path)
+        assert "Restored 6 campaigns" in site.run("restore", path)
         site.run("backup", path := tmp_path / f"again-{postgres}.zip")
     old, new = Unpacked(backup), Unpacked(path)
     assert old.files and new.files == old.files
@@ -91,13 +91,29 @@ def test_a_restore_brings_back_every_row_upload_and_key(
     assert new.tables["polls.vote"] and new.tables["reactions.reaction"]
 
 
+def test_a_campaign_whose_game_is_not_installed_is_restored_and_backed_up_whole(
+    backup, new_site, tmp_path
+):
+    old, site = Unpacked(backup), new_site()
+    [designed] = [row for row in old.tables["campaigns.campaign"] if row["game"] == "custom"]
+    designed["game"] = "gone"
+    site.run("restore", old.pack(tmp_path / "gone.zip"))
+    site.run("backup", tmp_path / "again.zip")
+    new = Unpacked(tmp_path / "again.zip")
+    [kept] = [row for row in new.tables["campaigns.campaign"] if row["game"] == "gone"]
+    assert designed["rules"] and designed["shared"]
+    assert (kept["rules"], kept["shared"]) == (designed["rules"], designed["shared"])
+    for name in old.tables.keys() - RESEEDED:
+        assert new.tables[name][: len(old.tables[name])] == old.tables[name], name
+
+
 def test_a_restore_that_fails_changes_nothing(backup, export, site, new_site, tmp_path):
     assert "empty data folder" in site.refused("restore", backup)
     empty = new_site()
     if POSTGRES:
         taken = site.env["DATABASE_URL"]
         assert "empty database" in empty.refused("restore", backup, DATABASE_URL=taken)
-    assert site.column("SELECT count(*) FROM campaigns_campaign") == [5]
+    assert site.column("SELECT count(*) FROM campaigns_campaign") == [6]
     assert "`pbp import`" in empty.refused("restore", export)
 
     newer = Unpacked(backup)
@@ -177,10 +193,13 @@ def test_a_campaign_moves_whole_from_site_to_site(furnished, prepared, new_site,
 
 
 @pytest.mark.parametrize("backup_file", sorted(FIXTURES.glob("backup-*")), ids=lambda it: it.stem)
-def test_every_earlier_backup_still_restores(backup_file, prepared, new_site):
-    site = new_site()
-    site.run("restore", backup_file)
-    site.borrow_static_files(prepared)
+def test_every_earlier_backup_still_restores(backup_file, prepared, new_site, request):
+    if backup_file.name == "backup-0.1.0.zip":
+        site = request.getfixturevalue("old_site")  # other tests need it restored too
+    else:
+        site = new_site()
+        site.run("restore", backup_file)
+        site.borrow_static_files(prepared)
     player = _signed_in(site.serve(), "player1")
     for slug in ("torchbearer", "torg"):
         for page in ("t/1/", "characters/1/", "characters/1/history/", "rolls/", "notebook/"):

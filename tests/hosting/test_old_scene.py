@@ -1,7 +1,5 @@
 """The scenes of the demo that release 0.1 stored, measured on a phone."""
 
-from pathlib import Path
-
 import pytest
 
 from tests.browser.conftest import PHONE, browser_type_launch_args  # noqa: F401
@@ -9,7 +7,6 @@ from tests.hosting.sites import Visitor
 
 pytestmark = pytest.mark.one_database
 
-BACKUP = Path(__file__).parent / "fixtures" / "backup-0.1.0.zip"
 POSTS_AS_RELEASED = {"torchbearer": 3435, "torg": 2475}  # pixels, on the last page
 BOOKKEEPING = ("torg 0", "torg 1", "Ob 0", "Ob0", "4D", "keeps the roll", "is settled")
 MEASURES = """async () => {
@@ -22,10 +19,8 @@ MEASURES = """async () => {
 }"""
 
 
-def test_one_text_box_follows_the_last_post_closely(prepared, new_site, browser):
-    site = new_site()
-    site.run("restore", BACKUP)
-    site.borrow_static_files(prepared)
+def test_one_text_box_follows_the_last_post_closely(old_site, browser):
+    site = old_site
     # As on the day that it was stored: no deadline has passed.
     site.sql("UPDATE play_procedure SET deadline = '2100-01-01 00:00:00'")
     server = site.serve()

@@ -1,22 +1,18 @@
 """Voiding Torg rolls that release 0.1 stored, with no record of their damage or spending."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from tests.hosting.sites import Visitor
 
-BACKUP = Path(__file__).parent / "fixtures" / "backup-0.1.0.zip"
 MARIT, ANSELME, COMPTROLLER, PORTER = 1, 2, 4, 5
 OF_TORG = "campaign_id = (SELECT id FROM campaigns_campaign WHERE slug = 'torg')"
 
 
 @pytest.mark.one_database
-def test_every_roll_of_the_old_demo_can_be_voided(prepared, new_site):
-    site = new_site()
-    site.run("restore", BACKUP)
-    site.borrow_static_files(prepared)
+def test_every_roll_of_the_old_demo_can_be_voided(old_site):
+    site = old_site
     gm = Visitor(site.serve())
     gm.form("/accounts/login/", None).send(login="gm", password="demo-password")
 

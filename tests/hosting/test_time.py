@@ -83,7 +83,7 @@ def test_two_servers_make_one_backup_a_night_and_it_restores(site, clock, new_si
     assert not last.stat().st_mode & 0o077
 
     restored = new_site()
-    assert "Restored 5 campaigns" in restored.run("restore", last)
+    assert "Restored 6 campaigns" in restored.run("restore", last)
     assert restored.column(made) == []  # or the admin would read of one that never finishes
     posts = "SELECT key, source FROM threads_post ORDER BY id"
     assert restored.sql(posts) == site.sql(posts)

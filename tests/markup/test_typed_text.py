@@ -70,7 +70,7 @@ def test_each_roll_of_the_cases_is_refused_or_put_in_words():
     assert "Written in full (1d6" in said
     assert "passes 200 characters" in said
     (roll,) = parse(f"[roll]{d66}[/roll]").rolls
-    assert dice.parse(roll.notation).words() == "1 66-sided die"
+    assert dice.parse(roll.notation).words() == "one 66-sided die"
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,11 @@
 from allauth.account.models import EmailAddress
 
 from games import fields
+from games.custom.design import Kind
+from games.custom.sheet_form import name_of
 from games.torchbearer.conditions import HARDSHIPS
 from games.torchbearer.conflict.actions import Action
-from pbp import audience, sweep
+from pbp import audience, state, sweep
 from pbp.accounts.models import SignupLink, User
 from pbp.actions.campaigns import configuring as campaigns
 from pbp.actions.campaigns import parties
@@ -18,9 +20,10 @@ from pbp.actions.seats import invitations, joining
 from pbp.actions.threads import starting as threads
 from pbp.actions.threads.arranging import arrange_thread
 from pbp.actions.turns import asking as turns
-from pbp.campaigns.models import Seat
+from pbp.campaigns.models import Campaign, Seat
 from pbp.ledger import Submission
 from pbp.threads.models import PAGE
+from tests.games.custom.designs import design, field
 from tests.table import Person
 from tests.web import features
 from tests.web.pictures import png
@@ -36,6 +39,8 @@ class Marked:
         self.gm, self.player = table.gm, table.player1
         self.name_people()
         self.name_places()
+        if table.campaign.game == "custom":
+            self.design_the_sheet()
         self.fill_sheets()
         self.write()
         self.moderate()
@@ -75,6 +80,44 @@ class Marked:
         gm.send("gm/threads/1/notes/", {"body": mark("pinned-notes")})
         invitations.invite(gm.by, "reader", 1)
 
+    def design_the_sheet(self):
+        mark = self.mark
+
+        def hinted(kind, name, **details):
+            return field(kind, mark(name), hint=mark(f"{name}-hint"), **details)
+
+        columns = [
+            field("text", mark("column")),
+            field("number", mark("column-number"), roll="1d6", hidden=True),
+            field("roll", mark("column-roll")),
+        ]
+        section = [
+            hinted("number", "number", roll="1d6"),
+            hinted("derived", "derived", formula="2"),
+            hinted("track", "track", formula="3", refills=True, boost=1),
+            hinted("track", "long-track", formula="30", counts="up"),
+            hinted("roll", "sheet-roll", roll="2d6"),
+            hinted("text", "text", hidden=True),
+            hinted("formatted", "formatted"),
+            hinted("rows", "rows", columns=columns),
+        ]
+        bands = [{"name": mark("low-band")}, {"name": mark("high-band"), "least": 4}]
+        self.design = design(
+            sections=[{"name": mark("section"), "fields": section}],
+            outcomes=[{"name": mark("outcomes"), "bands": bands}],
+            conditions=[{"name": mark("condition"), "hint": mark("meaning"), "modifier": -1}],
+            mechanics={"initiative": "1d6"},
+        )
+        Campaign.objects.filter(slug=self.table.slug).update(rules=state.stored(self.design))
+
+    def designed_values(self):
+        """A designed field is named by its key, so `texts` would give its mark no useful name."""
+        of_kind = {each.kind: each for each in self.design.fields.values()}
+        title, _, roll = of_kind[Kind.ROWS].columns
+        row = {title.key: self.mark("cell"), roll.key: f"1d6 # {self.mark('cell-label')}"}
+        texts = {name_of(of_kind[k]): self.mark(f"in-{k}") for k in (Kind.TEXT, Kind.FORMATTED)}
+        return texts | {name_of(of_kind[Kind.ROWS]): [row]}
+
     def texts(self, layout, wanted):
         """A mark for each text field that is wanted."""
         return {
@@ -88,6 +131,7 @@ class Marked:
         characters.make_npc(self.gm.by, "Foe", game.quick_npc(3))
         rows = {  # a row's name needs the numbers beside it
             "dare": {},
+            "custom": self.designed_values() if game.key == "custom" else {},
             "torchbearer": {"custom_0_value": 2} | {f"weapon_0_{a.lower()}": "+1D" for a in Action},
             "torg": {"skill_0_attribute": "Dexterity", "skill_0_adds": 1, "weapon_0_damage": 9},
         }[game.key]
@@ -131,7 +175,8 @@ class Marked:
         reports.send(table.reader.by, self.reported, mark("host-report"), for_host=True)
         joining.ask_to_join(Submission(table.campaign), self.hopeful.user, mark("request"))
         campaigns.configure(gm.by, {"approves_characters": True})
-        pregen = table.campaign.rulebook.pregens[0].sheet
+        game = table.campaign.rulebook
+        pregen = game.pregens[0].sheet if game.pregens else game.sheet_type()
         characters.make_character(gm.by, "Scout", pregen)
         characters.make_character(table.player2.by, mark("pending"), pregen)
         gm.write(f"[private=Scout]{mark('old-secret')}[/private]")
@@ -214,3 +259,17 @@ class Marked:
         self.move(gm, "call", who=squad, target=HERO, value=30, damage=15, faces=[11, 11])
         self.move(gm, "call", who=squad, target="heroes", forced=True, faces=[2, 2])
         self.move(gm, "damage", about=ALLY, shock=1)
+
+    def play_custom(self):
+        gm, player, mark = self.gm, self.player, self.mark
+        condition, track = self.design.conditions[0].key, self.design.named(mark("track")).key
+        untyped = {"notation": "", "name": ""}
+        entrants = {"npcs": [FOE, self.members[0]], "names": mark("entrant")}
+        self.move(gm, "start_order", first="others", **entrants)
+        self.move(gm, "call", who=HERO, skill=mark("number"), **untyped)
+        self.move(self.table.player2, "help")
+        self.move(player, "roll", modifier=1, faces=[1], **{f"spend_{track}": 1})
+        self.move(gm, "rule", condition=condition, track=track)
+        self.move(player, "test", skill=f"{mark('cell')}: {mark('column-roll')}", faces=[6])
+        self.move(gm, "call", who=HERO, notation="1d6", name=mark("typed-roll"))
+        self.move(self.table.player2, "help")

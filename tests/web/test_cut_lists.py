@@ -64,7 +64,7 @@ def test_too_much_text_left_in_moves_stays_on_the_drafts_page(table):
 
 
 def test_the_gms_log_and_a_sheets_history_go_on_where_they_were_cut(table, monkeypatch):
-    def differences(game, before, after):
+    def differences(game, before, after, whole=True):
         return [f"MARK{after}" + "<" * 100_000]
 
     assert characters.differences is gm_log.differences is sheet_history.differences

@@ -5,6 +5,7 @@ import zipfile
 from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
+from unittest.mock import patch
 
 import jinja2
 import pytest
@@ -15,6 +16,7 @@ from django.template import engines
 from django.test import Client
 from django.urls import reverse
 
+from games.registry import GAMES
 from pbp.campaigns.models import Event
 from pbp.moderation.models import JoinRequest, Report
 from pbp.rolls.models import Entry
@@ -155,9 +157,15 @@ def hunt(marked, sent_to):
     for body in ("Sent", sent["body"]):
         again = {"body": body, "once": "a", "draft": "0:page:1", "draft_key": "a"}
         pages.append(("a resend", markup_of(marked.gm.send("t/1/reply/", again, headers=HTMX))))
+    for key in table.campaign.clocks:
+        pressed = marked.gm.send(f"gm/clocks/{key}/", sent | {"do": sent["name"]}, headers=HTMX)
+        pages.append(("a clock's refusal", markup_of(pressed)))
     if table.campaign.game == "torg":  # last, since a round ends the open trade
         marked.move(marked.gm, "round")
         pages.append(("a round", marked.gm.read()))
+    with patch.dict(GAMES, clear=True):
+        for path in ("t/1/", "characters/3/", "gm/", "gm/close/"):
+            pages.append((f"{path} with no game", marked.gm.read(path)))
     marked.gm.send(f"gm/members/{marked.player.seat.number}/view/")
     pages.append(("viewing as a player", marked.gm.read()))
     escaped = {name for _, page in pages for name in ESCAPED.findall(page)}
@@ -194,7 +202,7 @@ def templates_for(game):
     return {name for name in names if "games/" not in name} - NOT_HUNTED - {SHEET_MACROS}
 
 
-@pytest.mark.parametrize("marked", ["dare", "torchbearer", "torg"], indirect=True)
+@pytest.mark.parametrize("marked", ["dare", "torchbearer", "torg", "custom"], indirect=True)
 def test_typed_markup_is_shown_as_text_in_every_page_and_partial(marked, drawn):
     escaped, raw = hunt(marked, "/" if marked.table.campaign.game == "dare" else GAMES_FORMS)
     assert raw == {}

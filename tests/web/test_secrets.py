@@ -34,8 +34,10 @@ MARKERS = {
     "zouter": KNOW | {"player2"},
     "zreport": GMS,
     "zdraft": {"player1"},
-    **dict(features.gathered("MARKERS")),
 }
+for marker, roles in features.gathered("MARKERS"):
+    assert marker not in MARKERS, f"{marker} marks two secrets, so one's readers would be lost"
+    MARKERS[marker] = roles
 
 
 def edit(person, post, text):

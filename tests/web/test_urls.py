@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 
 from pbp.actions.campaigns import configuring as campaigns
@@ -23,13 +23,20 @@ def site(table, settings, tmp_path):
     return routes.Furnished(table)
 
 
+def _events():
+    """In SQL, since building the query would be a tenth of a walk."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT COUNT(*) FROM {Event._meta.db_table}")
+        return cursor.fetchone()
+
+
 def tried(send, *args, **options):
     """The answer, with whatever the request changed taken back."""
     with transaction.atomic():
-        events = Event.objects.count()
+        events = _events()
         response = send(*args, **options)
         response.getvalue()
-        response.acted = Event.objects.count() != events
+        response.acted = _events() != events
         transaction.set_rollback(True)
     return response
 

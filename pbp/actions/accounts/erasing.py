@@ -24,6 +24,7 @@ from pbp.notebook.models import Page, PageVersion
 from pbp.notices.models import Notice, Webhook
 from pbp.polls.models import PostPoll, SecretChoice
 from pbp.queries.sizes import Bytes, in_batches
+from pbp.rolls.models import SavedRoll
 from pbp.threads.models import Bookmark, Part, Post
 from pbp.writing.models import Draft, SheetDraft
 
@@ -111,7 +112,7 @@ def _empty(seat: Seat, name: str) -> None:
     seat.user, seat.name, seat.status, seat.erased = None, name, Seat.Status.GONE, True
     seat.looked_in = None
     seat.save(update_fields=["user", "name", "status", "erased", "looked_in"])
-    for private in (Draft, SheetDraft, Bookmark, SavedPost, Backlog, Notice):
+    for private in (Draft, SheetDraft, Bookmark, SavedPost, SavedRoll, Backlog, Notice):
         private.objects.filter(seat=seat).delete()
     SecretChoice.objects.filter(seat=seat).update(seat=None)
     # A deleted post's text was kept only for its author to restore.

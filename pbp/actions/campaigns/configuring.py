@@ -8,6 +8,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
+from games import packages
 from games.registry import GAMES
 from pbp import access, ledger
 from pbp.accounts.models import User
@@ -30,6 +31,7 @@ def start(
         campaign = Campaign(
             name=name,
             game=game,
+            game_package=packages.name_of(game),
             rules=rulebook.settings_type().model_dump(mode="json"),
             shared=rulebook.shared_type().model_dump(mode="json"),
             **details,

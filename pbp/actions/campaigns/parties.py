@@ -12,10 +12,10 @@ from pbp.actions.play import record
 from pbp.actions.posts import posting
 from pbp.actions.threads import starting
 from pbp.actions.threads.readers import lacks_open_thread
+from pbp.actions.waits import steps
 from pbp.campaigns.models import Party
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
-from pbp.play.models import Wait
 from pbp.queries.scene import main_thread
 from pbp.threads.models import Thread
 
@@ -54,9 +54,8 @@ def regroup(
     meeting = _open_scene(act, party)
     origins = [(who.party, who) for who in movers]
     left = {each.party for each in movers} | {each.party for each in threads}
-    steps = Wait.objects.filter(campaign=act.campaign, procedure__isnull=False)
     for who in movers:
-        if wait := steps.filter(who=who.name, thread__party=who.party).first():
+        if wait := steps.binding(act).filter(who=who.name, thread__party=who.party).first():
             raise Refusal(f"A test is waiting for {wait}. Finish it or call it off first.")
         act.set(who, party=party)
     for thread in threads:

@@ -64,7 +64,7 @@ def keep(
         raise Refusal("A library holds only NPCs, kept by their GM.")
     game = viewer.campaign.rulebook
     content = {
-        "sheet": state.stored(npcs.fresh_sheet(game, character)),
+        "sheet": state.stored(game.for_library(npcs.fresh_sheet(game, character))),
         "orders": character.orders,
         "head_count": len(squads.entry_of(character).members),
         "portrait": _portrait_of(character),
@@ -123,7 +123,7 @@ def use(by: Submission, entry: KeptNpc, count: int, *, squad: bool) -> Event:
     picture = b64decode(entry.portrait)
     # Named by its content, so that a campaign stores it once however often it is used.
     key = hashlib.sha256(picture).hexdigest()[:32] if picture else ""
-    sheet = game.sheet_type.model_validate(entry.sheet)
+    sheet = game.new_sheet(game.sheet_type.model_validate(entry.sheet))
     with _stored(Image(campaign=by.campaign, key=key), picture), transaction.atomic():
         locked_campaign(by.campaign)
         event = npcs.add_npcs(

@@ -51,7 +51,7 @@ def _add(act: Act, name: str, sheet: core.Stored, *, npc: bool) -> Character:
         status=Character.Status.PENDING if pending else Character.Status.ACTIVE,
         seat=None if npc else act.seat,
         party=party,
-        sheet=state.stored(sheet),
+        sheet=state.stored(act.campaign.rulebook.new_sheet(sheet)),
     )
     act.added(character.sheet)
     if pending:
@@ -110,8 +110,10 @@ def edit_sheet(act: Act, character: Character, name: str, base: Any, sheet: core
             f"The sheet changed while you were editing it{what}. Check it, then save again."
         ) from error
     changes = sheet_history.differences(game, current, state.stored(merged))
+    in_public = sheet_history.differences(game, current, state.stored(merged), whole=False)
     if squads.rename(act, character, name) if character.squad else act.set(character, name=name):
-        changes.insert(0, f"renamed from {old_name}")
+        for each in (changes, in_public):
+            each.insert(0, f"renamed from {old_name}")
         act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
     for_all = squads.spread(act, character, merged) or character.squad not in ("", old_name)
     record.save_sheet(act, character, merged)
@@ -119,9 +121,22 @@ def edit_sheet(act: Act, character: Character, name: str, base: Any, sheet: core
     told = changes or sheet_history.edits(game, current, state.stored(merged), npc=character.npc)
     summary = f"{name}’s sheet was edited: {'; '.join(told) or 'no change'}."
     if changes and act.campaign.begun and not character.npc:
-        posting.announce(act, main_thread(act.campaign, character.party), summary, role=Role.STEP)
+        _announce(act, character, in_public, [each for each in changes if each not in in_public])
     record.refresh(act)
     act.done(summary, character.number)
+
+
+def _announce(act: Act, character: Character, in_public: list[str], hidden: list[str]) -> None:
+    told = [(in_public, audience.EVERYONE)]
+    told += [(hidden, record.insiders(character))] if hidden else []
+    lines = [
+        posting.line(
+            f"{character.name}’s sheet was edited: {'; '.join(what)}.", who, role=Role.STEP
+        )
+        for what, who in told
+        if what
+    ]
+    posting.add(act, main_thread(act.campaign, character.party), lines=lines)
 
 
 @ledger.records(Verb.GIVE_ORDERS)

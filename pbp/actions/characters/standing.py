@@ -9,12 +9,12 @@ from pbp.actions.maps.noticing import marking, noticing
 from pbp.actions.notices.giving import tell
 from pbp.actions.play import record
 from pbp.actions.posts import posting
+from pbp.actions.waits import steps
 from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.naming import naming
-from pbp.play.models import Wait
 from pbp.queries.scene import main_thread
 from pbp.queries.squads import entry_of
 
@@ -34,9 +34,7 @@ def set_standing(act: Act, character: Character, status: str) -> None:
     did = _DID.get((character.status, status))
     if did is None:
         raise Refusal(f"Nothing was changed. {character.name}: {character.get_status_display()}.")
-    awaited = Wait.objects.filter(
-        campaign=act.campaign, procedure__isnull=False, who=character.name
-    )
+    awaited = steps.binding(act).filter(who=character.name)
     if status == Character.Status.RETIRED and awaited.exists():
         raise Refusal(f"A test is waiting for {character.name}. Finish or cancel it first.")
     if status == Character.Status.ACTIVE and not character.npc:

@@ -16,7 +16,6 @@ from pbp.actions.play.record import record, refresh, refresh_elsewhere, scene_fo
 from pbp.actions.posts import posting
 from pbp.actions.posts.posting import Voice
 from pbp.actions.waits import steps
-from pbp.campaigns.models import Campaign
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
@@ -110,7 +109,7 @@ def make_move(
 def lapse(act: Act, row: Procedure) -> None:
     """Apply a step's default, or if it has none, ask the GM to step in."""
     due = row.open and not row.overdue and row.deadline is not None and row.deadline <= act.now
-    if not due or act.campaign.status != Campaign.Status.ACTIVE:
+    if not due or not act.campaign.running:
         raise Refusal("Nothing is due.")
     Procedure.objects.filter(pk=row.pk).update(overdue=True)
     scene = scene_for(act, row.thread)

@@ -19,6 +19,7 @@ from pbp.play.models import Procedure
 from pbp.queries import open_tests
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scene
+from pbp.queries.sheet_history import differs_openly
 from pbp.state import stored
 from pbp.threads.models import Post, Thread
 
@@ -28,10 +29,18 @@ def scene_for(act: Act, thread: Thread, also: Sequence[int] = ()) -> Scene:
 
 
 def save_sheet(act: Act, character: Character, sheet: core.Stored) -> None:
+    game, before = act.campaign.rulebook, character.sheet
     if act.set(character, sheet=stored(sheet)):
         character.version += 1
         character.save(update_fields=["version"])
-        act.noticed_by(audience.GMS if character.npc else audience.EVERYONE)
+        hidden = game.has_hidden_fields and not differs_openly(game, before, character.sheet)
+        act.noticed_by(insiders(character) if hidden or character.npc else audience.EVERYONE)
+
+
+def insiders(character: Character) -> str:
+    """Those who see a character's hidden fields."""
+    seat = None if character.npc else character.seat
+    return audience.of([seat.number] if seat and seat.plays else [])
 
 
 def record(
@@ -171,7 +180,10 @@ def refresh(act: Act) -> None:
     if act.campaign.status == Campaign.Status.ENDED:
         return  # nobody is, until it reopens
     asks.tidy(act)
-    _settle(act)
+    if act.campaign.game_missing:  # the sweep does the rest when it is back
+        Campaign.objects.filter(pk=act.campaign.pk).update(stalled=True)
+    else:
+        _settle(act)
 
 
 def refresh_elsewhere(act: Act, scene: Scene, table: core.AnyTable | None = None) -> None:

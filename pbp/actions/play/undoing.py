@@ -7,6 +7,7 @@ from datetime import timedelta
 from games import core
 from games.results import Role
 from pbp import audience, ledger, state
+from pbp.actions.clocks import changing
 from pbp.actions.play import record, room
 from pbp.actions.posts import posting
 from pbp.campaigns.models import Event
@@ -28,6 +29,8 @@ def undo(act: Act, event: Event) -> None:
     for step in steps:
         if isinstance(step.target, Procedure):
             _put_test_back(act, step.target, step.restored)
+        elif step.field == "clocks":
+            changing.put_back(act, event, step.restored)
         elif isinstance(step.target, Character) and step.field == "sheet":
             sheet = act.campaign.rulebook.sheet_type.model_validate(step.restored)
             record.save_sheet(act, step.target, sheet)
@@ -41,8 +44,9 @@ def undo(act: Act, event: Event) -> None:
             if npc.face == Character.Face.SHOWN:  # it stays only with those who met it in the story
                 act.set(npc, face=Character.Face.WHEN_MET)
                 act.noticed_by()
-    _announce(act, event, steps)
-    record.refresh(act)
+    if any(step.field != "clocks" for step in steps):  # a clock tells of itself, unless hidden
+        _announce(act, event, steps)
+        record.refresh(act)
     act.done(f"Undid: {event.summary}", event.key)
 
 
@@ -89,7 +93,8 @@ def _announce(act: Act, event: Event, steps: list[Step]) -> None:
     if not parts:
         open_sheets = all(isinstance(s.target, Character) and not s.target.npc for s in steps)
         who = audience.of([event.seat.number] if event.seat else [])
-        if open_sheets and event.verb == Verb.EDIT_SHEET:
+        names_secrets = act.campaign.rulebook.has_hidden_fields  # as its summary may
+        if open_sheets and event.verb == Verb.EDIT_SHEET and not names_secrets:
             who = audience.EVERYONE
         lines = [posting.line(f"Undone: {event.summary}", who)]
         posting.add(act, posts[0].thread if posts else main_thread(act.campaign), lines=lines)

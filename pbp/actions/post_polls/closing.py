@@ -9,7 +9,7 @@ from pbp import ledger
 from pbp.access.post_polls import may_close, post_polls
 from pbp.actions.posts import posting
 from pbp.actions.waits import votes
-from pbp.campaigns.models import Campaign
+from pbp.campaigns.models import running_campaign
 from pbp.campaigns.verbs import Verb
 from pbp.jobs import for_each
 from pbp.ledger import Act, Submission
@@ -90,13 +90,13 @@ def withdraw_poll(act: Act, key: str) -> None:
 @ledger.records(Verb.END_POLL)
 def end_poll(act: Act, key: str) -> None:
     due = PostPoll.objects.filter(campaign=act.campaign, key=key, deadline__lte=act.now).first()
-    if due is None or act.campaign.status != Campaign.Status.ACTIVE:
+    if due is None or not act.campaign.running:
         raise Refusal("Nothing is due.")
     finish(act, due)
 
 
 def end_post_polls(now: datetime) -> None:
-    due = PostPoll.objects.filter(deadline__lte=now, campaign__status=Campaign.Status.ACTIVE)
+    due = PostPoll.objects.filter(running_campaign(), deadline__lte=now)
     # As an ask does, it stays open for a player who is still to claim their seat.
     held = Wait.objects.filter(vote=True, seat__isnull=False, seat__user=None)
     for_each(

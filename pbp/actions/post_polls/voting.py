@@ -9,7 +9,7 @@ from pbp import audience, ledger
 from pbp.actions.post_polls import closing
 from pbp.actions.posts import posting
 from pbp.actions.waits import votes
-from pbp.campaigns.models import Campaign, Seat
+from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.play.models import Wait
@@ -51,7 +51,7 @@ def vote(act: Act, key: str, option: int) -> None:
         act.noticed_by(audience.of([act.seat.number], gms=False))
     votes.update(act, [post_poll])
     awaited = Wait.objects.filter(post=post_poll.post, vote=True)
-    stopped = act.campaign.status != Campaign.Status.ACTIVE  # so no sweep would close it
+    stopped = not act.campaign.running  # so no sweep would close it
     if stopped and post_poll.deadline <= act.now + TIME_TO_MEND and not awaited.exists():
         closing.finish(act, post_poll)
 

@@ -33,7 +33,7 @@ def _part(html: str, who: str, secret: int | None, within: list[int]) -> Part:
 
 
 def _heading(label: str, dice: str, who: str) -> Part:
-    tag = f'<span class="roll-tag">{escape(label)}: {dice}</span>'
+    tag = f'<span class="roll-tag">{escape(label)}: {escape(dice)}</span>'
     return _part(f"<p>{tag}</p>", who, _SEALED if who else None, [])
 
 
@@ -49,7 +49,7 @@ def _box(who: str, lead: str) -> tuple[str, str]:
 def _copy(table: RandomTable, entry: Entry, who: str, label: str) -> list[Part]:
     """A secret in the entry stays one, with its own readers, even if the roll is open."""
     name = "a random table" if label == UNNAMED else f"“{escape(label)}”"
-    opens, closes = _box(who, f"<p><em>Rolled {table.dice.name} on {name}:</em></p>")
+    opens, closes = _box(who, f"<p><em>Rolled {escape(table.dice.name)} on {name}:</em></p>")
     pieces = [
         (table.secret, audience.EVERYONE, opens),
         *(

@@ -8,11 +8,11 @@ from pbp.access import Viewer
 from pbp.actions.dice import sharing
 from pbp.actions.play import record
 from pbp.actions.posts import posting
+from pbp.actions.waits import steps
 from pbp.campaigns.models import Party
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.naming import listing, naming
-from pbp.play.models import Wait
 from pbp.threads.models import Thread
 
 
@@ -32,7 +32,7 @@ def set_readers(act: Act, thread: Thread, who: str) -> None:
         raise Refusal(
             f"This is the last thread of “{thread.party}” that is open to all. Start another first."
         )
-    for wait in Wait.objects.filter(thread=thread, procedure__isnull=False).select_related("seat"):
+    for wait in steps.binding(act).filter(thread=thread).select_related("seat"):
         if wait.seat and not Viewer(act.campaign, wait.seat).sees(who):
             raise Refusal(f"A test here is waiting for {wait}. Finish it or call it off first.")
     if who:

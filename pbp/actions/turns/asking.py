@@ -9,7 +9,6 @@ from functools import reduce
 from games.refusal import Refusal
 from pbp import access, audience, ledger
 from pbp.actions.posts import posting
-from pbp.campaigns.models import Campaign
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
 from pbp.naming import listing, naming
@@ -71,7 +70,7 @@ def withdraw_ask(act: Act, post: Post) -> None:
 @ledger.records(Verb.END_ASK)
 def end_ask(act: Act, post: Post) -> None:
     due = asks.waits_on(post).filter(deadline__lte=act.now)
-    if act.campaign.status != Campaign.Status.ACTIVE or not due.exists():
+    if not (act.campaign.running and due.exists()):
         raise Refusal("Nothing is due.")
     # Those who read every secret answer know better. To the rest, nothing may seem different.
     knowing = reduce(audience.both, due.values_list("answered", flat=True))

@@ -9,7 +9,7 @@ from django.db.models import Q
 from pbp import audience
 from pbp.actions.play import moves, record
 from pbp.actions.turns import asking
-from pbp.campaigns.models import Campaign, Seat
+from pbp.campaigns.models import Seat, running_campaign
 from pbp.jobs import for_each
 from pbp.ledger import Act, Submission
 from pbp.play.models import Procedure, Wait
@@ -18,9 +18,7 @@ from pbp.threads.models import Post, Thread
 
 
 def lapse_steps(now: datetime) -> None:
-    due = Procedure.objects.filter(
-        open=True, overdue=False, deadline__lte=now, campaign__status=Campaign.Status.ACTIVE
-    )
+    due = Procedure.objects.filter(running_campaign(), open=True, overdue=False, deadline__lte=now)
     for_each(
         due.select_related("campaign").order_by("deadline", "number"),
         lambda row: moves.lapse(Submission(row.campaign, at=now), row),
@@ -29,7 +27,7 @@ def lapse_steps(now: datetime) -> None:
 
 def end_asks(now: datetime) -> None:
     asks = Wait.objects.filter(vote=False)
-    due = asks.filter(deadline__lte=now, campaign__status=Campaign.Status.ACTIVE)
+    due = asks.filter(running_campaign(), deadline__lte=now)
     # An ask stays open for a player who is still to claim their seat.
     held = asks.filter(post__isnull=False, seat__isnull=False, seat__user=None)
     posts = Post.objects.filter(pk__in=due.values("post")).exclude(pk__in=held.values("post"))

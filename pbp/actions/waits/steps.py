@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from operator import attrgetter
 
+from django.db.models import QuerySet
+
 from games import core
 from pbp.ledger import Act
 from pbp.play.models import Procedure, Wait
@@ -28,6 +30,13 @@ def put_off() -> Iterator[None]:
         yield
     finally:
         _put_off.reset(token)
+
+
+def binding(act: Act) -> QuerySet[Wait]:
+    """The steps that a character must stay for. A turn simply passes from one who has gone."""
+    prompts = [each.kind for each in act.campaign.rulebook.procedure_types if each.only_prompts]
+    steps = Wait.objects.filter(campaign=act.campaign, procedure__isnull=False)
+    return steps.exclude(procedure__kind__in=prompts)
 
 
 def update(act: Act, cast: Cast, steps: Iterable[Step]) -> None:

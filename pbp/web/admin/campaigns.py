@@ -11,10 +11,15 @@ from pbp.web.admin.read_only import ReadOnly, Task, links_to
 
 @admin.register(Campaign)
 class CampaignAdmin(ReadOnly):
-    list_display = ["name", "slug", "game", "status", "public", "created"]
+    list_display = ["name", "slug", "its_game", "status", "public", "created"]
     list_filter = ["status", "public", "recruiting"]
     search_fields = ["name", "slug"]
     details = ["recruiting", "pace", "session", "pitch", "members"]
+
+    @admin.display(description="game", ordering="game")
+    def its_game(self, campaign: Campaign) -> str:
+        advice = f": missing. Install {campaign.to_install}" if campaign.game_missing else ""
+        return campaign.game + advice
 
     def members(self, campaign: Campaign) -> str:
         seated = campaign.seats.filter(status=Seat.Status.ACTIVE).order_by("number")[:50]

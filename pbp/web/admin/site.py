@@ -12,6 +12,7 @@ from django.template.response import TemplateResponse
 from pbp import files
 from pbp.channels import mail, mail_server
 from pbp.moderation.models import Report
+from pbp.queries import missing_games
 from pbp.upkeep.models import NightlyBackup
 
 
@@ -60,6 +61,7 @@ class HostSite(admin.AdminSite):
         trouble = mail_server.trouble() if settings.MAIL else ""
         context = {
             "open_reports": waiting,
+            "missing_games": missing_games.for_the_host(missing_games.campaigns()),
             "mail_trouble": trouble,
             "mail_waiting": mail.count_waiting() if trouble else 0,
             "backup": NightlyBackup.objects.first(),

@@ -33,7 +33,11 @@ def start(request: HttpRequest) -> HttpResponse:
     form = StartForm(posted(request))
     if form.is_valid():
         try:
-            return redirect(_start_once(request.user.pk, form.cleaned_data))
+            campaign = _start_once(request.user.pk, form.cleaned_data)
+            designer = campaign.rulebook.designer
+            if designer and not designer.begun:
+                return redirect("design-starts", campaign.slug)
+            return redirect(campaign)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
     return responses.show(request, "campaigns/start.jinja", {"form": form}, refused=form.is_bound)

@@ -7,6 +7,7 @@ from django.http import QueryDict
 from games.carrying_over import CarriedOver
 from games.fields import Answers
 from games.refusal import BadFields, Refusal
+from games.rows import in_words
 from pbp.web.play.forms import PREFIX
 
 
@@ -20,7 +21,7 @@ def as_sent(answers: Answers) -> QueryDict:
 def clash(message: str, carried: CarriedOver, typed: Answers, now: Answers) -> Refusal:
     """Both sides' text stays in sight: one in its field, and the other under it."""
     if carried.stranded:
-        lost = "; ".join(", ".join(typed[name]) for name in carried.stranded)
+        lost = "; ".join(in_words(typed[name]) for name in carried.stranded)
         message += f" This no longer has a place in it: {lost}."
-    notes = {name: f"Meanwhile it became: {', '.join(now[name])}" for name in carried.clashes}
+    notes = {name: f"Meanwhile it became: {in_words(now[name])}" for name in carried.clashes}
     return BadFields({"": message, **notes})

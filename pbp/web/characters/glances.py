@@ -11,6 +11,7 @@ from games import sections
 from games.core import Place
 from pbp import links
 from pbp.characters.models import Character
+from pbp.queries.sheet_history import sees_whole_sheet
 from pbp.threads.models import Thread
 from pbp.web.play.display import Buttons, SceneDisplay
 
@@ -30,7 +31,9 @@ class Glance:
     @cached_property
     def view(self) -> object:
         scene = self.display.scene
-        return scene.game.sheet_view(scene.table, self.character.number)
+        game, number = scene.game, self.character.number
+        whole = sees_whole_sheet(self.display.viewer, self.character)
+        return (game.sheet_view if whole else game.open_sheet_view)(scene.table, number)
 
     @cached_property
     def buttons(self) -> Buttons:
@@ -67,7 +70,7 @@ class Glance:
 
     def unlinked_sections(self) -> list[tuple[str, str]]:
         """The key and title of each section that the game's template has not linked to."""
-        if not self.may_edit:
+        if not self.may_edit or self.display.scene.campaign.game_missing:
             return []
         scene = self.display.scene
         sheet = scene.table.sheet(self.character.number)

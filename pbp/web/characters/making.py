@@ -12,11 +12,12 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import TypeAdapter, ValidationError
 
-from games import sections
+from games import fields, sections
 from games.carrying_over import carry_over
 from games.fields import Answers, fold
 from games.making import Step
 from games.refusal import Refusal
+from games.rows import in_words
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.characters import drafts
@@ -25,7 +26,9 @@ from pbp.keys import long_key
 from pbp.queries.sheet_drafts import made_so_far, origin_of
 from pbp.state import stored
 from pbp.web import guards, responses
+from pbp.web.characters import formatted
 from pbp.web.characters.clashes import as_sent, clash
+from pbp.web.characters.forms import tell_of_unseen
 from pbp.web.play.forms import GameForm, answers_in
 from pbp.web.submissions import submission
 from pbp.writing.models import SheetDraft
@@ -67,12 +70,16 @@ class Page:
     @cached_property
     def steps(self) -> list[Step]:
         """A name that is taken is refused on its own step, and not only at the end."""
-        first, *others = self.made.steps
+        first, *others = map(self._checked, self.made.steps)
         names = access.characters(self.viewer).values_list("name", flat=True)
         if not first.refusal and fold(self.made.name) in map(fold, names):
             taken = f"There is already a character called {self.made.name}."
             first = replace(first, refusal=Refusal(taken, sections.NAME))
         return [first, *others]
+
+    def _checked(self, step: Step) -> Step:
+        answers = step.answers(self.draft.answers.get(step.key, {}))
+        return replace(step, refusal=step.refusal or formatted.refusal_of([step.group], answers))
 
     @property
     def step(self) -> Step:
@@ -108,7 +115,7 @@ class Page:
         """Answers that cannot be saved: in their step's form, or if it has gone, in the notice."""
         if not self.gone:
             return self.show(self.step.answers(new.changes), new.drawn, Refusal(why), finished)
-        typed = "; ".join(filter(None, map(", ".join, _typed(self.request).values())))
+        typed = "; ".join(filter(None, map(in_words, _typed(self.request).values())))
         refusal = Refusal(f"{why} It held: {typed or 'nothing'}.")
         return self.show(self.step.answers(self.kept), self.kept, refusal, finished)
 
@@ -124,9 +131,24 @@ def _sent(page: Page) -> drafts.Save:
         drawn = _ANSWERS.validate_json(sent.get("drawn", ""))
     except ValidationError:  # a script's form, in which every answer is meant
         drawn = _plain(page.kept)
-    changes = page.step.changes(_typed(page.request))
+    changes = _changes(page)
     token = "".join(filter(str.isalnum, sent.get("once", "")))[:_KEY_LENGTH]
     return drafts.Save(page.step.key, changes, drawn, token, pressed="keep" not in sent)
+
+
+def _changes(page: Page) -> Answers:
+    """If the game's form has changed since the page was drawn, nothing is blanked or dropped."""
+    game, typed = page.viewer.campaign.rulebook, _typed(page.request)
+    if not game.form_changes:
+        return page.step.changes(typed)
+    typed = {**page.step.answers(page.kept), **page.kept, **typed}
+    unasked = fields.prefilled(game.unasked_fields(game.sheet_type()))
+    gone = {
+        name: typed[name]
+        for name, usual in unasked.items()
+        if not fields.same(typed.get(name, usual), usual)
+    }
+    return gone | page.step.changes(typed)
 
 
 def _typed(request: HttpRequest) -> Answers:
@@ -227,6 +249,8 @@ def _press(page: Page, new: drafts.Save) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return page.go(page.steps[0] if refusal.field == sections.NAME else page.step)
+    game = viewer.campaign.rulebook
+    tell_of_unseen(request, game.kept_unseen(game.sheet_type(), page.made.sheet))
     return redirect(_sheet_url(viewer, finishing))
 
 

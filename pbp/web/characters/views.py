@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -7,22 +9,25 @@ from django.views.decorators.http import require_POST, require_safe
 from games.fields import fold
 from games.refusal import Refusal
 from games.words import name_order
-from pbp import access, links
+from pbp import access, links, markup
 from pbp.access import Viewer
 from pbp.actions.characters import sheets
+from pbp.actions.posts import drafts
 from pbp.campaigns.models import Event
 from pbp.characters.models import Character
 from pbp.queries import squads
 from pbp.queries.cast import Cast
 from pbp.queries.scene import Scene
-from pbp.queries.sheet_history import differences
+from pbp.queries.sheet_drafts import sheet_drafts
+from pbp.queries.sheet_history import changes_seen, differences, sees_whole_sheet
 from pbp.queries.whereabouts import Whereabouts
 from pbp.state import stored
-from pbp.web import cutting, guards, pane, responses
-from pbp.web.characters.forms import SheetEditor
+from pbp.web import cutting, errors, guards, pane, responses
+from pbp.web.characters.forms import SheetEditor, tell_of_unseen
 from pbp.web.characters.glances import Glance
 from pbp.web.play.display import SceneDisplay
-from pbp.web.submissions import act_on_button, posted, submission
+from pbp.web.play.forms import PREFIX
+from pbp.web.submissions import act_on_button, draft_place, posted, sent_draft, submission
 
 HISTORY_PAGE = 50
 RENAMED = "The name changed while you were editing it. Check it, then save again."
@@ -102,9 +107,15 @@ def sheet(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 @require_safe
 def sheet_history(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     character, game = _find(viewer, number), viewer.campaign.rulebook
-    changes = access.sheet_changes(viewer, character).select_related("event__seat").order_by("-id")
-    page = Paginator(changes, HISTORY_PAGE).get_page(request.GET.get("page"))
-    rows = [(each.event, differences(game, each.before, each.after)) for each in page]
+    page = Paginator(changes_seen(viewer, character), HISTORY_PAGE).get_page(
+        request.GET.get("page")
+    )
+    changes = access.sheet_changes(viewer, character).filter(pk__in=list(page)).order_by("-id")
+    whole = sees_whole_sheet(viewer, character)
+    rows = [
+        (each.event, differences(game, each.before, each.after, whole=whole))
+        for each in changes.select_related("event__seat")
+    ]
     cut = cutting.cut(
         request, [row for row in rows if row[1]], lambda row: cutting.as_html(*row[1])
     )
@@ -115,6 +126,8 @@ def sheet_history(request: HttpRequest, viewer: Viewer, number: int) -> HttpResp
 @guards.for_players
 @require_safe
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if not (viewer.campaign.rulebook.pregens or sheet_drafts(viewer)):
+        return redirect("start-character", viewer.campaign.slug)
     taken = set(map(fold, access.characters(viewer).values_list("name", flat=True)))
     pregens = [
         (n, pregen, fold(pregen.name) in taken)
@@ -138,9 +151,11 @@ def make(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
     if sent is not None:
         by, taken = submission(request, viewer), pregen and "take" in sent
+        editor.expect(sent)
         try:
             name, base = (name, base) if taken else editor.read(sent)
             event = (sheets.make_npc if npc else sheets.make_character)(by, name, base)
+            tell_of_unseen(request, game.kept_unseen(editor.base, base))
             return redirect(_sheet_url(viewer, event.result))
         except Refusal as refused:
             refusal, sent = refused, None if taken else sent
@@ -155,14 +170,15 @@ def edit(request: HttpRequest, viewer: Viewer, number: int, field: str = "") -> 
     current = game.sheet_type.model_validate(character.sheet)
     called = character.squad or character.name
     editor = SheetEditor(viewer.campaign, called, current, npc=character.npc, part=field)
+    sent, back = posted(request), responses.back_to(request, viewer, _sheet_url(viewer, number))
+    if sent is not None:
+        editor.resume(sent)
     if not editor.layout:
         raise Http404
-    sent, back = posted(request), responses.back_to(request, viewer, _sheet_url(viewer, number))
     if field and "#" not in back:
         back += f"#change-{number}-{field}"
     refusal: Refusal | None = None
     if sent is not None:
-        editor.resume(sent)
         try:
             name, edited = editor.read(sent)
             if name == editor.name:  # left as it was drawn, so it follows any renaming since
@@ -171,17 +187,31 @@ def edit(request: HttpRequest, viewer: Viewer, number: int, field: str = "") -> 
                 raise sheets.SheetMoved(RENAMED)
             by = submission(request, viewer)
             sheets.edit_sheet(by, character, name, stored(editor.base), edited)
+            _clear_draft(request, viewer, editor.long_text)
+            if unseen := game.kept_unseen(editor.base, edited):
+                tell_of_unseen(request, unseen)
+                return responses.go(request, back.partition("#")[0])  # a whole page, at its top
             return responses.done(request, back)
         except sheets.SheetMoved as moved:
             sent, refusal = editor.rebased(sent, called, current, moved)
         except Refusal as refused:
             refusal = refused
+    if refusal and "tap" in request.POST and responses.is_htmx(request):  # it has no form to show
+        return responses.changed(errors.error_page(request, refusal.message, 409))
     form = editor.form(sent, refusal)
     context = {"character": character, "editor": editor, "form": form, "back": back}
+    context["draft_place"] = f"p/{draft_place(request, viewer)}" if editor.long_text else ""
     partial = "characters/_change.jinja" if field else ""
     return responses.show(
         request, "characters/edit.jinja", context, partial=partial, refused=bool(refusal)
     )
+
+
+def _clear_draft(request: HttpRequest, viewer: Viewer, long_text: str) -> None:
+    if long_text and viewer.seat:
+        body = markup.normalise(request.POST.get(PREFIX + long_text, ""))
+        sent = replace(sent_draft(request), body=body)
+        drafts.clear_sent(viewer.seat, f"p/{draft_place(request, viewer)}", sent)
 
 
 @guards.for_players

@@ -50,11 +50,15 @@ def undo(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     context: dict[str, Any] = {"event": event, "refusal": ""}
     try:
         if request.method == "POST":
-            undoing.undo(submission(request, viewer), event)
+            undone = undoing.undo(submission(request, viewer), event)
             if not responses.is_htmx(request):
-                messages.success(request, "It is undone, and the thread says so.")
+                told = ", and the thread says so" if undone.posts.exists() else ""
+                messages.success(request, f"It is undone{told}.")
             return responses.done(request, links.to("log", viewer.campaign.slug))
-        context["changes"] = gm_log.foreseen(viewer, undo_plan.plan(viewer.campaign, event))
+        steps = undo_plan.plan(viewer.campaign, event)
+        context["changes"] = gm_log.foreseen(viewer, steps)
+        context["unannounced"] = gm_log.unannounced(viewer, steps)
+        context["clock_goes"] = gm_log.takes_a_clock_away(viewer, steps)
     except Refusal as refusal:
         context["refusal"] = refusal.message
     return responses.show(

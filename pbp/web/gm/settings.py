@@ -50,6 +50,8 @@ def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @guards.for_gms
 @require_safe
 def rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if viewer.campaign.rulebook.designer:
+        return redirect("design", viewer.campaign.slug)
     if answer := responses.unchanged(request, viewer):
         return answer
     scene = Scene(viewer.campaign, main_thread(viewer.campaign))

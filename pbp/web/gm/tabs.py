@@ -19,6 +19,7 @@ SECTIONS = {
     "Log": {"log": ""},
     "Settings": {"campaign-settings": "Campaign", "campaign-rules": "Rules", "discord": "Discord"},
 }
+_WITH_A_DESIGNER = {"campaign-rules": ("design", "Sheet designer")}
 
 
 @dataclass
@@ -37,9 +38,10 @@ def gm_pages(request: HttpRequest, viewer: Viewer) -> list[Link]:
         current = request.path == url if route == "gm" else request.path.startswith(url)
         return Link(label, url, current)
 
+    instead = _WITH_A_DESIGNER if viewer.campaign.rulebook.designer else {}
     sections = []
     for label, routes in SECTIONS.items():
-        pages = [link(*each) for each in routes.items()]
+        pages = [link(*instead.get(each[0], each)) for each in routes.items()]
         current = any(page.current for page in pages)
         count = queued(viewer) if "queue" in routes else 0
         named = [page for page in pages if page.label]

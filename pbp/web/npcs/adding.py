@@ -61,11 +61,13 @@ class NewForm(AddingForm):
     def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
         super().__init__(request, viewer)
         self.fields["number"].label, self.fields["count"].initial = self.game.npc_number, 1
+        if not self.game.npc_number:
+            del self.fields["number"]
         self.sent: QueryDict | None = request.POST if self.is_bound else None
         self.kit = GameForm(self.game.npc_kit, self.sent, prefix="kit")
 
     def sheet(self) -> core.Stored:
-        number, layout = self.cleaned_data["number"], self.game.npc_kit
+        number, layout = self.cleaned_data.get("number", 0), self.game.npc_kit
         try:
             sheet: core.Stored = self.game.quick_npc(number)
             stored(sheet)

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games import missing
 from games.fields import fold
 from games.refusal import Refusal
 from games.registry import GAMES
@@ -20,6 +21,7 @@ from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.characters import library
 from pbp.characters.models import KeptNpc
+from pbp.queries.missing_games import plain_values
 from pbp.web import guards, responses
 from pbp.web.fields import LineField
 from pbp.web.npcs.rows import confirm
@@ -81,7 +83,8 @@ def shelves(request: HttpRequest) -> HttpResponse:
     entries = _listed(request)
     by_game: dict[str, list[KeptNpc]] = {}
     for each in entries:
-        game = GAMES[each.game].name if each.game in GAMES else each.game
+        found = GAMES.get(each.game)
+        game = found.name if found else f"{missing.stand_in(each.game).name} (not installed)"
         by_game.setdefault(game, []).append(each)
     context = {"shelves": sorted(by_game.items()), "kept": len(entries), "most": library.MOST_KEPT}
     return responses.show(request, "npcs/library.jinja", context)
@@ -103,6 +106,10 @@ def entry(request: HttpRequest, key: str) -> HttpResponse:
         except Refusal as refusal:
             form.refuse(refusal)
     game = GAMES.get(kept.game)
-    facts = game.facts(game.sheet_type.model_validate(kept.sheet)) if game else {}
+    facts = (
+        game.facts(game.sheet_type.model_validate(kept.sheet))
+        if game
+        else dict(plain_values(kept.sheet))
+    )
     context = {"entry": kept, "form": form, "facts": facts}
     return responses.show(request, "npcs/entry.jinja", context, refused=form.is_bound)

@@ -134,7 +134,9 @@ class SceneDisplay:
         self._boxed = back == links.thread_end(viewer.campaign.slug, scene.thread.number)
         self.commitment = viewer.seat.commitment if viewer.seat else ""
         self.barred = viewer.barred(scene.thread)
-        self.templates = f"games/{scene.game.key}"
+        self.templates = (
+            "missing_game" if scene.campaign.game_missing else f"games/{scene.game.key}"
+        )
 
     @cached_property
     def _onlooker(self) -> core.Onlooker:
@@ -304,6 +306,13 @@ class SceneDisplay:
         """How many things await the viewer here."""
         mine = [card.mine for card in self.cards] + [ask.mine for ask in self._on_posts]
         return 0 if self.barred else sum(mine)
+
+    @property
+    def npcs_turn(self) -> str:
+        """The GM is awaited for it, which does not tell a player whose it is."""
+        procedures = self.scene.table.procedures
+        orders = (card for card in self.cards if procedures[card.row.number].only_prompts)
+        return next((card.title for card in orders if THE_GM in card.who and not card.mine), "")
 
     @property
     def others_awaited(self) -> str:

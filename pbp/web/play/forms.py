@@ -8,7 +8,7 @@ from functools import cached_property
 from django.http import QueryDict
 from pydantic import TypeAdapter, ValidationError
 
-from games import core, fields
+from games import core, fields, rows
 from games.refusal import BadFields, Refusal
 from pbp.queries.scene import Move
 
@@ -17,11 +17,8 @@ _SHOWN = TypeAdapter(dict[str, list[str]])
 
 
 def answers_in(sent: QueryDict) -> dict[str, list[str]]:
-    answers = {
-        name.removeprefix(PREFIX): values
-        for name, values in sent.lists()
-        if name.startswith(PREFIX)
-    }
+    ours = ((name, values) for name, values in sent.lists() if name.startswith(PREFIX))
+    answers = rows.gathered({name.removeprefix(PREFIX): values for name, values in ours})
     try:
         return fields.Returned(answers, _SHOWN.validate_json(sent.get("shown", "")))
     except ValidationError:  # a script's form, in which every answer is meant

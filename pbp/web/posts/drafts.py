@@ -17,7 +17,7 @@ from pbp.actions.posts.drafts import Outcome
 from pbp.private_notes.models import DRAFT_PLACE
 from pbp.queries import page_drafts
 from pbp.web import cutting, guards, responses
-from pbp.web.posts import examples, preview
+from pbp.web.posts import examples
 from pbp.web.posts.forms import DiscardForm, KeyForm, PlaceForm, SaveForm
 from pbp.web.submissions import posted
 from pbp.writing.models import Draft
@@ -87,14 +87,3 @@ def unsent(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def formatting(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     topics = examples.by_topic(links.named(viewer.campaign.slug))
     return responses.show(request, "posts/formatting.jinja", {"topics": topics})
-
-
-@guards.for_players
-@require_safe
-def roll_words(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    context: dict[str, object]
-    try:
-        context = {"roll": preview.with_odds(request.GET.get("notation", ""))}
-    except Refusal as refusal:
-        context = {"roll": None, "problem": refusal.message}
-    return responses.show(request, "posts/_roll_words.jinja", context)

@@ -29,7 +29,19 @@ _TYPED = {
     ],
     "Secrets": ["[gm]I pocket it.[/gm]", "[private=Wren]Follow me.[/private]"],
     "Languages": ["She says [language=Elvish]speak, friend[/language]."],
-    "Dice": ["[roll]2d6+1[/roll]", "[roll=Climb]5D Ob3[/roll]", "[roll secret]1d20[/roll]"],
+    "Dice": [
+        "[roll]2d6+1[/roll]",
+        "[roll=Climb]5D Ob3[/roll]",
+        "[roll secret]1d20[/roll]",
+        "[roll=Attack]1d20+5 adv dc15[/roll]",
+        "[roll]d% under45[/roll]",
+        "[roll]3d6kh1[/roll]",
+        "[roll]4d6dl1[/roll]",
+        "[roll]2d6ro1ro2[/roll]",
+        "[roll]6d10!cs>=8[/roll]",
+        "[roll]3d6*10[/roll]",
+        "[roll]4dF+2[/roll]",
+    ],
 }
 
 

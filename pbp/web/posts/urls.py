@@ -19,5 +19,4 @@ urlpatterns = [
     path("drafts/", drafts.unsent, name="drafts"),
     path("names/", mentions.names, name="mentionable"),
     path("formatting/", drafts.formatting, name="formatting"),
-    path("roll-words/", drafts.roll_words, name="roll-words"),
 ]

@@ -18,6 +18,8 @@ _SPOKEN = {
     "exploded": "adds a die",
     "rerolled": "re-rolled",
     "dropped": "dropped",
+    "counted": "counts",
+    "uncounted": "does not count",
     "floored": "counts as 10",
 }
 _FUDGE = {1: "−", 2: "0", 3: "+"}

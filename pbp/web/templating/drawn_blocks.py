@@ -38,6 +38,7 @@ def _inputs(block: Block) -> Hashable:
         (
             each.post is block.post or _of_post(each.post),
             each.topic,
+            each.by_steps,
             *(
                 (
                     line.result,

@@ -9,16 +9,20 @@ import jinja2
 from django.template import defaultfilters
 from django.utils import timezone
 
+from games import packages
 from pbp import links
 from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
 from pbp.queries import faces, gm_queue, languages, post_polls, reactions, rolls
 from pbp.queries.character_notes import character_notes
+from pbp.queries.clocks import seen_by
 from pbp.queries.mentioned import mentions_of
+from pbp.queries.missing_games import stored_sheet
 from pbp.queries.named import doubts_about
 from pbp.queries.sheet_drafts import sheet_drafts
-from pbp.web import assets, cutting
+from pbp.web import assets, cutting, game_files
+from pbp.web.dials import dial
 from pbp.web.gm import tabs
 from pbp.web.handouts.random_tables import cut_at_tables
 from pbp.web.handouts.showing import showing_of
@@ -42,15 +46,19 @@ class _Environment(jinja2.Environment):
 
 
 def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environment:
+    packaged = jinja2.FileSystemLoader(packages.folders("templates"))
     made = _Environment(
         **{**options, "undefined": jinja2.StrictUndefined},
-        loader=jinja2.ChoiceLoader([loader, jinja2.FunctionLoader(django_games.stand_in)]),
+        loader=jinja2.ChoiceLoader(
+            [loader, packaged, jinja2.FunctionLoader(django_games.stand_in)]
+        ),
         keep_trailing_newline=True,
     )
     made.globals |= {
         "url": links.to,
         "static": assets.url,
         "stylesheets": assets.stylesheets,
+        "game_stylesheet": game_files.stylesheet,
         "querystring": filters.querystring,
         "long_key": long_key,
         "Verb": Verb,
@@ -61,8 +69,11 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "sized": sizes.sized,
         "gm_pages": tabs.gm_pages,
         "spoken_by": languages.spoken_by,
+        "clocks_seen_by": seen_by,
+        "dial": dial,
         "queued": gm_queue.queued,
         "sheet_drafts": sheet_drafts,
+        "stored_sheet": stored_sheet,
         "mentions_of": mentions_of,
         "doubts_about_links": doubts_about,
         "drawn_blocks": DrawnBlocks(keep=not made.auto_reload),

@@ -22,6 +22,7 @@ ROOM = 2  # how many tests leave room for the tab that starts another, on a lapt
 SHORT = 20  # characters
 AGAIN = "again"  # the key of a move that repeats the last call
 CALL = "call"
+HELP = "help"
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Tabs:
         starts = display.moves(core.Place.POST) if several else ()
         self._all = rulings.on_all(display.scene, display.viewer, starts) if several else None
         # A turn's prompt comes after the one step that is open in it.
-        if choice is None and self._all and self._steps_awaited() != 1:
+        if choice is None and self._all and self.steps_awaited() != 1:
             choice = rulings.TOKEN
         elif choice is None:
             choice = next((str(card.row.number) for card in self._cards if card.mine), "")
@@ -61,8 +62,17 @@ class Tabs:
         self.card, self.move = self._find(choice)
         self.form = MoveForm(self.move, prefix="attached") if self.move else None
 
-    def _steps_awaited(self) -> int:
-        return sum(card.mine and not self._forgone(card) for card in self._cards)
+    def steps_awaited(self) -> int:
+        return sum(card.mine and not self._only_prompts(card) for card in self._cards)
+
+    def _only_prompts(self, card: Card) -> bool:
+        procedure = self.display.scene.table.procedures[card.row.number]
+        return procedure.only_prompts or bool(self._forgone(card))
+
+    @property
+    def is_at_own_turn(self) -> bool:
+        procedures = self.display.scene.table.procedures
+        return bool(self.card and self.card.mine and procedures[self.card.row.number].only_prompts)
 
     def _following(self) -> str:
         """A next step of the viewer's own that nobody waits for, like pooling a card."""
@@ -94,7 +104,7 @@ class Tabs:
         return next(iter(self._forgone(card)), card.buttons.lead)
 
     def _rank(self, card: Card) -> tuple[bool, ...]:
-        return not card.mine, card.buttons.lead is None, bool(self._forgone(card))
+        return not card.mine, card.buttons.lead is None, self._only_prompts(card)
 
     def _buttons(self, card: Card) -> Buttons:
         own = [*self._forgone(card), *card.buttons.own]
@@ -179,6 +189,14 @@ class Tabs:
         starts = self.display.post_buttons.usual
         return next((each for each in starts if each.move.offer.key == AGAIN), None)
 
+    def _is_help(self, button: Button) -> bool:
+        """If its label says for whom, it tells an ally more than the test's title does."""
+        offer = button.move.offer
+        return offer.key == HELP and offer.label.startswith("Help ") and not self.display.viewer.gm
+
+    def _help(self, card: Card) -> Button | None:
+        return next(filter(self._is_help, card.buttons.usual[:1]), None)
+
     def _of_test(self, card: Card) -> Tab:
         lead = self._lead(card)
         if card is self.card and self.move:
@@ -188,6 +206,11 @@ class Tabs:
         others = (self._lead(each) for each in self._cards if each is not card)
         alike = lead and any(other and other.label == lead.label for other in others)
         label = lead.tab_label if lead and short and not alike else card.title
+        step = lead or self._help(card)
+        if label == card.title and step and self._is_help(step):
+            others = (self._help(each) for each in self._cards if each is not card)
+            alike = any(other and other.label == step.label for other in others)
+            label = f"Help {card.title}" if alike else step.tab_label
         return Tab(str(card.row.number), label, card.mine, card is self.card)
 
     def _of_button(self, button: Button) -> Tab:
@@ -250,6 +273,9 @@ def asked_for(display: SceneDisplay, asked: QueryDict) -> Tabs:
             return tabs
         spent = tabs.card and tabs.move and tabs.move.offer.blocked
         if choice and (spent or not tabs.choice):
+            return Tabs(display, None)
+        # A notice of one's turn leads first to any roll that has been called since.
+        if choice and "move" not in asked and tabs.is_at_own_turn and tabs.steps_awaited():
             return Tabs(display, None)
     tabs.prefill(asked)
     return tabs

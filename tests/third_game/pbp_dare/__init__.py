@@ -1,6 +1,6 @@
 """Dare, a whole game in one file: the GM dares you, and you roll a d6 and add your Nerve.
 
-It shows that a game needs only its rules, its templates and a line in the registry.
+It shows that a game needs only its rules, its templates and an entry point.
 """
 
 from games import core

@@ -1,0 +1,1 @@
+"""The clocks that a GM ticks, in any game."""
