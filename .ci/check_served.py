@@ -24,4 +24,6 @@ for _ in range(120):
 files = re.findall(r'"(/static/[^"#]+)', fetch("/accounts/login/").decode())
 if not any(file.endswith(".css") for file in files) or not all(map(fetch, files)):
     sys.exit("The sign-in page or one of its files is missing.")
-print(f"Served the sign-in page and its {len(files)} files.")
+if b".dare-session" not in fetch("/static/css/dare.css"):
+    sys.exit("The stylesheet of the game that was installed beside the wheel is missing.")
+print(f"Served the sign-in page, its {len(files)} files, and the stylesheet of a game's package.")
