@@ -14,7 +14,7 @@ from hashlib import sha256
 from itertools import count
 from typing import Literal, Self
 
-from games.custom import formulas
+from games.custom import formulas, limits
 from games.fields import fold
 from games.frozen import Frozen, Stored
 from games.results import Mood
@@ -68,6 +68,10 @@ class Field(Frozen):
     def live_columns(self) -> list[Field]:
         return [column for column in self.columns if not column.removed]
 
+    def former_once_called(self, name: str) -> tuple[str, ...]:
+        others = (each for each in (*self.former, self.name) if fold(each) != fold(name))
+        return tuple(others)[-limits.FORMER_NAMES :]
+
 
 class Section(Frozen):
     key: str
@@ -99,7 +103,7 @@ class Condition(Frozen):
     key: str
     name: str
     hint: str = ""
-    modifier: int = 0  # on each roll of whoever has it
+    modifier: int = 0  # on each test of whoever has it
     removed: bool = False
 
 

@@ -62,7 +62,8 @@ def read(content: bytes) -> Design:
         if not error.doc.lstrip().startswith("{"):
             raise Refusal(_NOT_A_DESIGN) from None
         where = f"line {error.lineno}, column {error.colno}"
-        raise Refusal(f"The file’s JSON is broken at {where}: {error.msg}.") from None
+        cause = re.sub("( starting)? at$", "", error.msg)
+        raise Refusal(f"The file’s JSON is broken at {where}: {cause}.") from None
     except (ValueError, RecursionError):
         raise Refusal(_NOT_A_DESIGN) from None
     if not isinstance(data, dict) or data.pop("format", None) != FORMAT:

@@ -1,6 +1,7 @@
 """Putting another design in place of the one in use, so that no sheet loses a value.
 
-A field of the same name and kind keeps its key, and so its values. All else is marked removed.
+A field of the same name and kind keeps its key, and so its values. So does one that has been
+renamed since. All else is marked removed.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ def replaced(current: Design, incoming: Design) -> Design:
     old = [field for section in current.sections for field in section.fields]
     on_sheet_first = sorted(old, key=lambda field: field.key not in current.fields)
     taken = {field.key for field in current.every_field()}
-    matched = iter(_matched(on_sheet_first, incoming.fields.values(), taken))
+    matched = iter(_matched(on_sheet_first, list(incoming.fields.values()), taken))
     fresh = [
         section.but(fields=tuple(next(matched) for _ in section.fields))
         for section in incoming.sections
@@ -30,22 +31,36 @@ def _likeness(field: Field) -> tuple[str, Kind]:
     return fold(field.name), Kind.TEXT if field.kind is Kind.FORMATTED else field.kind
 
 
-def _matched(old: Iterable[Field], new: Iterable[Field], taken: set[str]) -> list[Field]:
-    """The new ones, each with an old key or an unused one. Of two alike, the first old one wins."""
-    known = {_likeness(field): field for field in reversed(list(old))}
+def _earlier(old: list[Field], new: list[Field]) -> dict[tuple[str, Kind], Field]:
+    """Of two alike, the first old one wins. A present name wins over a former one."""
+    known = {_likeness(field): field for field in reversed(old)}
+    wanted = {_likeness(field) for field in new}
+    for field in old:
+        if _likeness(field) not in wanted:
+            former = (_likeness(field.but(name=name)) for name in reversed(field.former))
+            if free := next(
+                (each for each in former if each in wanted and each not in known), None
+            ):
+                known[free] = field
+    return known
+
+
+def _matched(old: list[Field], new: list[Field], taken: set[str]) -> list[Field]:
+    """The new ones, each with an old key or an unused one."""
+    known = _earlier(old, new)
     fields = []
     for field in new:
         was = known.get(_likeness(field))
         key = was.key if was else new_key(field.name, taken)
         taken.add(key)
         old_columns = sorted(was.columns if was else (), key=lambda column: column.removed)
-        columns = _matched(old_columns, field.columns, taken)
+        columns = _matched(old_columns, list(field.columns), taken)
         columns += _left(old_columns, {column.key for column in columns})
         fields.append(
             field.but(
                 key=key,
                 columns=tuple(columns),
-                former=was.former if was else (),
+                former=was.former_once_called(field.name) if was else (),
                 hidden=field.hidden or bool(was and was.hidden),  # a file never reveals a secret
             )
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
-from games.custom import formulas, limits
+from games.custom import formulas
 from games.custom.design import NUMERIC, Condition, Design, Field, Kind, Outcomes, Section, new_key
 from games.fields import fold
 from games.refusal import Refusal
@@ -157,10 +157,9 @@ def names_spelt(design: Design, at: Found) -> Design:
 
 def called(field: Field, name: str) -> Field:
     """It remembers its old name, and its own roll follows."""
-    former = [each for each in (*field.former, field.name) if fold(each) != fold(name)]
     followed = _rewritten(field, lambda text: formulas.renamed(text, field.name, name))
     return (followed if field.kind in NUMERIC else field).but(
-        name=name, former=tuple(former[-limits.FORMER_NAMES :])
+        name=name, former=field.former_once_called(name)
     )
 
 

@@ -11,6 +11,7 @@ from games.custom.designer import wording
 from games.custom.designer.changes import some
 from games.custom.designer.finishing import finished
 from games.designing import Redesign
+from games.fields import fold
 from games.words import count
 
 _MOST_NAMED = 40
@@ -44,7 +45,10 @@ def _differences(before: Design, after: Design) -> Iterator[str]:
     known = {each.key for each in before.every_field()}
     known |= {f"condition-{each.key}" for each in before.conditions}
     was, now = _details(before), _details(after)
+    called = {each.key: fold(each.name) for each in before.every_field() if each.key in old}
+    renamed = (e for e in after.every_field() if called.get(e.key) not in (None, fold(e.name)))
     for words, names in (
+        ("Renamed, with their values", [f"{old[each.key]} to {each.name}" for each in renamed]),
         ("Removed, until you bring them back", [old[key] for key in old if key not in new]),
         ("Changed in how they work", [new[k] for k in new if k in old and was[k] != now[k]]),
         ("Added", [new[key] for key in new if key not in known]),

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from games.custom import checking, design_file, limits
+from games.custom.designer import changes
+from games.custom.designer.starting_again import replacement
 from games.custom.replacing import replaced
 from games.custom.sheet import Sheet, numbers
 from games.custom.starting_points import STARTS
@@ -109,6 +111,7 @@ def test_a_file_opens_as_an_editor_saves_it(encoding):
         (b"[" * 100_000, "not a design"),
         (b'{"format": "pbp-campaign"}', "not a design"),
         (b'{"format": "pbp-design",\n"version": 1,,}', "broken at line 2"),
+        (b'{"format": "pbp-des', "column 12: Unterminated string."),
         (b'{"format": "pbp-design", "version": 2}', "needs a later release"),
         (b" " * (limits.FILE_BYTES + 1), "1 MB"),
         (file_of(sections="Skills"), "“sections” should be a list"),
@@ -145,3 +148,15 @@ def test_a_loaded_field_takes_values_only_from_one_of_its_name_and_kind():
     assert new.named("Luck").key == old.named("Luck").key
     assert new.named("Luck").hidden
     assert new.named("Harm").key != old.named("Harm").key
+
+
+def test_a_file_from_before_a_rename_finds_the_renamed_fields_values():
+    saved = design(field("number", "Weird"))
+    weird = saved.named("Weird")
+    now = changes.renamed(saved, changes.find(saved, weird.key), "Odd")
+    made = replacement(now, saved, "Loaded")
+    back = replaced(now, saved)
+    assert back.named("Weird").key == back.named("Odd").key == weird.key
+    assert made.notes[0] == "Renamed, with their values: Odd to Weird."
+    both = replaced(now, design(field("number", "Weird"), field("number", "Odd")))
+    assert both.named("Odd").key == weird.key != both.named("Weird").key
