@@ -50,3 +50,7 @@ class Items(str):
         words = cls(", ".join(kept))
         words.items = kept
         return words
+
+
+class Entry(str):
+    """The details, if any, of one thing in a list. A history says that it was added or removed."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from games.custom.design import Design, Field, Kind
 from games.custom.sheet import Row, Sheet, cell, conditions_of, numbers
 from games.custom.sheet_secrets import is_secret, open_columns, open_sheet
-from games.words import Items
+from games.words import Entry, Items
 
 
 def facts(design: Design, sheet: Sheet, *, secrets: bool = True) -> dict[str, str]:
@@ -51,6 +51,6 @@ def _rows(
 
     for place, row in enumerate(rows, 1):
         label = f"{field.name}: {(heading and cell(row, heading)) or f'row {place}'}"
-        yield label, told(row, shown) or "listed"
+        yield label, Entry(told(row, shown))
         if hidden:
             yield f"{label}, hidden", told(row, hidden)

@@ -11,7 +11,7 @@ from typing import Any
 from django.utils.text import Truncator
 
 from games.results import Role
-from games.words import Items
+from games.words import Entry, Items
 from pbp import access
 from pbp.access import Viewer
 from pbp.campaigns.verbs import Verb
@@ -56,14 +56,14 @@ def _facts(viewer: Viewer, sheet: Any) -> Facts:
 
 
 def _only(label: str, old: Facts, new: Facts) -> tuple[Facts, Facts]:
-    return {label: old.get(label, "")}, {label: new.get(label, "")}
+    return {label: old[label]} if label in old else {}, {label: new[label]} if label in new else {}
 
 
 def _net(label: str, old: Facts, new: Facts) -> list[str]:
     """Of a list, only what came and went."""
     values = old.get(label), new.get(label)
     if not any(isinstance(value, Items) for value in values):
-        if values[1] and not values[0]:
+        if values[1] and not values[0] and not isinstance(values[1], Entry):
             return [f"{label}: now {Truncator(values[1]).chars(LONGEST)}"]
         return changed_facts(*_only(label, old, new))
     was, now = (_counted(value) for value in values)

@@ -9,6 +9,7 @@ from django.utils.text import Truncator
 
 from games.core import AnyGame
 from games.fields import flatten, prefilled
+from games.words import Entry
 from pbp import access
 from pbp.access import Viewer
 from pbp.characters.models import Character
@@ -58,8 +59,11 @@ def changed_facts(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
     def shown(value: str | None) -> str:
         return Truncator(value or "none").chars(LONGEST)
 
-    return [
-        f"{label} {shown(old.get(label))} → {shown(new.get(label))}"
-        for label in {**old, **new}
-        if (old.get(label) or "") != (new.get(label) or "")
-    ]
+    found = []
+    for label, last in {**old, **new}.items():
+        if isinstance(last, Entry) and (label in old) != (label in new):
+            details = f" ({shown(last)})" if last else ""
+            found.append(f"{label} {'added' if label in new else 'removed'}{details}")
+        elif (old.get(label) or "") != (new.get(label) or ""):
+            found.append(f"{label} {shown(old.get(label))} → {shown(new.get(label))}")
+    return found

@@ -11,6 +11,7 @@ from games.custom.starting_points import STARTS
 from pbp import state
 from pbp.campaigns.models import Campaign
 from pbp.characters.models import KeptNpc
+from pbp.queries import character_news
 from pbp.writing.models import Draft
 from tests.games.custom.designs import design, field
 from tests.table import Form
@@ -105,6 +106,21 @@ def test_with_no_design_a_character_is_a_name_a_portrait_and_notes(new_table):
     assert "Portrait" in page and "Write notes" in page
     assert not re.search("cs-sheet|Also edit|>History<", page)
     saved(table.gm.form("add-new", "characters/new/npc/").send(name="A ferryman"))
+
+
+def test_a_row_is_told_as_added_changed_or_removed(table):
+    def told(answers):
+        mark = table.campaign.events.latest("id").pk + 1
+        saved(editor(table.player1, part("Gear")).send(answers))
+        brisa = table.campaign.characters.get(number=1)
+        [news] = character_news.since(table.player1.viewer, brisa, mark)
+        return news.facts
+
+    both = {**cells(GEAR, 1, "Rope"), **cells(GEAR, 2, "Lamp", "Dented")}
+    assert told(both) == ["Gear: Rope added", "Gear: Lamp added (Notes Dented)"]
+    changes = {f"{named('Gear')}.1.@remove": "on", **cells(GEAR, 2, "Lamp", "Lit")}
+    assert told(changes) == ["Gear: Rope removed", "Gear: Lamp Notes Dented → Notes Lit"]
+    assert "Gear: Rope removed" in table.player2.read("characters/1/history/")
 
 
 def test_rows_are_added_moved_and_removed_without_a_script(table):
