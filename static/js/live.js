@@ -148,18 +148,6 @@ document.addEventListener("click", (event) => {
   refresh({ force: true });
 });
 
-// Escape closes a sheet's editor, and not the side around it. It never throws typed text away.
-function escapeEditor(event) {
-  const form = event.key === "Escape" && event.target.closest("#live .sheet-form");
-  if (!form) return;
-  event.stopPropagation();
-  const texts = [...form.querySelectorAll(".text > :is(input, textarea)")];
-  const refused = form.querySelector("[role=alert]");
-  if (!texts.some((each) => refused || each.value !== each.defaultValue)) form.querySelector("[data-close]").click();
-}
-
-document.addEventListener("keydown", escapeEditor, true);
-
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   const changed = xhr.status === 200 && xhr.getResponseHeader("HX-Trigger-After-Settle");
   if (changed && elt.matches("#composer, #live form[id]")) sentFrom = (elt.closest(".card[id]") ?? elt).id;

@@ -1,6 +1,8 @@
 // What every page needs: forms that act once and say what went wrong, and focus that is kept.
 import { csrfToken, onSending } from "./ask.js";
 import { announce, complain } from "./say.js";
+// Before live.js, so that it hears of a save before the page is left.
+import "./sheet_editor.js";
 import "./live.js";
 import "./pictures.js";
 
