@@ -153,6 +153,7 @@ class Flag(Field):
     kind = "flag"
     initial: bool = False
     blocked: str = ""
+    button: str = ""  # what the reply box's button says while it is ticked
 
     def read(self, answers: Sequence[str]) -> bool:
         ticked = bool(answers and answers[0])

@@ -19,7 +19,7 @@ from games.refusal import Refusal
 from games.results import Role
 
 _MOST_SPELLED_OUT = 100  # rolls in the list whose dice are shown beside their names
-_ASK = Flag("ask", "Ask for help first")
+_ASK = Flag("ask", "Ask for help first", button="Ask for help")
 
 
 def offers(table: Custom) -> Iterator[Offer]:
@@ -96,7 +96,9 @@ def _offer(table: Custom, who: Character[Sheet]) -> Offer:
     def preview(values: Values) -> Preview:
         test, worked = _read(table, who, values)
         shown = working.preview(test, worked)
-        later = ["Nothing is rolled or spent yet. Your choices are kept for the roll."]
+        later = [
+            "Nothing is rolled or spent yet, and no turn ends. Your choices are kept for the roll."
+        ]
         return Preview([*shown.lines, *later], shown.odds) if test.begun == "asked" else shown
 
     def run(values: Values, dice: Dice) -> Custom:

@@ -99,7 +99,9 @@ def offer(table: Custom, test: Trial, named: str) -> Offer:
 
     def run(values: Values, dice: Dice) -> Custom:
         judged = _judged(test, values)
-        after = table.say(f"The GM rules on {name}’s roll.", about=[test.who], role=Role.STEP)
+        after = table.say(
+            f"The GM rules on {name}’s{named} roll.", about=[test.who], role=Role.STEP
+        )
         if judged != test:
             after = telling.say_verdict(after, judged)
             if values.flag("hidden"):

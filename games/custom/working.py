@@ -64,7 +64,8 @@ def work_out(table: Custom, test: Trial, picks: Picks) -> Worked:
     conditions = conditions_of(design, sheet) if terms.is_a_test else []
     spends = [(design.fields[key], count) for key, count in picks.boosts.items()]
     helps = [f"help from {table.name(helper)}" for helper in helping(table, test)]
-    spent = {track.key: f"{count * track.cost} {track.name}" for track, count in spends}
+    name = table.name(test.who)
+    spent = {track.key: f"{count * track.cost} {track.name} from {name}" for track, count in spends}
     bonuses = [
         ("the GM’s modifier", terms.modifier),
         (picks.reason or "modifier", picks.modifier),

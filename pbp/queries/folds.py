@@ -125,6 +125,7 @@ class Fold:
     def _named_by_steps(self) -> str:
         """Such as "Helps Fenn", or "End of turn for Bram and Rat"."""
         texts = [line.text for each in self.tellings for line in _telling_steps(each.post)]
+        texts = [text for text in texts if not clocks.tells_a_reading(text)]
         if len(texts) == 1 and self.tellings[0].topic:
             whole = texts[0].partition("\n")[0].removesuffix(".")
             speaker = self.lead.post.speaker if self.lead and self.lead_steps else ""

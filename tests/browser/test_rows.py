@@ -1,8 +1,8 @@
-"""A list of rows, edited beside the story on a phone."""
+"""A designed sheet's rows, boxes and rolls, on a phone."""
 
 from playwright.sync_api import expect
 
-from tests.browser.scene import side
+from tests.browser.scene import side, tab
 
 
 def test_rows_are_added_and_moved_by_buttons_and_a_box_is_marked_by_one_tap(new_table, window):
@@ -22,3 +22,32 @@ def test_rows_are_added_and_moved_by_buttons_and_a_box_is_marked_by_one_tap(new_
     harm = sheet.get_by_role("form", name="Brisa’s Harm")
     harm.get_by_role("button", name="Set to 2").click()
     expect(harm.locator(".filled")).to_have_count(2)
+    harm.get_by_role("button", name="Clear box 2").click()
+    expect(harm.locator(".filled")).to_have_count(1)
+
+
+def test_leaving_is_asked_about_only_while_a_row_is_unsaved(new_table, window):
+    page, asked = window(new_table("custom").player1, "characters/1/", phone=True), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.get_by_role("link", name="Edit Gear").click()
+    item = page.get_by_label("Item").first
+    item.fill("Rope")
+    with page.expect_event("dialog"):
+        page.get_by_role("link", name="History").click(no_wait_after=True)
+    expect(item).to_have_value("Rope")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("tbody td:first-child")).to_have_text(["Rope"])
+    page.get_by_role("link", name="History").click()
+    expect(page.locator("main")).to_contain_text("Gear: Rope added")
+    assert asked == ["beforeunload"]
+
+
+def test_the_button_asks_for_help_while_that_is_ticked(new_table, window):
+    page = window(new_table("custom").player1, "t/1/?page=last", phone=True)
+    tab(page, "Make a roll")
+    page.get_by_label("Ask for help first").check()
+    expect(page.locator("#send")).to_have_accessible_name("Ask for help")
+    page.locator("#body").fill("Anyone?")
+    expect(page.locator("#send")).to_have_accessible_name("Post and ask for help")
+    page.get_by_label("Ask for help first").uncheck()
+    expect(page.locator("#send")).to_have_accessible_name("Post and make a roll")

@@ -53,6 +53,7 @@ def test_each_called_player_rolls_in_one_press_and_the_gm_rules_on_all(table, lo
     assert waits() == []
     assert "Failure (3); a twist" in page
     assert "Failure (4); Shaken" in page
+    assert "The GM rules on Brisa’s Agility roll." in page
     moves.void(table.gm.by, Entry.objects.filter(kind="roll").latest("n"), "Cocked")
     assert table.gm.state().sheet(ZOE).conditions == ()
     assert waits() == [("Zoë O’Hara", "roll Agility")]

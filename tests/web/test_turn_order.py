@@ -11,6 +11,7 @@ from games.refusal import Refusal
 from pbp import audience, sweep
 from pbp.actions.campaigns import parties
 from pbp.actions.characters import sheets, standing
+from pbp.actions.clocks import changing
 from pbp.actions.play import moves, undoing
 from pbp.actions.threads import starting
 from pbp.play.models import Wait
@@ -112,6 +113,14 @@ def test_turns_are_folded_under_all_their_names_and_under_no_test(table):
     assert 'class="result' not in turns
 
 
+def test_a_clocks_tick_among_turns_is_told_once(table):
+    clock = changing.add_clock(table.gm.by, "Moonrise", 4).result
+    start(table)
+    table.player1.move("end_turn")
+    changing.tick_clock(table.gm.by, clock)
+    assert "End of turn for Brisa · “Moonrise” stands at 1 of 4</span>" in folds(table.reader)[-1]
+
+
 def test_a_fold_is_named_for_what_its_posts_did(table, loaded_dice):
     loaded_dice(*[1] * 8)
     table.gm.move("call", who=[BRISA], text="A wall.")
@@ -124,7 +133,7 @@ def test_a_fold_is_named_for_what_its_posts_did(table, loaded_dice):
         table.gm.move("rule")
     seen = sight(table.reader)
     assert "I give her a leg up. Helps Brisa Up I go." in seen
-    assert seen.endswith("badly. The GM rules on Zoë O’Hara’s roll and Brisa’s roll")
+    assert seen.endswith("badly. The GM rules on Zoë O’Hara’s Bold roll and Brisa’s Bold roll")
 
 
 def test_the_order_is_told_after_its_post_and_its_dice_which_read_highest_first(table, loaded_dice):

@@ -34,7 +34,7 @@ def hidden(field: Field) -> Flag:
     says = (
         "Untick it, and they see what every character already has in it."
         if field.hidden
-        else "The character’s own player and the GMs still see it."
+        else "The character’s own player and the GMs still see it. What the story has said stays."
     )
     return Flag("hidden", "Hide it from the other players", initial=field.hidden, hint=says)
 

@@ -45,7 +45,7 @@ def ranges(outcomes: Outcomes) -> list[str]:
 
 
 def about_condition(condition: Condition) -> str:
-    return f"{signed(condition.modifier)} on each roll" if condition.modifier else ""
+    return f"{signed(condition.modifier)} on each test" if condition.modifier else ""
 
 
 def about_mechanics(mechanics: Mechanics) -> str:

@@ -62,6 +62,12 @@ class Tabs:
         self.card, self.move = self._find(choice)
         self.form = MoveForm(self.move, prefix="attached") if self.move else None
 
+    @property
+    def button_if_ticked(self) -> str:
+        asked = fields.flatten(self.move.offer.fields) if self.move else ()
+        flags = (each for each in asked if isinstance(each, fields.Flag))
+        return next((flag.button for flag in flags if flag.button), "")
+
     def steps_awaited(self) -> int:
         return sum(card.mine and not self._only_prompts(card) for card in self._cards)
 

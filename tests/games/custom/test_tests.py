@@ -132,11 +132,11 @@ def test_what_a_roller_gave_themself_is_told_to_all_who_see_the_dice(skill):
     game = playing("d20", TAINT, RESIST)
     given = {"modifier": 50, "reason": "rope", "edge": "advantage", **spend(game, "Luck")}
     game.move(WREN, "test", skill=skill, target=200, **given, faces=[3, 4])
-    every = ("Wren’s own +50 (rope)", "Wren’s own advantage", "1 Luck")
+    every = ("Wren’s own +50 (rope)", "Wren’s own advantage", "1 Luck from Wren")
     assert game.card(gm=True).aids == every
     assert game.card(gm=True).badges == ["Own target 200"]
     [result] = game.procedure.results(game.table, Onlooker())
-    told = ("Resist", ("1 Luck",)) if skill == "Resist" else ("Wits, own target 200", every)
+    told = ("Resist", every[2:]) if skill == "Resist" else ("Wits, own target 200", every)
     assert (result.tried, result.aids) == told
     game.void(0)
     assert {"Wren spends 1 Luck.", "Wren regains 1 Luck."} <= set(game.said().splitlines())
