@@ -11,6 +11,10 @@ const isTyping = () => document.activeElement?.matches("#live :is(textarea, inpu
 const isPressing = () => document.querySelector(":is(a, button, label, summary):active");
 const isActing = () => isPressing() || document.querySelector("form.htmx-request");
 
+// Forms that were left open in another pane of the side wait here, until it is shown again.
+const parked = make("div", { hidden: true });
+const paneOf = new WeakMap();
+
 let queue = Promise.resolve();
 let forced = false;
 let patient = false; // this forced refresh gives way to a finger on a button
@@ -88,13 +92,15 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     return;
   }
   const focus = document.activeElement;
+  for (const form of live().querySelectorAll("form[data-kept]")) paneOf.set(form, live().dataset.pane);
   held = {
-    inUse: [...live().querySelectorAll("form[data-kept], :is(form, a).htmx-request")],
+    inUse: [parked, live()].flatMap((each) => [...each.querySelectorAll("form[data-kept], :is(form, a).htmx-request")]),
     unfolded: [...live().querySelectorAll("details[id][open]")].map((each) => each.id),
     focus: live().contains(focus) || (forced && focus === document.body) ? focus : null,
   };
   // Taken out first, or htmx would strip their handlers along with the old region's.
   for (const each of held.inUse) each.remove();
+  parked.replaceChildren();
 });
 
 // All of it but its buttons and forms: moving a field, even back to its place, closes the keyboard.
@@ -122,6 +128,7 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   for (const each of inUse) {
     const twin = document.getElementById(each.id);
     if (twin) twin.replaceWith(each);
+    else if (paneOf.has(each) && paneOf.get(each) !== target.dataset.pane) document.body.appendChild(parked).append(each);
     else if (each.querySelector("[role=alert]") || each.elements?.body?.value) strand(each, target);
   }
   if (!focus) return;

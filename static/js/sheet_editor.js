@@ -1,4 +1,4 @@
-// Text typed into a sheet's editor is never thrown away without a question.
+// Text typed into a sheet's editor is thrown away only by Close, or after a question.
 import { onAccepted } from "./ask.js";
 
 const EDITOR = "form.sheet-form:not(#step)"; // a new character's step saves itself

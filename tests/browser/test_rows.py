@@ -14,6 +14,10 @@ def test_rows_are_added_and_moved_by_buttons_and_a_box_is_marked_by_one_tap(new_
     add.click()
     for place, item in enumerate(["Rope", "Lamp", "Map"]):
         items.nth(place).fill(item)
+    for pane in ("table", "notebook", "1"):
+        sheet.page.locator(f"#side-{pane}").click()
+        expect(sheet.page.locator("#live")).to_have_attribute("data-pane", pane)
+        expect(add).to_have_count(int(pane == "1"))
     sheet.get_by_role("button", name="Move this row up").last.click()
     sheet.get_by_label("Remove").first.check()
     sheet.get_by_role("button", name="Save", exact=True).click()
