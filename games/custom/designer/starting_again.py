@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from games.custom import replacing
-from games.custom.design import Design
+from games.custom.design import Design, Field
 from games.custom.designer import wording
 from games.custom.designer.changes import some
 from games.custom.designer.finishing import finished
+from games.custom.formulas import HOLE
 from games.designing import Redesign
 from games.fields import fold
 from games.words import count
@@ -34,9 +35,23 @@ def _parts(design: Design) -> dict[str, str]:
     return names | {f"condition-{e.key}": f"{e.name} (condition)" for e in design.live_conditions}
 
 
+def _workings(design: Design, field: Field, rows: Field | None) -> wording.Facts:
+    """With keys in place of names, so that a rename changes nothing."""
+
+    def keyed(text: str) -> str:
+        return HOLE.sub(lambda name: getattr(design.named(name[1], rows), "key", name[0]), text)
+
+    unnamed = field.but(name="", formula=keyed(field.formula), roll=keyed(field.roll))
+    return wording.of_field(design, unnamed)
+
+
 def _details(design: Design) -> dict[str, wording.Facts]:
     """What could differ in a part that is kept, by the same keys."""
-    fields = {each.key: wording.of_field(design, each) for each in design.every_field()}
+    fields = {}
+    for section in design.sections:
+        for field in section.fields:
+            fields[field.key] = _workings(design, field, None)
+            fields |= {each.key: _workings(design, each, field) for each in field.columns}
     return fields | {f"condition-{e.key}": wording.of_condition(e) for e in design.conditions}
 
 

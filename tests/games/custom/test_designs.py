@@ -151,12 +151,15 @@ def test_a_loaded_field_takes_values_only_from_one_of_its_name_and_kind():
 
 
 def test_a_file_from_before_a_rename_finds_the_renamed_fields_values():
-    saved = design(field("number", "Weird"))
+    saved = design(field("number", "Weird"), field("derived", "Doom", formula="{Weird} + 1"))
     weird = saved.named("Weird")
     now = changes.renamed(saved, changes.find(saved, weird.key), "Odd")
     made = replacement(now, saved, "Loaded")
     back = replaced(now, saved)
     assert back.named("Weird").key == back.named("Odd").key == weird.key
-    assert made.notes[0] == "Renamed, with their values: Odd to Weird."
+    assert made.notes == [
+        "Renamed, with their values: Odd to Weird.",
+        "Kept, with every character’s values: 2 fields.",
+    ]
     both = replaced(now, design(field("number", "Weird"), field("number", "Odd")))
     assert both.named("Odd").key == weird.key != both.named("Weird").key
