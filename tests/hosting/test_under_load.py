@@ -152,14 +152,17 @@ def _full_disk(site, server):
         site.sql("DROP TRIGGER no_room ON rolls_entry")
     else:
         # The journal is made to end at the limit, which leaves the server's log room to grow.
-        site.sql("PRAGMA wal_checkpoint(TRUNCATE)")
-        site.sql("CREATE TABLE ballast AS SELECT zeroblob(200000)")
-        room = (site.folder / "pbp.sqlite3-wal").stat().st_size
-        pid, size = server.process.pid, resource.RLIMIT_FSIZE
-        usual = resource.prlimit(pid, size)
-        resource.prlimit(pid, size, (room, usual[1]))
-        yield
-        resource.prlimit(pid, size, usual)
+        # SQLite writes a long journal from its start again, which would make room. So an open
+        # read keeps it from that, and the ballast covers whatever room it had already made.
+        journal = site.folder / "pbp.sqlite3-wal"
+        with site.connected() as reader:
+            reader.executescript("BEGIN; SELECT count(*) FROM rolls_entry")
+            site.sql(f"CREATE TABLE ballast AS SELECT zeroblob({journal.stat().st_size + 200000})")
+            pid, size = server.process.pid, resource.RLIMIT_FSIZE
+            usual = resource.prlimit(pid, size)
+            resource.prlimit(pid, size, (journal.stat().st_size, usual[1]))
+            yield
+            resource.prlimit(pid, size, usual)
 
 
 def test_a_full_disk_gives_a_clear_error_keeps_the_text_and_reveals_no_dice(site):
