@@ -1,4 +1,4 @@
-// Text typed into a sheet's editor is thrown away only by Close, or after a question.
+// Text typed into a sheet's editor is never thrown away without a question.
 import { onAccepted } from "./ask.js";
 
 const EDITOR = "form.sheet-form:not(#step)"; // a new character's step saves itself
@@ -17,9 +17,20 @@ function escapeEditor(event) {
   if (!holdsText(form, "input, textarea")) form.querySelector("[data-close]").click();
 }
 
+const wouldLoseText = (form) => holdsText(form, "input, textarea:not([data-draft] .writing)");
+
 function askBeforeLeaving(event) {
   const open = [...document.querySelectorAll(EDITOR)].filter((form) => !done.has(form));
-  if (open.some((form) => holdsText(form, "input, textarea:not([data-draft] .writing)"))) event.preventDefault();
+  if (open.some(wouldLoseText)) event.preventDefault();
+}
+
+// Close and Cancel are a thumb's width from Save.
+function askBeforeClosing(event) {
+  const form = event.target.closest(`${EDITOR} a.button`)?.closest("form");
+  if (!form) return;
+  if (!wouldLoseText(form) || confirm("Throw away what you typed?")) return done.add(form);
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 document.addEventListener("keydown", escapeEditor, true);
@@ -29,6 +40,6 @@ document.addEventListener("input", ({ target }) => {
   done.delete(form);
   addEventListener("beforeunload", askBeforeLeaving);
 });
-document.addEventListener("click", ({ target }) => target.closest(`${EDITOR} a.button`) && done.add(target.closest("form")));
+document.addEventListener("click", askBeforeClosing, true);
 document.addEventListener("submit", ({ target }) => target.matches("[hx-post]") || done.add(target));
 onAccepted((form) => done.add(form));

@@ -1,5 +1,6 @@
 """A designed sheet's rows, boxes and rolls, on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.scene import side, tab
@@ -44,6 +45,27 @@ def test_leaving_is_asked_about_only_while_a_row_is_unsaved(new_table, window):
     page.get_by_role("link", name="History").click()
     expect(page.locator("main")).to_contain_text("Gear: Rope added")
     assert asked == ["beforeunload"]
+
+
+@pytest.mark.parametrize("in_the_side", [True, False])
+def test_close_asks_only_if_it_would_lose_text(new_table, window, in_the_side):
+    path = "t/1/?page=last" if in_the_side else "characters/1/"
+    page, answers = window(new_table("custom").player1, path, phone=True), ["dismiss", "accept"]
+    page.on("dialog", lambda dialog: getattr(dialog, answers.pop(0))())
+    sheet = side(page, "Brisa") if in_the_side else page.locator("main")
+    edit, close = (sheet.get_by_role("link", name=name) for name in ("Edit Gear", "Close"))
+    item = sheet.get_by_label("Item").first
+    edit.click()
+    close.click()
+    edit.click()
+    item.fill("Rope")
+    assert len(answers) == 2
+    close.click()
+    expect(item).to_have_value("Rope")
+    close.click()
+    edit.click()
+    expect(item).to_have_value("")
+    assert not answers
 
 
 def test_the_button_asks_for_help_while_that_is_ticked(new_table, window):
