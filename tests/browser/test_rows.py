@@ -68,6 +68,25 @@ def test_close_asks_only_if_it_would_lose_text(new_table, window, in_the_side):
     assert not answers
 
 
+@pytest.mark.parametrize("in_the_side", [True, False])
+def test_a_sections_editor_hides_its_values_but_not_one_being_typed(new_table, window, in_the_side):
+    path = "t/1/?page=last" if in_the_side else "characters/1/"
+    page = window(new_table("torchbearer").player1, path, phone=True)
+    sheet = side(page, "Brisa") if in_the_side else page.locator("main")
+    title = "Points and conditions"
+    sheet.get_by_role("link", name=f"Edit {title}").click()
+    expect(sheet.locator(".tb-points")).to_be_hidden()
+    expect(sheet.get_by_text(title, exact=True).filter(visible=True)).to_have_count(1)
+    sheet.get_by_role("link", name="Close").click()
+
+    sheet.locator("a#change-1-fate").click()
+    fate = sheet.locator("form#change-1-fate").get_by_label("Fate", exact=True)
+    fate.fill("4")
+    sheet.get_by_role("link", name=f"Edit {title}").click()
+    expect(sheet.locator(".sheet-form")).to_have_count(2)
+    expect(fate).to_be_visible()
+
+
 def test_the_button_asks_for_help_while_that_is_ticked(new_table, window):
     page = window(new_table("custom").player1, "t/1/?page=last", phone=True)
     tab(page, "Make a roll")
