@@ -84,6 +84,8 @@ INSTALLED_APPS = [
     "pbp.polls",
     "pbp.reactions",
     "pbp.scheduling",
+    "pbp.imports",
+    "pbp.push",
     "pbp.upkeep",
     "pbp.limits",
     "pbp.web.admin.apps.HostAdmin",

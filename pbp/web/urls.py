@@ -23,6 +23,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("", include("pbp.web.polls.urls")),
     path("", include("pbp.web.reactions.urls")),
     path("", include("pbp.web.scheduling.urls")),
+    path("", include("pbp.web.imports.urls")),
     path("p/<slug:key>/report/", reports.report, name="report-post"),
     path("notebook/p/<slug:page>/report/", reports.report_page, name="report-page"),
     path("maps/<slug:map>/report/", reports.report_map, name="report-map"),
@@ -46,6 +47,7 @@ urlpatterns = [
     path("library/", library.shelves, name="library"),
     path("library/<slug:key>/", library.entry, name="library-entry"),
     path("notices/", include("pbp.web.notices.urls")),
+    path("", include("pbp.web.push.urls")),
     path("accounts/", include("pbp.web.accounts.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -1,0 +1,1 @@
+"""Posts that were brought from another site, and who wrote them there."""

@@ -1,0 +1,1 @@
+"""Devices that take Web Push, and what their owners chose to be told."""

@@ -1,0 +1,1 @@
+"""Where people agree that imported posts are theirs."""

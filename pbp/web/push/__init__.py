@@ -1,0 +1,1 @@
+"""Push: devices, choices, the service worker and the offline page."""
