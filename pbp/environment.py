@@ -138,6 +138,24 @@ def webhook_prefixes(default: list[str]) -> list[str]:
     return [_web_address(name, url, "https://discord.com/api/webhooks/") for url in urls]
 
 
+def discord_application() -> tuple[str, str]:
+    """Its client ID and secret: both or neither. No value is repeated: they may be swapped."""
+    names = "PBP_DISCORD_CLIENT_ID", "PBP_DISCORD_CLIENT_SECRET"
+    client, secret = map(text, names)
+    if client and not re.fullmatch(r"[0-9]{1,20}", client):
+        raise ImproperlyConfigured(
+            f"{names[0]} must be the Client ID on the application’s OAuth2 page, all digits."
+        )
+    if secret and not re.fullmatch(r"[!-~]+", secret):
+        raise ImproperlyConfigured(
+            f"{names[1]} must be the Client Secret on the application’s OAuth2 page, one word."
+        )
+    if bool(client) != bool(secret):
+        given, missing = names if client else names[::-1]
+        raise ImproperlyConfigured(f"{given} needs {missing} as well.")
+    return client, secret
+
+
 def database(data_dir: Path) -> dict[str, Any]:
     found: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",

@@ -97,6 +97,8 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
 ]
 MIDDLEWARE = [
     "pbp.web.proxies.Forwarded",
@@ -210,6 +212,8 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL else "none"
 ACCOUNT_SESSION_REMEMBER = True
+DISCORD_CLIENT_ID, DISCORD_CLIENT_SECRET = environment.discord_application()
+DISCORD_SIGN_IN: bool = bool(DISCORD_CLIENT_ID)
 if not RATE_LIMITS:
     ACCOUNT_RATE_LIMITS = False
 

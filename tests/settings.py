@@ -16,6 +16,8 @@ os.environ["PBP_DATA_DIR"] = str(_scratch)
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop
 for _name in ("PBP_URL", "EMAIL_URL", "PBP_RATE_LIMITS", "PBP_DEBUG"):
     os.environ.pop(_name, None)
+for _name in ("PBP_DISCORD_CLIENT_ID", "PBP_DISCORD_CLIENT_SECRET"):
+    os.environ.pop(_name, None)
 
 # Dare is installed once for a run, whose workers inherit the variable.
 if "DARE_INSTALLED_IN" not in os.environ:

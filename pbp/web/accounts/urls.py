@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from pbp.web.accounts import address, own_data, storage, views
+from pbp.web.accounts import address, discord, own_data, storage, views
 
 urlpatterns = [
     path("settings/", views.settings, name="settings"),
@@ -10,5 +10,6 @@ urlpatterns = [
     path("join/<slug:token>/", views.open_signup_link, name="signup-link"),
     path("first-admin/<str:token>/", views.make_first_admin, name="first-admin"),
     path("email/", address.page, name="account_email"),
+    path("discord/", discord.connection, name="socialaccount_connections"),
     path("", include("allauth.account.urls")),
 ]

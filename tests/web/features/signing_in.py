@@ -1,0 +1,3 @@
+from tests.web.roles import NOBODY
+
+WHO = [(NOBODY, "socialaccount_connections")]
