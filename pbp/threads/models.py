@@ -80,6 +80,8 @@ class Post(models.Model):
     edits = models.JSONField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
     created = models.DateTimeField()
+    # For a post brought from another site, its author's name there. None for any other.
+    imported = models.CharField(max_length=80, null=True)  # noqa: DJ001
 
     class Meta:
         indexes = [
@@ -90,6 +92,9 @@ class Post(models.Model):
                 fields=["thread", "speaker"], condition=models.Q(character=None), name="post_names"
             ),
             models.Index(fields=["thread"], condition=~models.Q(audience=""), name="secret_posts"),
+            models.Index(  # so that looking for unread posts reads no imported one
+                fields=["thread", "id"], condition=models.Q(imported=None), name="written_here"
+            ),
         ]
 
     def __str__(self) -> str:
