@@ -16,7 +16,9 @@ from pbp.actions.post_polls import closing
 from pbp.actions.scheduling import sending
 from pbp.actions.seats import expiry
 from pbp.actions.turns import absences, deadlines, heartbeat, shifting
-from pbp.channels import account_mail, discord, mail, on_site, waking
+from pbp.channels import on_site
+from pbp.channels.protocol import sender
+from pbp.channels.registry import CHANNELS
 from pbp.transfer import nightly
 from pbp.writing import file_sizes
 
@@ -33,11 +35,10 @@ JOBS: list[Job] = [
     sending.send_scheduled_posts,
     on_site.update_notices,
 ]
+_WAKES = {sender(channel): channel.wake for channel in CHANNELS}
 # These wait on other machines, so each gets a thread of its own.
 SENDERS: list[Job] = [
-    account_mail.send_account_mail,
-    mail.send_mail,
-    discord.send_to_discord,
+    *_WAKES,
     file_sizes.measure_uploads,
 ]
 
@@ -94,8 +95,7 @@ def start() -> None:
     except Exception:  # on a full disk, people can still read
         logger.exception("The heartbeat could not be stored")
     keep_doing(_in_step_with_the_clock)
-    for sender in SENDERS:
-        wake = waking.MAIL if sender is account_mail.send_account_mail else None
-        keep_doing(partial(once, jobs=[sender]), wake)
+    for job in SENDERS:
+        keep_doing(partial(once, jobs=[job]), _WAKES.get(job))
     if settings.NIGHTLY_BACKUPS:
         keep_doing(nightly.back_up_if_due, wait=True)  # a start is busy enough

@@ -1,1 +1,1 @@
-"""Where the sweep sends notices: the site's own list, mail and Discord."""
+"""Where the sweep sends notices: the site's own list, mail, Discord and push."""

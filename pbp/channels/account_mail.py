@@ -7,14 +7,15 @@ from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.views.decorators.debug import sensitive_variables
 
 from pbp.accounts.models import User
-from pbp.channels import errands, leases, mail_server, waking
+from pbp.channels import leases, mail_server, protocol, waking
 from pbp.channels.errands import Errand
 from pbp.channels.mail_server import Answer, Outcome, Round
-from pbp.notices.models import AccountMail
+from pbp.channels.protocol import Channel
+from pbp.notices.models import AccountMail, Delivery
 
 KEPT = timedelta(days=1)  # so that a link that comes late still has two of its three days
 HOST_PAUSE = timedelta(minutes=1)
@@ -34,23 +35,48 @@ def queue(message: EmailMessage, kind: str, user: User | None, key: str) -> None
         transaction.on_commit(waking.wake_mail)
 
 
-def send_account_mail(now: datetime) -> None:
-    _clear_away(now)
-    if not settings.MAIL:
-        return
-    this_round = Round(now)
+class AccountMails(Channel[AccountMail]):
+    """Each mail is an outlet of its own, so one that is put off holds up no other."""
 
-    def find() -> list[int]:
-        this_round.now = leases.latest(now)
-        ready = AccountMail.objects.filter(leases.due(this_round.now))
-        return list(ready.order_by("failures", "pk").values_list("pk", flat=True))
+    name, outlets = "account_mail", AccountMail
+    most_at_once, wake = mail_server.MOST_AT_ONCE, waking.MAIL
 
-    errands.run(
-        find,
-        lambda pk: _prepare(pk, this_round),
-        most_at_once=mail_server.MOST_AT_ONCE,
-        more=waking.MAIL,
-    )
+    def __init__(self, now: datetime) -> None:
+        self.now, self.round = now, Round(now)
+
+    def gather(self) -> bool:
+        _clear_away(self.now)
+        if settings.MAIL:
+            new = AccountMail.objects.exclude(pk__in=protocol.deliveries(self).values("outlet"))
+            ids = new.order_by("pk").values_list("pk", flat=True)
+            protocol.queue(Delivery(channel=self.name, outlet=pk) for pk in ids)
+        return bool(settings.MAIL)
+
+    def prepare(self, outlet: AccountMail, waiting: QuerySet[Delivery]) -> Errand[Answer] | None:
+        def finish() -> None:
+            leases.row(outlet).delete()
+            waiting.delete()
+
+        def pause() -> None:
+            leases.pause(outlet, leases.latest(self.now) + HOST_PAUSE)
+
+        def record(answer: Answer) -> None:
+            if answer.outcome in mail_server.FINAL:
+                finish()
+            elif answer.outcome is Outcome.NO_SERVER:
+                pause()
+            else:
+                leases.back_off(outlet, self.now, LONGEST_PAUSE)
+            self.round.note(answer, outlet.user_id, outlet.address)
+
+        if not _of_use(outlet):
+            finish()
+            return None
+        if self.round.no_server:
+            pause()
+            return None
+        message = EmailMessage(outlet.subject, outlet.body, to=[outlet.address])
+        return Errand(lambda: mail_server.hand_over(message, outlet.message_id), record)
 
 
 def _clear_away(now: datetime) -> None:
@@ -70,27 +96,3 @@ def _of_use(mail: AccountMail) -> bool:
         listed = EmailAddress.objects.filter(user=mail.user, email__iexact=mail.address)
         return bool(listed.filter(verified=False).exists())
     return True
-
-
-def _prepare(pk: int, this_round: Round) -> Errand[Answer] | None:
-    mail, now = AccountMail(pk=pk), this_round.now
-    if not leases.claim(mail, now):
-        return None
-    if not _of_use(mail):
-        leases.row(mail).delete()
-        return None
-    if this_round.no_server:
-        leases.pause(mail, leases.latest(now) + HOST_PAUSE)
-        return None
-
-    def record(answer: Answer) -> None:
-        if answer.outcome in mail_server.FINAL:
-            leases.row(mail).delete()
-        elif answer.outcome is Outcome.NO_SERVER:
-            leases.pause(mail, leases.latest(now) + HOST_PAUSE)
-        else:
-            leases.back_off(mail, now, LONGEST_PAUSE)
-        this_round.note(answer, mail.user_id, mail.address)
-
-    message = EmailMessage(mail.subject, mail.body, to=[mail.address])
-    return Errand(lambda: mail_server.hand_over(message, mail.message_id), record)

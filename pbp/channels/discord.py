@@ -5,24 +5,28 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import cast
 
-from django.db.models import Exists, OuterRef
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
 from pbp import access, links
 from pbp.access import Viewer
 from pbp.actions.notices import giving
 from pbp.campaigns.models import Campaign, Seat
-from pbp.channels import discord_api, errands, leases
+from pbp.channels import discord_api, leases, protocol
 from pbp.channels.discord_api import Answer, Outcome
 from pbp.channels.discord_api import allowed as allowed
 from pbp.channels.errands import Errand
-from pbp.notices.models import Notice, Webhook
+from pbp.channels.protocol import Channel
+from pbp.notices.models import Delivery, Notice, Webhook
 from pbp.queries import notices
+from pbp.threads.models import Post
 
 LONGEST_MESSAGE = 2000
 GAP = timedelta(seconds=2)  # between a webhook's messages, unless Discord's headers ask for more
 MOST_A_SWEEP = 50  # what Discord takes in a second from one host, whatever the webhook
 MOST_AT_ONCE = 10
 MOST_POSTS = 30
+MOST_GATHERED = 1000  # of one campaign's posts, in one sweep
 TOLD_AGAIN_AFTER = timedelta(days=1)
 
 _FORMATTING = re.compile(r"[\\*_~`|<>\[\]#:]")
@@ -35,37 +39,59 @@ class _Message:
     last: int  # the id of the last post that it covers
 
 
-def send_to_discord(now: datetime) -> None:
-    table = Viewer(cast(Campaign, OuterRef("campaign")))  # of each webhook's campaign
-    news = access.posts(table).filter(id__gt=OuterRef("sent"))
-    ready = Webhook.objects.filter(leases.due(now), Exists(news), stopped=False)
-    errands.run(
-        lambda: ready.order_by("failures", "not_before")[:MOST_A_SWEEP],
-        lambda webhook: _prepare(webhook, now),
-        most_at_once=MOST_AT_ONCE,
-    )
+class Discord(Channel[Webhook]):
+    name, outlets, most_at_once = "discord", Webhook, MOST_AT_ONCE
+
+    def gather(self) -> bool:
+        queued = protocol.deliveries(self)
+        table = Viewer(cast(Campaign, OuterRef("campaign")))  # of each webhook's campaign
+        there = queued.filter(outlet=OuterRef("thread__campaign"), post=OuterRef("pk"))
+        news = news_for(table).filter(~Exists(there), id__gt=OuterRef("sent"))
+        behind = Webhook.objects.filter(Exists(news), stopped=False).select_related("campaign")
+        for webhook in behind.order_by("pk"):
+            # A campaign's posts are made under its lock, so none can commit behind a later one.
+            new = news_for(Viewer(webhook.campaign)).filter(~Exists(there), id__gt=webhook.sent)
+            protocol.queue(
+                Delivery(channel=self.name, outlet=webhook.pk, post_id=pk)
+                for pk in new.order_by("id").values_list("id", flat=True)[:MOST_GATHERED]
+            )
+        return True
+
+    def due(self, waiting: QuerySet[Delivery]) -> list[int]:
+        stopped = Webhook.objects.filter(stopped=True).values("pk")
+        return protocol.least_failed(self, waiting.exclude(outlet__in=stopped))[:MOST_A_SWEEP]
+
+    def prepare(self, outlet: Webhook, waiting: QuerySet[Delivery]) -> Errand[Answer] | None:
+        now = self.now
+        if outlet.stopped:
+            return None
+        if not allowed(outlet.address):
+            _stop(outlet, now, "The host does not allow this address.")
+            return None
+        message = _message(outlet, waiting)
+        if not message.text:
+            _move_on(outlet, message, now, link_only=False)
+            return None
+        return Errand(
+            lambda: discord_api.post(outlet.address, message.text),
+            lambda answer: _record(outlet, message, answer, now),
+        )
 
 
-def _prepare(webhook: Webhook, now: datetime) -> Errand[Answer] | None:
-    if not leases.claim(webhook, now) or webhook.stopped:
-        return None
-    if not allowed(webhook.address):
-        _stop(webhook, now, "The host does not allow this address.")
-        return None
-    message = _message(webhook)
-    if not message.text:
-        leases.release(webhook, now, sent=message.last, link_only=False)
-        return None
-    return Errand(
-        lambda: discord_api.post(webhook.address, message.text),
-        lambda answer: _record(webhook, message, answer, now),
-    )
+def news_for(table: Viewer) -> QuerySet[Post]:
+    return access.posts(table).filter(imported=None)
+
+
+def _move_on(webhook: Webhook, message: _Message, next_turn: datetime, **more: object) -> None:
+    with transaction.atomic():
+        protocol.deliveries(Discord).filter(outlet=webhook.pk, post__lte=message.last).delete()
+        leases.release(webhook, next_turn, sent=message.last, **more)
 
 
 def _record(webhook: Webhook, message: _Message, answer: Answer, now: datetime) -> None:
     next_turn = leases.latest(now) + max(GAP, answer.wait)
     if answer.outcome is Outcome.SENT:
-        leases.release(webhook, next_turn, sent=message.last, link_only=False, trouble="")
+        _move_on(webhook, message, next_turn, link_only=False, trouble="")
         if webhook.link_only:
             _tell_gms(webhook, now, "Discord refused a post’s words, and got only a link to it")
     elif not leases.row(webhook).filter(address=webhook.address).exists():
@@ -94,8 +120,8 @@ def _get_past_refusal(webhook: Webhook, message: _Message, answer: Answer, now: 
         leases.release(webhook, next_turn, link_only=True, refusal=said, refused_at=now)
     elif answer.outcome is Outcome.REFUSED:
         said = f"{refused} It was left out."
-        skipped = {"sent": message.last, "link_only": False, "trouble": ""}
-        leases.release(webhook, next_turn, refusal=said, refused_at=now, **skipped)
+        skipped = {"link_only": False, "trouble": ""}
+        _move_on(webhook, message, next_turn, refusal=said, refused_at=now, **skipped)
         _tell_gms(webhook, now, "Discord refused a post, which was left out")
     else:
         # Nothing of the post was in that message, so the post is not at fault, and is kept.
@@ -120,13 +146,13 @@ def _tell_gms(webhook: Webhook, now: datetime, text: str) -> None:
     )
 
 
-def _message(webhook: Webhook) -> _Message:
+def _message(webhook: Webhook, waiting: QuerySet[Delivery]) -> _Message:
     """As many of the next posts as fit."""
     viewer = Viewer(webhook.campaign)
-    # A campaign's posts are made under its lock, so none can commit behind a later one.
-    unsent = access.posts(viewer).filter(id__gt=webhook.sent).order_by("id")
-    news = list(unsent.values_list("id", flat=True)[:MOST_POSTS])
-    glimpses = notices.with_results(viewer, notices.glimpses(viewer, news))
+    unsent = waiting.filter(post__gt=webhook.sent).order_by("post_id")
+    news = list(unsent.values_list("post", flat=True)[:MOST_POSTS])
+    still_news = news_for(viewer).filter(pk__in=news).values_list("pk", flat=True)
+    glimpses = notices.with_results(viewer, notices.glimpses(viewer, still_news))
     waits = access.possible_waits(viewer).order_by("id")
     awaited = ", ".join(dict.fromkeys(waits.values_list("who", flat=True)))
     ending = f"Waiting on: {_plain(awaited[:150])}" if awaited else ""

@@ -1,4 +1,4 @@
-"""Leasing a mailbox, a queued mail or a webhook to one sweep at a time, with back-off."""
+"""Leasing a mailbox, a queued mail, a webhook or a device to one sweep at a time, with back-off."""
 
 from datetime import datetime, timedelta
 from typing import Any

@@ -9,15 +9,16 @@ from zoneinfo import ZoneInfo
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from pbp import links
-from pbp.channels import errands, leases, mail_server
+from pbp.channels import leases, mail_server, protocol
 from pbp.channels.errands import Errand
 from pbp.channels.mail_server import Answer, Outcome, Round
-from pbp.notices.models import AccountMail, Bounce, Mailbox, Notice
+from pbp.channels.protocol import Channel
+from pbp.notices.models import AccountMail, Bounce, Delivery, Mailbox, Notice
 from pbp.queries import notices as wording
 from pbp.queries.notices import Item
 
@@ -49,70 +50,77 @@ def count_waiting() -> int:
     return people.count() + AccountMail.objects.count()
 
 
-def send_mail(now: datetime) -> None:
-    if not settings.MAIL:
-        return
-    this_round = Round(now)
-    errands.run(
-        lambda: _users_due(now),
-        lambda user_id: _prepare(user_id, this_round),
-        most_at_once=mail_server.MOST_AT_ONCE,
-    )
+class Mail(Channel[Mailbox]):
+    name, outlets, most_at_once = "mail", Mailbox, mail_server.MOST_AT_ONCE
 
+    def __init__(self, now: datetime) -> None:
+        self.now, self.round = now, Round(now)
 
-def _users_due(now: datetime) -> list[int]:
-    waiting = Notice.objects.filter(to_mail=True).annotate(to=wording.RECIPIENT).exclude(to=None)
-    daily = Mailbox.objects.filter(mode=Mailbox.Mode.DAILY)
-    with_news = daily.filter(user__in=waiting.values("to"))
-    zones_by_morning = defaultdict(list)
-    for zone in with_news.values_list("user__time_zone", flat=True).distinct():
-        zones_by_morning[_last_morning(now, zone)].append(zone)
-    ready = ~Q(to__in=daily.values("user")) | Q(kind=Notice.Kind.REMINDER)
-    for morning, zones in zones_by_morning.items():
-        there = daily.filter(user__time_zone__in=zones)
-        ready |= Q(created__lt=morning, to__in=there.values("user"))
-    resting = Mailbox.objects.exclude(leases.due(now)).values("user")
-    due = waiting.filter(ready).exclude(to__in=resting).values("to").annotate(first=Min("id"))
-    return [row["to"] for row in due.order_by("first")]
+    def gather(self) -> bool:
+        if not settings.MAIL:
+            return False
+        wanted = Notice.objects.filter(to_mail=True).annotate(to=wording.RECIPIENT).exclude(to=None)
+        queued = protocol.deliveries(self).filter(outlet=OuterRef("to"), notice=OuterRef("pk"))
+        new = list(wanted.filter(~Exists(queued)).order_by("id").values_list("to", "pk"))
+        mailboxes = [Mailbox(user_id=to, not_before=self.now) for to in {to for to, _ in new}]
+        Mailbox.objects.bulk_create(mailboxes, ignore_conflicts=True)
+        protocol.queue(Delivery(channel=self.name, outlet=to, notice_id=pk) for to, pk in new)
+        return True
 
+    def due(self, waiting: QuerySet[Delivery]) -> list[int]:
+        daily = Mailbox.objects.filter(mode=Mailbox.Mode.DAILY)
+        with_news = daily.filter(user__in=waiting.values("outlet"))
+        zones_by_morning = defaultdict(list)
+        for zone in with_news.values_list("user__time_zone", flat=True).distinct():
+            zones_by_morning[_last_morning(self.now, zone)].append(zone)
+        ready = ~Q(outlet__in=daily.values("user")) | Q(notice__kind=Notice.Kind.REMINDER)
+        for morning, zones in zones_by_morning.items():
+            there = daily.filter(user__time_zone__in=zones)
+            old = Q(notice__created__lt=morning) | Q(notice__created__isnull=True)
+            ready |= old & Q(outlet__in=there.values("user"))
+        return protocol.least_failed(self, waiting.filter(ready))
 
-def _prepare(user_id: int, this_round: Round) -> Errand[Answer] | None:
-    now = this_round.now
-    mailbox, _ = Mailbox.objects.get_or_create(user_id=user_id, defaults={"not_before": now})
-    if not leases.claim(mailbox, now):
-        return None
-    if this_round.no_server:
-        leases.pause(mailbox, leases.latest(now) + HOST_PAUSE)
-        return None
-    notices, digest = _pending(mailbox, now)
-    message = _compose(mailbox, notices, now, digest=digest)
+    def prepare(self, outlet: Mailbox, waiting: QuerySet[Delivery]) -> Errand[Answer] | None:
+        now = self.now
+        if self.round.no_server:
+            leases.pause(outlet, leases.latest(now) + HOST_PAUSE)
+            return None
+        notices, digest = _pending(outlet, waiting, now)
+        message = _compose(outlet, notices, now, digest=digest)
 
-    def finish() -> None:
-        Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(to_mail=False)
-        leases.release(mailbox, now)
+        def finish() -> None:
+            Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(to_mail=False)
+            waiting.exclude(notice__in=_wanted_by(outlet).values("pk")).delete()
+            leases.release(outlet, now)
 
-    if message is None:
-        finish()
-        return None
-
-    def record(answer: Answer) -> None:
-        worn_out = mailbox.failures + 1 >= LEAST_TRIES and notices[0].created < now - LONGEST_TRIED
-        if answer.outcome is Outcome.UNCLEAR and worn_out:
-            answer = replace(answer, outcome=Outcome.MAIL_REFUSED)
-        if answer.outcome in mail_server.FINAL:
+        if message is None:
             finish()
-        elif answer.outcome is Outcome.NO_SERVER:
-            leases.pause(mailbox, leases.latest(now) + HOST_PAUSE)
-        else:
-            leases.back_off(mailbox, now)
-        this_round.note(answer, user_id, message.to[0])
+            return None
 
-    return Errand(lambda: mail_server.hand_over(message), record)
+        def record(answer: Answer) -> None:
+            old = notices[0].created < now - LONGEST_TRIED
+            if answer.outcome is Outcome.UNCLEAR and outlet.failures + 1 >= LEAST_TRIES and old:
+                answer = replace(answer, outcome=Outcome.MAIL_REFUSED)
+            if answer.outcome in mail_server.FINAL:
+                finish()
+            elif answer.outcome is Outcome.NO_SERVER:
+                leases.pause(outlet, leases.latest(now) + HOST_PAUSE)
+            else:
+                leases.back_off(outlet, now)
+            self.round.note(answer, outlet.user_id, message.to[0])
+
+        return Errand(lambda: mail_server.hand_over(message), record)
 
 
-def _pending(mailbox: Mailbox, now: datetime) -> tuple[list[Notice], bool]:
+def _wanted_by(mailbox: Mailbox) -> QuerySet[Notice]:
+    return wording.given_to(mailbox.user_id).filter(to_mail=True)
+
+
+def _pending(
+    mailbox: Mailbox, waiting: QuerySet[Delivery], now: datetime
+) -> tuple[list[Notice], bool]:
     """The notices for the next mail, and whether it is a digest."""
-    pending = wording.given_to(mailbox.user_id).filter(to_mail=True).order_by("id")
+    pending = _wanted_by(mailbox).filter(pk__in=waiting.values("notice")).order_by("id")
     # The job that clears these runs apart from this one, and may be behind it.
     pending.filter(wording.read_by_bookmark()).update(seen=True, to_mail=False)
     morning = _last_morning(now, mailbox.user.time_zone)

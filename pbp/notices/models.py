@@ -39,16 +39,43 @@ class Notice(models.Model):
     path = models.CharField(max_length=200, blank=True)  # within the campaign
     created = models.DateTimeField(db_index=True)
     seen = models.BooleanField(default=False)
-    to_mail = models.BooleanField(default=False)
+    to_mail = models.BooleanField(default=False)  # until it is mailed or read
+    to_push = models.BooleanField(default=False)  # until it is queued for their devices
 
     class Meta:
         indexes = [
             models.Index(fields=["seat"], condition=models.Q(seen=False), name="notice_unseen"),
             models.Index(fields=["seat"], condition=models.Q(to_mail=True), name="notice_to_mail"),
+            models.Index(fields=["seat"], condition=models.Q(to_push=True), name="notice_to_push"),
         ]
 
     def __str__(self) -> str:
         return f"A {self.kind} notice"
+
+
+class Delivery(models.Model):
+    """What a channel has yet to send to one of its outlets. It holds no words.
+
+    Its notice or post may have gone: with a constraint, queueing one could fail someone's move.
+    """
+
+    channel = models.CharField(max_length=20)
+    outlet = models.PositiveBigIntegerField()  # an id, in the channel's table of outlets
+    notice = models.ForeignKey(
+        Notice, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    post = models.ForeignKey(
+        Post, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["channel", "outlet", "notice"], name="notice_once"),
+            models.UniqueConstraint(fields=["channel", "outlet", "post"], name="post_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"A delivery by {self.channel}"
 
 
 class Outlet(models.Model):
@@ -124,3 +151,17 @@ class Webhook(Outlet):
 
     def __str__(self) -> str:
         return "A Discord webhook"
+
+
+class Ping(models.Model):
+    """Someone's wish to be pinged in a campaign's Discord channel when it is their move."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    typed_id = models.CharField(max_length=20, blank=True)  # a connected account's comes first
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "campaign"], name="one_ping")]
+
+    def __str__(self) -> str:
+        return "A wish to be pinged"

@@ -76,7 +76,7 @@ STAYS = {
         *("socialaccount.socialaccount", "socialaccount.socialapp", "socialaccount.socialtoken"),
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),
-        *("notices.accountmail", "notices.bounce"),
+        *("notices.accountmail", "notices.bounce", "notices.ping"),
         *("memory.savedpost", "memory.backlog", "rolls.savedroll"),
         *(
             "characters.keptnpc",
@@ -96,7 +96,7 @@ STAYS = {
             "auth.group",
             "auth.permission",
         ),
-        *("contenttypes.contenttype", "notices.fresh"),
+        *("contenttypes.contenttype", "notices.delivery", "notices.fresh"),
         *("upkeep.heartbeat", "upkeep.nightlybackup"),
     ],
 }

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from pbp.accounts.models import User
 from pbp.campaigns.models import Campaign, Event, Invite, Party, Seat
-from pbp.notices.models import Mailbox, Notice, Webhook
+from pbp.notices.models import Delivery, Mailbox, Notice, Webhook
 from pbp.play.models import Procedure, Wait
 from pbp.threads.models import Post, Thread
 
@@ -71,13 +71,14 @@ def add_idle_campaigns(count):
             for on in ({"procedure": step}, {"post": post})
         ),
     )
-    make(
+    notices = make(
         Notice,
         (
             {"seat": it.seat, "wait": it, "kind": "move", "created": now, "to_mail": True}
             for it in waits
         ),
     )
+    make(Delivery, ({"channel": "mail", "outlet": it.seat.user_id, "notice": it} for it in notices))
     make(Mailbox, ({"user": it, "mode": "daily", "not_before": now} for it in here))
     make(
         Webhook,

@@ -14,14 +14,14 @@ from django.utils import timezone
 
 from pbp import sweep
 from pbp.accounts.models import User
-from pbp.channels import account_mail, errands, waking
+from pbp.channels import account_mail, errands, protocol, waking
 from pbp.notices.models import AccountMail
 from pbp.transfer import backup
 from tests.channels import servers
 from tests.hosting.sites import until
 from tests.table import PASSWORD
 
-SENDER = [account_mail.send_account_mail]
+SENDER = [protocol.sender(account_mail.AccountMails)]
 
 
 @pytest.fixture

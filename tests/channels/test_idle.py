@@ -11,7 +11,7 @@ from django.utils import timezone
 from pbp import sweep
 from pbp.campaigns.models import Seat
 from pbp.channels import on_site
-from pbp.notices.models import AccountMail, Mailbox, Notice, Webhook
+from pbp.notices.models import AccountMail, Delivery, Mailbox, Notice, Webhook
 from pbp.threads.models import Post
 from tests.actions.many_campaigns import add_idle_campaigns
 
@@ -31,7 +31,8 @@ def test_idle_senders_make_the_same_queries_for_500_campaigns_as_for_50(db, sett
         # Beside digests that are not due: mail that backs off, a secret post, and an absent player.
         resting = Mailbox.objects.order_by("-pk").values("pk")[:10]
         Mailbox.objects.filter(pk__in=resting).update(mode="once", not_before=soon)
-        AccountMail.objects.bulk_create(AccountMail(not_before=soon) for _ in range(more))
+        mails = AccountMail.objects.bulk_create(AccountMail(not_before=soon) for _ in range(more))
+        Delivery.objects.bulk_create(Delivery(channel="account_mail", outlet=it.pk) for it in mails)
         Post.objects.update(audience=",g,")
         Webhook.objects.update(sent=0)
         Seat.objects.filter(user__in=resting).update(away=True)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from pbp import sweep
 from pbp.actions.posts import editing, moving, removing
-from pbp.channels import mail, on_site
+from pbp.channels import mail, on_site, protocol
 from tests.actions.test_moderation import private_thread
 from tests.channels import servers
 
@@ -65,7 +65,7 @@ def test_the_mail_job_does_not_rely_on_the_others_having_run(table, digest):
     plainly(table)
     noticed()
     table.player1.read()
-    assert digest([mail.send_mail]) == ""
+    assert digest([protocol.sender(mail.Mail)]) == ""
 
 
 def test_a_gm_who_views_as_a_player_reads_nothing_for_them(table, digest):
@@ -85,4 +85,4 @@ def test_a_post_that_is_gone_is_not_mailed(table, digest, how):
         removing.hide_post(table.cogm.by, post, "No")
     else:
         moving.move_post(table.gm.by, post, private_thread(table, table.player2))
-    assert digest([mail.send_mail]) == ""
+    assert digest([protocol.sender(mail.Mail)]) == ""

@@ -41,6 +41,7 @@ def tell_outsider(campaign: Campaign, user_id: int | None, text: str, now: datet
             named=[],
             created=now,
             to_mail=settings.MAIL,
+            to_push=True,
         )
 
 
@@ -61,6 +62,7 @@ def give(notices: Iterable[Notice]) -> None:
     wanted = [each for each in notices if each.seat and each.seat.active and each.seat.user_id]
     for notice in wanted:
         notice.to_mail = settings.MAIL and not notice.seen
+        notice.to_push = not notice.seen
     Notice.objects.bulk_create(wanted)
 
 

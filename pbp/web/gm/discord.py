@@ -8,9 +8,10 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from pbp import access, links
+from pbp import links
 from pbp.access import Viewer
 from pbp.actions.notices import webhooks
+from pbp.channels.discord import news_for
 from pbp.notices.models import Webhook
 from pbp.web import guards, responses
 from pbp.web.gm.forms import WebhookForm
@@ -30,7 +31,7 @@ def connect(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return redirect(back)
     stored = Webhook.objects.filter(campaign=viewer.campaign)
     webhook = stored.values("trouble", "stopped", "sent", "refusal", "refused_at").first()
-    unsent = access.posts(Viewer(viewer.campaign))
+    unsent = news_for(Viewer(viewer.campaign))
     context = {
         "form": form,
         "webhook": webhook,
