@@ -156,6 +156,27 @@ def discord_application() -> tuple[str, str]:
     return client, secret
 
 
+def push_services(default: list[str]) -> list[str]:
+    """Origins, in lower case and without the usual port."""
+    name = "PBP_PUSH_SERVICES"
+    value = text(name).lower()
+    if name not in env.ENVIRON:
+        return default
+    found = []
+    for item in [] if value in ("off", "none") else _items(value):
+        origin = (item if "://" in item else f"https://{item}").rstrip("/")
+        if item == "default":
+            found += default
+        elif re.fullmatch(r"https?://(\*\.)?([a-z0-9-]+\.)*[a-z0-9-]+(:[0-9]{1,5})?", origin):
+            found.append(origin.removesuffix(":443" if origin.startswith("https:") else ":80"))
+        else:
+            raise ImproperlyConfigured(
+                f"{name} must be hosts with no path and commas between, like default, "
+                f"push.example.org, *.push.example.net; it has {_shown(item)}."
+            )
+    return found
+
+
 def database(data_dir: Path) -> dict[str, Any]:
     found: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",

@@ -64,6 +64,15 @@ WEBHOOK_PREFIXES = environment.webhook_prefixes(
         for name in ("discord", "ptb.discord", "canary.discord", "discordapp")
     ],
 )
+PUSH_SERVICES = environment.push_services(
+    default=[
+        "https://fcm.googleapis.com",
+        "https://jmt17.google.com",  # which some builds of Chrome are given in its place
+        "https://updates.push.services.mozilla.com",
+        "https://*.push.apple.com",
+        "https://*.notify.windows.com",
+    ],
+)
 
 INSTALLED_APPS = [
     "pbp.accounts",

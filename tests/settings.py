@@ -42,3 +42,4 @@ WHITENOISE_AUTOREFRESH = True  # or every test client would list the static file
 POLL_SECONDS = 2
 CHECK_PREPARED = True
 WEBHOOK_PREFIXES = []  # so that no test can reach Discord
+PUSH_SERVICES = []  # or a push service

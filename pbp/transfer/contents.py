@@ -87,6 +87,9 @@ STAYS = {
             "moderation.joinrequest",
         ),
     ],
+    "devices, their key, and choices about push": [
+        *("push.signingkey", "push.device", "push.campaignchoice", "push.quiethours"),
+    ],
     "who chose what in a secret poll": ["polls.secretchoice"],
     "this site's own workings": [
         *(
