@@ -114,5 +114,7 @@ def _wait(asked: str) -> timedelta:
         if asked.isdigit():
             seconds = float(asked)
         else:
-            seconds = (parsedate_to_datetime(asked).astimezone(UTC) - timezone.now()).total_seconds()
+            seconds = (
+                parsedate_to_datetime(asked).astimezone(UTC) - timezone.now()
+            ).total_seconds()
     return timedelta(seconds=min(max(seconds, 0), LONGEST_PAUSE.total_seconds()))
