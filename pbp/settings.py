@@ -106,6 +106,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "allauth.socialaccount",
     "allauth.socialaccount.providers.discord",
 ]
@@ -211,6 +212,8 @@ ACCOUNT_FORMS = {
     "signup": "pbp.web.accounts.entry_forms.Signup",
     "add_email": "pbp.web.accounts.entry_forms.AddEmail",
     "change_password": "pbp.web.accounts.entry_forms.ChangePassword",
+    "set_password": "pbp.web.accounts.entry_forms.SetPassword",
+    "user_token": "pbp.web.accounts.entry_forms.ResetToken",
     "reset_password": "pbp.web.accounts.entry_forms.ResetPassword",
     "reset_password_from_key": "pbp.web.accounts.entry_forms.ResetPasswordFromKey",
 }
@@ -223,8 +226,28 @@ ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL else "none"
 ACCOUNT_SESSION_REMEMBER = True
 DISCORD_CLIENT_ID, DISCORD_CLIENT_SECRET = environment.discord_application()
 DISCORD_SIGN_IN: bool = bool(DISCORD_CLIENT_ID)
+SOCIALACCOUNT_ADAPTER = "pbp.web.accounts.discord_adapter.Discord"
+SOCIALACCOUNT_AUTO_SIGNUP = False  # a form asks for the name and the time zone
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
+SOCIALACCOUNT_PROVIDERS = {
+    "discord": {
+        "APP": {"client_id": DISCORD_CLIENT_ID, "secret": DISCORD_CLIENT_SECRET},
+        "SCOPE": ["identify"],
+    }
+}
+if DISCORD_SIGN_IN:
+    # Browsers hold a form's redirect to this too. The path keeps forms from reaching a webhook.
+    CONTENT_SECURITY_POLICY["DIRECTIVES"]["form-action"] += [
+        "https://discord.com/api/oauth2/authorize"
+    ]
+MFA_ADAPTER = "pbp.web.accounts.second_step_adapter.SecondStep"
+MFA_SUPPORTED_TYPES = ["webauthn", "totp", "recovery_codes"]
+MFA_PASSKEY_LOGIN_ENABLED = True
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # with no mail server, none is ever verified
+MFA_REAUTHENTICATION_REQUIRED = False  # pbp.web.accounts.recent asks, and knows of Discord
+MFA_TOTP_TOLERANCE = 1  # a code is still good for the time that it takes to switch apps
 if not RATE_LIMITS:
-    ACCOUNT_RATE_LIMITS = False
+    ACCOUNT_RATE_LIMITS = MFA_RATE_LIMITS = False
 
 USE_I18N = False
 LANGUAGE_CODE = "en-gb"

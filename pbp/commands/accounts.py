@@ -34,6 +34,8 @@ def make_admin(args: argparse.Namespace) -> int:
         print(f"{name} is an admin{reinstated}.")
         print("This link lets whoever holds it choose their password, once, within three days:")
         print(f"  {links.site()}{resets.link(user)}")
+        if warning := resets.warning(user):
+            print(warning)
         if not settings.SITE_URL:
             say("PBP_URL is not set. If the site is at another address or port, change the link’s.")
     return 0

@@ -27,6 +27,8 @@ _SUBJECTS = {
     "PBP_URL": "address",
     "PBP_PROXY": "proxy",
     "PBP_CLIENT_IP_HEADER": "proxy",
+    "PBP_DISCORD_CLIENT_ID": "Discord sign-in",
+    "PBP_DISCORD_CLIENT_SECRET": "Discord sign-in",
 }
 _USER_AND_PASSWORD = re.compile(r"(?<=://)\S+@")
 
@@ -39,7 +41,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 def check(args: argparse.Namespace) -> int:
     own_key = bool(os.environ.get("PBP_SECRET_KEY", "").strip())
     wrong = _load_settings()
-    from pbp.commands import game_packages, trials
+    from pbp.commands import discord_sign_in, game_packages, trials
 
     tried: dict[str, Callable[[], str]] = {
         "data folder": lambda: trials.data_folder(own_key=own_key),
@@ -48,6 +50,7 @@ def check(args: argparse.Namespace) -> int:
         "mail server": trials.mail_server,
         "address": trials.address,
         "proxy": trials.proxy,
+        "Discord sign-in": discord_sign_in.trial,
     }
     running = {name: _start(trial) for name, trial in tried.items() if name not in wrong}
     database = running.get("database")
@@ -83,6 +86,9 @@ def _load_settings() -> dict[str, str]:
         subject = _SUBJECTS.get(name, name)
         wrong[subject] = f"{wrong.get(subject, '')} {sentence}"
         del os.environ[name]
+        if name.startswith("PBP_DISCORD_"):  # or the other would be faulted for being alone
+            os.environ.pop("PBP_DISCORD_CLIENT_ID", None)
+            os.environ.pop("PBP_DISCORD_CLIENT_SECRET", None)
 
     for name, sentence in missing_extras().items():
         set_aside(name, sentence)

@@ -13,6 +13,7 @@ from waitress.utilities import RequestEntityTooLarge
 
 from pbp import environment, files
 from pbp.actions.posts import pictures
+from pbp.web.accounts import discord_calls
 from pbp.web.story import epub
 from pbp.wsgi import application
 
@@ -36,6 +37,7 @@ class _Channel(HTTPChannel):
 def _threads() -> int:
     """Two more than all the requests that may wait on pictures, so that pages still answer."""
     threads = 2 + pictures.MOST_WAITING + epub.MOST_WAITING
+    threads += discord_calls.MOST_WAITING if settings.DISCORD_SIGN_IN else 0
     return threads + (files.MOST_WAITING if files.in_bucket() else 0)
 
 

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F, Q, QuerySet
+from django.db.models.fields.json import KT
 
 from pbp.accounts.models import User
 from pbp.campaigns.models import Seat
@@ -46,6 +49,12 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
         ),
         "addresses": EmailAddress.objects.filter(user=user).values(
             "email", "verified", refused=F("bounce__at")
+        ),
+        "discord": SocialAccount.objects.filter(user=user).values(
+            "uid", "date_joined", "last_login", username=KT("extra_data__username")
+        ),
+        "authenticators": in_order_of_id(Authenticator.objects.filter(user=user)).values(
+            "type", "created_at", "last_used_at", name=KT("data__name")
         ),
         "mail": Mailbox.objects.filter(user=user).values("mode", "every_post"),
         "seats": of(

@@ -73,6 +73,7 @@ STAYS = {
     "keys, seeds and tokens": ["rolls.log", "rolls.seed", "campaigns.invite", "notices.webhook"],
     "this site's accounts, and what is private to one": [
         "private_notes.privatenote",
+        "mfa.authenticator",
         *("socialaccount.socialaccount", "socialaccount.socialapp", "socialaccount.socialtoken"),
         *("accounts.user", "account.emailaddress", "account.emailconfirmation"),
         *("sessions.session", "notices.mailbox", "notices.notice", "writing.draft"),

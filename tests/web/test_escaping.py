@@ -40,6 +40,11 @@ NOT_HUNTED = {
     "account/password_set.jinja",
     "account/signup_closed.jinja",
     "account/verification_sent.jinja",
+    "mfa/second_step.jinja",
+    "socialaccount/stopped.jinja",
+    # They need Discord, so test_discord_sign_in.py tries them.
+    "socialaccount/connection.jinja",
+    "socialaccount/signup.jinja",
 }
 SHEET_MACROS = "macros/sheets.jinja"  # which Django templates have no use for
 # What a game has a hand in. The site's other forms are the same in every game.

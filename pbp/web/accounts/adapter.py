@@ -1,15 +1,20 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.sites.shortcuts import get_current_site
+from django.db import transaction
 from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from django.urls import reverse
 
 from pbp.accounts import names
-from pbp.accounts.models import Policy, SignupLink
+from pbp.accounts.models import Policy, SignupLink, User
 from pbp.actions.seats import invitations
 from pbp.channels import account_mail
+from pbp.web.accounts import recent
 
 _MISMATCH = "That name or address and that password do not match."
 _SAID = {
@@ -19,6 +24,12 @@ _SAID = {
     "logged_in": "",
     "logged_out": "",
     "password_changed": "Your password is changed.",
+    "password_set": "Your password is set.",
+    "recovery_codes_generated": "You have new recovery codes.",
+    "totp_activated": "Your authenticator app is set up.",
+    "totp_deactivated": "Your authenticator app is removed.",
+    "webauthn_added": "Your passkey is added.",
+    "webauthn_removed": "The passkey is removed. You can delete it from your device too.",
 }
 
 
@@ -29,6 +40,8 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
         "username_password_mismatch": _MISMATCH,
         "email_taken": "Another account has this address.",
         "enter_current_password": "That is not your present password.",
+        "incorrect_password": "That is not your password.",
+        "rate_limited": "Too many failed tries. Wait five minutes, then try again.",
         "too_many_login_attempts": "Too many failed tries. Wait five minutes, then try again.",
     }
 
@@ -42,10 +55,26 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return names.new(username)
 
-    def save_user(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        user = super().save_user(request, *args, **kwargs)
-        SignupLink.live(request.session.pop(SignupLink.HELD, "")).delete()
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit=False)  # hashing is too slow for the lock
+        with transaction.atomic():
+            # Of several who send their forms at once with one link, only one deletes it.
+            spent, _ = SignupLink.live(request.session.get(SignupLink.HELD, "")).delete()
+            if form.under_policy and not (spent or self.is_open_for_signup(request)):
+                closed = TemplateResponse(request, "account/signup_closed.jinja")
+                raise ImmediateHttpResponse(closed.render())
+            user.save()
+        request.session.pop(SignupLink.HELD, None)
         return user
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        """allauth calls this after the last step."""
+        super().login(request, user)
+        recent.note_proof(request)
+
+    def get_reauthentication_methods(self, user: User) -> list[dict[str, str]]:
+        pages = "account_reauthenticate", "mfa_reauthenticate_webauthn"
+        return [{"id": name, "description": name, "url": reverse(name)} for name in pages]
 
     def add_message(
         self,

@@ -3,10 +3,12 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.socialaccount import forms as social
 from django import forms
 from django.conf import settings
 
-from pbp.accounts import addresses, names
+from pbp.accounts import addresses, names, ways_in
+from pbp.web.accounts import resets
 
 _NEW = "At least 8 characters, and not a common password."
 _NEW_TWICE = {"password1": ("New password", _NEW), "password2": ("New password again", "")}
@@ -40,10 +42,10 @@ class Login(Worded, allauth.LoginForm):  # type: ignore[misc]
         return names.existing(typed) or typed
 
 
-class Signup(Worded, allauth.SignupForm):  # type: ignore[misc]
+class _NewAccount(Worded):
+    under_policy = True  # the host's, on who may sign up
     words = {
         "username": ("Username", "Other players see it. Letters and digits, with no spaces."),
-        "password1": ("Password", _NEW),
         "email": ("E-mail address (optional)", "For notices, and for a forgotten password."),
     }
 
@@ -54,7 +56,22 @@ class Signup(Worded, allauth.SignupForm):  # type: ignore[misc]
             self.fields["email"].help_text = "You can sign in with it. This site sends no mail."
 
     def clean_email(self) -> str:
-        return _free(super().clean_email())
+        return _free(super().clean_email())  # type: ignore[misc]
+
+
+class Signup(_NewAccount, allauth.SignupForm):  # type: ignore[misc]
+    words = {**_NewAccount.words, "password1": ("Password", _NEW)}
+
+
+class FirstAdmin(Signup):
+    under_policy = False
+
+
+class DiscordSignup(_NewAccount, social.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.MAIL:
+            self.fields["email"].help_text = "This site sends no mail."
 
 
 class AddEmail(Worded, allauth.AddEmailForm):  # type: ignore[misc]
@@ -68,9 +85,34 @@ class ChangePassword(Worded, allauth.ChangePasswordForm):  # type: ignore[misc]
     words = {"oldpassword": ("Present password", ""), **_NEW_TWICE}
 
 
+class SetPassword(Worded, allauth.SetPasswordForm):  # type: ignore[misc]
+    words = _NEW_TWICE
+
+
+class Reauthenticate(Worded, allauth.ReauthenticateForm):  # type: ignore[misc]
+    words = {"password": ("Your password", "")}
+
+
+class ResetToken(allauth.UserTokenForm):  # type: ignore[misc]
+    token_generator = resets.EitherToken()
+
+
 class ResetPassword(Worded, allauth.ResetPasswordForm):  # type: ignore[misc]
     words = {"email": ("E-mail address", "")}
 
 
 class ResetPasswordFromKey(Worded, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     words = _NEW_TWICE
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.ends_second_step = bool(
+            self.user
+            and resets.is_an_admins(self.user, self.temp_key)
+            and ways_in.of(self.user).second_step
+        )
+
+    def save(self) -> None:
+        super().save()
+        if self.ends_second_step:
+            ways_in.remove_second_step(self.user)

@@ -6,6 +6,7 @@ from django import forms
 from django.http import HttpRequest
 from django.utils import timezone
 
+from games.fields import fold
 from pbp.accounts.models import User
 
 
@@ -76,3 +77,20 @@ class EraseForm(forms.Form):
         typed = self.cleaned_data["password"]
         if not (self.user.check_password(typed) or self.user.check_password(typed.strip())):
             raise forms.ValidationError("That is not your password.")
+
+
+class EraseByNameForm(forms.Form):
+    """For someone with no password, who has just proved who they are in another way."""
+
+    name = forms.CharField(
+        label="Type your username to confirm",
+        widget=forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"}),
+    )
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        self.user = user
+
+    def clean_name(self) -> None:
+        if fold(self.cleaned_data["name"]) != fold(self.user.username):
+            raise forms.ValidationError("That is not your username.")

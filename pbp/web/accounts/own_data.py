@@ -16,7 +16,8 @@ from pbp.actions.accounts import erasing
 from pbp.campaigns.models import Seat
 from pbp.queries import own_data
 from pbp.web import responses
-from pbp.web.accounts.forms import EraseForm
+from pbp.web.accounts import recent
+from pbp.web.accounts.forms import EraseByNameForm, EraseForm
 from pbp.web.submissions import posted
 
 
@@ -35,7 +36,9 @@ def download(request: HttpRequest) -> StreamingHttpResponse:
 @rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def erase(request: HttpRequest) -> HttpResponse:
     user = get_object_or_404(User, pk=request.user.pk)
-    form = EraseForm(posted(request), user)
+    if not (user.has_usable_password() or recent.is_proved(request)):
+        return recent.ask_for_proof(request)
+    form = (EraseForm if user.has_usable_password() else EraseByNameForm)(posted(request), user)
     if form.is_valid():
         try:
             erasing.erase(user)

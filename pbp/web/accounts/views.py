@@ -1,3 +1,4 @@
+from allauth.account import views as allauth
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
@@ -5,14 +6,15 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils import timezone
 
 from pbp.accounts.models import SignupLink, User
 from pbp.actions.turns import absences
 from pbp.limits import quota
 from pbp.web import errors, responses
-from pbp.web.accounts import first_admin
-from pbp.web.accounts.entry_forms import Signup
+from pbp.web.accounts import first_admin, recent
+from pbp.web.accounts.entry_forms import FirstAdmin
 from pbp.web.accounts.forms import SettingsForm
 from pbp.web.submissions import posted
 
@@ -28,13 +30,22 @@ def settings(request: HttpRequest) -> HttpResponse:
     return responses.show(request, "accounts/settings.jinja", context, refused=form.is_bound)
 
 
+@login_required
+def set_password(request: HttpRequest) -> HttpResponse:
+    if not (recent.signed_in(request).has_usable_password() or recent.is_proved(request)):
+        return recent.ask_for_proof(request)
+    view = allauth.PasswordSetView.as_view(success_url=reverse("mfa_index"))
+    response: HttpResponse = view(request)
+    return response
+
+
 def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:
     if not first_admin.opens(token):
         raise Http404
     promoting = request.POST.get("do") == "promote"
     if promoting and not request.user.is_authenticated:
         return redirect_to_login(request.path)
-    form = Signup(posted(request))
+    form = FirstAdmin(posted(request))
     if promoting or form.is_valid():
         with transaction.atomic():
             if not first_admin.opens(token):
@@ -43,6 +54,8 @@ def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:
             user.is_staff = user.is_superuser = True
             user.save()
         login(request, user)
+        if not promoting:
+            recent.note_proof(request)
         messages.success(request, "You are this site's admin.")
         return redirect("home")
     return responses.show(

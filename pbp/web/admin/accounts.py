@@ -7,9 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.text import capfirst
 
 from games.fields import fold
 from games.refusal import Refusal
+from games.words import count
+from pbp.accounts import ways_in
 from pbp.accounts.models import Policy, SignupLink, User
 from pbp.actions.accounts import erasing
 from pbp.web.accounts import resets
@@ -29,7 +32,10 @@ def _to_copy(request: HttpRequest, words: str, path: str) -> str:
 
 
 def _reset_link(request: HttpRequest, user: User) -> str:
-    return _to_copy(request, f"Give this link to {user} alone:", resets.link(user))
+    words = f"Give this link to {user} alone:"
+    if warning := resets.warning(user):
+        words = f"Give this link to {user} alone. {warning}"
+    return _to_copy(request, words, resets.link(user))
 
 
 def _erase(request: HttpRequest, user: User, typed: str) -> str:
@@ -58,12 +64,22 @@ class UserAdmin(ReadOnly):
     list_filter = [Standing]
     search_fields = ["username", "email", "emailaddress__email"]
     search_help_text = "Part of a username or an e-mail address."
-    fields = ["username", "address", "standing", "date_joined", "last_login", "campaigns"]
+    fields = [
+        "username",
+        "address",
+        "standing",
+        "signs_in_with",
+        "date_joined",
+        "last_login",
+        "campaigns",
+    ]
     tasks = [
         Task(
             "reset",
             "Issue a reset link",
-            "The link lets whoever holds it choose a new password. It works once, for three days.",
+            "The link lets whoever holds it choose a new password. It works once, for three days. "
+            "Using it also removes any passkeys, authenticator app and recovery codes, so it gets "
+            "back in someone who has lost their phone. Be sure who is asking.",
             _reset_link,
         ),
         Task(
@@ -125,6 +141,18 @@ class UserAdmin(ReadOnly):
 
     def standing(self, user: User) -> str:
         return "Suspended" if not user.is_active else "Admin" if user.is_superuser else "Member"
+
+    def signs_in_with(self, user: User) -> str:
+        ways = ways_in.of(user)
+        held = {
+            "a password": ways.password,
+            "Discord": ways.by_discord,
+            count(len(ways.passkeys), "passkey"): ways.passkeys,
+            "an authenticator app": ways.app,
+        }
+        return (
+            capfirst(", ".join(way for way in held if held[way])) or "Nothing: issue a reset link"
+        )
 
     def campaigns(self, user: User) -> str:
         seats = user.seats.select_related("campaign").order_by("-pk")[:50]

@@ -11,5 +11,6 @@ def table(request: HttpRequest) -> dict[str, object]:
         "campaign": viewer.campaign if viewer else None,
         "tab": request.path.split("/")[3] if viewer else None,
         "sends_mail": settings.MAIL,
+        "discord_sign_in": settings.DISCORD_SIGN_IN,
         "poll_seconds": settings.POLL_SECONDS,
     }

@@ -22,6 +22,7 @@ from pbp.queries.missing_games import stored_sheet
 from pbp.queries.named import doubts_about
 from pbp.queries.sheet_drafts import sheet_drafts
 from pbp.web import assets, cutting, game_files
+from pbp.web.accounts import passkey_support
 from pbp.web.dials import dial
 from pbp.web.gm import tabs
 from pbp.web.handouts.random_tables import cut_at_tables
@@ -92,6 +93,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "people_met": faces.known_to_the_table,
         "side_of": Side,
         "tabs_asked_for": asked_for,
+        "passkey_obstacle": passkey_support.obstacle,
         "django_template": django_games.render,
     }
     made.filters |= {name: getattr(defaultfilters, name) for name in _FROM_DJANGO.split()}
