@@ -21,7 +21,7 @@ from games.dice.roll import MAX_SIDES, Notation, score_faces
 from games.dice.stream import NONCE, Stream
 from games.refusal import Refusal
 
-__all__ = ["Checker", "NotALog", "Report", "Tally", "Unsound", "check", "check_file"]
+__all__ = ["Checker", "NotALog", "Report", "Tally", "Unsound", "check", "check_file", "witnessed"]
 
 _REASON = re.compile("new|restore|import")
 
@@ -96,6 +96,17 @@ def check_file(
         if known != report.hashes[n]:
             raise Unsound(n, "it is not the one in the older copy, so history was rewritten")
     return report
+
+
+def witnessed(report: Report, known: str) -> int:
+    """The entry that has this hash, which vouches for it and for all before it."""
+    if known not in report.hashes:
+        raise Unsound(
+            len(report.hashes),
+            f"the log ends, and no entry has the witnessed hash {known}. It was rewritten or cut "
+            "short, unless this download is older than that hash or is of another campaign",
+        )
+    return report.hashes.index(known)
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,14 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
         metavar="HEX",
         help="trust this signing key, which the campaign took on when it moved",
     )
+    check.add_argument(
+        "--witness",
+        type=_hash,
+        action="append",
+        default=[],
+        metavar="HASH",
+        help="a hash from a session's closing summary, as mail or Discord kept it",
+    )
     check.set_defaults(run=run_verify)
 
 
@@ -60,6 +68,16 @@ def _key(text: str) -> str:
     if not HEX_64.fullmatch(text.strip().lower()):
         raise argparse.ArgumentTypeError("a key is 64 hex digits")
     return text
+
+
+def _hash(text: str) -> str:
+    """Alone or in its sentence, and perhaps broken over two lines by a mail program."""
+    words = re.findall(r"\w+", text.lower())
+    joined = ("".join(words[at : at + most]) for most in (1, 2) for at in range(len(words)))
+    found = {each for each in joined if HEX_64.fullmatch(each)}
+    if len(found) != 1:
+        raise argparse.ArgumentTypeError("give one hash of 64 hex digits, as in a closing summary")
+    return found.pop()
 
 
 def _faces(text: str) -> list[int]:
@@ -118,6 +136,7 @@ def run_verify(args: argparse.Namespace) -> int:
             older = _open(args.against, opened) if args.against else None
             file = _open(args.file, opened)
             report = verify.check_file(file, against=older, accept_keys=args.accept_key)
+        witnessed = sorted({verify.witnessed(report, known) for known in args.witness})
     except OSError as error:
         raise Refusal(f"Cannot read the log: {error.strerror}.") from None
     except verify.NotALog as error:
@@ -129,6 +148,8 @@ def run_verify(args: argparse.Namespace) -> int:
     print(f"Sound: {plural(len(report.hashes), 'entry', 'entries')} of campaign {report.campaign}.")
     if older is not None:
         print("It carries on from the older copy.")
+    for n in witnessed:
+        print(f"Entry {n} has the witnessed hash, so nothing up to it has changed since.")
     print(f"Key: {report.openings[0][2]}")
     for n, reason, key in report.openings[1:]:
         print(f"Opened again at number {n} ({reason}), with key {key}")

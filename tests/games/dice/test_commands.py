@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -27,6 +28,31 @@ def test_verify_names_the_first_bad_entry(pbp, case):
     else:
         assert code == 1
         assert said.startswith(f"Unsound at entry {case['first_bad_entry']}: ")
+
+
+def _newest_hash(pbp, name):
+    return re.search(r"Newest hash: (\w+)", pbp("verify", CASES / name)[1])[1]
+
+
+@pytest.mark.parametrize(
+    "pasted", ["{0}{1}", " `{0}{1}`.\r\n", "entry 5, with the hash {0}\n> {1}"]
+)
+def test_a_witnessed_hash_holds_as_the_log_grows_and_not_once_it_is_rewritten(pbp, pasted):
+    known = _newest_hash(pbp, "grown.json").upper()
+    witness = ("--witness", pasted.format(known[:40], known[40:]))
+    earlier = ("--witness", _newest_hash(pbp, "sound.json"))
+    code, said = pbp("verify", CASES / "grown.json", *witness, *earlier)
+    assert code == 0 and re.findall(r"Entry (\d+) has the witnessed", said) == ["10", "11"]
+    for name in ("forked.json", "truncated.json"):
+        code, said = pbp("verify", CASES / name, *witness)
+        assert code == 1 and f"no entry has the witnessed hash {known.lower()}" in said
+
+
+@pytest.mark.parametrize("typed", ["a" * 63, "a" * 65, f"{'a' * 64} {'b' * 64}"])
+def test_a_witness_that_is_not_one_whole_hash_is_refused(pbp, capsys, typed):
+    with pytest.raises(SystemExit):
+        pbp("verify", CASES / "sound.json", "--witness", typed)
+    assert "one hash of 64 hex digits" in capsys.readouterr().err
 
 
 def test_verify_prints_the_key_and_what_is_not_proven(pbp):
