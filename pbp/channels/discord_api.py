@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from email.message import Message
@@ -82,21 +83,22 @@ def allowed(address: str) -> bool:
     )
 
 
-def post(address: str, text: str) -> Answer:
-    """Uses no database, so any thread may call it."""
+def post(address: str, text: str, pinged: Sequence[str] = ()) -> Answer:
+    """Only those user ids can be pinged. It uses no database, so any thread may call it."""
     try:
-        return _meaning(*_request(address, text))
+        return _meaning(*_request(address, text, pinged))
     except (OSError, HTTPException):
         return Answer(Outcome.FAILED, "Discord could not be reached.")
 
 
 @sensitive_variables()
-def _request(address: str, text: str) -> tuple[int, Message, bytes]:
+def _request(address: str, text: str, pinged: Sequence[str]) -> tuple[int, Message, bytes]:
     """http.client follows no redirect, and names no address in its errors."""
     url = urlsplit(_versioned(address))
     thread = [pair for pair in parse_qsl(url.query) if pair[0] == "thread_id"][-1:]
     query = urlencode([("wait", "true"), *thread])  # or a lost message gives no error
-    payload = {"content": text, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
+    mentions = {"parse": [], **({"users": list(pinged)} if pinged else {})}
+    payload = {"content": text, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS}
     headers = {
         "Content-Type": "application/json",
         "User-Agent": f"DiscordBot ({links.ascii_site()}, 1)",

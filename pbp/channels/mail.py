@@ -151,7 +151,7 @@ def _compose(
     if _lately_refused(mailbox.user_id, address, now):
         return None
     items = wording.items(mailbox.user_id, notices, now)
-    items = [item for item in items if item.personal or mailbox.every_post]
+    items = [item for item in items if item.personal or item.witness or mailbox.every_post]
     if not items:
         return None
     items.sort(key=lambda item: (item.campaign.slug, not item.personal))

@@ -9,6 +9,7 @@ from django.db.models.lookups import LessThanOrEqual
 from pbp.access import Viewer
 from pbp.actions.notices import giving
 from pbp.campaigns.models import Campaign, Seat, running_campaign
+from pbp.channels import discord
 from pbp.jobs import for_each
 from pbp.notices.models import Fresh, Notice
 from pbp.play.models import Wait
@@ -69,11 +70,12 @@ def _announce_wait(wait: Wait, now: datetime) -> None:
     if not _first_to_set(wait, "announced"):
         return
     mover = _just_moved(wait, now)
-    giving.give(
+    moves = [
         Notice(seat=seat, kind=Notice.Kind.MOVE, wait=wait, created=now, seen=seat.pk == mover)
         for seat in _readers(wait.campaign, wait.thread.audience, wait.audience)
         if seat.pk == wait.seat_id or (seat.gm and wait.seat_id is None)
-    )
+    ]
+    discord.queue_pings(wait.campaign, giving.give(moves))
 
 
 def _just_moved(wait: Wait, now: datetime) -> int | None:

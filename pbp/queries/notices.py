@@ -15,6 +15,7 @@ from pbp import access, audience, links
 from pbp.access import Viewer
 from pbp.accounts.models import is_away
 from pbp.campaigns.models import Campaign, Seat
+from pbp.campaigns.verbs import Verb
 from pbp.markup.people import Roster
 from pbp.notices.models import Fresh, Notice
 from pbp.prepared import prepared
@@ -23,6 +24,7 @@ from pbp.queries.cast import Cast
 from pbp.queries.posts import shown
 from pbp.queries.scene import Scenes
 from pbp.queries.sizes import Bytes, batches, total
+from pbp.rolls import witness
 from pbp.threads.models import Bookmark, Part, Post
 
 EXCERPT = 280
@@ -44,6 +46,7 @@ class Item:
     excerpt: str = ""
     deadline: datetime | None = None
     thread: int | None = None  # its id, if this is merely a new post there
+    witness: str = ""  # of a closing summary
 
     @property
     def personal(self) -> bool:
@@ -57,6 +60,7 @@ class Glimpse:
     post: Post
     parts: list[Part] = field(default_factory=list)
     told: str = ""  # its results and news, as the story tells them
+    witness: str = ""  # the roll log's newest hash, if it closes a session
 
     @property
     def speaker(self) -> str:
@@ -145,6 +149,7 @@ def with_results(viewer: Viewer, seen: dict[int, Glimpse]) -> dict[int, Glimpse]
     ids |= {n for n, each in seen.items() if any(p.kind == Part.Kind.LINE for p in each.parts)}
     if not ids:
         return seen
+    _find_witnesses(seen)
     cast = Cast(viewer.campaign)
     posts, scenes = shown(viewer, None, cast, Q(post__in=ids)), Scenes(viewer.campaign, cast)
     scenes.recall(set().union(*(post.procedures for post in posts)))
@@ -153,6 +158,15 @@ def with_results(viewer: Viewer, seen: dict[int, Glimpse]) -> dict[int, Glimpse]
         [telling] = results.tell(scene_of(seen[post.id].post.thread), onlooker, [post])
         seen[post.id].told = " ".join(telling.sentences)
     return seen
+
+
+def _find_witnesses(seen: dict[int, Glimpse]) -> None:
+    """A post's last such line is the site's own, whatever a character is called."""
+    lines = (part for each in seen.values() for part in each.parts if part.kind == Part.Kind.LINE)
+    if found := {line.post_id: line.excerpt for line in lines if witness.is_one(line.excerpt)}:
+        closings = Post.objects.filter(pk__in=found, event__verb=Verb.CLOSE_SESSION)
+        for pk in closings.values_list("pk", flat=True):
+            seen[pk].witness = found[pk]
 
 
 @prepared
@@ -203,7 +217,15 @@ def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
             if result := closed.get(glimpse.post.pk):
                 headline = f"A poll has closed in “{glimpse.post.thread.title}”"
                 excerpt, thread = result, None
-            yield Item(viewer.campaign, headline, url, notice, excerpt, thread=thread)
+            yield Item(
+                viewer.campaign,
+                headline,
+                url,
+                notice,
+                excerpt,
+                thread=thread,
+                witness=glimpse.witness,
+            )
 
 
 def _done_to(viewer: Viewer, parts: Sequence[Part]) -> str:

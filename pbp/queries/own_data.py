@@ -17,7 +17,7 @@ from pbp.characters.models import Character
 from pbp.maps.models import Map, Marker
 from pbp.memory.models import SavedPost
 from pbp.moderation.models import JoinRequest, Report
-from pbp.notices.models import Mailbox
+from pbp.notices.models import Mailbox, Ping
 from pbp.polls.models import PostPoll, SecretChoice, Vote
 from pbp.private_notes.models import PrivateNote
 from pbp.queries.page_sources import written_by
@@ -57,6 +57,7 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             "type", "created_at", "last_used_at", name=KT("data__name")
         ),
         "mail": Mailbox.objects.filter(user=user).values("mode", "every_post"),
+        "discord_pings": of(Ping.objects.filter(user=user), "typed_id"),
         "seats": of(
             user.seats.all(), "campaign__name", "role", "status", "muted", "roller", "looked_in"
         ),

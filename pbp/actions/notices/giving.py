@@ -57,13 +57,13 @@ def tell_of_edit(act: Act, post: Post, old: Sequence[Part], new: Sequence[Part])
     give(Notice(seat=seat, kind=Notice.Kind.TOLD, post=post, created=act.now) for seat in seats)
 
 
-def give(notices: Iterable[Notice]) -> None:
+def give(notices: Iterable[Notice]) -> list[Notice]:
     """The sweep sets `User.has_notices` later, since an action must not lock an account."""
     wanted = [each for each in notices if each.seat and each.seat.active and each.seat.user_id]
     for notice in wanted:
         notice.to_mail = settings.MAIL and not notice.seen
         notice.to_push = not notice.seen
-    Notice.objects.bulk_create(wanted)
+    return Notice.objects.bulk_create(wanted)
 
 
 def set_marks() -> None:

@@ -4,9 +4,12 @@ from django.db.models import Max
 
 from games.refusal import Refusal
 from pbp import ledger
+from pbp.actions.notices import giving
+from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.ledger import Act
-from pbp.notices.models import Webhook
+from pbp.naming import naming
+from pbp.notices.models import Ping, Webhook
 from pbp.threads.models import Post
 
 
@@ -42,3 +45,15 @@ def retry_discord(act: Act) -> None:
 def disconnect_discord(act: Act) -> None:
     Webhook.objects.filter(campaign=act.campaign).delete()
     act.done("Disconnected the campaign from Discord")
+
+
+@ledger.records(Verb.STOP_PINGS, gm=True, anytime=True)
+def stop_pings(act: Act, seat: Seat) -> None:
+    """For a typed id that turns out to be someone else’s."""
+    gone, _ = Ping.objects.filter(campaign=act.campaign, user=seat.user_id).delete()
+    if not gone:
+        raise Refusal(f"{seat.name} is not being pinged.")
+    if seat != act.seat:
+        said = "A GM stopped your Discord pings. Check your ID in your settings, and ask again"
+        giving.tell(act, [seat], said, "")
+    act.done(naming("Stopped the Discord pings of {}", seat))

@@ -24,7 +24,8 @@ from pbp.queries import staleness
 from pbp.queries.results import IS_VOID
 from pbp.queries.rolls import FEW_ROLLS, rolls_in
 from pbp.queries.scene import Move, Scene, main_thread, main_threads
-from pbp.rolls.models import Entry
+from pbp.rolls import witness
+from pbp.rolls.models import Entry, Log
 from pbp.threads.models import Thread
 
 NEAR = 150  # how many procedures after a voided roll's own are offered to the game
@@ -210,11 +211,17 @@ def close_session(
         begins = core.Line(f"Session {session + 1} begins.", role=Role.CLOSING)
         table = replace(table, lines=(closed, *table.lines, begins))
         post = record(act, scene, table, prose=prose, cup=cup)
+    # Added afterwards, so that it covers any dice of the closing itself.
+    newest = witness.sentence(Log.objects.get(campaign=act.campaign))
+    if post:
+        hash_line = posting.line(newest, role=Role.STEP)
+        hash_line.post = post
+        hash_line.save()
     peopled = set(act.campaign.characters.filter(npc=False).values_list("party", flat=True))
     for thread in main_threads(act.campaign):
         if thread.party_id in peopled and thread != scene.thread:
             lines = [posting.line(each.text, role=each.role) for each in (closed, begins)]
-            posting.add(act, thread, lines=lines)
+            posting.add(act, thread, lines=[*lines, posting.line(newest, role=Role.STEP)])
     act.set(act.campaign, session=session + 1)
     refresh(act)
     act.done(_told_to_gm(table), post.key if post else "")

@@ -18,6 +18,7 @@ from pbp.play.models import Procedure
 from pbp.queries import old_lines
 from pbp.queries.scene import main_thread
 from pbp.queries.undo_plan import Step, plan
+from pbp.rolls import witness
 from pbp.threads.models import Part, Post
 
 
@@ -83,6 +84,8 @@ def _announce(act: Act, event: Event, steps: list[Step]) -> None:
     posts = list(event.posts.select_related("thread").order_by("id"))
     said = Part.objects.filter(post__in=posts, kind=Part.Kind.LINE, current=True).exclude(text="")
     parts = list(said.order_by("id"))
+    if event.verb == Verb.CLOSE_SESSION:  # the log stood as it said, and still does
+        parts = [part for part in parts if not witness.is_one(part.text)]
     for post in posts:
         told = [part for part in parts if part.post_id == post.pk]
         if lines := [_taken_back(act, part) for part in told]:

@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 from pbp import links
 from pbp.access import Viewer
 from pbp.actions.notices import webhooks
-from pbp.channels.discord import news_for
+from pbp.channels.discord_text import news_for
 from pbp.notices.models import Webhook
-from pbp.web import guards, responses
+from pbp.queries import pings
+from pbp.web import guards, lookups, responses
 from pbp.web.gm.forms import WebhookForm
 from pbp.web.submissions import act_on_button, act_on_form, posted, submission
 
@@ -26,6 +27,10 @@ def connect(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     by, back = submission(request, viewer), links.to("discord", viewer.campaign.slug)
     if request.POST.get("do") == "again":
         return act_on_button(request, lambda: webhooks.retry_discord(by), back)
+    if number := request.POST.get("stop"):
+        seats = viewer.campaign.seats.order_by("number")
+        seat = lookups.first_or_404([each for each in seats if str(each.number) == number])
+        return act_on_button(request, lambda: webhooks.stop_pings(by, seat), back)
     form = WebhookForm(posted(request))
     if act_on_form(form, lambda: webhooks.connect_discord(by, form.cleaned_data["address"])):
         return redirect(back)
@@ -36,6 +41,7 @@ def connect(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "form": form,
         "webhook": webhook,
         "waiting": webhook and unsent.filter(id__gt=webhook["sent"]).exists(),
+        "pinged": pings.in_campaign(viewer.campaign),
         "lately": timezone.now() - REFUSAL_SHOWN,
     }
     return responses.show(request, "gm/discord.jinja", context, refused=form.is_bound)

@@ -1,1 +1,1 @@
-"""A person's notices, and their choices about mail."""
+"""A person's notices, and their choices about mail and Discord pings."""

@@ -15,5 +15,5 @@ class MailForm(forms.Form):
     every_post = forms.BooleanField(
         label="Include every new post",
         required=False,
-        help_text="Your moves, mentions and secrets are always included.",
+        help_text="Your moves, mentions, secrets and closing summaries are always included.",
     )
