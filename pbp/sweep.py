@@ -12,6 +12,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from pbp.actions.campaigns import missing_games
+from pbp.actions.imports import jobs as imports
 from pbp.actions.post_polls import closing
 from pbp.actions.scheduling import sending
 from pbp.actions.seats import expiry
@@ -20,6 +21,7 @@ from pbp.channels import on_site
 from pbp.channels.protocol import sender
 from pbp.channels.registry import CHANNELS
 from pbp.transfer import nightly
+from pbp.transfer.old_games.working import work_on_imports
 from pbp.writing import file_sizes
 
 EVERY_SECONDS = 15
@@ -36,6 +38,7 @@ JOBS: list[Job] = [
     on_site.update_notices,
 ]
 _WAKES = {sender(channel): channel.wake for channel in CHANNELS}
+_WAKES[work_on_imports] = imports.WAKE  # last, since it can take minutes
 # These wait on other machines, so each gets a thread of its own.
 SENDERS: list[Job] = [
     *_WAKES,

@@ -83,6 +83,7 @@ def unread_everywhere(user_id: int) -> QuerySet[Any]:
         ~_marked("spared", OuterRef),
         thread=OuterRef("pk"),
         id__gt=OuterRef("read"),
+        imported=None,
     ).filter(Q(seat=None) | ~Q(Exact(F("seat"), OuterRef("my_seat"))))
     threads = _in_games_of(user_id, Thread.objects.filter(archived=False))
     threads = threads.alias(read=Coalesce(Subquery(read), 0))

@@ -18,7 +18,8 @@ def post_polls(viewer: Viewer) -> QuerySet[PostPoll]:
 
 
 def may_add(viewer: Viewer, post: Post) -> bool:
-    return viewer.plays and is_author(viewer, post) and may_edit_post(viewer, post)
+    own = is_author(viewer, post) and post.imported is None  # which may be removed, poll and all
+    return viewer.plays and own and may_edit_post(viewer, post)
 
 
 def may_close(viewer: Viewer, post_poll: PostPoll) -> bool:

@@ -52,7 +52,12 @@ def is_author(viewer: Viewer, post: Post) -> bool:
 
 def may_edit_post(viewer: Viewer, post: Post) -> bool:
     has_text = post.state == Post.State.LIVE and bool(post.source.strip())
-    return has_text and post.seat_id is not None and (viewer.gm or is_author(viewer, post))
+    if not (has_text and post.has_author and (viewer.gm or is_author(viewer, post))):
+        return False
+    if viewer.gm or post.imported is None:
+        return True
+    # Its source holds its secrets, which claiming an imported post does not grant.
+    return not post.parts.filter(current=True).exclude(viewer.admitted()).exists()
 
 
 def may_restore_post(viewer: Viewer, post: Post) -> bool:

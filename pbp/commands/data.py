@@ -110,7 +110,7 @@ def reseed(args: argparse.Namespace) -> int:
     return 0
 
 
-def _campaign(slug: str) -> Campaign:
+def campaign_with_slug(slug: str) -> Campaign:
     from pbp.campaigns.models import Campaign
 
     wanted = slug.strip().strip("/").rpartition("/")[2].lower()
@@ -124,7 +124,7 @@ def export(args: argparse.Namespace) -> int:
         from pbp import files
         from pbp.transfer import archive, exporting
 
-        campaign = _campaign(args.slug)
+        campaign = campaign_with_slug(args.slug)
         with archive.creating(args.file, archive.EXPORT) as out, files.patiently():
             exporting.write(campaign, out, say)
     print(f"Exported {campaign.slug} to {args.file}. It holds the campaign's secrets.")
@@ -149,7 +149,7 @@ def import_(args: argparse.Namespace) -> int:
 
 def invite(args: argparse.Namespace) -> int:
     with existing_site():
-        _print_invitations(_campaign(args.slug))
+        _print_invitations(campaign_with_slug(args.slug))
     return 0
 
 

@@ -86,6 +86,13 @@ SOURCES = [
     ),
     Source("notebook_pageversion", "{row}.seat_id", "'pages'", "{row}.size", watched=("size",)),
     Source("writing_image", "{row}.seat_id", "'uploads'", "{row}.size", watched=("size",)),
+    Source(  # while it is being stored, what it turns into counts in its place
+        "imports_job",
+        "{row}.seat_id",
+        "'uploads'",
+        "CASE WHEN {row}.state = 'storing' AND {row}.trouble = '' THEN 0 ELSE {row}.size END",
+        watched=("size", "state", "trouble", "seat_id"),
+    ),
     Source(
         "maps_map",
         "{row}.seat_id",

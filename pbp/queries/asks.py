@@ -79,7 +79,7 @@ def readers_of(posts: Iterable[Post]) -> dict[int, str]:
 
 def askable(campaign: Campaign, cast: Cast, thread: Thread, post: Post | None = None) -> list[Seat]:
     """The players who are here to answer, and can read what they would be answering."""
-    if post and post.state != Post.State.LIVE:
+    if post and (post.state != Post.State.LIVE or post.imported is not None):
         return []
     readers = readers_of([post])[post.pk] if post else audience.EVERYONE
     return [

@@ -31,13 +31,15 @@ def last_here(seat: Seat) -> datetime | None:
     if seat.looked_in:
         return seat.looked_in
     read = Bookmark.objects.filter(seat=seat).aggregate(last=Max("read"))["last"]
-    return Post.objects.filter(pk=read or 0).values_list("created", flat=True).first()
+    return (
+        Post.objects.filter(pk=read or 0, imported=None).values_list("created", flat=True).first()
+    )
 
 
 def first_missed(viewer: Viewer, since: datetime) -> int | None:
     """The id of the first unread post since then, if there are enough to make a backlog."""
     missed = Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
-    missed = missed.filter(id__gte=OuterRef("first_unread"), created__gt=since)
+    missed = missed.filter(id__gte=OuterRef("first_unread"), created__gt=since, imported=None)
     missed = missed.filter(id__gt=viewer.seat.briefed_to if viewer.seat else 0)
     missed = missed.exclude(seat=viewer.seat)
     threads = with_first_unread(viewer).filter(archived=False)
@@ -61,7 +63,7 @@ def is_caught_up(seat: Seat, threads: Iterable[Any]) -> bool:
     only_talk = all(thread.kind != Thread.Kind.SCENE for thread in behind)
     if little == only_talk:
         return little
-    return Post.objects.filter(seat=seat, id__gt=seat.briefed_to).exists()
+    return Post.objects.filter(seat=seat, id__gt=seat.briefed_to, imported=None).exists()
 
 
 def holds_backlog(seat: Seat, thread: Any) -> bool:
@@ -81,7 +83,8 @@ def is_newcomer(viewer: Viewer, first: Post) -> bool:
     seat = viewer.seat
     if seat is None or seat.looked_in is None or seat.looked_in <= first.created:
         return False
-    return not any(each.objects.filter(seat=seat).exists() for each in (Bookmark, Post))
+    own = (Bookmark.objects.filter(seat=seat), Post.objects.filter(seat=seat, imported=None))
+    return not any(each.exists() for each in own)
 
 
 def latest(viewer: Viewer, threads: Iterable[Any], now: datetime) -> Backlog | None:

@@ -64,7 +64,7 @@ class Glimpse:
 
     @property
     def speaker(self) -> str:
-        return self.post.speaker or (self.post.seat.name if self.post.seat else "The table")
+        return self.post.byline or "The table"
 
     @property
     def has_prose(self) -> bool:

@@ -11,9 +11,11 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F, Q, QuerySet
 from django.db.models.fields.json import KT
 
+from pbp import markup
 from pbp.accounts.models import User
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
+from pbp.imports.models import ImportedName
 from pbp.maps.models import Map, Marker
 from pbp.memory.models import SavedPost
 from pbp.moderation.models import JoinRequest, Report
@@ -36,6 +38,7 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
 
     markers = Marker.objects.filter(seat__user=user)
     running = Q(seat__role__in=Seat.GM_ROLES, seat__status=Seat.Status.ACTIVE)
+    posts = Post.objects.filter(seat__user=user).exclude(source="")
     uploads = Image.objects.filter(seat__user=user)
     return {
         "account": User.objects.filter(pk=user.pk).values(
@@ -73,9 +76,19 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
             "game", "name", "head_count", "sheet", "orders", "portrait"
         ),
         "posts": of(
-            Post.objects.filter(seat__user=user).exclude(source=""),
+            posts.filter(imported=None),
             *("thread__number", "key", "created", "speaker", "state", "source"),
             slug="thread__campaign__slug",
+        ),
+        "imported_posts": of(
+            posts.exclude(imported=None),
+            *("thread__number", "key", "created", "imported", "speaker", "state", "source"),
+            slug="thread__campaign__slug",
+        ),
+        "imported_names": of(
+            ImportedName.objects.filter(seat__user=user),
+            *("author", "speaker", "state"),
+            slug="seat__campaign__slug",
         ),
         "polls": of(
             PostPoll.objects.filter(seat__user=user), "post__key", "question", "options", "secret"
@@ -156,6 +169,10 @@ def as_json(user: User) -> Iterator[str]:
         for name, rows in _sections(user).items()
     }
     sections["characters"] = _as_they_may_see(user, sections["characters"])
+    # Claiming a post does not grant its secrets.
+    sections["imported_posts"] = (
+        row | {"source": markup.quotable(row["source"])} for row in sections["imported_posts"]
+    )
     for name, rows in (sections | {"pages": written_by(user.pk)}).items():
         yield f',\n"{name}": ['
         for index, row in enumerate(rows):

@@ -59,6 +59,7 @@ class Shown:
     marks: list[list[int]] | None  # see `Post.marks`
     created: datetime
     editors: list[str]  # for each edit that shows, the GM who made it, or nothing if the author did
+    imported: str | None = None  # see `Post.imported`
     prose: SafeString = field(default_factory=SafeString)
     said: list[Said] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
@@ -81,12 +82,21 @@ class Shown:
     def name(self) -> str:
         return self.speaker or (self.author.name if self.author else "The table")
 
+    @property
+    def origin(self) -> str:
+        """What the heading of an imported post says. An unclaimed name may be a member's too."""
+        if self.author:
+            return f"{self.author.name} · Imported" if self.speaker else "Imported"
+        by = "" if self.imported == self.speaker else f"{self.imported} · "
+        return f"{by}Imported, unclaimed"
+
     @cached_property
     def edition(self) -> str:
         """Changes when what this reader sees of the post does, and only then."""
         dice = [(entry.n, entry.voided, entry.revealed) for entry in self.entries]
         told = f"{self.prose}{self.lines}{dice}{self.editors}{self.secret}"
         under = f"{self.post_poll or ''}{self.reactions or ''}"
+        under += "" if self.imported is None else f"{self.name}{self.origin}"
         return f"{crc32((told + under).encode()):x}"
 
     @property
@@ -104,7 +114,7 @@ class Shown:
 _OF_PART = ["post_id", "kind", "html", "role", "audience"]
 _OF_POST = [
     *("key", "seq", "audience", "seat_id", "character_id"),
-    *("speaker", "proxy", "procedure", "marks", "created", "edits"),
+    *("speaker", "proxy", "procedure", "marks", "created", "edits", "imported"),
 ]
 _THROUGH_PART = [f"post__{name}" for name in _OF_POST]
 
@@ -196,6 +206,7 @@ def _joined(viewer: Viewer, cast: Cast, parts: Iterable[dict[str, Any]]) -> list
                 marks=row["post__marks"],
                 created=row["post__created"],
                 editors=[e["gm"] for e in row["post__edits"] if viewer.sees(e["audience"])],
+                imported=row["post__imported"],
                 post_poll=post_polls.of_row(viewer, cast, row),
             )
         if row["reacted"]:
@@ -238,7 +249,7 @@ def readers(thread: Thread, cast: Cast) -> list[str]:
 def with_first_unread(viewer: Viewer, *, placed: bool = False) -> QuerySet[Any]:
     """The viewer's threads, each with the id of their first unread post by someone else.
 
-    `placed` adds that post's number in its thread.
+    An imported post is never unread. `placed` adds that post's number in its thread.
     """
     threads = access.threads(viewer)
     if viewer.seat is None:
@@ -246,7 +257,7 @@ def with_first_unread(viewer: Viewer, *, placed: bool = False) -> QuerySet[Any]:
     read = Bookmark.objects.filter(seat=viewer.seat, thread=OuterRef(OuterRef("pk"))).values("read")
     unread = (
         Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
-        .filter(id__gt=Coalesce(Subquery(read), 0))
+        .filter(id__gt=Coalesce(Subquery(read), 0), imported=None)
         .exclude(seat=viewer.seat)
         .order_by("id")
     )
@@ -260,7 +271,8 @@ def next_unread(viewer: Viewer, thread: Thread, most: int) -> list[tuple[int, st
     bookmark = Bookmark.objects.filter(seat=viewer.seat, thread=thread)
     read = bookmark.values_list("read", flat=True).first() or 0
     shows = Exists(access.parts(viewer, thread).filter(post=OuterRef("pk")))
-    unread = access.posts(viewer, thread).filter(shows, id__gt=read).exclude(seat=viewer.seat)
+    unread = access.posts(viewer, thread).filter(shows, id__gt=read, imported=None)
+    unread = unread.exclude(seat=viewer.seat)
     return list(unread.order_by("id").values_list("id", "key")[:most])
 
 

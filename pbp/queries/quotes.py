@@ -17,5 +17,5 @@ def quoted(post: Post) -> str:
     text = markup.quotable(post.source, revealed, languages=markup.has_languages(post.names))
     if not text:
         return ""
-    name = re.sub(r"[\[\]［］]", "", post.speaker or (post.seat.name if post.seat else ""))
+    name = re.sub(r"[\[\]［］]", "", post.byline)
     return f'[quote="{name}"]\n{text}\n[/quote]\n'

@@ -31,8 +31,8 @@ class Remark:
 
 def found(viewer: Viewer, first: int, names: Iterable[str]) -> dict[int, str]:
     """What each did, by its id and newest first. A quote is known only by one of `names`."""
-    posts = access.posts(viewer).filter(id__gte=first).order_by("-id").values_list("id", flat=True)
-    ids = list(posts[:MOST_SEARCHED])
+    posts = access.posts(viewer).filter(id__gte=first, imported=None)
+    ids = list(posts.order_by("-id").values_list("id", flat=True)[:MOST_SEARCHED])
     quoting = Q(*(("html__contains", f"<cite>{escape(n)}</cite>") for n in names), _connector=Q.OR)
     parts = access.parts(viewer).filter(
         post__in=ids, post__state=Post.State.LIVE, kind=Part.Kind.PROSE

@@ -18,7 +18,7 @@ from pbp.access import Viewer
 from pbp.queries.excerpts import Piece, excerpt
 from pbp.search import index, passages
 from pbp.search.words import Term
-from pbp.threads.models import Part, Post
+from pbp.threads.models import Part, Post, byline
 
 MOST_TERMS = 12
 FEW = 500
@@ -109,12 +109,13 @@ def results(viewer: Viewer, posts: Sequence[int], terms: Sequence[Term]) -> list
         title=F("post__thread__title"),
         speaker=F("post__speaker"),
         author=F("post__seat__name"),
+        imported=F("post__imported"),
         created=F("post__created"),
     )
     found = []
     for key, group in groupby(rows, lambda row: row["key"]):
         first, *rest = group
         html = start_of(row["start"] for row in (first, *rest))
-        speaker = first["speaker"] or first["author"] or "The table"
+        speaker = byline(first["speaker"], first["author"], first["imported"]) or "The table"
         found.append(Result(key, first["title"], speaker, first["created"], excerpt(html, terms)))
     return found

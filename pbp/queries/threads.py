@@ -22,7 +22,7 @@ def with_open_tests(viewer: Viewer) -> QuerySet[Thread]:
 
 def _counting_unread(viewer: Viewer, threads: QuerySet[Any]) -> QuerySet[Any]:
     rest = Post.objects.filter(viewer.admitted(), viewer.unspared(), thread=OuterRef("pk"))
-    rest = rest.filter(id__gte=OuterRef("first_unread")).exclude(seat=viewer.seat)
+    rest = rest.filter(id__gte=OuterRef("first_unread"), imported=None).exclude(seat=viewer.seat)
     counted: QuerySet[Any] = threads.annotate(
         unread=access.counted(rest) if viewer.seat else Value(0)
     )

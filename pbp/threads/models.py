@@ -16,6 +16,13 @@ def page_of(seq: int) -> int:
     return max(1, -(-seq // PAGE))
 
 
+def byline(speaker: str, member: str | None, imported: str | None) -> str:
+    """Whose a post is, away from its thread. A name from another site may be a member's too."""
+    if imported is not None and not member:
+        return f"{speaker} (imported)"
+    return speaker or member or ""
+
+
 class Thread(models.Model):
     class Kind(models.TextChoices):
         SCENE = "scene", "In-character scene"
@@ -72,6 +79,7 @@ class Post(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="posts")
     source = models.TextField(blank=True)  # as typed, secrets and all
     # The GM who last wrote `source` in its author's place, and whose quota it counts towards.
+    # An imported post always has one, since its `seat` can change.
     editor = models.ForeignKey(
         Seat, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
@@ -99,6 +107,15 @@ class Post(models.Model):
 
     def __str__(self) -> str:
         return f"Post {self.key}"
+
+    @property
+    def has_author(self) -> bool:
+        """Someone wrote it, here or elsewhere, and not the site."""
+        return self.seat_id is not None or self.imported is not None
+
+    @property
+    def byline(self) -> str:
+        return byline(self.speaker, self.seat.name if self.seat else "", self.imported)
 
 
 class Part(models.Model):

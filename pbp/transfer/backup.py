@@ -20,6 +20,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from games.refusal import Refusal
 from pbp import files
+from pbp.imports.models import PIECES
 from pbp.transfer import archive, database
 from pbp.transfer.database import Model
 from pbp.transfer.progress import Say, counted
@@ -84,7 +85,8 @@ def _uploads(folder: str) -> Iterator[str]:
         return
     yield from (folder + name for name in sorted(names))
     for name in sorted(folders):
-        yield from _uploads(f"{folder}{name}/")
+        if f"{folder}{name}/" != PIECES:  # up to 1 GB each, and gone within a day
+            yield from _uploads(f"{folder}{name}/")
 
 
 def load(source: archive.Reader, say: Say) -> None:

@@ -66,6 +66,11 @@ TRAVELS = [
     ExportedTable("maps.map"),
     ExportedTable("maps.pin", "map__campaign"),
     ExportedTable("maps.marker", "map__campaign"),
+    ExportedTable("imports.import"),
+    ExportedTable("imports.importedthread", "part_of__campaign"),
+    ExportedTable("imports.importedname", "part_of__campaign"),
+    ExportedTable("imports.importedpost", "origin__part_of__campaign"),
+    ExportedTable("imports.importedpicture", "part_of__campaign"),
 ]
 
 STAYS = {
@@ -91,6 +96,7 @@ STAYS = {
     "devices, their key, and choices about push": [
         *("push.signingkey", "push.device", "push.campaignchoice", "push.quiethours"),
     ],
+    "an import that is under way": ["imports.job"],
     "who chose what in a secret poll": ["polls.secretchoice"],
     "this site's own workings": [
         *(

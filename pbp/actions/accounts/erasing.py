@@ -12,6 +12,7 @@ from pbp import ledger
 from pbp.accounts.models import User
 from pbp.actions.accounts import prose, sentences
 from pbp.actions.campaigns import pausing
+from pbp.actions.imports import ties
 from pbp.actions.scheduling import planning
 from pbp.actions.seats import membership
 from pbp.campaigns.models import Campaign, Change, Event, Seat
@@ -100,6 +101,8 @@ def forget_member(act: Act, name: str, seat: Seat | None) -> None:
     # An imported seat came with the name that they had on the other site.
     for old in sorted({name, seat.name, *(str(change.before) for change in history)} - {new}):
         sentences.rename(act.campaign, old, seat, new)
+        prose.rename(seat, old, new)
+    for old in sorted(ties.forget(seat, new) - {new}):
         prose.rename(seat, old, new)
     history.update(before=new, after=new)
     _empty(seat, new)

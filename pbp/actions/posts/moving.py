@@ -49,6 +49,6 @@ def move_post(act: Act, post: Post, to: Thread) -> None:
     waits_on(post).update(thread=to)
     asks.tidy(act)
     act.noticed_by(audience.both(source.audience, post.audience))
-    author = post.seat or "the table"
+    author = post.seat or ("the table" if post.imported is None else "someone on another site")
     summary = naming("Moved a post by {} from “{}” to “{}”", author, source.title, to.title)
     act.done(summary, post.key)

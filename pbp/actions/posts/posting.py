@@ -50,12 +50,14 @@ def read_prose(
     )
 
 
-def audience_of(seats: frozenset[int] | None, author: Seat) -> str:
+def audience_of(seats: frozenset[int] | None, author: Seat | None) -> str:
     """A typed secret is for those it names, its author and the GMs."""
-    return audience.EVERYONE if seats is None else audience.of({*seats, author.number})
+    if seats is None:
+        return audience.EVERYONE
+    return audience.of({*seats, author.number} if author else seats)
 
 
-def prose_parts(prose: markup.Parsed, author: Seat) -> list[Part]:
+def prose_parts(prose: markup.Parsed, author: Seat | None) -> list[Part]:
     return [
         Part(
             audience=audience_of(part.seats, author),

@@ -83,6 +83,8 @@ def reveal_secret(act: Act, post: Post, index: int, revision: int) -> None:
         raise Refusal("That secret is inside another. Reveal the outer one first.")
     _widen(act, post, secrets[index], audience.EVERYONE)
     whose = post.speaker or post.seat or "the table"
+    if post.imported is not None and not post.seat:
+        whose = "someone on another site"  # erasing an account could not find its old name here
     line = posting.line(naming("A secret is revealed in an earlier post by {}.", whose))
     address = links.to("post", act.campaign.slug, post.key)
     line.html = stored.line_with_link(line.text, address, "Read it")

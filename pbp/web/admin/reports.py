@@ -109,7 +109,8 @@ class ReportAdmin(ReadOnly):
     def author(self, report: Report) -> str:
         seat = report.author
         if seat is None or seat.user is None:
-            return seat.name if seat else "The table"
+            imported = report.post.byline if report.post and report.post.imported else ""
+            return seat.name if seat else imported or "The table"
         return links_to([(seat.user, seat.name, seat.get_role_display())])
 
     def rolls(self, report: Report) -> str:

@@ -17,7 +17,12 @@ SECTIONS = {
     "Queue": {"queue": ""},
     "Members": {"members": "Seats", "parties": "Parties", "languages": "Languages"},
     "Log": {"log": ""},
-    "Settings": {"campaign-settings": "Campaign", "campaign-rules": "Rules", "discord": "Discord"},
+    "Settings": {
+        "campaign-settings": "Campaign",
+        "campaign-rules": "Rules",
+        "discord": "Discord",
+        "imports": "Import",
+    },
 }
 _WITH_A_DESIGNER = {"campaign-rules": ("design", "Sheet designer")}
 

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbp.web.imports import views
+
+urlpatterns = [path("imported/", views.names, name="my-imported-names")]

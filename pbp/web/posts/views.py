@@ -44,7 +44,7 @@ def menu(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     barred, editable = viewer.barred(post.thread), access.may_edit_post(viewer, post)
     live = post.state == Post.State.LIVE
     # The entry that a random table gave has no source to edit, but can be taken down.
-    removable = editable or (live and bool(post.seat) and has_prose(viewer, key))
+    removable = editable or (live and post.has_author and has_prose(viewer, key))
     may = {
         "quote": not barred and bool(quotes.quoted(post)),
         "edit": editable and not barred,

@@ -14,7 +14,7 @@ from pbp import links
 from pbp.actions.posts import pictures
 from pbp.campaigns.verbs import Verb
 from pbp.keys import long_key
-from pbp.queries import faces, gm_queue, languages, post_polls, reactions, rolls
+from pbp.queries import faces, gm_queue, imports, languages, post_polls, reactions, rolls
 from pbp.queries.character_notes import character_notes
 from pbp.queries.clocks import seen_by
 from pbp.queries.mentioned import mentions_of
@@ -91,6 +91,7 @@ def environment(*, loader: jinja2.BaseLoader, **options: Any) -> jinja2.Environm
         "face_address": faces.address,
         "face_standing": faces.standing,
         "people_met": faces.known_to_the_table,
+        "import_of": imports.import_of,
         "side_of": Side,
         "tabs_asked_for": asked_for,
         "passkey_obstacle": passkey_support.obstacle,

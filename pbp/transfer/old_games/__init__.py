@@ -1,0 +1,1 @@
+"""Importing a game from the files that `pbp/other_sites/` reads."""
