@@ -21,7 +21,9 @@ _TAG_COST, _MARKER_COST, _PICTURE_COST = 16, 10, 400
 _PIECE = re.compile(r".{1,2000}(?:\s|\Z)|.{1,2000}", re.S)
 _CODE_PIECE = re.compile(r".{1,8000}(?:\n|\Z)|.{1,8000}", re.S)
 _MARKER = re.compile(r"(?:[-+*]|\d[.)])[ \t]")
-_BARE_ADDRESS = re.compile(r"(https?://(?:[^\s<>()\[\]\"|]|\([^\s<>()]*+\))+(?<![.,;:!?'*~`”’]))")
+_BARE_ADDRESS = re.compile(
+    r"(https?://(?:[^\s<>()\[\]\"|]|\([^\s<>()]*+\)){1,2000}(?<![.,;:!?'*~`”’]))"
+)
 _GAPS = ("", SPACE, LINE, PARAGRAPH)
 _HOLDER = {"li": "list", "tr": "table", "td": "tr", "th": "tr"}
 _BLOCKS = {"quote", "spoiler", "list", "table", "center", "right", *_HOLDER}
@@ -53,6 +55,8 @@ class Body:
         if not self._allows(name):
             self.gap(SPACE if name in ("td", "th") else LINE if name in _BLOCKS else "")
             self._asked.append(None)
+            if value and name in ("quote", "spoiler"):
+                self.text(f"{value}\n")
             return
         tag = _Tag(name, f'[{name}="{value}"]' if value else f"[{name}]")
         self._asked.append(tag)
@@ -66,7 +70,7 @@ class Body:
             return [each for each in names if each != SECRET][-1:] == [_HOLDER[name]]
         if name in _ONCE and name in names:
             return False
-        return name == SECRET or len(names) < DEEPEST
+        return name in (SECRET, "ispoiler") or len(names) < DEEPEST
 
     def close(self) -> None:
         if not (tag := self._asked.pop()):

@@ -38,9 +38,9 @@ _GAPS = {
 }
 _NOT_CONTENT = {"script", "style", "svg", "noscript", "template", "head", "input"}
 _EMBEDDED = {"iframe", "video", "audio", "source", "embed"}
-_WHITE = re.compile(r"[ \t\r\n\f]++")
+_WHITE = re.compile(r"[ \t\r\n\f]{2,}+|[\t\r\n\f]")
 _EMOJI = re.compile(r"emoji|smilie|emoticon", re.I)
-_AFTER_A_NAME = re.compile(r"(?:^.*\d.*, (?=.* said:$))|(?: (?:wrote|said|says):.*|:)$|^Quote:?$")
+_AFTER_A_NAME = re.compile(r"(?:^.*\d.*, (?=.* said:$))|(?: (?:wrote|said|says):\W*|:)$|^Quote:?$")
 _SPOILER_WORD = re.compile(r"^(?:\[[ +-]*+\] *+)?(?:Spoiler(?:: *+|$))?")
 _COLOUR = re.compile(r"#[\da-f]{3,6}|[a-z]{3,20}|rgb\((\d{1,3}),(\d{1,3}),(\d{1,3})\)")
 _INLINE_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp|avif);base64,")
@@ -87,7 +87,7 @@ class Converter:
             if kind not in ("site", "title")
         }
         self._kinds["secret"] |= {node.mem_id for node in secrets}
-        self._titles = {}
+        self._titles, self._kinds["title"] = {}, set()
         for title in root.css(self._dialect.title):
             self._take_title(title, root)
         steps: list[Step] = [root]  # not recursion: a page may be nested to any depth
@@ -109,8 +109,17 @@ class Converter:
             return True
         return not self._is("folded", node) and hiding.is_hidden(node.attributes)
 
-    def _holds_secret(self, node: LexborNode) -> bool:
-        return any(self._is_secret(each) for each in node.css("*") if not self._is_dropped(each))
+    def _plain(self, node: LexborNode) -> str | None:
+        """The text inside an element, unless any of that is secret."""
+        pieces, rest = [], [*node.iter(include_text=True)][::-1]
+        while rest:
+            if self._is_dropped(each := rest.pop()):
+                continue
+            if self._is_secret(each):
+                return None
+            pieces.append("\n" if each.tag == "br" else each.text_content or "")
+            rest += [*each.iter(include_text=True)][::-1]
+        return "".join(pieces)
 
     def _is_dropped(self, node: LexborNode) -> bool:
         return node.tag in _NOT_CONTENT or self._is("dropped", node)
@@ -122,13 +131,13 @@ class Converter:
             if owner.mem_id == root.mem_id or self._is_secret(owner):
                 return
             owner = owner.parent
-        if not owner or owner.mem_id in self._titles or self._holds_secret(title):
+        if not owner or owner.mem_id in self._titles or (text := self._plain(title)) is None:
             return
-        words = " ".join(title.text().split())
+        words = " ".join(text.split())
         if len(words) <= literal.LONGEST_NAME:
             frill = _AFTER_A_NAME if self._is("quote", owner) else _SPOILER_WORD
             self._titles[owner.mem_id] = literal.argument(frill.sub("", words))
-            self._kinds["dropped"].add(title.mem_id)
+            self._kinds["title"].add(title.mem_id)
 
     def _text(self, text: str) -> None:
         if self._verbatim:
@@ -137,7 +146,7 @@ class Converter:
             self._body.text(_WHITE.sub(" ", text))
 
     def _element(self, node: LexborNode) -> list[Step]:
-        if self._is_dropped(node):
+        if self._is_dropped(node) or self._is("title", node):
             return []
         body, name, attributes = self._body, node.tag or "", node.attributes
         if name == "br":
@@ -156,10 +165,11 @@ class Converter:
         if name == "hr":
             return [self._body.rule]
         children: list[Step] = list(node.iter(include_text=True))
-        if name in ("pre", "code") and not node.css_first("img, a, table, ul, ol"):
+        is_code = name in ("pre", "code") and not self._verbatim
+        if is_code and not node.css_first("img, a, table, li"):
             block = name == "pre" or node.css_first("br") is not None
-            if not self._holds_secret(node):
-                return [partial(self._body.code, _code(node), block=block)]
+            if (text := self._plain(node)) is not None:
+                return [partial(self._body.code, text, block=block)]
             return [partial(self._verbatim.append, block), *children, self._end_code]
         if name in _EMBEDDED:
             source = node.attributes.get("src") or node.attributes.get("data-embed-src")
@@ -229,11 +239,6 @@ class Converter:
             given.get("data-url") or given.get("data-src") or ("" if file else given.get("src"))
         )
         pictures.show(self._body, file, self._absolute(source), "" if "://" in words else words)
-
-
-def _code(node: LexborNode) -> str:
-    pieces = node.traverse(include_text=True)
-    return "".join("\n" if each.tag == "br" else each.text_content or "" for each in pieces)
 
 
 def _looks(attributes: hiding.Attributes) -> list[tuple[str, str]]:

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from datetime import tzinfo
 
 from pydantic import BaseModel, Field
-from selectolax.lexbor import LexborHTMLParser
 
-from pbp.other_sites import literal, times
+from pbp.other_sites import literal, times, weighing
 from pbp.other_sites.body import ROOM_FOR_PARTS, SECRET, Body
 from pbp.other_sites.converting import Converter, Dialect
 from pbp.other_sites.files import File
@@ -66,7 +65,7 @@ def read(
         body = Body()
         withdrawn = post.hidden or post.user_deleted or bool(post.deleted_at)
         with body.inside(SECRET, when=withdrawn or post.post_type not in _SEEN_BY_ALL):
-            if content := LexborHTMLParser(post.cooked).body:
+            if content := weighing.parse(post.cooked.encode(), file.name, is_page=False).body:
                 converter.write(body, content)
         order, time = post.post_number * ROOM_FOR_PARTS, times.zoned(post.created_at, zone)
         yield from body.posts(thread, str(post.id), order, post.username or "", "", time)

@@ -21,8 +21,8 @@ from urllib.parse import unquote
 from games.refusal import Refusal
 
 MOST_BYTES = 2**30  # unpacked
-MOST_FILES = 40_000
-LONGEST_ZIP_INDEX = 8 * 2**20
+MOST_FILES = 20_000
+LONGEST_ZIP_INDEX = 5 * 2**20
 # Real exports shrink to a fiftieth at best. Deflate's own limit is about a thousandth.
 _BOMB_RATIO, _BOMB_SIZE = 500, 10 * 2**20
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)

@@ -34,12 +34,12 @@ _DIALECT = Dialect(
     ooc=".oocText",
     dice=".roll",
 )
-_THREAD = "input[name=threadID], [data-threadid], a[href*='threadID=']"
+_THREAD = {"input[name=threadID]": "value", ".keepUnread": "data-threadid", "#forumSub": "href"}
 
 
 def read(page: Page) -> Iterator[Record]:
-    marks = " ".join(str(node.attributes) for node in page.tree.css(_THREAD))
-    number = page.number(r"(?:'value': '|threadid': '|threadID=)#", marks, "which thread it is")
+    marks = " ".join(page.attribute(*place) for place in _THREAD.items())
+    number = page.number("#", marks, "which thread it is")
     thread = OldThread(KEY, str(number), page.text("h1.headerbar") or page.text("title"), _DOUBT)
     # The site prints UTC, and its scripts then turn that into the reader's time.
     if not page.tree.css_first(".ng-scope"):

@@ -11,6 +11,8 @@ _NAMED = re.compile(
     r"|(?:gm|dm|mod|staff|admin|member)s?[-_]*+(?:only|note)|(?:^|\s)(?:gm|dm|note|d-none)(?:\s|$)",
     re.I,
 )
+# These hide something from small screens, or only a link's underline.
+_LAYOUT = re.compile(r"responsive[-_]hide|--hideLinks", re.I)
 _NOUGHT = r"(?:0++\.?0*+|\.0++)(?![\d.])"
 _STYLED = re.compile(
     r"(?:^|;)(?:display:none|(?:content-)?visibility:(?:hidden|collapse)"
@@ -28,7 +30,7 @@ def styles(attributes: Attributes) -> dict[str, str]:
 
 def is_named_private(attributes: Attributes) -> bool:
     data = [name for name, value in attributes.items() if name[:5] == "data-" and value != "false"]
-    return any(map(_NAMED.search, (attributes.get("class") or "", *data)))
+    return any(map(_NAMED.search, (_LAYOUT.sub("", attributes.get("class") or ""), *data)))
 
 
 def is_unseen(attributes: Attributes) -> bool:

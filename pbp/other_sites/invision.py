@@ -17,6 +17,7 @@ _DIALECT = Dialect(
     title="summary, .ipsQuote_citation",
     dice="[class*=dice-roll], [class*=diceRoll], [class*=diceroll]",
 )
+_CONTENT = "[data-role=commentContent], .cPost_contentWrap > .ipsType_richText"
 _WITHHELD = ".ipsModerated, [class*='--moderated'], a[href*='do=unhideComment']"
 _AUTHORS = ("aside h3 a", "aside h3", ".ipsEntry__username", ".cAuthorPane_author")
 _TIMES = (".ipsComment_meta time, .ipsEntry__date time", "time[datetime]:not(aside li time)")
@@ -26,7 +27,7 @@ def read(page: Page) -> Iterator[Record]:
     thread = _thread(page)
     converter = Converter(_DIALECT, page.file, page.address)
     for post in page.tree.css(POSTS):
-        if not (content := post.css_first("[data-role=commentContent]")):
+        if not (content := post.css_first(_CONTENT)):
             yield LeftOut("posts with nothing to show")
             continue
         number = page.number("_#$", post.id, "its posts' numbers")

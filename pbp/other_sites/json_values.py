@@ -41,12 +41,12 @@ class Values:
             with self._file.open() as opened:
                 self._stream = codecs.EncodedFile(opened, "utf-8", "utf-8-sig")
                 events = ijson.basic_parse(self, use_float=True)
-                if next(events)[0] == "start_map":
-                    for found in self._members(events, ""):
-                        yield found
-                        self._value_start = self.done
-                if next(events, None):
-                    raise Refusal(f"{self._file.name} is not one JSON object, as an export is.")
+                if next(events)[0] != "start_map":
+                    return
+                for found in self._members(events, ""):
+                    yield found
+                    self._value_start = self.done
+                next(events, None)  # raises if anything follows
         except (ijson.JSONError, UnicodeError) as error:
             raise Refusal(
                 f"{self._file.name} is cut short, or is not JSON in UTF-8. Export it again."

@@ -12,13 +12,15 @@ LONGEST_NAME = 200
 # A backslash does not stop a secret tag or a mention, by design. An empty pair of tags does.
 _APART = "[b][/b]"
 _SPECIAL = re.compile(
-    r"(?P<apart>\[(?![\d ,+-]*+\])|［|(?<![A-Za-z0-9])@(?=\w))"
-    r"|[\\`*_~|<\[]|(?<=[<{(])/|(?<=>)!|(?<=\()\(|:(?=//)|(?<=www)\.",
+    r"(?P<apart>\[(?![\d ,+-]*+\])|［|(?<![A-Za-z0-9])@(?=\w|\Z))"
+    r"|[\\`*_~|<\[]|(?<=[<{(])/|(?<=>)!|(?<=\()\(|:(?=//)"
+    r"|(?:(?<=www)|(?<=^ww)|(?<=^w))\.",
     re.I,
 )
-# What would start a list, heading, quote or table here, or make a link of the tag before it.
+# What would start a list, heading, quote or table here, or finish a mark or a link that
+# the piece before it began.
 _LEADING = re.compile(
-    rf"^([\s{DIRECTION_MARKS}]*+(?:\d[\d\s\u2013\u2014-]*+(?=[.)]))?)([-+#>:(.)])"
+    rf"^([\s{DIRECTION_MARKS}]*+(?:\d[\d\s\u2013\u2014-]*+(?=[.)]))?)([-+#>:(.)/!])"
 )
 _ADDRESS = re.compile(r"(?:https?://[^\s/]|mailto:\S)", re.I)
 _KEY = r"(?:sid=[0-9a-f]{32}|csrfKey=\w++|_xfToken=[^&#]*+)"

@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from games.refusal import Refusal
-from pbp.other_sites import hiding, literal, times
+from pbp.other_sites import hiding, literal, times, weighing
 from pbp.other_sites.body import PARAGRAPH, ROOM_FOR_PARTS, SECRET, Body
 from pbp.other_sites.converting import Converter
 from pbp.other_sites.files import File
 from pbp.other_sites.records import LeftOut
 
-LARGEST_PAGE = 8 * 2**20
-MOST_TAGS = 250_000  # memory goes by tags more than by bytes
 SIGNED_IN = (
     "A page saved while signed in does not say who else could read the thread, "
     "and a forum's add-ons can hide text without marking it."
@@ -27,13 +25,7 @@ class Page:
         self.file = file
         self.zone = zone
         with file.open() as opened:
-            html = opened.read(LARGEST_PAGE + 1)
-        if len(html) > LARGEST_PAGE or html.count(b"<") > MOST_TAGS:
-            raise Refusal(
-                f"{file.name} is too large for one page: the limits are 8 MB and {MOST_TAGS:,} "
-                "tags. Save the thread as several pages."
-            )
-        self.tree = LexborHTMLParser(html, encoding=True)
+            self.tree = weighing.parse(opened.read(weighing.LARGEST_PAGE + 1), file.name)
         self.address = self.attribute("link[rel=canonical]", "href") or self.attribute(
             "meta[property='og:url']", "content"
         )

@@ -14,7 +14,10 @@ POSTS = "div.post[id^=p]:has(p.author)"
 
 _DIALECT = Dialect(
     NAME,
-    dropped=".codebox > p, .codebox > dt, .attachbox > dt, .spoilbtn, .spoiler-status, cite i",
+    dropped=(
+        ".codebox > p, .codebox > dt, .attachbox > dt, .spoilbtn, .spoiler-status,"
+        "cite > .responsive-hide"
+    ),
     folded=".spoilcontent, .spoiler-body, .spoiler_content",
     spoiler="details, div.spoiler, .spoilwrapper",
     inline_spoiler="span.spoiler",
@@ -40,9 +43,10 @@ def read(page: Page) -> Iterator[Record]:
         number = page.number("^p#$", post.id, "its posts' numbers")
         author = byline.css_first("strong, .username, .username-coloured")
         time = page.time(byline.css_first("time"), _date(byline, author), _DATE_ADVICE)
+        name = words(author or post.css_first(".postprofile [class^=username]"))
         withheld = post.css_first(_WITHHELD) is not None
         body = post_body(converter, post, content, post.css(".attachbox"), withheld=withheld)
-        yield from body.posts(thread, str(number), number * ROOM_FOR_PARTS, words(author), "", time)
+        yield from body.posts(thread, str(number), number * ROOM_FOR_PARTS, name, "", time)
 
 
 def _date(byline: LexborNode, author: LexborNode | None) -> str:

@@ -23,6 +23,8 @@ _DIALECT = Dialect(
     title="summary, .bbCodeSpoiler-button, .bbCodeBlock--quote > .bbCodeBlock-title",
     dice=".dice_outer, .bbCodeBlock--dice",
 )
+# An author's own details may hold a time too: when they joined.
+_TIMES = (".message-attribution time", "header time", "time.u-dt", "header a")
 _WITHHELD = ".messageNotice--moderated, .messageNotice--deleted, .message--deleted, .is-deleted"
 
 
@@ -35,8 +37,7 @@ def read(page: Page) -> Iterator[Record]:
             continue
         number = page.number("post-#", post.id, "its posts' numbers")
         author = post.attributes.get("data-author") or words(post.css_first(".message-name"))
-        # An author's own details may hold a time too: when they joined.
-        time = page.time(post.css_first(".message-attribution time") or post.css_first("time.u-dt"))
+        time = page.time(next(filter(None, map(post.css_first, _TIMES)), None))
         withheld = post.css_first(_WITHHELD) is not None
         extras = post.css(".message-attachments, .dice_outer:not(.bbWrapper *)")
         body = post_body(converter, post, content, extras, withheld=withheld)
@@ -48,6 +49,6 @@ def _thread(page: Page) -> OldThread:
     for label in page.tree.css("h1.p-title-value .label"):
         label.insert_after(" ")
     title = page.text("h1.p-title-value") or page.text("title")
-    signed_out = page.attribute("html", "data-logged-in") == "false"
+    signed_out = page.tree.css_first("html[data-logged-in=false], .p-navgroup--guest")
     key = f"{page.site('threads/')} {number}"
     return OldThread(KEY, key, title, "" if signed_out else SIGNED_IN)
