@@ -24,3 +24,11 @@ def unseal(sealed: str) -> str:
         return _cipher().decrypt(sealed).decode()
     except InvalidToken:
         raise KeyChanged from None
+
+
+def opens(sealed: str) -> bool:
+    try:
+        unseal(sealed)
+    except KeyChanged:
+        return False
+    return True

@@ -80,7 +80,7 @@ def test_only_the_id_and_name_are_asked_for_and_no_token_is_kept(discord):
     assert not [
         it for it in (*discord.tokens, "example.org", WREN["avatar"], SECRET) if it in waiting
     ]
-    client.post(SIGN_UP, {"username": "wren"})
+    client.post(SIGN_UP, {"username": "wren", "email": "unasked@example.org"})  # with no mail
     user = User.objects.get()
     assert SocialAccount.objects.get().extra_data == {
         "id": WREN["id"],
@@ -89,9 +89,8 @@ def test_only_the_id_and_name_are_asked_for_and_no_token_is_kept(discord):
     assert (user.email, user.first_name, SocialToken.objects.count()) == ("", "", 0)
 
 
-@pytest.mark.parametrize("mail", [True, False])
-def test_an_address_never_joins_or_opens_an_account(table, discord, settings, mail):
-    settings.MAIL = mail
+def test_an_address_never_joins_or_opens_an_account(table, discord, settings):
+    settings.MAIL = True
     servers.give_address(table.gm)
     discord.person, client = {**WREN, "email": "gm@example.org", "verified": True}, Client()
     assert "This makes a new account" in discord.trip(client).text

@@ -25,7 +25,7 @@ _SAID = {
     "logged_out": "",
     "password_changed": "Your password is changed.",
     "password_set": "Your password is set.",
-    "recovery_codes_generated": "You have new recovery codes.",
+    "recovery_codes_generated": "",
     "totp_activated": "Your authenticator app is set up.",
     "totp_deactivated": "Your authenticator app is removed.",
     "webauthn_added": "Your passkey is added.",

@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.mfa.recovery_codes.views import GenerateRecoveryCodesView
 from allauth.mfa.totp.views import ActivateTOTPView, DeactivateTOTPView
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -66,6 +67,7 @@ def recovery_codes(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         if request.POST.get("replace") == present:
             GenerateRecoveryCodesView.as_view()(request)
+            messages.success(request, "These codes are new. The old ones no longer work.")
         return redirect("mfa_view_recovery_codes")
     context = {"codes": _unused(ways), "present": present}
     return responses.show(request, "mfa/recovery_codes.jinja", context)

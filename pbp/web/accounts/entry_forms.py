@@ -71,7 +71,8 @@ class DiscordSignup(_NewAccount, social.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not settings.MAIL:
-            self.fields["email"].help_text = "This site sends no mail."
+            # With no mail and no password, an address would be good for nothing.
+            self.fields["email"].widget, self.fields["email"].disabled = forms.HiddenInput(), True
 
 
 class AddEmail(Worded, allauth.AddEmailForm):  # type: ignore[misc]

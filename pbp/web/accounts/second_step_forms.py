@@ -31,6 +31,12 @@ class CodeField(forms.CharField):
 class Code(AuthenticateForm):  # type: ignore[misc]
     code = CodeField(label="Code")
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # With only passkeys, a keyboard would cover the button that they want.
+        typing = self.is_bound or ways_in.of(self.user).app is not None
+        self.fields["code"].widget.attrs["autofocus"] = typing
+
 
 class SetUpApp(ActivateTOTPForm):  # type: ignore[misc]
     code = CodeField(label="The code that the app shows")
@@ -81,7 +87,7 @@ class PasskeyProof(_UsesPasskey, webauthn.ReauthenticateWebAuthnForm):  # type: 
 
 
 def _name(*, required: bool) -> LineField:
-    hint = "So that you can tell it from others: “My phone”, say."
+    hint = "To tell it from others, such as “My phone”."
     return LineField(label="Name", help_text=hint, max_length=60, required=required)
 
 

@@ -3,7 +3,6 @@
 from allauth.account.utils import get_next_redirect_url
 from allauth.decorators import rate_limit
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -11,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
-from pbp.accounts import ways_in
+from pbp.accounts import sealing, ways_in
 from pbp.web import responses
 from pbp.web.accounts import recent
 from pbp.web.accounts.entry_forms import Reauthenticate
@@ -22,16 +21,11 @@ from pbp.web.submissions import posted
 @never_cache
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
-    ways, left, unreadable = ways_in.of(recent.signed_in(request)), 0, []
-    try:
-        left = len(ways.recovery_codes.wrap().get_unused_codes()) if ways.recovery_codes else 0
-    except ValidationError:
-        unreadable.append(ways.recovery_codes)
-    try:
-        if ways.app:
-            ways.app.wrap().validate_code("")
-    except ValidationError:
-        unreadable.append(ways.app)
+    ways = ways_in.of(recent.signed_in(request))
+    sealed = (ways.app, "secret"), (ways.recovery_codes, "seed")
+    unreadable = [row for row, name in sealed if row and not sealing.opens(row.data[name])]
+    codes = ways.recovery_codes
+    left = len(codes.wrap().get_unused_codes()) if codes and codes not in unreadable else 0
     context = {"ways": ways, "codes_left": left, "unreadable": unreadable}
     return responses.show(request, "mfa/index.jinja", context)
 
