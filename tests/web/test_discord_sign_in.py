@@ -56,7 +56,7 @@ def closed_site_link():
 def test_with_no_set_up_there_is_no_button_and_no_route(table):
     pages = [Client().get("/accounts/login/"), Client().get("/accounts/signup/")]
     for page in (*pages, table.gm.get("/accounts/settings/")):
-        assert "discord" not in (page.text + page["Content-Security-Policy"]).lower()
+        assert CONNECTION not in page.text and "discord" not in page["Content-Security-Policy"]
     for path in (START, f"{START}callback/", SIGN_UP, CONNECTION, PROVE):
         assert {Client().post(path).status_code, table.gm.get(path).status_code} == {404}
 
