@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tests.bench import age, long_work, pages, pictures, readers, servers
+from tests.bench import age, importing, long_work, pages, pictures, readers, servers
 
 SITE = "http://127.0.0.1"  # for links in mail, none of which is sent
 
@@ -26,6 +26,7 @@ GROUPS = {
     "queries": queries,
     "pictures": pictures.measure,
     "long": long_work.measure,
+    "importing": importing.measure,
     "readers": readers.measure,
     "postgres": pages.on_postgres,
 }
