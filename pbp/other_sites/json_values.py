@@ -49,7 +49,7 @@ class Values:
                 next(events, None)  # raises if anything follows
         except (ijson.JSONError, UnicodeError) as error:
             raise Refusal(
-                f"{self._file.name} is cut short, or is not JSON in UTF-8. Export it again."
+                f"{self._file.name} is cut short, or is not valid JSON in UTF-8. Export it again."
             ) from error
 
     def _members(self, events: Iterator[Any], prefix: str) -> Iterator[tuple[str, Any]]:

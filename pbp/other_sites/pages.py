@@ -71,6 +71,9 @@ class Page:
         )
 
     def remarks(self) -> Iterator[LeftOut]:
+        if unread := self.tree.text().count("\ufffd"):
+            what = "letters in an encoding that their page does not name (save it as “Complete”)"
+            yield LeftOut(what, unread)
         if self._guessed_times:
             what = "exact dates of posts marked “Today” or the like (counted from the file's date)"
             yield LeftOut(what, self._guessed_times)

@@ -16,18 +16,22 @@ from tests.other_sites.samples import Post, phpbb_page
 pytestmark = pytest.mark.one_database
 
 ROUNDS = 150
+MARKS = (
+    "[roll] [/roll] [roll=a]2d6 [gm] [/gm] [private=bob] [/private] [psst=bob] [/hide] "
+    "[language=Elvish] [/Elvish] [spoiler] [/spoiler] [privat] [code] [/code] [quote= [*] "
+    "[b] [/b] [[x]] [[bob|y]] [3=bob] [3] [1]: [hr] ![a](/images/a1/) ［ｇｍ］ [／code] "
+    "<gm> </gm> (/gm) {/secret} || >! !< (( )) @bob @Zoë a@b.c ` `` ``` ~~~ ~~ ** * _ __ "
+    r"\ \\ # -# - + > >>> 1. 2) 1-3. 007. --- :-| |-| | : ( ) [ ] < ! / = @ &amp; www.a_b "
+    "https://a.example/_b_*(c) (https://a.example) <https://a.example> ¯\\_(ツ)_/¯ word é "
+)
 AWKWARD = [
-    *"[roll] [/roll] [roll=a]2d6 [gm] [/gm] [private=bob] [/private] [psst=bob] [/hide]".split(),
-    *"[language=Elvish] [/Elvish] [spoiler] [/spoiler] [privat] [code] [/code] [quote= [*]".split(),
-    *"[b] [/b] [[x]] [[bob|y]] [3=bob] [3] [1]: [hr] ![a](/images/a1/) ［ｇｍ］ [／code]".split(),
-    *"<gm> </gm> (/gm) {/secret} || >! !< (( )) @bob @Zoë a@b.c ` `` ``` ~~~ ~~ ** * _ __".split(),
-    *r"\ \\ # -# - + > >>> 1. 2) 1-3. 007. --- :-| |-| | : ( ) [ ] < ! / = @ &amp; www.a_b".split(),
-    *"https://a.example/_b_*(c) (https://a.example) <https://a.example> ¯\\_(ツ)_/¯ word é".split(),
+    *MARKS.split(),
     *[" ", " ", " ", "\n", "\n", "\n\n", "\t", "\xa0", "\u200f", "\u2060", "\u2028", "\ufffc"],
     *["[\u200fgm]", ": https://a.example/b", "שלום", '"', "1", "gm", "bob"],
 ]
+PLAIN_ELEMENTS = "b i u s sup p div h2 pre code blockquote cite details summary center span li td"
 ELEMENTS = [
-    *"b i u s sup p div h2 pre code blockquote cite details summary center span li td".split(),
+    *PLAIN_ELEMENTS.split(),
     *["ul><li", "ol start=4><li", "table><tr><td", "span class=spoiler", "font color=red"],
     "a href='https://a.example/((`[gm]|\"'",
 ]

@@ -305,3 +305,9 @@ def test_a_page_is_read_in_its_own_encoding(tmp_path, encoding):
     page = samples.phpbb_page(Post(1, "Зоя", "Привет"), charset="windows-1251")
     (post,) = bring(tmp_path, {"a.html": page.encode(encoding)}).posts
     assert (post.author, post.body) == ("Зоя", ("Привет",))
+
+
+def test_letters_that_cannot_be_read_are_told_of(tmp_path):
+    page = samples.phpbb_page(Post(1, "ada", "Zoë"), charset="").replace("•", "").replace("»", "")
+    ((what, count),) = bring(tmp_path, {"a.html": page.encode("latin-1")}).left_out.items()
+    assert "encoding" in what and count == 1
