@@ -8,7 +8,7 @@ from datetime import timedelta
 from email.message import Message
 from enum import Enum, auto
 from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from http.client import HTTPException
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -16,12 +16,11 @@ from django.conf import settings
 from django.views.decorators.debug import sensitive_variables
 
 from pbp import links
+from pbp.channels import http_post
 from pbp.channels.leases import LONGEST_PAUSE
-from pbp.channels.time_limit import time_limit
 
 SUPPRESS_EMBEDS = 1 << 2
 TIMEOUT_SECONDS = 10.0
-LONGEST_ANSWER = 20_000  # bytes
 
 _PARAMETER = r"(thread_id=\d+|wait=(true|false))"
 _ID_AND_TOKEN = re.compile(rf"\d+/[\w-]+/?(\?{_PARAMETER}(&{_PARAMETER})?)?", re.ASCII)
@@ -92,8 +91,7 @@ def post(address: str, text: str, pinged: Sequence[str] = ()) -> Answer:
 
 
 @sensitive_variables()
-def _request(address: str, text: str, pinged: Sequence[str]) -> tuple[int, Message, bytes]:
-    """http.client follows no redirect, and names no address in its errors."""
+def _request(address: str, text: str, pinged: Sequence[str]) -> http_post.Response:
     url = urlsplit(_versioned(address))
     thread = [pair for pair in parse_qsl(url.query) if pair[0] == "thread_id"][-1:]
     query = urlencode([("wait", "true"), *thread])  # or a lost message gives no error
@@ -103,19 +101,8 @@ def _request(address: str, text: str, pinged: Sequence[str]) -> tuple[int, Messa
         "Content-Type": "application/json",
         "User-Agent": f"DiscordBot ({links.ascii_site()}, 1)",
     }
-    connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
-    connection = connect(url.netloc, timeout=TIMEOUT_SECONDS)
-    try:
-        connection.connect()
-        with time_limit(connection.sock, TIMEOUT_SECONDS):
-            path = f"{url.path.rstrip('/')}?{query}"
-            connection.request("POST", path, json.dumps(payload), headers)
-            with connection.getresponse() as response:
-                failed = response.status >= HTTPStatus.BAD_REQUEST
-                body = response.read(LONGEST_ANSWER) if failed else b""
-        return response.status, response.headers, body
-    finally:
-        connection.close()
+    url = url._replace(path=url.path.rstrip("/"), query=query)
+    return http_post.post(url, json.dumps(payload).encode(), headers, TIMEOUT_SECONDS)
 
 
 def _meaning(status: int, headers: Message, body: bytes) -> Answer:

@@ -49,10 +49,9 @@ class Push(Channel[Device]):
         taken = Notice.objects.filter(pk__in=ids)
         taken.update(to_push=False)
         wanted = taken.filter(~Q(post=None, wait=None), seen=False).order_by("id")
-        live = Device.objects.exclude(endpoint="") if settings.PUSH_SERVICES else None
-        if live is not None:
+        if settings.PUSH_SERVICES:
             theirs = defaultdict(list)
-            live = live.filter(user__in=wanted.values("seat__user"))
+            live = Device.objects.filter(user__in=wanted.values("seat__user")).exclude(endpoint="")
             for user_id, pk in live.values_list("user", "pk"):
                 theirs[user_id].append(pk)
             protocol.queue(

@@ -69,7 +69,7 @@ class Answer:
 def call_for(subscription: Subscription, message: Message) -> Callable[[], Answer]:
     """The call uses no database, so any thread may make it."""
     if not subscriptions.allowed(subscription.endpoint):
-        return lambda: Answer(Outcome.REFUSED, "This site does not send to its push service.")
+        return lambda: Answer(Outcome.REFUSED, "Its push service is not one that the host allows.")
     headers = {
         "Authorization": signing.authorization(subscriptions.service_of(subscription.endpoint)),
         "Content-Encoding": "aes128gcm",
@@ -85,7 +85,7 @@ def call_for(subscription: Subscription, message: Message) -> Callable[[], Answe
         except TimeoutError:
             return Answer(Outcome.NO_ANSWER, "Its push service did not answer in time.")
         except (OSError, HTTPException, UnicodeError):  # the last, for a host name that cannot be
-            return Answer(Outcome.FAILED, "This site could not reach its push service.")
+            return Answer(Outcome.FAILED, "Its push service could not be reached.")
 
     return call
 

@@ -6,9 +6,11 @@ from pbp.channels.account_mail import AccountMails
 from pbp.channels.discord import Discord
 from pbp.channels.mail import Mail
 from pbp.channels.protocol import Channel
+from pbp.channels.push import Push
 
 CHANNELS: list[type[Channel[Any]]] = [
     AccountMails,
     Mail,
     Discord,
+    Push,
 ]

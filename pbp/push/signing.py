@@ -23,7 +23,10 @@ def _new_pem() -> str:
 
 
 def _private_pem() -> str:
-    return SigningKey.objects.get_or_create(pk=1, defaults={"private_pem": _new_pem})[0].private_pem
+    key = SigningKey.objects.filter(pk=1).first()
+    if key is None:
+        key, _ = SigningKey.objects.get_or_create(pk=1, defaults={"private_pem": _new_pem()})
+    return key.private_pem
 
 
 def public_key() -> str:

@@ -77,7 +77,7 @@ def alerts(user_id: int, notices: Sequence[Notice], now: datetime) -> list[Alert
     """The most pressing first. What they may no longer see, or have done, is left out."""
     by_seat = defaultdict(list)
     for item in wording.items(user_id, notices, now):
-        by_seat[item.notice.seat_id].append(item)
+        by_seat[item.notice.seat_id or 0].append(item)
     found: list[Alert] = []
     seats = access.seats_of(user_id).filter(pk__in=by_seat).select_related("campaign")
     for seat in seats.order_by("pk"):

@@ -22,6 +22,7 @@ from pbp.moderation.models import JoinRequest, Report
 from pbp.notices.models import Mailbox, Ping
 from pbp.polls.models import PostPoll, SecretChoice, Vote
 from pbp.private_notes.models import PrivateNote
+from pbp.push.models import CampaignChoice, Device, QuietHours
 from pbp.queries.page_sources import written_by
 from pbp.queries.sizes import in_order_of_id
 from pbp.reactions.models import Reaction
@@ -61,6 +62,11 @@ def _sections(user: User) -> dict[str, QuerySet[Any, Any]]:
         ),
         "mail": Mailbox.objects.filter(user=user).values("mode", "every_post"),
         "discord_pings": of(Ping.objects.filter(user=user), "typed_id"),
+        "devices": Device.objects.filter(user=user).order_by("pk").values("name", "added"),
+        "quiet_hours": QuietHours.objects.filter(user=user).values("start", "end"),
+        "push": CampaignChoice.objects.filter(seat__user=user)
+        .order_by("pk")
+        .values("level", campaign_slug=F("seat__campaign__slug")),
         "seats": of(
             user.seats.all(), "campaign__name", "role", "status", "muted", "roller", "looked_in"
         ),

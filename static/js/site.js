@@ -98,3 +98,9 @@ if (!CSS.supports("field-sizing", "content")) {
 
 // A list of rows brings its own script.
 htmx.onLoad(() => document.querySelectorAll("[data-rows-script]").forEach(async (list) => (await import(list.dataset.rowsScript)).start(list)));
+
+// So do the controls for push. A site that is installed, or has push, keeps in step with its device.
+htmx.onLoad(() => document.querySelectorAll("[data-script-for]").forEach(async (part) => (await import(part.dataset.scriptFor)).start(part)));
+if (navigator.serviceWorker?.controller || matchMedia("(display-mode: standalone)").matches) {
+  import(document.querySelector("[rel=manifest]").dataset.script).catch(() => {});
+}

@@ -23,14 +23,19 @@ PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="session")
-def browser_type_launch_args(browser_type_launch_args):
-    usual = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+def find_chromium(*quicker):
+    usual = (*quicker, "chromium", "chromium-browser", "google-chrome")
     names = (os.environ["CHROMIUM"],) if os.environ.get("CHROMIUM") else usual
     found = next(filter(None, map(shutil.which, names)), None)
     if found is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("Chromium is not on PATH. Install it, or set CHROMIUM to its path.")
+    return found
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    found = find_chromium("chromium-headless-shell")
     return {**browser_type_launch_args, "executable_path": found, "args": QUIET}
 
 

@@ -180,6 +180,7 @@ def hunt(marked, sent_to):
 @pytest.fixture
 def marked(request, new_table, loaded_dice, settings, tmp_path):
     settings.MEDIA_ROOT, settings.RATE_LIMITS, settings.ACCOUNT_RATE_LIMITS = tmp_path, False, False
+    settings.PUSH_SERVICES = ["http://127.0.0.1"]  # so that push is offered; nobody has a device
     return Marked(new_table(request.param), loaded_dice)
 
 

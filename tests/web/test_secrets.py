@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from pbp import audience, sweep
 from pbp.actions.campaigns import configuring as campaigns
@@ -13,10 +14,14 @@ from pbp.actions.posts import editing, removing, reports
 from pbp.actions.threads import notes as keeping
 from pbp.actions.threads import starting as threads
 from pbp.actions.turns import asking as turns
+from pbp.channels import on_site
+from pbp.notices.models import Notice
+from pbp.push.models import Device, SigningKey
 from pbp.rolls.models import Log, Seed
 from pbp.threads.models import Post
-from tests.channels import servers
+from tests.channels import push_service, servers
 from tests.marks import on_one_database
+from tests.table import Person
 from tests.web import features
 from tests.web.hunting import addresses, read
 
@@ -115,6 +120,7 @@ def test_each_role_finds_exactly_its_own_secrets_and_never_a_seed_or_key(table, 
     shown = all_that_is_shown(client, table, but=POST_FORMS if role == "gm" else ())
     assert found_in(shown) == allowed(role)
     unused = [Log.objects.get().private_key, *Seed.objects.values_list("secret", flat=True)]
+    unused += [line for key in SigningKey.objects.all() for line in key.private_pem.split()[3:-3]]
     assert not [secret for secret in unused if secret in shown]
 
 
@@ -142,6 +148,26 @@ def test_mail_and_the_webhook_carry_only_what_their_readers_may_see(table, setti
         assert found_in(postbox.text(person.name)) <= allowed(person.name)
     assert "Climb" in str(hook.messages)
     assert found_in(str(hook.messages)) == set()
+
+
+def test_no_push_carries_a_secret_even_to_those_who_may_read_it(table, settings):
+    """Each notice is pushed alone, since a push of several words only the first in full."""
+    with push_service.running(settings) as service:
+        people = [Person(table, name) for name in ("cogm", "player1")]
+        phones = [service.phone_of(person, "all") for person in people]
+        plant(table)
+        on_site.update_notices(timezone.now())
+        waiting = list(Notice.objects.filter(to_push=True).values_list("pk", "seat__user"))
+        Notice.objects.update(to_push=False)
+        for pk, user_id in waiting:
+            if user_id in [person.user.pk for person in people]:
+                Notice.objects.filter(pk=pk).update(to_push=True)
+                Device.objects.update(not_before=timezone.now())
+                push_service.send()
+    shown = str([phone.shown for phone in phones])
+    for words in ("Climb", "A secret for you", "a private thread", "It is your move"):
+        assert words in shown
+    assert found_in(shown) == set()
 
 
 def test_a_secret_changes_no_byte_of_anyone_elses_pages(table):

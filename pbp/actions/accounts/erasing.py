@@ -24,6 +24,7 @@ from pbp.naming import naming
 from pbp.notebook.models import Page, PageVersion
 from pbp.notices.models import Notice, Webhook
 from pbp.polls.models import PostPoll, SecretChoice
+from pbp.push.models import CampaignChoice
 from pbp.queries.sizes import Bytes, in_batches
 from pbp.rolls.models import SavedRoll
 from pbp.threads.models import Bookmark, Part, Post
@@ -117,6 +118,7 @@ def _empty(seat: Seat, name: str) -> None:
     seat.save(update_fields=["user", "name", "status", "erased", "looked_in"])
     for private in (Draft, SheetDraft, Bookmark, SavedPost, SavedRoll, Backlog, Notice):
         private.objects.filter(seat=seat).delete()
+    CampaignChoice.objects.filter(seat=seat).delete()
     SecretChoice.objects.filter(seat=seat).update(seat=None)
     # A deleted post's text was kept only for its author to restore.
     deleted = Post.objects.filter(seat=seat, state=Post.State.DELETED)

@@ -15,6 +15,7 @@ from games.words import count
 from pbp.accounts import ways_in
 from pbp.accounts.models import Policy, SignupLink, User
 from pbp.actions.accounts import erasing
+from pbp.push.models import Device
 from pbp.web.accounts import resets
 from pbp.web.admin.read_only import ReadOnly, Task, links_to
 
@@ -24,6 +25,12 @@ def _set(request: HttpRequest, user: User, said: str, **values: bool) -> str:
         raise Refusal("You cannot do that to your own account.")
     User.objects.filter(pk=user.pk).update(**values)
     return f"{user} {said}."
+
+
+def _suspend(request: HttpRequest, user: User) -> str:
+    said = _set(request, user, "is suspended", is_active=False)
+    Device.objects.filter(user=user).delete()
+    return said
 
 
 def _to_copy(request: HttpRequest, words: str, path: str) -> str:
@@ -88,7 +95,7 @@ class UserAdmin(ReadOnly):
             "They are signed out at once, cannot sign in and get no mail. Nothing is deleted. "
             "Their games go on as if they were away. "
             "To give a campaign of theirs a new GM, open another member’s seat in it.",
-            lambda request, user: _set(request, user, "is suspended", is_active=False),
+            _suspend,
             lambda user: user.is_active,
         ),
         Task(

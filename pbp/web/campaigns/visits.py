@@ -12,6 +12,7 @@ from pbp.queries import onward as places
 from pbp.queries.threads import numbered_with_unread
 from pbp.web import guards, responses
 from pbp.web.lookups import first_or_404, thread_or_404
+from pbp.web.push import offering
 
 
 @guards.for_seats
@@ -32,7 +33,8 @@ def onward(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     """Goes on from this thread. For htmx, the link that says what is waiting."""
     thread = thread_or_404(viewer, number)
     if responses.is_htmx(request):
-        context = {"thread": thread, "onward": places.after(viewer, number)}
+        context: dict[str, object] = {"thread": thread, "onward": places.after(viewer, number)}
+        context["offer_push"] = offering.is_due(request, viewer)
         return responses.show(request, "threads/_next.jinja", context)
     found = places.after(viewer, number, placed=True)
     return redirect(found.turn.url if found else "home")

@@ -46,9 +46,6 @@ export function start(region) {
   // Nobody is offered what they cannot have. The page of settings says why not.
   const possible = ["off", "iphone"].includes(draw(region));
   region.hidden = region.id === "push-offer" && !possible;
-  if (region.id === "push-offer" && possible && !document.activeElement.matches("textarea:not(:placeholder-shown)")) {
-    region.scrollIntoView({ block: "nearest" });
-  }
   const button = region.querySelector("[data-turn-on]");
   button.onclick = () => press(region, button);
   document.addEventListener("visibilitychange", () => draw(region)); // back from the settings

@@ -45,7 +45,8 @@ export const turnOn = () =>
 // `known` is null if the site has no device for this sign-in, and empty if its subscription ended.
 async function mendSubscription(registration, { subscription: known, key }) {
   const held = await registration.pushManager.getSubscription();
-  if (known !== null && Notification.permission !== "granted") return tell("end");
+  if (known !== null && Notification.permission === "denied") return tell("end");
+  if (known !== null && Notification.permission !== "granted") return; // only a tap may ask again
   if (held && known === (await fingerprint(held))) return;
   if (!known) await held?.unsubscribe();
   if (known !== null) await tell("renew", (known && held) || (await subscribe(registration, key)));

@@ -39,7 +39,7 @@ function showDrafts() {
   if (box) copies.set(`draft:${box.writer}:${box.place}`, box);
   for (const name of attempt(() => Object.keys(localStorage), []).filter((each) => each.startsWith("draft:"))) {
     const copy = attempt(() => JSON.parse(localStorage.getItem(name)), null);
-    if (copy?.body) copies.set(name, copy);
+    if (copy?.body || (copy && copies.has(name))) copies.set(name, copy);
   }
   for (const [name, copy] of copies) {
     const campaign = campaigns[name.split(":")[1]];

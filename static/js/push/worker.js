@@ -57,14 +57,14 @@ async function show(data) {
   }
   const { title, body, tag, silent, navigate: address, app_badge: badge } = said;
   // Safari does not replace by tag.
-  for (const old of await registration.getNotifications({ tag })) old.close();
+  for (const old of await registration.getNotifications({ tag }).catch(() => [])) old.close();
   await registration.showNotification(title, { body, tag, silent: silent || null, icon: site.icon, data: address });
   if (badge !== undefined) await navigator.setAppBadge?.(badge).catch(() => {});
 }
 
 addEventListener("push", (event) => event.waitUntil(show(event.data)));
 
-// In a browser, a tab that is in use for something else is left alone.
+// A tab that shows anything but this campaign is left alone.
 async function follow(address) {
   const { pathname, search, hash } = new URL(address);
   const url = origin + pathname + search + hash;
