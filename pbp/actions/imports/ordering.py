@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from django.db.models import Case, F, Value, When
+from django.db import connection
+from django.db.models import F, ForeignObjectRel
 
 from pbp import audience, ledger
 from pbp.actions.imports import jobs
@@ -36,15 +37,26 @@ def move_to_end(act: Act, turn: Turn, thread: Thread, ids: Sequence[int]) -> Non
         thread.length += post.audience == audience.EVERYONE
         post.pk, post.seq = None, thread.length
     Post.objects.bulk_create(moved.values())
-    for relation in Post._meta.get_fields(include_hidden=True):
-        if relation.auto_created and not relation.concrete and relation.related_model:
-            column = relation.remote_field.attname  # type: ignore[union-attr]
-            new = Case(*(When(**{column: pk}, then=Value(post.pk)) for pk, post in moved.items()))
-            rows = relation.related_model._base_manager
-            rows.filter(**{f"{column}__in": list(moved)}).update(**{column: new})
+    _repoint({old: post.pk for old, post in moved.items()})
     Post.objects.filter(pk__in=list(moved)).only("pk").delete()
     thread.save(update_fields=["length"])
     note_gaps(turn.job, {thread.pk})
+
+
+def _repoint(new_ids: dict[int, int]) -> None:
+    """Every row of any table that names these posts. In SQL, which is many times quicker here."""
+    quote = connection.ops.quote_name
+    for relation in Post._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ForeignObjectRel):
+            model, column = relation.field.model, relation.field.attname
+            rows = model._base_manager.filter(**{f"{column}__in": list(new_ids)})
+            named = set(rows.values_list(column, flat=True))
+            table, column = quote(model._meta.db_table), quote(column)
+            with connection.cursor() as cursor:
+                cursor.executemany(
+                    f"UPDATE {table} SET {column} = %s WHERE {column} = %s",
+                    [(new_ids[old], old) for old in named],
+                )
 
 
 @ledger.records(Verb.STORE_IMPORT)
