@@ -287,7 +287,7 @@ class Killed(BaseException):
 def killed_after_a_batch(table, monkeypatch):
     """An import of 30 posts, whose process died with 10 of them stored."""
 
-    def die(lease):
+    def die(lease, **options):
         raise Killed
 
     preview(table, forum(*range(1, 31)))

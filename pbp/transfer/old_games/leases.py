@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from datetime import datetime, timedelta
 
@@ -63,8 +64,11 @@ class Lease:
             self._said = (doing, percent // 10)
             self._say(f"{doing}: {percent}%")
 
-    def rest(self) -> None:
+    def rest(self, *, already: bool = False) -> None:
         """Between batches. See `pbp/jobs.py`."""
+        gc.collect(1)  # the server seldom does, and each batch leaves circles of rows behind
+        if already:
+            self._rested = time.monotonic()
         if time.monotonic() - self._rested > HELD_SECONDS:
             time.sleep(REST_SECONDS)
             self._rested = time.monotonic()

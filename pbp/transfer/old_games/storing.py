@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import time
 from collections import Counter
 
 from django.core.files.base import ContentFile
@@ -14,6 +15,7 @@ from pbp.actions.imports import jobs, storing
 from pbp.actions.imports.storing import NewPost
 from pbp.actions.posts import pictures
 from pbp.imports.models import Import
+from pbp.jobs import REST_SECONDS
 from pbp.queries.sizes import batches
 from pbp.transfer.old_games import prose
 from pbp.transfer.old_games.leases import Lease
@@ -39,9 +41,11 @@ class _Storer:
         for thread in self._staged.threads():
             posts = self._staged.posts(thread)
             for batch in batches(posts, lambda post: max(post.size, least), BATCH_BYTES):
+                began = time.monotonic()
                 new = [self._parsed(post) for post in batch]
+                rested = time.monotonic() - began > REST_SECONDS  # the lock was free meanwhile
                 storing.add_posts(self._lease.by, self._turn, thread.new, new)
-                self._lease.rest()
+                self._lease.rest(already=rested)
 
     def _parsed(self, post: StagedPost) -> NewPost:
         self._lease.report(DOING, self._done, self._total)
