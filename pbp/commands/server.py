@@ -26,7 +26,10 @@ class _Errors(ErrorTask):
 
     def execute(self) -> None:
         if isinstance(error := getattr(self.request, "error", None), RequestEntityTooLarge):
-            error.body = "An image can be 10 MB, a PDF 25 MB, and a post 100,000 characters."
+            error.body = (
+                "An image can be 10 MB, a PDF 25 MB, and a post 100,000 characters. "
+                "An import of over 30 MB needs JavaScript."
+            )
         super().execute()
 
 

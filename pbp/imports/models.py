@@ -136,6 +136,7 @@ class Job(models.Model):
     pieces = models.JSONField(default=list)  # their names in the storage
     size = models.PositiveBigIntegerField(default=0)  # bytes
     preview = models.JSONField(default=dict)
+    checked = models.BooleanField(default=False)  # a GM says that it holds no unmarked secret
     gapped = models.JSONField(default=list)  # the ids of threads whose posts need numbering
     doing = models.CharField(max_length=60, blank=True)
     percent = models.PositiveIntegerField(default=0)

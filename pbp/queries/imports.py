@@ -43,10 +43,7 @@ def thread_made_for(campaign: Campaign, old_id: str) -> Thread | None:
     return latest.thread if latest else None
 
 
-def may_go_on(thread: Thread, *, doubtful: bool) -> bool:
-    """Posts that may hold unmarked secrets go only where no player reads."""
-    if not doubtful:
-        return True
+def is_for_gms_alone(thread: Thread) -> bool:
     gms = thread.campaign.seats.filter(role__in=Seat.GM_ROLES).values_list("number", flat=True)
     return bool(thread.audience) and audience.seats(thread.audience) <= set(gms)
 

@@ -14,6 +14,7 @@ from pbp.access.notebook import page_parts
 from pbp.accounts.models import User
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
+from pbp.imports.models import ImportedPicture
 from pbp.limits import quota
 from pbp.maps.models import Map
 from pbp.private_notes.models import PrivateNote
@@ -97,6 +98,7 @@ def uses(user_id: int, images: Sequence[Image]) -> dict[Image, PictureUse]:
     waiting = {each.key for text in own.iterator(10) for each in images if each.key in text}
     originals = set(Map.objects.filter(image__in=images).values_list("image", flat=True))
     on_pages = _on_pages(images)
+    imported = set(ImportedPicture.objects.filter(image__in=images).values_list("image", flat=True))
 
     def use(image: Image) -> PictureUse:
         if image.pk in originals:  # which is large, and which a former GM may not see
@@ -110,6 +112,8 @@ def uses(user_id: int, images: Sequence[Image]) -> dict[Image, PictureUse]:
         if image.pk in on_pages:
             name, key = on_pages[image.pk]
             return PictureUse("On a page", name, links.to("page", image.campaign.slug, key))
+        if image.pk in imported:
+            return PictureUse("In an imported post")
         if image.pk not in latest:
             return PictureUse("In no post of yours")
         if post := _readable_post(image, latest[image.pk]):

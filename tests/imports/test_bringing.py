@@ -130,6 +130,23 @@ def test_posts_that_may_hold_unmarked_secrets_never_join_a_thread_that_players_r
     assert story(table, thread) == in_pages(1, 2)
 
 
+def test_they_do_join_it_if_the_gm_has_checked_them_or_their_site_marks_every_secret(table):
+    def chat(n):
+        return samples.discord_export(samples.discord_message(n, "bo", f"Old words {n}"))
+
+    topic = thread_of(bring(table, forum(1, signed_in=True)))
+    channel = thread_of(bring(table, chat(1), ending="json"))
+    for thread in (topic, channel):
+        set_readers(table.gm.by, thread, audience.EVERYONE)
+    assert "Add them to “The Salt Road” instead" in preview(table, forum(2, signed_in=True))
+    table.gm.form("decide", PAGE).pressing("confirm").send(checked="on")
+    work()
+    assert "its players can read them at once" in preview(table, chat(2), ending="json")
+    press(table.gm, "confirm")
+    work()
+    assert story(table, topic) == story(table, channel) == in_pages(1, 2)
+
+
 def test_nothing_is_rolled_nobody_is_told_and_only_real_posts_are_unread(table):
     thread = thread_of(bring(table, forum(1)))
     table.gm.write("New words 2", thread.number)
@@ -174,6 +191,7 @@ def test_pictures_are_stored_once_and_only_their_readers_fetch_them(table):
     assert table.player1.read(f"t/{thread_of(made).number}/").count(f'src="{shown}" width="8"') == 2
     assert [table.player1.get(each).status_code for each in (shown, hidden)] == [200, 404]
     assert table.cogm.get(hidden).status_code == 200
+    assert table.gm.read("/accounts/storage/").count("In an imported post") == 2
     assert "Pictures that could not be read: 1" in table.gm.read(f"{PAGE}{made.key}/")
 
 

@@ -61,10 +61,11 @@ def _named(act: Act, key: str) -> Job:
 
 
 @ledger.records(Verb.IMPORT_POSTS, gm=True)
-def confirm(act: Act, key: str) -> None:
+def confirm(act: Act, key: str, *, checked: bool = False) -> None:
     job = _named(act, key)
     if job.state != Job.State.READY:
         raise Refusal(GONE)
+    job.checked = checked
     _begin(act, job)
     hand_on(job, Job.State.STORING)
 

@@ -37,6 +37,7 @@ class NewThread:
     title: str
     kind: str
     doubt: str  # why it must start private
+    unmarked: bool  # and it may hold secrets that its site did not mark
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def add_picture(act: Act, turn: Turn, key: str, size: int) -> None:
 def add_posts(act: Act, turn: Turn, old: NewThread, new: Sequence[NewPost]) -> None:
     turn.admit(sum(quota.size_of(each.prose) for each in new))
     target = turn.target
-    origin, names = _origin(act, target, old), _names(target, new)
+    origin, names = _origin(act, turn, old), _names(target, new)
     thread = origin.thread
     posts, parts = [], []
     for each in new:
@@ -119,10 +120,10 @@ def add_posts(act: Act, turn: Turn, old: NewThread, new: Sequence[NewPost]) -> N
     Import.objects.filter(pk=target.pk).update(length=F("length") + len(posts))
 
 
-def _origin(act: Act, target: Import, old: NewThread) -> ImportedThread:
+def _origin(act: Act, turn: Turn, old: NewThread) -> ImportedThread:
     """Asked for each batch, since a GM may open the thread to the players between two."""
     earlier = imports.thread_made_for(act.campaign, old.old_id)
-    if earlier and imports.may_go_on(earlier, doubtful=bool(old.doubt)):
+    if earlier and (turn.job.checked or not old.unmarked or imports.is_for_gms_alone(earlier)):
         thread = earlier
     else:
         party = earlier.party if earlier else act.campaign.parties.earliest("number")
@@ -133,7 +134,7 @@ def _origin(act: Act, target: Import, old: NewThread) -> ImportedThread:
         thread.active_at = min(act.now, act.campaign.created)
         act.noticed_by(who)
     origin, _ = ImportedThread.objects.get_or_create(
-        part_of=target, old_id=old.old_id, thread=thread
+        part_of=turn.target, old_id=old.old_id, thread=thread
     )
     origin.thread = thread
     return origin

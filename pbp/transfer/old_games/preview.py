@@ -20,6 +20,7 @@ from pbp.imports.models import label
 from pbp.limits.counting import ROW
 from pbp.queries import imports
 from pbp.queries.imports import posts_in_words
+from pbp.threads.models import Thread
 from pbp.transfer.old_games import prose
 from pbp.transfer.old_games.staging import Picture, Staged, StagedPost, StagedThread
 
@@ -49,6 +50,7 @@ class ThreadPreview(BaseModel):
     last: datetime | None = None
     private: bool = False
     notes: list[str] = []  # where its posts will go, and why
+    if_checked: str = ""  # where they go if a GM says that they hold no secret
     posts: list[FirstPost] = []
 
 
@@ -126,28 +128,36 @@ def _thread(campaign: Campaign, staged: Staged, each: StagedThread) -> tuple[Thr
         return shown, False
     shown.first, shown.last = (datetime.fromtimestamp(time, UTC) for time in (first, last))
     earlier = imports.thread_made_for(campaign, old.old_id)
-    if earlier is None or not imports.may_go_on(earlier, doubtful=bool(old.doubt)):
-        shown.private = bool(old.doubt)
-        if earlier:
-            shown.title = imports.continued(old.title)
-            shown.notes.append(f"Players can now read “{earlier}”, so these go in a new thread.")
-        if old.doubt:
-            shown.notes.append(f"Only the GMs can read it, until you open it. {old.doubt}")
+    private = f"Only the GMs can read it, until you open it. {old.doubt}"
+    if earlier is None:
+        shown.private, shown.notes = bool(old.doubt), [private] if old.doubt else []
+        return shown, True
+    place = _place_in(earlier, imports.first_later(campaign, old.old_id, earlier, lowest))
+    if old.unmarked and not imports.is_for_gms_alone(earlier):
+        shown.title, shown.private = imports.continued(old.title), True
+        shown.notes = [f"Players now read “{earlier}”, so these go in a new thread.", private]
+        shown.if_checked = f"Add them to “{earlier}” instead. {place}".strip()
         return shown, True
     shown.private = bool(earlier.audience)
-    shown.notes.append(f"These go in “{earlier}”, which was made for this thread before.")
-    later = imports.first_later(campaign, old.old_id, earlier, lowest)
-    if later and imports.written_after(earlier, later):
-        shown.notes.append(
+    readers = "" if imports.is_for_gms_alone(earlier) else ", and its players can read them at once"
+    shown.notes = [f"These go in “{earlier}”, which was made for them before{readers}."]
+    shown.notes += [place] if place else []
+    return shown, False
+
+
+def _place_in(thread: Thread, later: int | None) -> str:
+    """`later` is the id of the first post there that came after one of the new ones."""
+    if later and imports.written_after(thread, later):
+        return (
             "Some are older than posts that are there, but people have written in it since, so "
             "they will come at its end. To have all in order, remove the earlier import and "
             "bring all the files together."
         )
-    elif later:
-        shown.notes.append("Some are older than posts that are there, and will be put in order.")
-    elif imports.written_after(earlier, 0):
-        shown.notes.append("They will come after what people have written in it here.")
-    return shown, False
+    if later:
+        return "Some are older than posts that are there, and will be put in order."
+    if imports.written_after(thread, 0):
+        return "They will come after what people have written in it here."
+    return ""
 
 
 def in_lines(preview: Preview, zone: tzinfo) -> list[str]:

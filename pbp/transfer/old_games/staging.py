@@ -24,7 +24,7 @@ from pbp.actions.posts import pictures
 from pbp.actions.threads.starting import MOST_THREADS
 from pbp.campaigns.models import Campaign
 from pbp.imports.models import LONGEST_NAME, MOST_NAMES, MOST_POSTS
-from pbp.other_sites import reading
+from pbp.other_sites import discord, discourse, reading
 from pbp.other_sites.records import LeftOut, OldPicture, OldPost, OldThread, Record
 from pbp.queries import imports
 from pbp.threads.models import Thread
@@ -33,6 +33,8 @@ Report = Callable[[str, int, int], None]  # what is being done, how much of it, 
 
 _CHECKED_AT_ONCE = 500
 _EARLIEST = datetime(1970, 1, 2, tzinfo=UTC)  # an export carries nothing before
+# Their only doubt is who could read a thread, which a GM settles once by opening it.
+_MARK_EVERY_SECRET = {discord.KEY, discourse.KEY}
 _TALK = re.compile(r"\b(ooc|out.of.character)\b", re.I)
 # In a name, these could turn round the words that follow it, which say that it is imported.
 _DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -172,7 +174,8 @@ class Staged:
                 raise Refusal(f"A campaign can have {MOST_THREADS:,} threads, and this has more.")
             title = _line(old.title, imports.LONGEST_TITLE) or "An imported thread"
             kind = Thread.Kind.TALK if _TALK.search(title) else Thread.Kind.SCENE
-            new = NewThread(_digest(old.source, old.id), title, kind, old.doubt)
+            unmarked = bool(old.doubt) and old.source not in _MARK_EVERY_SECRET
+            new = NewThread(_digest(old.source, old.id), title, kind, old.doubt, unmarked)
             found = StagedThread(found.number if found else len(self._threads), new)
             self._threads[old.source, old.id] = found
         return found

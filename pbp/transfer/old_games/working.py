@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -31,6 +32,7 @@ from pbp.transfer.progress import Say, silence
 
 MOST_ATTEMPTS = 3  # so that files which kill the process do not do so for ever
 FAILED = "Something failed on the server. If trying again does not help, tell the site’s host."
+NO_ROOM = "The site could not unpack the files, and its disk may be full. Tell its host."
 _JOB, _NAMES = 0, 1
 
 logger = logging.getLogger(__name__)
@@ -78,9 +80,9 @@ def _stopping_on_failure(lease: Lease) -> Iterator[None]:
         raise RuntimeError(f"An import could not go on: {passing}") from passing
     except Refusal as refusal:
         lease.stop(refusal.message)
-    except Exception:
+    except Exception as error:
         logger.exception("An import into %s failed", lease.job.campaign.slug)
-        lease.stop(FAILED)
+        lease.stop(NO_ROOM if isinstance(error, (OSError, sqlite3.OperationalError)) else FAILED)
 
 
 @contextmanager

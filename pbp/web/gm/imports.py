@@ -143,8 +143,9 @@ def send(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 def decide(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, key = viewer.campaign, markup.normalise(request.POST.get("job", ""))
+    by = submission(request, viewer)
     buttons: dict[str, Callable[[], object]] = {
-        "confirm": lambda: jobs.confirm(submission(request, viewer), key),
+        "confirm": lambda: jobs.confirm(by, key, checked="checked" in request.POST),
         "again": lambda: jobs.try_again(campaign, key),
         "discard": lambda: jobs.discard(campaign, key, stored=False),
         "stop": lambda: jobs.discard(campaign, key, stored=True),
