@@ -39,6 +39,7 @@ class Site:
         ours = ("PBP_", "DJANGO_", "AWS_", "DATABASE_URL", "EMAIL_URL")
         self.env = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
         self.env |= {"PBP_DATA_DIR": str(folder), "PBP_RATE_LIMITS": "off", "PBP_BACKUPS": "off"}
+        self.env["PBP_PUSH_SERVICES"] = "off"  # so that no test can reach a real one
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process compiles Django again
         if like:
             shutil.copytree(like.folder, folder)

@@ -150,6 +150,7 @@ def test_mail_and_the_webhook_carry_only_what_their_readers_may_see(table, setti
     assert found_in(str(hook.messages)) == set()
 
 
+@pytest.mark.one_database
 def test_no_push_carries_a_secret_even_to_those_who_may_read_it(table, settings):
     """Each notice is pushed alone, since a push of several words only the first in full."""
     with push_service.running(settings) as service:

@@ -16,11 +16,13 @@ async function takeOver() {
 
 // `sent` is a form that did not get through, which the page hands back.
 async function offlinePage(sent) {
-  const page = await caches.match(site.offline);
+  const page = await caches.match(site.offline, { ignoreVary: true });
   if (!page) return Response.error();
   const fields = encodeURIComponent((await sent?.text()) ?? "");
   const html = (await page.text()).replace('data-sent=""', () => `data-sent="${fields}"`);
-  return new Response(html, { status: 503, headers: page.headers });
+  // Not its length or encoding, which were of the page as it was sent.
+  const headers = [...page.headers].filter(([name]) => ["content-type", "content-security-policy"].includes(name));
+  return new Response(html, { status: 503, headers });
 }
 
 async function navigate({ request, preloadResponse }) {
