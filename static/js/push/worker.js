@@ -21,14 +21,16 @@ async function offlinePage(sent) {
   const fields = encodeURIComponent((await sent?.text()) ?? "");
   const html = (await page.text()).replace('data-sent=""', () => `data-sent="${fields}"`);
   // Not its length or encoding, which were of the page as it was sent.
-  const headers = [...page.headers].filter(([name]) => ["content-type", "content-security-policy"].includes(name));
+  const headers = [...page.headers].filter(([name]) => !["content-length", "content-encoding"].includes(name));
   return new Response(html, { status: 503, headers });
 }
 
 async function navigate({ request, preloadResponse }) {
   const sent = request.method === "POST" ? request.clone() : null;
   try {
-    return (await preloadResponse) ?? (await fetch(request));
+    const response = (await preloadResponse) ?? (await fetch(request));
+    // Firefox gives a failed preload as an answer, where the others reject.
+    return response.type === "error" ? offlinePage(sent) : response;
   } catch {
     return offlinePage(sent);
   }
