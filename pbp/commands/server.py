@@ -18,7 +18,7 @@ from pbp.web.story import epub
 from pbp.wsgi import application
 
 _IN_MEMORY = 512 * 1024  # unsent bytes of one answer; any more wait in a temporary file
-_M_MMAP_THRESHOLD = -3  # from malloc.h
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from malloc.h
 
 
 class _Errors(ErrorTask):
@@ -48,6 +48,7 @@ def _give_back_large_blocks() -> None:
     """Or glibc lets each thread keep, for good, as much memory as its largest page ever took."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _IN_MEMORY)
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)  # what one thread frees, another can use
 
 
 def on(listener: socket.socket) -> Any:

@@ -56,6 +56,7 @@ class Lease:
         time.sleep(0)  # or a request's thread waits 5 ms for the interpreter after every query
         if time.monotonic() - self._renewed < RENEW_SECONDS:
             return
+        gc.collect()  # the server seldom does, and an import leaves much behind
         self._renewed, percent = time.monotonic(), min(100, 100 * done // max(total, 1))
         mine = Job.objects.filter(pk=self.job.pk, worker=self.job.worker)
         if not mine.update(due=timezone.now() + LEASE, doing=doing, percent=percent):
@@ -66,7 +67,6 @@ class Lease:
 
     def rest(self, *, already: bool = False) -> None:
         """Between batches. See `pbp/jobs.py`."""
-        gc.collect(1)  # the server seldom does, and each batch leaves circles of rows behind
         if already:
             self._rested = time.monotonic()
         if time.monotonic() - self._rested > HELD_SECONDS:

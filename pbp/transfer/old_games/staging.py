@@ -41,6 +41,7 @@ _DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
+PRAGMA cache_size = -500;
 CREATE TABLE post (thread, old_id, place, author, speaker, time, size, secret, body);
 CREATE UNIQUE INDEX once ON post (thread, old_id);
 CREATE INDEX in_order ON post (thread, place, old_id);

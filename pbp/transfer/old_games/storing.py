@@ -23,7 +23,7 @@ from pbp.transfer.old_games.staging import Picture, Staged, StagedPost
 from pbp.writing import sizes
 from pbp.writing.models import Image
 
-BATCH_POSTS, BATCH_BYTES = 250, 250_000
+BATCH_POSTS, BATCH_BYTES = 125, 125_000
 DOING = "Adding the posts"
 
 

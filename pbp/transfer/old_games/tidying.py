@@ -9,8 +9,8 @@ from pbp.queries.sizes import Bytes, fitting
 from pbp.threads.models import Thread
 from pbp.transfer.old_games.leases import Lease
 
-MOVED_AT_ONCE, DELETED_AT_ONCE = 100, 250
-DELETED_BYTES = 250_000
+MOVED_AT_ONCE, DELETED_AT_ONCE = 100, 100
+DELETED_BYTES = 125_000
 
 
 def put_in_order(lease: Lease) -> None:
