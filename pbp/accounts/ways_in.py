@@ -8,6 +8,7 @@ from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 
+from games.words import listed
 from pbp.accounts.models import User
 
 
@@ -28,6 +29,13 @@ class WaysIn:
     def second_step(self) -> bool:
         return bool(self.passkeys or self.app)
 
+    @property
+    def beside_the_password(self) -> str:
+        """In words, or empty."""
+        held = ["passkeys", "authenticator app", "recovery codes"] if self.second_step else []
+        held += ["Discord connection"] if self.discord else []
+        return listed(held) if held else ""
+
 
 def of(user: User) -> WaysIn:
     held = list(Authenticator.objects.filter(user=user).order_by("pk"))
@@ -41,5 +49,7 @@ def of(user: User) -> WaysIn:
     )
 
 
-def remove_second_step(user: User) -> None:
+def remove_all_but_the_password(user: User) -> None:
+    """A lost phone may hold any of them, since it is signed in to Discord too."""
     Authenticator.objects.filter(user=user).delete()
+    SocialAccount.objects.filter(user=user).delete()

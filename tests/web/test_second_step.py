@@ -6,6 +6,7 @@ import re
 import pytest
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.sessions.models import Session
 from django.test import Client
 
@@ -273,6 +274,15 @@ def test_an_admins_reset_gets_back_in_someone_who_lost_their_phone(host, wren):
     assert sign_in(Client(), "wren", NEW).url == "/"
     assert not signed_in_as(wren) and "not accepted" in passkey.use(on_localhost()).text
     assert "expired or been used" in Client().get(copied(issued), follow=True).text
+
+
+def test_an_admins_reset_shuts_out_a_lost_phone_that_is_signed_in_to_discord(host, wren):
+    user = User.objects.get(username="wren")
+    SocialAccount.objects.create(user=user, provider="discord", uid="1" * 18)
+    issued = do(host, user, "reset")
+    assert "also removes wren’s Discord connection" in issued and SocialAccount.objects.exists()
+    assert "also removes your Discord connection" in choose_password(copied(issued))
+    assert not SocialAccount.objects.exists()
 
 
 def test_under_another_key_codes_are_refused_in_words_and_an_admins_reset_still_works(

@@ -45,7 +45,7 @@ class Login(Worded, allauth.LoginForm):  # type: ignore[misc]
 class _NewAccount(Worded):
     under_policy = True  # the host's, on who may sign up
     words = {
-        "username": ("Username", "Other players see it. Letters and digits, with no spaces."),
+        "username": ("Username", "Other players see it. It can have no spaces."),
         "email": ("E-mail address (optional)", "For notices, and for a forgotten password."),
     }
 
@@ -70,6 +70,7 @@ class FirstAdmin(Signup):
 class DiscordSignup(_NewAccount, social.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["email"].help_text = "For notices, and to get in without Discord."
         if not settings.MAIL:
             # With no mail and no password, an address would be good for nothing.
             self.fields["email"].widget, self.fields["email"].disabled = forms.HiddenInput(), True
@@ -107,13 +108,10 @@ class ResetPasswordFromKey(Worded, allauth.ResetPasswordKeyForm):  # type: ignor
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.ends_second_step = bool(
-            self.user
-            and resets.is_an_admins(self.user, self.temp_key)
-            and ways_in.of(self.user).second_step
-        )
+        by_an_admin = self.user and resets.is_an_admins(self.user, self.temp_key)
+        self.also_removes = ways_in.of(self.user).beside_the_password if by_an_admin else ""
 
     def save(self) -> None:
         super().save()
-        if self.ends_second_step:
-            ways_in.remove_second_step(self.user)
+        if self.also_removes:
+            ways_in.remove_all_but_the_password(self.user)

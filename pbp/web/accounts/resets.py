@@ -1,4 +1,4 @@
-"""The link by which an admin lets someone back in. Unlike a mailed one, it ends the second step."""
+"""The link by which an admin lets someone back in. Unlike a mailed one, it ends other ways in."""
 
 from allauth.account.forms import EmailAwarePasswordResetTokenGenerator, default_token_generator
 from allauth.account.utils import user_pk_to_url_str
@@ -22,12 +22,8 @@ def link(user: User) -> str:
 
 def warning(user: User) -> str:
     """What the admin should know before handing the link over."""
-    if not ways_in.of(user).second_step:
-        return ""
-    return (
-        f"Using it also removes {user.username}’s passkeys, authenticator app and recovery codes, "
-        "so be sure who is asking."
-    )
+    lost = ways_in.of(user).beside_the_password
+    return lost and f"Using it also removes {user.username}’s {lost}, so be sure who is asking."
 
 
 def is_an_admins(user: User, token: str) -> bool:

@@ -85,8 +85,9 @@ class UserAdmin(ReadOnly):
             "reset",
             "Issue a reset link",
             "The link lets whoever holds it choose a new password. It works once, for three days. "
-            "Using it also removes any passkeys, authenticator app and recovery codes, so it gets "
-            "back in someone who has lost their phone. Be sure who is asking.",
+            "Using it also removes any passkeys, authenticator app, recovery codes and Discord "
+            "connection, so it gets back in someone who has lost their phone, and shuts that "
+            "phone out. Be sure who is asking.",
             _reset_link,
         ),
         Task(
