@@ -102,6 +102,7 @@ class Verb(StrEnum):
     RESTORE_PAGE = "restore_page"
     RESTORE_POST = "restore_post"
     RETRY_DISCORD = "retry_discord"
+    ALLOW_PINGS = "allow_pings"
     STOP_PINGS = "stop_pings"
     REVEAL_ROLL = "reveal_roll"
     REVEAL_SECRET = "reveal_secret"

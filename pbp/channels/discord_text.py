@@ -103,9 +103,12 @@ def _link(viewer: Viewer, glimpse: notices.Glimpse) -> str:
 def _paragraph(viewer: Viewer, glimpse: notices.Glimpse) -> str:
     post, link = glimpse.post, _link(viewer, glimpse)
     excerpt = f"> {_plain(glimpse.excerpt)}\n" if glimpse.excerpt else ""
-    witness = f"{glimpse.witness}\n" if glimpse.witness else ""
-    heading = f"**{_plain(glimpse.speaker)}** in [{_plain(post.thread.title)}](<{link}>)"
-    return f"{heading}\n{excerpt}{witness}\n"
+    speaker, where = _plain(glimpse.speaker), f"[{_plain(post.thread.title)}](<{link}>)"
+    if not glimpse.witness:
+        return f"**{speaker}** in {where}\n{excerpt}\n"
+    how = f"{links.ascii_site()}{links.to('roll-log', viewer.campaign.slug)}#check"
+    use = f"-# With this you can [check later](<{how}>) that no roll so far was changed."
+    return f"**{speaker}** closed the session in {where}\n{excerpt}{glimpse.witness}\n{use}\n\n"
 
 
 def _plain(text: str) -> str:

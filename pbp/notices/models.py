@@ -159,6 +159,7 @@ class Ping(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     typed_id = models.CharField(max_length=20, blank=True)  # a connected account's comes first
+    stopped = models.BooleanField(default=False)  # by a GM, and until one allows it again
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "campaign"], name="one_ping")]

@@ -214,6 +214,8 @@ def _posts(viewer: Viewer, notices: Sequence[Notice]) -> Iterator[Item]:
             url = links.to("post", viewer.campaign.slug, glimpse.post.key)
             thread = None if did else glimpse.post.thread_id
             excerpt = words.of(glimpse) if did else glimpse.within(passages.LENGTH)
+            if glimpse.witness and not did:
+                headline = f"A session has closed in “{glimpse.post.thread.title}”"
             if result := closed.get(glimpse.post.pk):
                 headline = f"A poll has closed in “{glimpse.post.thread.title}”"
                 excerpt, thread = result, None

@@ -22,12 +22,17 @@ def connected_id(user_id: int) -> str:
 
 def in_campaign(campaign: Campaign) -> dict[Seat, str]:
     """Each seat that asked, with its Discord user's id."""
-    wishes = Ping.objects.filter(campaign=campaign, user__is_active=True)
+    wishes = Ping.objects.filter(campaign=campaign, user__is_active=True, stopped=False)
     ids = dict(wishes.values_list("user", "typed_id"))
     ids |= dict(_connected().filter(user__in=ids).values_list("user", "uid"))
     seats = campaign.seats.filter(status=Seat.Status.ACTIVE, user__in=ids).order_by("number")
     found = ((seat, ids[seat.user_id or 0]) for seat in seats)
     return {seat: discord_id for seat, discord_id in found if USER_ID.fullmatch(discord_id)}
+
+
+def stopped_in(campaign: Campaign) -> QuerySet[Seat]:
+    stopped = Ping.objects.filter(campaign=campaign, stopped=True).values("user")
+    return campaign.seats.filter(status=Seat.Status.ACTIVE, user__in=stopped).order_by("number")
 
 
 def seats_with_a_channel(user_id: int) -> QuerySet[Seat]:

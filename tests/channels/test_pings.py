@@ -154,7 +154,17 @@ def test_a_gm_stops_a_ping_that_reaches_the_wrong_person(table, channel):
     form = table.gm.form(f"pings-{number}", "gm/discord/").pressing(number)
     assert [form.send().status_code for _ in range(2)] == [302, 302]
     assert table.gm.send("gm/discord/", {"stop": "x"}).status_code == 404
+    table.player1.send(PAGE, {"discord_id": OTHER, "campaigns": ["barrow"]})
+    table.player1.send(PAGE, {})
+    assert "has stopped your pings" in table.player1.read(PAGE)
     ask(table, table.player1)
     swept()
     assert not any(pinged(channel))
     assert table.player1.read("/notices/").count("A GM stopped your Discord pings") == 1
+    table.gm.form(f"pings-{number}", "gm/discord/").pressing(number).send()
+    assert not Ping.objects.exists() and asks(table.player1, OTHER).status_code == 302
+
+
+def test_nobody_gives_the_id_of_another_at_the_table(table, channel):
+    assert "Someone else in Barrow gave that ID" in asks(table.player2, MINE).text
+    assert Ping.objects.get().user == table.player1.user

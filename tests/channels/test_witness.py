@@ -36,6 +36,8 @@ def test_mail_and_discord_keep_a_hash_that_checks_the_log(
         assert sweep.once(timezone.now() + timedelta(seconds=1)) == []
     kept = [postbox.text("player1"), channel.messages[0]["content"]]
     assert [HASH.findall(each) for each in kept] == [[head], [head]]
+    assert postbox.to("player1")[0]["Subject"].startswith("[Barrow] A session has closed")
+    assert all("/c/barrow/rolls/#check" in each for each in kept)
     assert head in table.reader.read()
 
     log, file = json.loads(table.player1.get("rolls.json").getvalue()), tmp_path / "rolls.json"

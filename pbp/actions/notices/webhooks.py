@@ -50,10 +50,19 @@ def disconnect_discord(act: Act) -> None:
 @ledger.records(Verb.STOP_PINGS, gm=True, anytime=True)
 def stop_pings(act: Act, seat: Seat) -> None:
     """For a typed id that turns out to be someone else’s."""
-    gone, _ = Ping.objects.filter(campaign=act.campaign, user=seat.user_id).delete()
-    if not gone:
+    asked = Ping.objects.filter(campaign=act.campaign, user=seat.user_id, stopped=False)
+    if not asked.update(stopped=True, typed_id=""):
         raise Refusal(f"{seat.name} is not being pinged.")
     if seat != act.seat:
-        said = "A GM stopped your Discord pings. Check your ID in your settings, and ask again"
-        giving.tell(act, [seat], said, "")
+        giving.tell(act, [seat], "A GM stopped your Discord pings", "")
     act.done(naming("Stopped the Discord pings of {}", seat))
+
+
+@ledger.records(Verb.ALLOW_PINGS, gm=True, anytime=True)
+def allow_pings(act: Act, seat: Seat) -> None:
+    """They must ask afresh, so that the wrong id does not come back."""
+    if not Ping.objects.filter(campaign=act.campaign, user=seat.user_id, stopped=True).delete()[0]:
+        raise Refusal(f"{seat.name} can already ask for pings.")
+    if seat != act.seat:
+        giving.tell(act, [seat], "You can ask for Discord pings again, in your settings", "")
+    act.done(naming("Let {} ask for Discord pings again", seat))

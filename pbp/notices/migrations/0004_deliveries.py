@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('typed_id', models.CharField(blank=True, max_length=20)),
+                ('stopped', models.BooleanField(default=False)),
             ],
         ),
         migrations.AddField(

@@ -1,6 +1,7 @@
 """Connecting the campaign to a Discord channel."""
 
 from datetime import timedelta
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -27,10 +28,11 @@ def connect(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     by, back = submission(request, viewer), links.to("discord", viewer.campaign.slug)
     if request.POST.get("do") == "again":
         return act_on_button(request, lambda: webhooks.retry_discord(by), back)
-    if number := request.POST.get("stop"):
-        seats = viewer.campaign.seats.order_by("number")
-        seat = lookups.first_or_404([each for each in seats if str(each.number) == number])
-        return act_on_button(request, lambda: webhooks.stop_pings(by, seat), back)
+    for button, action in (("stop", webhooks.stop_pings), ("allow", webhooks.allow_pings)):
+        if number := request.POST.get(button):
+            seats = viewer.campaign.seats.order_by("number")
+            seat = lookups.first_or_404([each for each in seats if str(each.number) == number])
+            return act_on_button(request, partial(action, by, seat), back)
     form = WebhookForm(posted(request))
     if act_on_form(form, lambda: webhooks.connect_discord(by, form.cleaned_data["address"])):
         return redirect(back)
@@ -42,6 +44,7 @@ def connect(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "webhook": webhook,
         "waiting": webhook and unsent.filter(id__gt=webhook["sent"]).exists(),
         "pinged": pings.in_campaign(viewer.campaign),
+        "stopped": pings.stopped_in(viewer.campaign),
         "lately": timezone.now() - REFUSAL_SHOWN,
     }
     return responses.show(request, "gm/discord.jinja", context, refused=form.is_bound)

@@ -48,11 +48,18 @@ class PingForm(forms.Form):
         return typed
 
 
+def _is_anothers(typed: str, campaign: Campaign, user_id: int) -> bool:
+    asked = pings.in_campaign(campaign).items()
+    return any(theirs == typed and seat.user_id != user_id for seat, theirs in asked)
+
+
 @login_required
 def choose(request: HttpRequest) -> HttpResponse:
     user_id = request.user.pk or 0
-    among = [seat.campaign for seat in pings.seats_with_a_channel(user_id)]
-    mine = Ping.objects.filter(user=user_id)
+    every = [seat.campaign for seat in pings.seats_with_a_channel(user_id)]
+    barred = set(Ping.objects.filter(user=user_id, stopped=True).values_list("campaign", flat=True))
+    among = [each for each in every if each.pk not in barred]
+    mine = Ping.objects.filter(user=user_id, stopped=False)
     connected = pings.connected_id(user_id)
     typed = mine.exclude(typed_id="").order_by("pk").values_list("typed_id", flat=True).first()
     # Where Discord can vouch for an id, none is typed, unless one was before it could.
@@ -64,17 +71,24 @@ def choose(request: HttpRequest) -> HttpResponse:
     if (connected or typing) and form.is_valid():
         chosen = [it for it in among if it.slug in form.cleaned_data["campaigns"]]
         typed = form.cleaned_data.get("discord_id", "")
-        with transaction.atomic():
-            mine.delete()
-            wishes = [Ping(user_id=user_id, campaign=it, typed_id=typed) for it in chosen]
-            Ping.objects.bulk_create(wishes, ignore_conflicts=True)
-        if chosen:
-            messages.success(request, "You will be pinged at your next move.")
-        elif typed and not asked:
+        if taken := [it.name for it in chosen if _is_anothers(typed, it, user_id)]:
+            said = f"Someone else in {taken[0]} gave that ID. If it is yours, tell the GM."
+            form.add_error("discord_id", said)
+        elif typed and not (chosen or asked):
             form.add_error("campaigns", "Tick at least one campaign.")
         else:
-            messages.success(request, "You will not be pinged.")
-        if not form.errors:
+            with transaction.atomic():
+                mine.delete()
+                wishes = [Ping(user_id=user_id, campaign=it, typed_id=typed) for it in chosen]
+                Ping.objects.bulk_create(wishes, ignore_conflicts=True)
+            said = "You will be pinged at your next move." if chosen else "You will not be pinged."
+            messages.success(request, said)
             return redirect("discord-pings")
-    context = {"form": form, "among": among, "connected": connected, "typing": typing}
+    context: dict[str, Any] = {
+        "form": form,
+        "among": among,
+        "connected": connected,
+        "typing": typing,
+    }
+    context["stopped"] = [each for each in every if each.pk in barred]
     return responses.show(request, "notices/pings.jinja", context, refused=form.is_bound)
