@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Min, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Left
 
 from games.fields import fold
 from pbp import access
 from pbp.access import Viewer
+from pbp.access.story import in_sight
 from pbp.queries.excerpts import Piece, excerpt
 from pbp.search import index, passages
 from pbp.search.words import Term
@@ -87,12 +88,25 @@ def other_names(viewer: Viewer) -> list[list[str]]:
     named = access.posts(viewer).filter(speaker__gt="", state=Post.State.LIVE)
     unread = viewer.campaign.characters.exclude(pk__in=access.characters(viewer))
     # Apart, each starts from an index. Together they would walk every post of the campaign.
-    kinds = (Q(character=None), Q(character__in=list(unread.values_list("pk", flat=True))))
-    found = (named.filter(kind).values_list("speaker", flat=True).distinct() for kind in kinds)
+    npcs = named.filter(character__in=list(unread.values_list("pk", flat=True)))
+    found = {*_one_off_names(viewer, named), *npcs.values_list("speaker", flat=True).distinct()}
     spellings = defaultdict(list)
-    for name in sorted({name for names in found for name in names}):
+    for name in sorted(found):
         spellings[fold(name)].append(name)
     return [spellings[key] for key in sorted(spellings)]
+
+
+def _one_off_names(viewer: Viewer, named: QuerySet[Post]) -> set[str]:
+    """An import puts one on every post, so a name's first post in a thread is tried first."""
+    every = Post.objects.filter(in_sight(viewer, "thread", None), character=None, speaker__gt="")
+    firsts = every.values("thread", "speaker").annotate(first=Min("id")).values("first")
+    readable = Exists(named.filter(pk=OuterRef("pk")))
+    rows = set(Post.objects.filter(pk__in=firsts).values_list("speaker", readable))
+    found = {name for name, is_readable in rows if is_readable}
+    if doubtful := {name for name, _ in rows} - found:
+        rest = named.filter(character=None, speaker__in=doubtful)
+        found.update(rest.values_list("speaker", flat=True).distinct())
+    return found
 
 
 def start_of(parts: Iterable[str]) -> str:

@@ -14,6 +14,7 @@ from pbp.actions.threads.readers import set_readers
 from pbp.actions.turns import asking
 from pbp.notices.models import Notice
 from pbp.queries import own_data, storage
+from pbp.queries.search import other_names
 from pbp.rolls.models import Entry
 from tests.imports.bringing import PAGE, answer, bring, forum, offer, thread_of, words, work
 from tests.other_sites import samples
@@ -55,6 +56,14 @@ def test_a_members_name_on_an_imported_post_never_passes_as_theirs(table):
     assert f"p/{key}/report/" in reader.read(f"p/{key}/menu/")
     reader.send(f"p/{key}/report/", {"body": "That is not them"})
     assert "A post by player1 (imported)" in table.gm.read("gm/queue/")
+
+
+def test_search_offers_a_name_only_if_one_of_its_posts_can_be_read(table):
+    secret = samples.phpbb_hidden("Psst")
+    said = [("Ada", secret), ("Ada", "Aloud"), ("Bo", secret)]
+    bring(table, samples.phpbb_page(*(samples.Post(n, *each) for n, each in enumerate(said, 1))))
+    assert other_names(table.player1.viewer) == [["Ada"]]
+    assert other_names(table.gm.viewer) == [["Ada"], ["Bo"]]
 
 
 def test_posts_are_a_members_only_while_they_agree(table):

@@ -24,7 +24,7 @@ def mark(marked):
     """One import is finished, and another waits at its preview."""
 
     def page(thread):
-        post = samples.Post(1, marked.mark("oldauthor"), escape(marked.mark("oldwords")))
+        post = samples.Post(1, marked.mark("oldauthor"), escape(marked.mark("narration")))
         post.speaker = marked.mark("oldspeaker")
         return samples.gamers_plane_page(post, thread=thread, title=marked.mark("oldtitle"))
 
