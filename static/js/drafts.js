@@ -189,7 +189,7 @@ class Draft {
       this.warning?.remove();
       if (answer.version < this.version) return;
       Object.assign(this, { version: answer.version, saved: body });
-      lastSave.set("", { place: this.place, version: answer.version });
+      lastSave.set("", { place: this.place, version: answer.version, key: answer.key });
       if (!this.unanswered) this.key = answer.key || this.key;
       if (this.dirty) return;
       this.local = null;

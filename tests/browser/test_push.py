@@ -162,8 +162,10 @@ def test_a_subscription_is_renewed_when_it_changes_or_ends_and_dropped_on_signin
     page.get_by_role("button", name="Send a test").click()
     expect(page.get_by_role("alert")).to_contain_text("Its subscription has ended")
     until(page, lambda: is_at(page.phones[1]))
+    page.get_by_label("Barrow").select_option(label="Nothing")
     page.get_by_role("button", name="Send a test").click()
     expect(page.get_by_text("The push service took a test")).to_be_visible()
+    expect(page.get_by_label("Barrow").locator(":checked")).to_have_text("Nothing")
     assert len(page.phones[1].shown) == 1 and faults(page) == []
 
     changed = service.new_phone()
@@ -254,6 +256,43 @@ def test_the_offline_page_keeps_a_draft_and_a_post_and_stores_no_readers_page(ta
     page.goto(table.url("t/1/"))
     expect(page.get_by_role("heading")).to_have_text("The site cannot be reached")
     expect(page.locator("textarea:visible")).to_have_count(0)
+
+
+def reworded_offline(page, text):
+    page.context.set_offline(True)
+    page.reload()
+    page.get_by_label("Your draft in Barrow").fill(text)
+    page.unroute_all()
+    page.context.set_offline(False)
+    page.get_by_role("link", name="Try again").click()
+    expect(page.locator("#body")).to_have_value(text)
+    until(page, Draft.objects.filter(body=text).exists)
+
+
+def loses_its_answer(route):
+    route.fetch()
+    route.abort()
+
+
+def test_what_arrived_with_no_answer_is_not_doubled_by_going_on_offline(table, installed):
+    page, box = installed, installed.locator("#body")
+    page.route("**/draft/", loses_its_answer)
+    box.fill("One.")
+    expect(page.get_by_text("Saved on this device only")).to_be_visible()
+    reworded_offline(page, "One. Two.")
+    expect(page.get_by_text("You have a different draft")).to_have_count(0)
+
+    box.fill("One. Two. [roll]2d6[/roll]")
+    until(page, Draft.objects.filter(body__endswith="[/roll]").exists)
+    expect(page.get_by_text("Draft saved")).to_be_visible()
+    page.route("**/reply/", loses_its_answer)
+    page.route("**/poll/**", lambda route: route.abort())
+    box.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("send it again")
+    reworded_offline(page, "One. Two. [roll]2d6[/roll] Three.")
+    box.press("Control+Enter")
+    expect(page.get_by_role("button", name="Save it as an edit")).to_be_visible()
+    assert (len(table.posts()), len(table.rolls())) == (1, 1)
 
 
 def test_a_whole_pages_form_that_is_sent_offline_is_handed_back_to_send_again(table, installed):

@@ -35,6 +35,7 @@ class Save:
     writer: str
     count: int
     key: str = ""
+    follows: str = ""  # the page whose unsent text the offline page went on with
 
 
 class Outcome(Enum):
@@ -86,6 +87,8 @@ def _judge(seat: Seat, draft: Draft, new: Save) -> Outcome:
         return Outcome.SENT
     if same_page or new.base == draft.version:
         return Outcome.SAVED
+    if new.follows and new.follows == draft.writer and new.body.startswith(draft.body):
+        return Outcome.SAVED  # that page's last save arrived, though its answer did not
     if was_sent(draft, new.body):
         return Outcome.SENT
     # An empty draft has nothing to lose. With no key, this could be a sent text's late save.

@@ -78,6 +78,7 @@ class SaveForm(KeyForm):
     body = BodyField(required=False)
     base = forms.IntegerField(min_value=0, max_value=LARGEST)
     writer = forms.SlugField(max_length=32)
+    follows = forms.SlugField(max_length=32, required=False)
     count = forms.IntegerField(min_value=0, max_value=LARGEST)
 
 

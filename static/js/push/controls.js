@@ -1,4 +1,5 @@
 // Shows the one part of templates/push/_controls.jinja that fits this browser, and works its button.
+import { ask } from "../ask.js";
 import { complain } from "../say.js";
 import { check, isInstalled, turnOn } from "./device.js";
 
@@ -20,6 +21,23 @@ function draw(region) {
   return now;
 }
 
+// The page's other buttons draw it afresh, which would drop choices that were not yet saved.
+const choices = document.getElementById("push-choices");
+let changed = false;
+choices?.addEventListener("change", () => (changed = true));
+
+async function saveChoices() {
+  if (!changed) return;
+  changed = false;
+  await ask(location.pathname, new URLSearchParams(new FormData(choices))).catch(() => {});
+}
+
+document.getElementById("devices")?.addEventListener("submit", (event) => {
+  if (!changed) return;
+  event.preventDefault();
+  saveChoices().then(() => event.target.requestSubmit(event.submitter));
+});
+
 async function press(region, button) {
   // Safari asks only in direct answer to a tap, so nothing may be awaited before this.
   const permission = await Notification.requestPermission();
@@ -31,7 +49,7 @@ async function press(region, button) {
   button.disabled = false;
   if (refusal) return complain(button.parentElement, refusal);
   await check();
-  if (region.id !== "push-offer") return location.assign(location.pathname);
+  if (region.id !== "push-offer") return saveChoices().then(() => location.assign(location.pathname));
   region.querySelector("[role=alert]")?.remove();
   region.dataset.on = "";
   draw(region);

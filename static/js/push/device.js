@@ -78,10 +78,11 @@ function noteReplyBox() {
   try {
     const { draft: place } = form.dataset;
     const saved = JSON.parse(localStorage.getItem(`saved:${writer}:`));
-    const base = Math.max(parseInt(form.elements.draft.value, 10), saved?.place === place ? saved.version : 0);
+    const drawn = { version: parseInt(form.elements.draft.value, 10), key: form.elements.draft_key?.value };
+    const { version: base, key } = saved?.place === place && saved.version > drawn.version ? saved : drawn;
     const body = form.elements.body.value;
     if (isSent) sessionStorage.removeItem("box");
-    else sessionStorage.setItem("box", JSON.stringify({ writer, place, base, body }));
+    else sessionStorage.setItem("box", JSON.stringify({ writer, place, base, key, body }));
   } catch {
     // As above.
   }

@@ -22,10 +22,10 @@ function showDraft(name, campaign, copy) {
   label.append(campaign);
   label.htmlFor = box.id = name;
   box.value = copy.body;
-  // A key of its own: the old wording may have been posted, and this one must not go with it.
-  const key = random();
+  // Its key stays, so that a text that was posted with no answer is not posted and rolled again.
+  const same = { base: copy.base, key: copy.key || random(), follows: copy.follows ?? copy.writer };
   box.oninput = () => {
-    const changed = JSON.stringify({ body: box.value, base: copy.base, key, writer: page, count: ++saves });
+    const changed = JSON.stringify({ ...same, body: box.value, writer: page, count: ++saves });
     const kept = attempt(() => localStorage.setItem(name, changed) ?? true, false);
     state.textContent = kept ? "Saved on this device. It will be in its box when you are back." : "Not saved: copy it.";
   };
