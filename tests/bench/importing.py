@@ -1,4 +1,4 @@
-"""Importing a long game while another campaign goes on posting: memory, time and the slowest post."""
+"""Importing a long game while another campaign posts: memory, time and the slowest post."""
 
 import statistics
 import time
