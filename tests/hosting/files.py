@@ -6,6 +6,8 @@ import zipfile
 import zlib
 from contextlib import suppress
 
+APP_KEY = "ABCDEFGH" * 4  # of player3's authenticator app, in the fixtures since release 0.2
+
 
 class Unpacked:
     """A file's contents, which can be changed and packed again."""

@@ -11,6 +11,9 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "pbp.settings"
 django.setup()
 
 import PIL.Image  # noqa: E402
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes  # noqa: E402
+from allauth.mfa.totp.internal.auth import TOTP  # noqa: E402
+from allauth.socialaccount.models import SocialAccount  # noqa: E402
 from django.db import transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 
@@ -19,6 +22,7 @@ from pbp.actions.accounts import private_notes  # noqa: E402
 from pbp.actions.campaigns import configuring as campaigns  # noqa: E402
 from pbp.actions.characters import library, npcs  # noqa: E402
 from pbp.actions.characters import sheets as characters  # noqa: E402
+from pbp.actions.imports import ties  # noqa: E402
 from pbp.actions.memory import saving  # noqa: E402
 from pbp.actions.pages.writing import edit_page, write_page  # noqa: E402
 from pbp.actions.play import moves as play  # noqa: E402
@@ -30,10 +34,15 @@ from pbp.actions.posts import (  # noqa: E402
 from pbp.actions.seats import invitations  # noqa: E402
 from pbp.demo import seed  # noqa: E402
 from pbp.demo.player import Player  # noqa: E402
+from pbp.imports.models import Import, ImportedName  # noqa: E402
 from pbp.ledger import Submission  # noqa: E402
-from pbp.notices.models import Webhook  # noqa: E402
+from pbp.notices.models import Ping, Webhook  # noqa: E402
+from pbp.push import signing  # noqa: E402
+from pbp.push.models import CampaignChoice, Device, QuietHours  # noqa: E402
+from pbp.queries.imports import offer_of  # noqa: E402
 from pbp.rolls.models import Entry  # noqa: E402
 from pbp.threads.models import Bookmark  # noqa: E402
+from tests.hosting.files import APP_KEY  # noqa: E402
 from tests.web.pdfs import PDF  # noqa: E402
 
 CROWD = 20
@@ -76,6 +85,26 @@ def demo():
     library.keep(gm.viewer, diver, "Frogman")
 
 
+def personal():
+    """What people set up for themselves, after a game has been imported into Torchbearer's."""
+    gm, player = (
+        Player("torchbearer", User.objects.get(username=name)) for name in ("gm", "player3")
+    )
+    name = ImportedName.objects.get(author="Ada_77")
+    ties.tie(gm.by, Import.objects.get(), {name.key: str(player.seat.number)})
+    ties.answer(player.by, [offer_of(name)], mine=True)
+    ties.apply_soon(gm.campaign)
+    TOTP.activate(player.user, APP_KEY)
+    RecoveryCodes.activate(player.user)
+    SocialAccount.objects.create(user=player.user, provider="discord", uid="1" * 18)
+    Ping.objects.create(user=player.user, campaign=gm.campaign)
+    QuietHours.objects.create(user=player.user, start="22:00", end="07:30")
+    CampaignChoice.objects.create(seat=player.seat, level=CampaignChoice.Level.ALL)
+    # With no endpoint, so that nothing is ever sent to it.
+    Device.objects.create(user=player.user, session_key="ended", name="Firefox on Android")
+    signing.public_key()
+
+
 def _table(slug, game, names):
     """A new campaign, whose first player has the game's first ready-made character."""
     users = [User.objects.get_or_create(username=name)[0] for name in ("gm", *names)]
@@ -110,4 +139,4 @@ def sessions():
 if __name__ == "__main__":
     with transaction.atomic():
         for step in sys.argv[1:]:
-            {"demo": demo, "crowd": crowd, "sessions": sessions}[step]()
+            {"demo": demo, "personal": personal, "crowd": crowd, "sessions": sessions}[step]()

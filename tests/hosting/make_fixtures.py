@@ -8,6 +8,18 @@ import tomllib
 from pathlib import Path
 
 from tests.hosting.sites import ROOT, Site
+from tests.other_sites import samples
+
+
+def _old_game():
+    picture = [samples.discord_attachment("media/ford.png")]
+    messages = (
+        samples.discord_message(1, "Ada_77", "We reach the ford at dusk.", attachments=picture),
+        samples.discord_message(2, "Bram_of_old", "I try its depth with a pole."),
+    )
+    export = samples.discord_export(*messages)
+    return samples.zipped({"game.json": export, "media/ford.png": samples.png("navy")})
+
 
 if __name__ == "__main__":
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
@@ -17,5 +29,8 @@ if __name__ == "__main__":
         site = Site(Path(scratch) / "data", postgres=False)
         site.run("prepare")
         site.run("demo", module="tests.hosting.furnish")
+        (old_game := Path(scratch) / "old-game.zip").write_bytes(_old_game())
+        site.run("import-posts", "torchbearer", old_game)
+        site.run("personal", module="tests.hosting.furnish")
         print(site.run("backup", fixtures / f"backup-{version}.zip"), end="")
         print(site.run("export", "torchbearer", fixtures / f"export-{version}.zip"), end="")

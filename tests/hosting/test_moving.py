@@ -3,17 +3,24 @@
 import json
 import re
 import zipfile
+from base64 import urlsafe_b64encode
 from html import unescape
 from io import BytesIO
 from pathlib import Path
 
 import PIL.Image
 import pytest
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    PublicFormat,
+    load_pem_private_key,
+)
 
 from games.dice import verify
 from tests.hosting.crowds import sound_log
-from tests.hosting.files import Unpacked, assert_carries_on
+from tests.hosting.files import APP_KEY, Unpacked, assert_carries_on
 from tests.hosting.sites import POSTGRES, Visitor
+from tests.web.authenticators import SECOND_STEP, code_for
 from tests.web.pdfs import PDF
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -192,6 +199,20 @@ def test_a_campaign_moves_whole_from_site_to_site(furnished, prepared, new_site,
     assert "already has that campaign" in site.refused("import", first)
 
 
+def _keeps_what_release_2_added(server, backup_file):
+    wren = _signed_in(server, "player3")
+    assert wren.form(SECOND_STEP, "code").send(code=code_for(APP_KEY)).headers["Location"] == "/"
+    assert 'value="07:30"' in wren.read("/push/")
+    assert "Discord account that you connected" in wren.read("/notices/discord/")
+    assert "We reach the ford at dusk." in wren.read("/accounts/data.json")
+    for page in ("t/1/", "characters/1/", "notebook/"):
+        wren.read(f"/c/custom/{page}")
+    [saved] = Unpacked(backup_file).tables["push.signingkey"]
+    key = load_pem_private_key(saved["private_pem"].encode(), None).public_key()
+    point = key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    assert wren.get("/push/state/").json()["key"] == urlsafe_b64encode(point).decode().rstrip("=")
+
+
 @pytest.mark.parametrize("backup_file", sorted(FIXTURES.glob("backup-*")), ids=lambda it: it.stem)
 def test_every_earlier_backup_still_restores(backup_file, prepared, new_site, request):
     if backup_file.name == "backup-0.1.0.zip":
@@ -200,13 +221,16 @@ def test_every_earlier_backup_still_restores(backup_file, prepared, new_site, re
         site = new_site()
         site.run("restore", backup_file)
         site.borrow_static_files(prepared)
-    player = _signed_in(site.serve(), "player1")
+    server = site.serve(PBP_PUSH_SERVICES="http://127.0.0.1")  # no fixture has a device there
+    player = _signed_in(server, "player1")
     for slug in ("torchbearer", "torg"):
         for page in ("t/1/", "characters/1/", "characters/1/history/", "rolls/", "notebook/"):
             player.read(f"/c/{slug}/{page}")
         _rolls_and_verifies(player, slug)
     assert "is a painted one" in player.read("/c/torchbearer/t/2/?page=last")
     assert "Zoë" in player.read("/c/torchbearer/search/?q=painted")
+    if backup_file.name != "backup-0.1.0.zip":
+        _keeps_what_release_2_added(server, backup_file)
 
 
 @pytest.mark.parametrize("export_file", sorted(FIXTURES.glob("export-*")), ids=lambda it: it.stem)
@@ -236,6 +260,10 @@ def test_every_earlier_export_imports_beside_a_namesake_and_is_claimed_by_invita
         assert namesake.get(picture).content[8:12] == b"WEBP"
     assert "Zoë" in stranger.read(f"{home}search/?q=painted")
     stranger.read(f"{home}t/1/")
+    if export_file.name != "export-0.1.0.zip":
+        gm = Visitor(server, site.sessions["gm"])
+        gm.form(links["gm"], None).send()
+        assert "Bram_of_old" in gm.read(f"{home}search/?q=pole")
     stranger.read(f"{home}notebook/")
 
     _rolls_and_verifies(stranger, "torchbearer-2", accept_keys=[key])
