@@ -70,7 +70,7 @@ def confirm(act: Act, key: str, *, checked: bool = False) -> None:
     hand_on(job, Job.State.STORING)
 
 
-@ledger.records(Verb.IMPORT_POSTS, gm=True)
+@ledger.records(Verb.IMPORT_BY_COMMAND, gm=True)
 def confirm_for_command(act: Act, prepared: dict[str, object]) -> None:
     """The command has the files, so it keeps the lease. `prepared` holds the job's columns."""
     if earlier := Job.objects.filter(campaign=act.campaign).first():

@@ -28,7 +28,7 @@ def note_gaps(job: Job, threads: set[int]) -> None:
         job.save(update_fields=["gapped"])
 
 
-@ledger.records(Verb.STORE_IMPORT)
+@ledger.records(Verb.REORDER_IMPORTED_POSTS)
 def move_to_end(act: Act, turn: Turn, thread: Thread, ids: Sequence[int]) -> None:
     jobs.hold(turn.job)
     found = thread.posts.exclude(imported=None).in_bulk(ids)
@@ -59,7 +59,7 @@ def _repoint(new_ids: dict[int, int]) -> None:
                 )
 
 
-@ledger.records(Verb.STORE_IMPORT)
+@ledger.records(Verb.RENUMBER_POSTS)
 def renumber(act: Act, turn: Turn, thread: Thread, after: int) -> None:
     """Some posts past the id `after`. The result is the last one's id, or nothing at the end.
 

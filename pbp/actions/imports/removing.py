@@ -36,7 +36,7 @@ def remove(act: Act, key: str) -> None:
     act.done(f"Removed an import of {imports.posts_in_words(target.length)} from {target.sites}")
 
 
-@ledger.records(Verb.STORE_IMPORT)
+@ledger.records(Verb.DELETE_IMPORTED_POSTS)
 def delete_posts(act: Act, turn: Turn, ids: Sequence[int]) -> None:
     jobs.hold(turn.job)
     posts = Post.objects.filter(pk__in=ids)
@@ -47,7 +47,7 @@ def delete_posts(act: Act, turn: Turn, ids: Sequence[int]) -> None:
     posts.only("pk").delete()
 
 
-@ledger.records(Verb.STORE_IMPORT)
+@ledger.records(Verb.DELETE_IMPORTED_PICTURES)
 def delete_pictures(act: Act, turn: Turn, ids: Sequence[int]) -> None:
     """One that a quote, a page, pinned notes or an unsent post shows becomes an ordinary upload."""
     jobs.hold(turn.job)
@@ -85,7 +85,7 @@ def _in_use(thread: Thread, target: Import) -> bool:
     )
 
 
-@ledger.records(Verb.STORE_IMPORT)
+@ledger.records(Verb.DELETE_IMPORTED_THREAD)
 def delete_thread_if_unused(act: Act, turn: Turn, thread: Thread) -> None:
     jobs.hold(turn.job)
     others = thread.party.threads.filter(audience=audience.EVERYONE).exclude(pk=thread.pk)
@@ -98,7 +98,7 @@ def delete_thread_if_unused(act: Act, turn: Turn, thread: Thread) -> None:
     act.noticed_by(thread.audience)
 
 
-@ledger.records(Verb.STORE_IMPORT)
+@ledger.records(Verb.FINISH_REMOVING_IMPORT)
 def finish(act: Act, turn: Turn) -> None:
     jobs.hold(turn.job)
     turn.target.delete()

@@ -65,7 +65,7 @@ class Turn:
         quota.check_room(seat.user_id, size)
 
 
-@ledger.records(Verb.STORE_IMPORT)
+@ledger.records(Verb.ADD_IMPORTED_PICTURE)
 def add_picture(act: Act, turn: Turn, key: str, size: int) -> None:
     """Its file is stored already."""
     turn.admit(size)
@@ -75,7 +75,7 @@ def add_picture(act: Act, turn: Turn, key: str, size: int) -> None:
     ImportedPicture.objects.create(part_of=turn.target, image=image)
 
 
-@ledger.records(Verb.STORE_IMPORT)
+@ledger.records(Verb.ADD_IMPORTED_POSTS)
 def add_posts(act: Act, turn: Turn, old: NewThread, new: Sequence[NewPost]) -> None:
     turn.admit(sum(quota.size_of(each.prose) for each in new))
     target = turn.target
