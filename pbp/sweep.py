@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from pbp.actions.campaigns import missing_games
@@ -37,13 +37,13 @@ JOBS: list[Job] = [
     sending.send_scheduled_posts,
     on_site.update_notices,
 ]
-_WAKES = {sender(channel): channel.wake for channel in CHANNELS}
-_WAKES[work_on_imports] = imports.WAKE  # last, since it can take minutes
-# These wait on other machines, so each gets a thread of its own.
-SENDERS: list[Job] = [
-    *_WAKES,
-    file_sizes.measure_uploads,
-]
+# These wait on other machines or take minutes, so each gets a thread, and perhaps a way to wake it.
+_WAKES: dict[Job, threading.Event | None] = {
+    **{sender(channel): channel.wake for channel in CHANNELS},
+    file_sizes.measure_uploads: None,
+    work_on_imports: imports.WAKE,
+}
+SENDERS: list[Job] = list(_WAKES)
 
 logger = logging.getLogger(__name__)
 
@@ -60,9 +60,25 @@ def once(now: datetime | None = None, jobs: list[Job] | None = None) -> list[str
     return failed
 
 
-def tick() -> list[str]:
-    """One whole sweep, for `pbp tick`."""
-    return once(heartbeat.beat(ticking=True), JOBS) + once(jobs=SENDERS)
+def tick(*, side_by_side: bool = False) -> list[str]:
+    """One whole sweep. `pbp tick` runs the senders side by side, so that none waits for another."""
+    failed = once(heartbeat.beat(ticking=True), JOBS)
+    if not side_by_side:
+        return failed + once(jobs=SENDERS)
+
+    def send(job: Job) -> None:
+        try:
+            failed.extend(once(jobs=[job]))
+        finally:
+            connection.close()
+
+    # Not a pool, whose threads would outlast a Ctrl+C.
+    threads = [threading.Thread(target=send, args=[job], daemon=True) for job in SENDERS]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return failed
 
 
 def _in_step_with_the_clock() -> None:

@@ -81,7 +81,7 @@ def tick(args: argparse.Namespace) -> int:
     with existing_site():
         from pbp import sweep
 
-        if failed := sweep.tick():
+        if failed := sweep.tick(side_by_side=True):
             raise Refusal(f"The sweep failed at: {', '.join(failed)}.")
     return 0
 

@@ -1,7 +1,8 @@
-"""Account mail on a real server."""
+"""Mail on a real server."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 from tests.channels import servers
 from tests.hosting.sites import Visitor, finished, until
@@ -46,3 +47,22 @@ def test_resets_wait_on_no_mail_server_and_are_sent_once_by_waking_or_a_tick(pre
     assert not site.sql("SELECT 1 FROM notices_accountmail")
     key = re.search(r"/key/(\S+)/", postbox.text("ash"))[1]
     assert key not in server.log
+
+
+def test_a_silent_mail_server_keeps_no_post_from_discord_under_a_tick(site):
+    with servers.mail_server() as postbox, servers.webhook(SimpleNamespace()) as channel:
+        site.env["EMAIL_URL"] = f"smtp://127.0.0.1:{postbox.port}"
+        site.env["PBP_WEBHOOK_PREFIXES"] = channel.address.rpartition("12/")[0]
+        site.sql(f"UPDATE notices_webhook SET address = '{channel.address}', stopped = FALSE")
+        site.sql(
+            'INSERT INTO account_emailaddress (email, verified, "primary", user_id) '
+            "SELECT 'wren@example.org', TRUE, TRUE, id "
+            "FROM accounts_user WHERE username = 'player1'"
+        )
+        postbox.stalled.add("wren@example.org")
+        ticking = site.start("tick")
+        until(lambda: postbox.recipients and channel.messages)
+        assert ticking.poll() is None and not postbox.mail
+        postbox.stalled.clear()
+        finished(ticking)
+    assert len(postbox.mail) == 1
