@@ -65,4 +65,5 @@ def may_restore_post(viewer: Viewer, post: Post) -> bool:
         hidings = viewer.campaign.events.filter(verb=Verb.HIDE_POST, result=post.key).order_by("id")
         # What the host hid, only the host restores.
         return viewer.gm and hidings.values_list("seat", flat=True).last() is not None
-    return post.state == Post.State.DELETED and is_author(viewer, post)
+    disowned = post.imported is not None and post.seat_id is None and viewer.gm
+    return post.state == Post.State.DELETED and (disowned or is_author(viewer, post))

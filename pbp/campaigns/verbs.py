@@ -59,6 +59,7 @@ class Verb(StrEnum):
     FORGET_MEMBER = "forget_member"
     GIVE_ORDERS = "give_orders"
     GO_ON_WITHOUT = "go_on_without"
+    GRANT_IMPORTED_SECRET = "grant_imported_secret"
     GRANT_SECRETS = "grant_secrets"
     HAND_CHARACTER = "hand_character"
     HAND_OVER = "hand_over"

@@ -99,7 +99,7 @@ def owners(campaign: Campaign) -> dict[str, tuple[Seat, Character | None]]:
 
 def choice_of(name: ImportedName) -> str:
     """Its key among the `owners`, or nothing."""
-    if name.seat is None or name.state == State.DECLINED:
+    if name.seat is None:
         return ""
     return (
         f"{name.seat.number}.{name.character.number}" if name.character else f"{name.seat.number}"
@@ -125,7 +125,8 @@ def agreed_before(target: Import) -> dict[tuple[str, str], str]:
 
 
 def offered_to(seat: Seat) -> QuerySet[ImportedName]:
-    return ImportedName.objects.filter(seat=seat, state__in=[State.ASKED, State.AGREED])
+    """Those that they declined too, until a GM takes the offer back."""
+    return ImportedName.objects.filter(seat=seat).exclude(state=State.UNCLAIMED)
 
 
 @dataclass(frozen=True)

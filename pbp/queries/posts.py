@@ -108,7 +108,8 @@ class Shown:
     def edited(self) -> str:
         gms = ", ".join(dict.fromkeys(filter(None, self.editors)))
         after = " after its roll" if self.entries else ""
-        return f"Edited{after} by the GM, {gms}" if gms else f"Edited{after}"
+        by = "by the GM," if self.imported is None else "by"  # or by whoever claimed it
+        return f"Edited{after} {by} {gms}" if gms else f"Edited{after}"
 
 
 _OF_PART = ["post_id", "kind", "html", "role", "audience"]

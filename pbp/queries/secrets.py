@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from django.db.models.functions import Left
 
 from pbp import audience
+from pbp.access import Viewer
+from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
 from pbp.threads.models import Part, Post
 
@@ -58,3 +60,12 @@ def openings(secrets: Sequence[list[int]], length: int) -> list[tuple[Post, str]
         (of[found[ids[0]].post_id], " ".join(found[pk].opening for pk in ids[:length]))
         for ids in secrets
     ]
+
+
+def grantable(viewer: Viewer, post: Post) -> list[Seat]:
+    """The players to whom one of an imported post's secrets can be shown."""
+    if post.imported is None:
+        return []
+    players = viewer.campaign.seats.filter(status=Seat.Status.ACTIVE, role=Seat.Role.PLAYER)
+    readers = (Viewer(viewer.campaign, seat) for seat in players.order_by("number"))
+    return [each.seat for each in readers if each.seat and each.sees(post.thread.audience)]

@@ -150,16 +150,56 @@ def test_a_gm_grants_an_imported_secret_by_an_edit_or_reveals_it(table, with_sec
     assert "trapdoor" in read(table.player2, made)
 
 
+def test_a_gm_shows_an_imported_secret_to_one_player_in_one_press(table, with_secret):
+    made, post = with_secret
+    page, seat = f"p/{post.key}/secrets/", table.player1.seat.number
+    asked = {"index": 0, "revision": 0, "seat": seat}
+    assert "Show only player1" in table.gm.read(page)
+    assert table.gm.send(page, asked).status_code == 302
+    assert "can read that already" in table.gm.send(page, asked).text
+    assert "Choose a player" in table.gm.send(page, asked | {"seat": table.reader.seat.number}).text
+    assert edit(table.gm, post, post.source.replace("Old", "Mended")).status_code == 302
+    assert "trapdoor" in read(table.player1, made) and "trapdoor" not in read(table.player2, made)
+    assert table.player1.read("/notices/").count("showed you a secret") == 1
+    assert "showed you" not in table.player2.read("/notices/")
+
+
+def test_a_mistaken_no_is_taken_back_until_the_gm_withdraws_the_offer(table):
+    made = bring(table, forum(1))
+    offer(table, made, "Ada_77", table.player1.seat.number)
+    answer(table.player1, "not")
+    answer(table.player1, "mine")
+    assert "player1 Imported" in read(table.player2, made)
+    answer(table.player1, "not")
+    stale = table.player1.form("offer-1", "imported/").pressing("mine")
+    offer(table, made, "Ada_77", "")
+    stale.send()
+    assert "Ada_77 Imported, unclaimed" in read(table.player2, made)
+
+
+def test_a_gm_restores_a_post_that_was_deleted_and_then_disowned(table, with_secret):
+    made, post = with_secret
+    claim(table, made)
+    table.player1.send(f"p/{post.key}/delete/")
+    answer(table.player1, "not")
+    assert "Deleted by a member who claimed it" in read(table.player2, made)
+    assert table.player2.send(f"p/{post.key}/restore/").status_code == 404
+    table.gm.send(f"p/{post.key}/restore/")
+    assert "Old words" in read(table.player2, made) and "trapdoor" not in read(table.player2, made)
+
+
 def test_an_edit_rolls_nothing_and_the_quota_stays_right_when_the_tie_is_undone(table):
     made = bring(table, forum(1))
     post = thread_of(made).posts.get()
     claim(table, made)
     assert "cannot roll dice" in edit(table.player1, post, "[roll]1d6[/roll]").text
     assert edit(table.player1, post, "Better words.").status_code == 302
-    assert "player1 Imported · 14 Mar 2021 · Edited Better words." in read(table.player2, made)
+    assert "player1 Imported · 14 Mar 2021 · Edited by player1 Better" in read(table.player2, made)
     assert sweep.once() == []
     assert not (Entry.objects.filter(kind="roll").exists() or Notice.objects.filter(post=post))
     answer(table.player1, "not")
+    assert "unclaimed · 14 Mar 2021 · Edited by player1 Better" in read(table.player2, made)
+    assert "Edited by player1" in table.player2.read(f"p/{post.key}/history/")
     post.delete()
     assert storage.by_kind(table.player1.user.pk)["Posts"] == 0
 

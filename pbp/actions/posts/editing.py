@@ -75,8 +75,9 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
         new = [Part(html=stored.WITHDRAWN), *typed]
     who = audience.seeing_a_change(old, new)
     own = is_author(act.viewer, post)
+    # An imported post can be disowned, and must not then pass an edit off as its old author's.
     post.editor = None if own and post.imported is None else act.seat
-    editor = "" if own else act.seat.name
+    editor = post.editor.name if post.editor else ""
     if who != audience.NOBODY:
         post.edits = [*post.edits, {"audience": who, "gm": editor, "at": act.now.isoformat()}]
         _replace(act, post, new)
@@ -91,7 +92,7 @@ def edit_post(act: Act, post: Post, prose: markup.Parsed, revision: int) -> None
     votes.follow_post(act, post)
     asks.tidy(act)
     whose = naming("a post by {}", post.seat) if post.seat else "an imported post"
-    act.done(naming("Edited {}", whose) if editor else "", post.key)
+    act.done(naming("Edited {}", whose) if not own else "", post.key)
 
 
 def _has_public(parts: Iterable[Part]) -> bool:

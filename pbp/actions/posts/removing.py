@@ -38,7 +38,8 @@ def _whose(post: Post) -> str:
 def delete_post(act: Act, post: Post) -> None:
     if not is_author(act.viewer, post):
         raise Refusal("Only its author can delete a post.")
-    _leave_stub(act, post, Post.State.DELETED, "Deleted by its author.")
+    by = "its author" if post.imported is None else "a member who claimed it"
+    _leave_stub(act, post, Post.State.DELETED, f"Deleted by {by}.")
     act.done("", post.key)
 
 

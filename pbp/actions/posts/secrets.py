@@ -7,6 +7,7 @@ from collections import defaultdict
 from games.refusal import Refusal
 from pbp import audience, ledger, links, markup
 from pbp.actions.dice.sharing import holds_rolls, share
+from pbp.actions.notices import giving
 from pbp.actions.page_text import granting
 from pbp.actions.posts import corrections, posting
 from pbp.actions.waits import votes
@@ -15,7 +16,7 @@ from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.markup import stored
 from pbp.naming import naming
-from pbp.queries.secrets import by_secret, inside_another, secrets_of, withheld
+from pbp.queries.secrets import by_secret, grantable, inside_another, secrets_of, withheld
 from pbp.threads.models import Part, Post
 
 
@@ -70,8 +71,7 @@ def _widen(act: Act, post: Post, parts: list[Part], who: str) -> None:
     act.noticed_by(readers)
 
 
-@ledger.records(Verb.REVEAL_SECRET, gm=True, anytime=True)
-def reveal_secret(act: Act, post: Post, index: int, revision: int) -> None:
+def _still_secret(post: Post, index: int, revision: int) -> list[Part]:
     secrets = secrets_of(post)
     if revision != len(post.edits):
         raise Refusal(
@@ -81,7 +81,27 @@ def reveal_secret(act: Act, post: Post, index: int, revision: int) -> None:
         raise Refusal("That is no longer a secret.")
     if inside_another(secrets, index):
         raise Refusal("That secret is inside another. Reveal the outer one first.")
-    _widen(act, post, secrets[index], audience.EVERYONE)
+    return secrets[index]
+
+
+@ledger.records(Verb.GRANT_IMPORTED_SECRET, gm=True, anytime=True)
+def grant_imported_secret(act: Act, post: Post, index: int, revision: int, seat: int) -> None:
+    """It came for the GMs alone, whoever it was meant for on the other site."""
+    parts = _still_secret(post, index, revision)
+    reader = next((each for each in grantable(act.viewer, post) if each.number == seat), None)
+    if reader is None:
+        raise Refusal("Choose a player who can read this thread.")
+    if seat in audience.seats(parts[0].audience):
+        raise Refusal(f"{reader.name} can read that already.")
+    _widen(act, post, parts, audience.any_of([parts[0].audience, audience.of([seat])]))
+    address = links.to("post", act.campaign.slug, post.key)
+    giving.tell(act, [reader], "A GM showed you a secret in an imported post", address)
+    act.done(naming("Let {} read a secret in an imported post", reader), post.key)
+
+
+@ledger.records(Verb.REVEAL_SECRET, gm=True, anytime=True)
+def reveal_secret(act: Act, post: Post, index: int, revision: int) -> None:
+    _widen(act, post, _still_secret(post, index, revision), audience.EVERYONE)
     whose = post.speaker or post.seat or "the table"
     if post.imported is not None and not post.seat:
         whose = "someone on another site"  # erasing an account could not find its old name here

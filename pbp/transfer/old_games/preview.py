@@ -150,8 +150,8 @@ def _place_in(thread: Thread, later: int | None) -> str:
     if later and imports.written_after(thread, later):
         return (
             "Some are older than posts that are there, but people have written in it since, so "
-            "they will come at its end. To have all in order, remove the earlier import and "
-            "bring all the files together."
+            "they will come at its end. Removing the earlier import and bringing all the files "
+            "together would put them in order, but in a new thread, apart from what was written."
         )
     if later:
         return "Some are older than posts that are there, and will be put in order."

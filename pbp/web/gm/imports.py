@@ -8,6 +8,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Count, Min
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -98,7 +99,9 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         - use.stored
         + (job.size if job and job.seat == seat else 0),
         "in_mb": quota.in_mb,
-        "imports": campaign.imports.filter(job=None).order_by("-pk")[:LISTED],
+        "imports": campaign.imports.filter(job=None)
+        .annotate(title=Min("threads__thread__title"), many=Count("threads"))
+        .order_by("-pk")[:LISTED],
     }
     return responses.show(request, "gm/imports/index.jinja", context, refused=bool(refusal))
 

@@ -36,6 +36,7 @@ class HideForm(forms.Form):
 class RevealForm(forms.Form):
     index = forms.IntegerField(min_value=0, max_value=LARGEST)
     revision = forms.IntegerField(min_value=0, max_value=LARGEST)
+    seat = forms.IntegerField(min_value=0, max_value=LARGEST, required=False)  # none: everyone
 
 
 class GrantForm(forms.Form):

@@ -9,7 +9,8 @@ from django.shortcuts import get_object_or_404
 from pbp import access, audience, links
 from pbp.access import Viewer
 from pbp.actions.dice.sharing import holds_rolls
-from pbp.actions.posts.secrets import grant_secrets, reveal_secret
+from pbp.actions.posts.secrets import grant_imported_secret, grant_secrets, reveal_secret
+from pbp.campaigns.models import Event
 from pbp.queries import page_sources, secrets
 from pbp.queries.sizes import ESCAPED
 from pbp.threads.models import Part
@@ -26,26 +27,39 @@ def _text(parts: list[Part]) -> str:
     return " ".join(part.text for part in parts)
 
 
+def _size(secret: dict[str, Any]) -> int:
+    return cutting.as_html(secret["text"], *secret["readers"]) + ROW * (1 + len(secret["others"]))
+
+
 @guards.for_gms
 def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     post, by = post_or_404(viewer, key), submission(request, viewer)
     form = RevealForm(posted(request))
-    if act_on_form(form, lambda: reveal_secret(by, post, **form.cleaned_data)):
+
+    def show() -> Event:
+        secret = {name: form.cleaned_data[name] for name in ("index", "revision")}
+        if (seat := form.cleaned_data["seat"]) is None:
+            return reveal_secret(by, post, **secret)
+        return grant_imported_secret(by, post, seat=seat, **secret)
+
+    if act_on_form(form, show):
         return responses.go(request, links.to("post", viewer.campaign.slug, key))
     found = secrets.secrets_of(post)
     names = {seat.number: seat.name for seat in viewer.campaign.seats.all() if not seat.gm}
+    players = secrets.grantable(viewer, post)
     hidden: list[dict[str, Any]] = [
         {
             "index": index,
             "text": _text(parts),
             "readers": sorted(names[seat] for seat in audience.seats(parts[0].audience) & {*names}),
+            "others": [it for it in players if it.number not in audience.seats(parts[0].audience)],
             "nested": secrets.inside_another(found, index),
             "rolls": holds_rolls(parts),
         }
         for index, parts in found.items()
         if parts[0].audience
     ]
-    cut = cutting.cut(request, hidden, lambda s: cutting.as_html(s["text"], *s["readers"]) + ROW)
+    cut = cutting.cut(request, hidden, _size)
     context = {"post": post, "form": form, "secrets": cut.items, "cut": cut}
     return responses.show(request, "posts/reveal.jinja", context, refused=form.is_bound)
 
