@@ -22,7 +22,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
     command.add_argument("--port", type=_between(0, 65535), default=8000)
     command.set_defaults(run=serve)
 
-    command = commands.add_parser("demo", help="serve two campaigns in mid-play")
+    command = commands.add_parser("demo", help="serve three campaigns in mid-play")
     command.add_argument("--port", type=_between(0, 65535), default=8000)
     command.add_argument(
         "--posts", type=_between(1, 1_000_000), help="pad the Torchbearer scene to this many"
