@@ -15,7 +15,7 @@ T = TypeVar("T")
 Model = type[models.Model]
 
 BATCH = 100  # rows that are written at once, unless they come to more than this:
-BATCH_TEXT = 4_000_000
+BATCH_TEXT = 1_000_000
 FETCHED = 10  # rows that are read at once, since a post can be megabytes
 
 
