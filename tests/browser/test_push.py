@@ -142,6 +142,7 @@ def test_after_a_first_move_one_tap_turns_push_on_and_a_notification_leads_to_th
 
     # With the game open in no tab, a tap opens one. Opening the game by hand clears it too.
     page.goto("/library/")
+    page.wait_for_function("() => window.badge === 0")  # it has cleared away those of moves made
     deliver(page, text)
     assert worker.evaluate(TAP) == live_server.url + table.url("t/1/my-move/?card=1")
     deliver(page, text)

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from pbp import sweep
 from pbp.actions.characters import sheets as characters
+from pbp.push import signing
 from pbp.threads.models import Post
 from tests.web.hunting import addresses, read
 
@@ -17,7 +18,7 @@ pytestmark = [pytest.mark.one_database, pytest.mark.usefixtures("unchecked_queri
 
 # Keys, hashes, signatures, tokens and times.
 BY_CHANCE = re.compile(
-    r':\w{6}:[\w-]{43}|[0-9a-f]{12,}|csrfmiddlewaretoken" value="\w+"'
+    r':\w{6}:[\w-]{43}|[0-9a-f]{12,}|csrfmiddlewaretoken" value="\w+"|"token": "\w{64}"'
     r"|\d{10}\.\d{6}|([A-Z][a-z]{2} )?\d\d:\d\d(:[\d.]+)?"  # a day's name, after midnight
 )
 
@@ -35,6 +36,7 @@ def shown_after(table, keep, value, people):
 
 
 def check(table, keep, values, *, knows, others):
+    signing.public_key()  # or each try would make one, and take it back
     clients = [person.client for person in others]
     first, second = (shown_after(table, keep, value, clients) for value in values)
     for one, other in zip(first, second, strict=True):

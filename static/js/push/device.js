@@ -53,8 +53,8 @@ async function mendSubscription(registration, { subscription: known, key }) {
 }
 
 // Those of the campaign that is open have done their work, and a move's has once none waits.
-async function closeNotifications(registration, { subscription, badge }) {
-  for (const each of await registration.getNotifications()) {
+function closeNotifications(shown, { subscription, badge }) {
+  for (const each of shown) {
     const [slug, kind] = each.tag.split("/");
     const here = !document.hidden && location.pathname.startsWith(`/c/${slug}/`);
     if (subscription === null || here || (kind === "move" && !badge)) each.close();
@@ -91,11 +91,13 @@ function noteReplyBox() {
 async function keepInStep() {
   const registration = isInstalled ? await register() : await serviceWorker.getRegistration();
   if (!registration?.active) return;
+  // Listed first, since one that comes while the site answers may be of a newer move.
+  const shown = registration.pushManager ? await registration.getNotifications() : [];
   const state = await fetchState();
   noteCampaigns(state.campaigns);
   navigator.setAppBadge?.(state.badge).catch(() => {});
   if (!registration.pushManager) return;
-  await closeNotifications(registration, state);
+  closeNotifications(shown, state);
   await mendSubscription(registration, state);
 }
 
