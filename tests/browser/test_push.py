@@ -36,6 +36,10 @@ STAND_IN = """(all => {
 INSTALLED = """{ const real = matchMedia;
     matchMedia = (query) => real(query.includes("standalone") ? "all" : query); }"""
 SHOWN = "async () => (await registration.getNotifications()).map((it) => [it.title, it.body])"
+NOTE_PUSH = """() => { self.pushed = new Promise((done) => {
+    addEventListener("push", () => done(showing), { once: true });
+    setTimeout(done, 15_000);
+}); }"""
 # No tool can tap the system's own notification, and only a real tap may open a window.
 TAP = """async () => {
     const [notification] = await registration.getNotifications();
@@ -104,8 +108,11 @@ def deliver(page, text):
     tools.send("ServiceWorker.enable")
     registration = until(page, lambda: known)[0]
     where = {"origin": registration["scopeURL"], "registrationId": registration["registrationId"]}
-    tools.send("ServiceWorker.deliverPushMessage", where | {"data": text})
     [worker] = page.context.service_workers
+    worker.evaluate(NOTE_PUSH)
+    tools.send("ServiceWorker.deliverPushMessage", where | {"data": text})
+    # Chromium may forget a notification that is listed while it is being shown.
+    worker.evaluate("() => self.pushed")
     return worker, until(page, lambda: worker.evaluate(SHOWN))
 
 
@@ -145,6 +152,7 @@ def test_after_a_first_move_one_tap_turns_push_on_and_a_notification_leads_to_th
     page.wait_for_function("() => window.badge === 0")  # it has cleared away those of moves made
     deliver(page, text)
     assert worker.evaluate(TAP) == live_server.url + table.url("t/1/my-move/?card=1")
+    until(page, lambda: worker.evaluate(SHOWN) == [])
     deliver(page, text)
     page.goto(table.url())
     until(page, lambda: worker.evaluate(SHOWN) == [])

@@ -66,7 +66,13 @@ async function show(data) {
   if (badge !== undefined) await navigator.setAppBadge?.(badge).catch(() => {});
 }
 
-addEventListener("push", (event) => event.waitUntil(show(event.data)));
+// One at a time: Chromium may forget a notification that is listed while it is being shown, and a
+// phone that comes back online gets several at once.
+let showing = Promise.resolve();
+addEventListener("push", (event) => {
+  showing = showing.catch(() => {}).then(() => show(event.data));
+  event.waitUntil(showing);
+});
 
 // A tab that shows anything but this campaign is left alone.
 async function follow(address) {
