@@ -45,7 +45,8 @@ def old(new_table):
     gm.move("call", who=BRISA, skill="Scout", ob=20)
     brisa.move("roll", persona=2, until=lambda: not brisa.find("deeper").offer.blocked)
     brisa.move("deeper")
-    brisa.move("stand")
+    if any(move.offer.key == "stand" for move in brisa.moves()):  # the dice may leave no choice
+        brisa.move("stand")
     gm.move("twist")
     brisa.move("test", persona=3)
     play.void(gm.by, Entry.objects.filter(kind="roll").latest("n"), "A slip.")
