@@ -108,7 +108,6 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.mfa",
     "allauth.socialaccount",
-    "allauth.socialaccount.providers.discord",
 ]
 MIDDLEWARE = [
     "pbp.web.proxies.Forwarded",
@@ -236,6 +235,7 @@ SOCIALACCOUNT_PROVIDERS = {
     }
 }
 if DISCORD_SIGN_IN:
+    INSTALLED_APPS += ["allauth.socialaccount.providers.discord"]  # 6 MB, with its HTTP client
     # Browsers hold a form's redirect to this too. The path keeps forms from reaching a webhook.
     CONTENT_SECURITY_POLICY["DIRECTIVES"]["form-action"] += [
         "https://discord.com/api/oauth2/authorize"

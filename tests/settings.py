@@ -29,7 +29,7 @@ os.environ.setdefault(compiled_templates.FOLDER, str(_scratch / "compiled"))
 compiled_templates.share()
 
 from pbp.settings import *  # noqa: E402, F403
-from pbp.settings import DATABASES  # noqa: E402
+from pbp.settings import DATABASES, INSTALLED_APPS  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # In memory, a live server would share one connection between its threads.
@@ -37,6 +37,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # PostgreSQL keeps no order unless it is asked to, so a read that forgets to ask must show.
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA reverse_unordered_selects=ON"
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+INSTALLED_APPS += ["allauth.socialaccount.providers.discord"]  # for the tests that set it up
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or every test client would list the static files again
 POLL_SECONDS = 2

@@ -134,8 +134,10 @@ def export(args: argparse.Namespace) -> int:
 
 
 def import_(args: argparse.Namespace) -> int:
+    from pbp.commands import allocator
     from pbp.transfer import archive
 
+    allocator.give_back_large_blocks()
     with archive.opening(args.file, archive.EXPORT) as source, django_site():
         prepare_database()
         from pbp.transfer import importing

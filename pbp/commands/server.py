@@ -1,7 +1,5 @@
 """Waitress, set up to serve the site."""
 
-import ctypes
-import platform
 import socket
 from typing import Any
 
@@ -13,12 +11,11 @@ from waitress.utilities import RequestEntityTooLarge
 
 from pbp import environment, files
 from pbp.actions.posts import pictures
-from pbp.web.accounts import discord_calls
+from pbp.commands import allocator
 from pbp.web.story import epub
 from pbp.wsgi import application
 
 _IN_MEMORY = 512 * 1024  # unsent bytes of one answer; any more wait in a temporary file
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from malloc.h
 
 
 class _Errors(ErrorTask):
@@ -40,19 +37,15 @@ class _Channel(HTTPChannel):
 def _threads() -> int:
     """Two more than all the requests that may wait on pictures, so that pages still answer."""
     threads = 2 + pictures.MOST_WAITING + epub.MOST_WAITING
-    threads += discord_calls.MOST_WAITING if settings.DISCORD_SIGN_IN else 0
+    if settings.DISCORD_SIGN_IN:
+        from pbp.web.accounts import discord_calls
+
+        threads += discord_calls.MOST_WAITING
     return threads + (files.MOST_WAITING if files.in_bucket() else 0)
 
 
-def _give_back_large_blocks() -> None:
-    """Or glibc lets each thread keep, for good, as much memory as its largest page ever took."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _IN_MEMORY)
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)  # what one thread frees, another can use
-
-
 def on(listener: socket.socket) -> Any:
-    _give_back_large_blocks()
+    allocator.give_back_large_blocks()
     if settings.SITE_URL or settings.CLIENT_IP_HEADER:
         settings.PROXIES = environment.proxies("localhost")
     server: Any = create_server(

@@ -173,6 +173,7 @@ class Reader:
                     continue
                 count += 1
                 row = _json(line, f"row {count} of {name}")
+                del line  # it can be megabytes, and would be held while its row is stored
                 if not isinstance(row, list) or len(row) != len(table.columns):
                     raise damaged(f"row {count} of {name} does not match its columns")
                 yield dict(zip(table.columns, row, strict=True))

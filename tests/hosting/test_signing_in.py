@@ -62,11 +62,14 @@ def test_codes_work_after_a_restore_and_pbp_admin_gets_someone_past_them(
     prepared, new_site, tmp_path
 ):
     old, new = new_site(like=prepared), new_site()
-    wren = Visitor(old.serve(**{ID: "123", SECRET: "hunter2"}))  # nobody presses its button
+    wren = Visitor(old.serve(**{ID: "123", SECRET: "hunter2"}))
     page = wren.get("/accounts/login/")
     allowed = "form-action 'self' https://discord.com/api/oauth2/authorize"
     assert allowed in page.headers["Content-Security-Policy"].split("; ")
     assert "Sign in with Discord" in page.text and "hunter2" not in page.text
+    leads = wren.form("/accounts/login/", "discord").send().headers["Location"]  # not followed
+    assert leads.startswith("https://discord.com/api/oauth2/authorize?client_id=123&")
+    assert wren.get("/accounts/discord/login/callback/").status_code == 400
     wren.form("/accounts/signup/", "sign-up").send(username="wren", password1=PASSWORD)
     key = key_in(wren.read(SET_UP))
     wren.form(SET_UP, "app").send(code=code_for(key))

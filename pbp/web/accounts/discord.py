@@ -6,7 +6,6 @@ from typing import Any
 from allauth.account.utils import get_next_redirect_url, passthrough_next_redirect_url
 from allauth.decorators import rate_limit
 from allauth.socialaccount.adapter import get_adapter
-from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.views import SignupView
 from django.conf import settings
 from django.contrib import messages
@@ -21,7 +20,6 @@ from pbp.accounts import ways_in
 from pbp.web import responses
 from pbp.web.accounts import recent, signing_in
 from pbp.web.accounts.discord_adapter import CONNECT, PROVE, SIGN_IN
-from pbp.web.accounts.discord_calls import Calls
 from pbp.web.accounts.entry_forms import DiscordSignup
 
 
@@ -49,6 +47,17 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" or request.user.is_authenticated:
         return redirect(passthrough_next_redirect_url(request, reverse("account_login"), "next"))
     return _go(request, SIGN_IN, get_next_redirect_url(request))
+
+
+@_if_set_up
+def callback(request: HttpRequest) -> HttpResponse:
+    """Imported here, so that a site without Discord never loads its HTTP client."""
+    from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
+
+    from pbp.web.accounts.discord_calls import Calls
+
+    response: HttpResponse = OAuth2CallbackView.adapter_view(Calls)(request)
+    return response
 
 
 @_if_set_up
@@ -94,5 +103,4 @@ class _SignUp(SignupView):  # type: ignore[misc]
         return self.sociallogin.state.get("next") or reverse("home")
 
 
-callback = _if_set_up(OAuth2CallbackView.adapter_view(Calls))
 sign_up = _if_set_up(rate_limit(action="signup")(_SignUp.as_view()))
