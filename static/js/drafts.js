@@ -53,6 +53,7 @@ class Draft {
     this.key = box.form.elements.draft_key?.value || (box.value && earlier?.key) || random();
     this.blank = untouched === undefined ? "" : box.defaultValue;
     this.saved = version ? box.defaultValue : this.blank; // what needs no saving
+    box.draft = this; // for push/device.js
     box.autocomplete = "off"; // or going back would refill it
     this.say("");
     clearTimeout(earlier?.timer);
@@ -189,7 +190,7 @@ class Draft {
       this.warning?.remove();
       if (answer.version < this.version) return;
       Object.assign(this, { version: answer.version, saved: body });
-      lastSave.set("", { place: this.place, version: answer.version, key: answer.key });
+      lastSave.set("", { place: this.place, version: answer.version });
       if (!this.unanswered) this.key = answer.key || this.key;
       if (this.dirty) return;
       this.local = null;

@@ -304,6 +304,20 @@ def test_what_arrived_with_no_answer_is_not_doubled_by_going_on_offline(table, i
     assert (len(table.posts()), len(table.rolls())) == (1, 1)
 
 
+def test_a_post_begun_in_an_empty_box_is_not_doubled_by_going_on_offline(table, installed):
+    page, box = installed, installed.locator("#body")
+    box.fill("I leap. [roll]2d6[/roll]")
+    expect(page.get_by_text("Draft saved")).to_be_visible()
+    page.route("**/reply/", loses_its_answer)
+    page.route("**/poll/**", lambda route: route.abort())
+    page.locator("#send").click()
+    expect(page.get_by_role("alert")).to_contain_text("send it again")
+    reworded_offline(page, "I leap. [roll]2d6[/roll] Twice.")
+    page.locator("#send").click()
+    expect(page.get_by_role("button", name="Save it as an edit")).to_be_visible()
+    assert (len(table.posts()), len(table.rolls())) == (1, 1)
+
+
 def test_a_whole_pages_form_that_is_sent_offline_is_handed_back_to_send_again(table, installed):
     page, text = installed, 'A "$&" </textarea> in Zoë’s hand'
     page.locator("#body").fill(text)

@@ -73,16 +73,12 @@ function noteCampaigns(campaigns) {
 
 // drafts.js drops its copy once the site has the text, which an offline page could not fetch.
 function noteReplyBox() {
-  const [form, writer] = [document.getElementById("composer"), document.querySelector("meta[name=writer]")?.content];
-  if (!form || !writer) return;
+  const draft = document.getElementById("composer")?.elements.body?.draft;
+  const writer = document.querySelector("meta[name=writer]")?.content;
+  if (!draft || !writer) return;
   try {
-    const { draft: place } = form.dataset;
-    const saved = JSON.parse(localStorage.getItem(`saved:${writer}:`));
-    const drawn = { version: parseInt(form.elements.draft.value, 10), key: form.elements.draft_key?.value };
-    const { version: base, key } = saved?.place === place && saved.version > drawn.version ? saved : drawn;
-    const body = form.elements.body.value;
     if (isSent) sessionStorage.removeItem("box");
-    else sessionStorage.setItem("box", JSON.stringify({ writer, place, base, key, body }));
+    else sessionStorage.setItem("box", JSON.stringify({ writer, place: draft.place, ...draft.fields }));
   } catch {
     // As above.
   }
