@@ -16,7 +16,7 @@ from pbp.markup.people import Audience, Person, Roster
 from pbp.markup.quoting import without_secrets
 from pbp.markup.reader import Place, Post, Reader
 from pbp.markup.rolls import RollTag
-from pbp.markup.writer import Part, revealed, write
+from pbp.markup.writer import Part, is_shared, revealed, shared, write
 
 __all__ = [
     "MAX_LENGTH",
@@ -27,6 +27,7 @@ __all__ = [
     "RollTag",
     "Speakable",
     "has_languages",
+    "is_shared",
     "normalise",
     "parse",
     "quotable",
@@ -34,6 +35,7 @@ __all__ = [
     "render_stored",
     "revealed",
     "rolls_in",
+    "shared",
     "understood",
 ]
 

@@ -3,6 +3,7 @@
 A secret's HTML ends with the same elements open as when it began, so any secret can be left out.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -32,6 +33,8 @@ from pbp.markup.tree import (
 _CUT = "<!---->"
 _LABEL = '<span class="secret-to">Secret'
 _LANGUAGE_LABEL = '<span class="secret-to">In '
+_SHARED = ", who has shared it"
+_TO_THE_GM = re.compile(f"({_LABEL} for [^<]*the GM)({_SHARED})?(?=: </span>)")
 _IN_LINE = Element.of("span", 'class="secret"')
 _SPEECH_IN_LINE = Element.of("span", SPEECH)
 _STRUCK = Element.of("s")
@@ -111,7 +114,17 @@ class _Stretch:
 def revealed(html: str) -> str:
     """A secret part's HTML, labelled as one that the GM has since shown to everyone."""
     label = '<span class="secret-to revealed">Revealed; it was '
+    html = _TO_THE_GM.sub(r"\1", html)
     return html.replace(_LABEL, f"{label}secret").replace(_LANGUAGE_LABEL, f"{label}in ")
+
+
+def shared(html: str) -> str:
+    """A secret part's HTML, labelled as one that the GM has shown to someone else."""
+    return _TO_THE_GM.sub(rf"\1{_SHARED}", html)
+
+
+def is_shared(html: str) -> bool:
+    return any(mark for _, mark in _TO_THE_GM.findall(html))
 
 
 def _label(audience: Audience) -> str:

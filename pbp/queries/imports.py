@@ -163,3 +163,9 @@ def edited_in(viewer: Viewer, target: Import) -> int:
     """How many of its posts have been edited here."""
     own = ImportedPost.objects.filter(name__part_of=target).values("post")
     return access.posts(viewer).filter(pk__in=own).exclude(edits=[]).count()
+
+
+def changed_here(names: Collection[ImportedName]) -> int:
+    """How many of their posts have been edited or deleted here. For GMs."""
+    posts = Post.objects.filter(pk__in=ImportedPost.objects.filter(name__in=names).values("post"))
+    return posts.filter(~Q(edits=[]) | Q(state=Post.State.DELETED)).count()

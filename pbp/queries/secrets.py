@@ -63,9 +63,8 @@ def openings(secrets: Sequence[list[int]], length: int) -> list[tuple[Post, str]
 
 
 def grantable(viewer: Viewer, post: Post) -> list[Seat]:
-    """The players to whom one of an imported post's secrets can be shown."""
+    """The players to whom one of an imported post's secrets can be shown, even in advance."""
     if post.imported is None:
         return []
     players = viewer.campaign.seats.filter(status=Seat.Status.ACTIVE, role=Seat.Role.PLAYER)
-    readers = (Viewer(viewer.campaign, seat) for seat in players.order_by("number"))
-    return [each.seat for each in readers if each.seat and each.sees(post.thread.audience)]
+    return list(players.order_by("number"))

@@ -1,12 +1,13 @@
 """An imported post on the site's pages, and whose it is."""
 
 import json
+import re
 import zipfile
 
 import pytest
 
 from games.refusal import Refusal
-from pbp import sweep
+from pbp import audience, sweep
 from pbp.actions.accounts import erasing
 from pbp.actions.imports import ties
 from pbp.actions.post_polls.adding import add_poll
@@ -162,6 +163,26 @@ def test_a_gm_shows_an_imported_secret_to_one_player_in_one_press(table, with_se
     assert "trapdoor" in read(table.player1, made) and "trapdoor" not in read(table.player2, made)
     assert table.player1.read("/notices/").count("showed you a secret") == 1
     assert "showed you" not in table.player2.read("/notices/")
+    post.refresh_from_db()
+    edit(table.gm, post, post.source.replace("trapdoor", "trapdoors"))
+    assert "the GM, who has shared it: Hidden content A trapdoors" in read(table.player1, made)
+    table.gm.send(page, {"index": 0, "revision": 2})
+    assert "Revealed; it was secret for the GM: Hidden content" in read(table.player2, made)
+
+
+def test_an_imported_secret_is_given_to_one_player_before_its_thread_is_opened(table, with_secret):
+    made, post = with_secret
+    page = f"p/{post.key}/secrets/"
+    set_readers(table.gm.by, thread_of(made), audience.of([table.gm.seat.number]))
+    assert "That thread is private" in table.gm.read(page)
+    assert "open the private threads first" in table.gm.read(f"{PAGE}{made.key}/")
+    asked = {"index": 0, "revision": 0, "seat": table.player1.seat.number}
+    assert table.gm.send(page, asked).status_code == 302
+    assert table.player1.get(f"p/{post.key}/").status_code == 404
+    for address in ("/notices/", "search/?q=trapdoor", "since/"):
+        assert not re.search("A trapdoor|secret in", words(table.player1.read(address)))
+    set_readers(table.gm.by, thread_of(made), "")
+    assert "trapdoor" in read(table.player1, made) and "trapdoor" not in read(table.player2, made)
 
 
 def test_a_mistaken_no_is_taken_back_until_the_gm_withdraws_the_offer(table):
@@ -182,6 +203,7 @@ def test_a_gm_restores_a_post_that_was_deleted_and_then_disowned(table, with_sec
     claim(table, made)
     table.player1.send(f"p/{post.key}/delete/")
     answer(table.player1, "not")
+    assert "not theirs. Edited or deleted here: 1 post." in words(table.gm.read("/notices/"))
     assert "Deleted by a member who claimed it" in read(table.player2, made)
     assert table.player2.send(f"p/{post.key}/restore/").status_code == 404
     table.gm.send(f"p/{post.key}/restore/")

@@ -22,7 +22,7 @@ from pbp.threads.models import Part, Post
 
 Parts = Sequence[Part | PagePart]
 
-_LABEL = re.compile(r'(<span class="secret-to[^>]*>[^<]*? for )([^<]*)(?= and the GM: <)')
+_LABEL = re.compile(r'(<span class="secret-to[^>]*>[^<]*? for )([^<]*)(?= and the GM[^<:]*: <)')
 _MENTION = re.compile(r'(<span class="mention">@)([^<]*)')
 _QUOTE = re.compile(r"<cite>([^<]*)</cite>(?=(.*?)(?:</blockquote>|$))", re.S)
 _TAG = re.compile("<[^>]*>")

@@ -85,6 +85,7 @@ def answer(act: Act, shown: Collection[str], *, mine: bool) -> None:
     names = [name for name in offered if imports.offer_of(name) in shown and name.state != state]
     if not names:
         raise Refusal("That has been answered or changed already. This is how it stands now.")
+    owned = [name for name in names if name.state == State.AGREED]
     for name in names:
         theirs = name.character and name.character.seat_id == act.seat.pk
         _set(name, state, Owner(act.seat, name.character if theirs else None))
@@ -96,7 +97,9 @@ def answer(act: Act, shown: Collection[str], *, mine: bool) -> None:
     )
     if not mine:
         page = links.to("import", act.campaign.slug, names[0].part_of.key)
-        giving.tell(act, giving.other_gms(act), naming("{}.", said), page)
+        changed = imports.changed_here(owned)
+        more = f" Edited or deleted here: {imports.posts_in_words(changed)}." if changed else ""
+        giving.tell(act, giving.other_gms(act), naming("{}.{}", said, more), page)
     act.noticed_by(audience.GMS)
     act.done(said)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 
+from pbp import markup
 from pbp.threads.models import Part
 
 FEW = 12  # letters that a correction may add in one place, whatever they are
@@ -39,7 +40,7 @@ def _addresses(parts: list[Part]) -> set[str]:
 
 
 def _recipients(parts: list[Part]) -> list[str]:
-    return _LABEL.findall(parts[0].html)[:1]
+    return _LABEL.findall(markup.revealed(parts[0].html))[:1]
 
 
 def _differing(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:

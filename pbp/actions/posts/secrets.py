@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from games.refusal import Refusal
 from pbp import audience, ledger, links, markup
+from pbp.access import Viewer
 from pbp.actions.dice.sharing import holds_rolls, share
 from pbp.actions.notices import giving
 from pbp.actions.page_text import granting
@@ -32,6 +33,11 @@ def _show_to(parts: list[Part], who: str) -> None:
         part.html = part.html if who else markup.revealed(part.html)
 
 
+def _label_shared(parts: list[Part]) -> None:
+    for part in parts:
+        part.html = markup.shared(part.html)
+
+
 def _unchanged(old: corrections.Secrets, new: corrections.Secrets) -> dict[int, int]:
     def wording(parts: list[Part]) -> str:
         return markup.revealed("".join(part.html for part in parts))
@@ -56,6 +62,8 @@ def carry_over(old: list[Part], new: list[Part]) -> None:
         who = audience.any_of([earlier[was][0].audience, parts[0].audience])
         for outer in parts[0].within:
             who = audience.both(who, secrets[outer][0].audience) if outer in secrets else who
+        if markup.is_shared(earlier[was][0].html):
+            _label_shared(parts)
         _show_to(parts, who)
 
 
@@ -90,12 +98,14 @@ def grant_imported_secret(act: Act, post: Post, index: int, revision: int, seat:
     parts = _still_secret(post, index, revision)
     reader = next((each for each in grantable(act.viewer, post) if each.number == seat), None)
     if reader is None:
-        raise Refusal("Choose a player who can read this thread.")
+        raise Refusal("Choose a player who is at the table.")
     if seat in audience.seats(parts[0].audience):
         raise Refusal(f"{reader.name} can read that already.")
+    _label_shared(parts)
     _widen(act, post, parts, audience.any_of([parts[0].audience, audience.of([seat])]))
-    address = links.to("post", act.campaign.slug, post.key)
-    giving.tell(act, [reader], "A GM showed you a secret in an imported post", address)
+    if Viewer(act.campaign, reader).sees(post.thread.audience):
+        address = links.to("post", act.campaign.slug, post.key)
+        giving.tell(act, [reader], "A GM showed you a secret in an imported post", address)
     act.done(naming("Let {} read a secret in an imported post", reader), post.key)
 
 
