@@ -15,7 +15,7 @@ NARROW = {"width": 360, "height": 740}
 AXE = Axe()
 # Preloading would have axe add inline styles, which the site's policy forbids.
 RUN_AXE = """async (only) => {
-    await Promise.all(document.getAnimations().map((fade) => fade.finished.catch(() => {})));
+    document.getAnimations().forEach((fade) => fade.finish());
     const found = await axe.run({ ...only, preload: false, resultTypes: ["violations"] });
     return found.violations.flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html}`));
 }"""

@@ -169,6 +169,7 @@ def test_it_passes_the_deployment_checks_and_works_behind_an_https_proxy(site):
     assert sign_in("192.0.2.2", "gm", "demo-password") == 302
 
 
+@pytest.mark.one_database
 def test_a_failure_is_logged_without_the_token_in_its_path(site):
     server = site.serve()
     [token, *_] = site.column("SELECT token FROM campaigns_invite")
@@ -178,6 +179,7 @@ def test_a_failure_is_logged_without_the_token_in_its_path(site):
     assert "/invite/[hidden]/" in server.log and token not in server.log
 
 
+@pytest.mark.one_database
 def test_no_kind_of_token_reaches_the_log(table):
     from allauth.account.forms import default_token_generator
 

@@ -98,6 +98,7 @@ def test_a_restore_brings_back_every_row_upload_and_key(
     assert new.tables["polls.vote"] and new.tables["reactions.reaction"]
 
 
+@pytest.mark.one_database
 def test_a_campaign_whose_game_is_not_installed_is_restored_and_backed_up_whole(
     backup, new_site, tmp_path
 ):
@@ -277,6 +278,7 @@ def test_there_are_earlier_files_to_open():
     assert {path.name.partition("-")[0] for path in FIXTURES.iterdir()} == {"backup", "export"}
 
 
+@pytest.mark.one_database
 def test_a_campaigns_picture_colour_notebook_and_map_follow_it_to_another_address(
     export, prepared, new_site
 ):
