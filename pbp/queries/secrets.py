@@ -11,7 +11,7 @@ from pbp import audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
-from pbp.threads.models import Part, Post
+from pbp.threads.models import Part, Post, Thread
 
 
 def by_secret(parts: Iterable[Part]) -> dict[int, list[Part]]:
@@ -68,3 +68,11 @@ def grantable(viewer: Viewer, post: Post) -> list[Seat]:
         return []
     players = viewer.campaign.seats.filter(status=Seat.Status.ACTIVE, role=Seat.Role.PLAYER)
     return list(players.order_by("number"))
+
+
+def shared_imported(thread: Thread) -> list[tuple[str, str]]:
+    """The key of each imported post with a secret that a player may read, and that audience."""
+    parts = Part.objects.filter(post__thread=thread, post__state=Post.State.LIVE, current=True)
+    parts = parts.filter(post__imported__isnull=False)
+    parts = parts.exclude(audience__in=[audience.EVERYONE, audience.GMS])
+    return list(parts.order_by("post", "pk").values_list("post__key", "audience"))

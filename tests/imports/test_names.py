@@ -178,11 +178,14 @@ def test_an_imported_secret_is_given_to_one_player_before_its_thread_is_opened(t
     assert "open the private threads first" in table.gm.read(f"{PAGE}{made.key}/")
     asked = {"index": 0, "revision": 0, "seat": table.player1.seat.number}
     assert table.gm.send(page, asked).status_code == 302
+    assert "Let player1 read a secret in an imported post." in table.gm.read(page)
     assert table.player1.get(f"p/{post.key}/").status_code == 404
     for address in ("/notices/", "search/?q=trapdoor", "since/"):
         assert not re.search("A trapdoor|secret in", words(table.player1.read(address)))
     set_readers(table.gm.by, thread_of(made), "")
     assert "trapdoor" in read(table.player1, made) and "trapdoor" not in read(table.player2, made)
+    told = [who.read("/notices/").count("showed you a") for who in (table.player1, table.player2)]
+    assert told == [1, 0]
 
 
 def test_a_mistaken_no_is_taken_back_until_the_gm_withdraws_the_offer(table):
@@ -204,6 +207,7 @@ def test_a_gm_restores_a_post_that_was_deleted_and_then_disowned(table, with_sec
     table.player1.send(f"p/{post.key}/delete/")
     answer(table.player1, "not")
     assert "not theirs. Edited or deleted here: 1 post." in words(table.gm.read("/notices/"))
+    assert f'p/{post.key}/">deleted post 1<' in table.gm.read(f"{PAGE}{made.key}/")
     assert "Deleted by a member who claimed it" in read(table.player2, made)
     assert table.player2.send(f"p/{post.key}/restore/").status_code == 404
     table.gm.send(f"p/{post.key}/restore/")

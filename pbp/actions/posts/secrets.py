@@ -12,13 +12,21 @@ from pbp.actions.notices import giving
 from pbp.actions.page_text import granting
 from pbp.actions.posts import corrections, posting
 from pbp.actions.waits import votes
+from pbp.campaigns.models import Seat
 from pbp.campaigns.verbs import Verb
 from pbp.characters.models import Character
 from pbp.ledger import Act
 from pbp.markup import stored
 from pbp.naming import naming
-from pbp.queries.secrets import by_secret, grantable, inside_another, secrets_of, withheld
-from pbp.threads.models import Part, Post
+from pbp.queries.secrets import (
+    by_secret,
+    grantable,
+    inside_another,
+    secrets_of,
+    shared_imported,
+    withheld,
+)
+from pbp.threads.models import Part, Post, Thread
 
 
 def update_audience(post: Post) -> None:
@@ -92,6 +100,21 @@ def _still_secret(post: Post, index: int, revision: int) -> list[Part]:
     return secrets[index]
 
 
+def _tell_of_shared(act: Act, reader: Seat, key: str) -> None:
+    address = links.to("post", act.campaign.slug, key)
+    giving.tell(act, [reader], "A GM showed you a secret in an imported post", address)
+
+
+def tell_new_readers(act: Act, thread: Thread, before: str) -> None:
+    """Of the imported secrets that were shared with them while they could not read the thread."""
+    shared = shared_imported(thread) if before else []
+    for seat in act.campaign.seats.all() if shared else ():
+        viewer = Viewer(act.campaign, seat)
+        if viewer.sees(thread.audience) and not viewer.sees(before):
+            for key in dict.fromkeys(key for key, who in shared if viewer.sees(who)):
+                _tell_of_shared(act, seat, key)
+
+
 @ledger.records(Verb.GRANT_IMPORTED_SECRET, gm=True, anytime=True)
 def grant_imported_secret(act: Act, post: Post, index: int, revision: int, seat: int) -> None:
     """It came for the GMs alone, whoever it was meant for on the other site."""
@@ -104,8 +127,7 @@ def grant_imported_secret(act: Act, post: Post, index: int, revision: int, seat:
     _label_shared(parts)
     _widen(act, post, parts, audience.any_of([parts[0].audience, audience.of([seat])]))
     if Viewer(act.campaign, reader).sees(post.thread.audience):
-        address = links.to("post", act.campaign.slug, post.key)
-        giving.tell(act, [reader], "A GM showed you a secret in an imported post", address)
+        _tell_of_shared(act, reader, post.key)
     act.done(naming("Let {} read a secret in an imported post", reader), post.key)
 
 
@@ -113,13 +135,16 @@ def grant_imported_secret(act: Act, post: Post, index: int, revision: int, seat:
 def reveal_secret(act: Act, post: Post, index: int, revision: int) -> None:
     _widen(act, post, _still_secret(post, index, revision), audience.EVERYONE)
     whose = post.speaker or post.seat or "the table"
-    if post.imported is not None and not post.seat:
-        whose = "someone on another site"  # erasing an account could not find its old name here
-    line = posting.line(naming("A secret is revealed in an earlier post by {}.", whose))
+    said: str = naming("A secret is revealed in an earlier post by {}.", whose)
+    summary: str = naming("Revealed a secret in a post by {}", whose)
+    if post.imported is not None and not post.seat:  # erasing could not find its old name here
+        said = "A secret is revealed in an imported post."
+        summary = "Revealed a secret in an imported post"
+    line = posting.line(said)
     address = links.to("post", act.campaign.slug, post.key)
     line.html = stored.line_with_link(line.text, address, "Read it")
     posting.add(act, post.thread, lines=[line])
-    act.done(naming("Revealed a secret in a post by {}", whose), post.key)
+    act.done(summary, post.key)
 
 
 @ledger.records(Verb.GRANT_SECRETS, gm=True, anytime=True)

@@ -7,7 +7,7 @@ from pbp import audience, ledger
 from pbp.access import Viewer
 from pbp.actions.dice import sharing
 from pbp.actions.play import record
-from pbp.actions.posts import posting
+from pbp.actions.posts import posting, secrets
 from pbp.actions.waits import steps
 from pbp.campaigns.models import Party
 from pbp.campaigns.verbs import Verb
@@ -42,6 +42,7 @@ def set_readers(act: Act, thread: Thread, who: str) -> None:
         readers = "the whole table"
     sharing.follow_readers(act, thread)
     posting.announce(act, thread, naming("This thread is now for {}.", readers))
+    secrets.tell_new_readers(act, thread, before)
     record.refresh(act)
     act.noticed_by(before)
     act.done(naming("Made “{}” a thread for {}", thread.title, readers))

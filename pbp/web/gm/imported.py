@@ -19,6 +19,7 @@ from pbp.web import guards, responses
 from pbp.web.submissions import act_on_button, submission
 
 NAMES_ON_A_PAGE = 30
+CHANGES_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,14 @@ class Row:
     name: ImportedName
     was: str  # its choice now
     chosen: str  # or one that is suggested
+    changed: list[tuple[str, str]]  # if it was disowned: each changed post's key and state
+
+
+def _changes(viewer: Viewer, name: ImportedName) -> list[tuple[str, str]]:
+    if name.state != ImportedName.State.DECLINED:
+        return []
+    posts = imports.changed_here([name]).filter(pk__in=access.posts(viewer))
+    return list(posts.values_list("key", "state")[:CHANGES_LISTED])
 
 
 def _changed(request: HttpRequest) -> dict[str, str]:
@@ -56,7 +65,7 @@ def page(request: HttpRequest, viewer: Viewer, imported: str) -> HttpResponse:
     for name in names:
         was, earlier = imports.choice_of(name), before.get((name.author, name.speaker), "")
         suggest = name.state == ImportedName.State.UNCLAIMED and earlier in owners
-        rows.append(Row(name, was, earlier if suggest else was))
+        rows.append(Row(name, was, earlier if suggest else was, _changes(viewer, name)))
     threads = access.threads(viewer).filter(pk__in=target.threads.values("thread"))
     context = {
         "target": target,

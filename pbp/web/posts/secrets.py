@@ -40,7 +40,9 @@ def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         secret = {name: form.cleaned_data[name] for name in ("index", "revision")}
         if (seat := form.cleaned_data["seat"]) is None:
             return reveal_secret(by, post, **secret)
-        return grant_imported_secret(by, post, seat=seat, **secret)
+        event = grant_imported_secret(by, post, seat=seat, **secret)
+        messages.success(request, f"{event.summary}.")
+        return event
 
     if act_on_form(form, show):
         return responses.go(request, links.to("post", viewer.campaign.slug, key))
