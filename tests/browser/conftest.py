@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.core.files.storage import FileSystemStorage
 from django.http import HttpResponse
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
 from pbp.web import assets
 
@@ -66,7 +66,22 @@ def joined_and_cached(joined_files, monkeypatch):
 
 
 @pytest.fixture
-def window(browser, live_server, unchecked_queries, joined_and_cached):
+def after_scripts(monkeypatch):
+    """A click returns once the next page begins, so the next action could beat its scripts."""
+
+    def waiting(action):
+        def act(locator, *args, **options):
+            locator.page.wait_for_load_state("domcontentloaded")
+            return action(locator, *args, **options)
+
+        return act
+
+    for name in ("check", "click", "fill", "press", "press_sequentially", "select_option", "tap"):
+        monkeypatch.setattr(Locator, name, waiting(getattr(Locator, name)))
+
+
+@pytest.fixture
+def window(browser, live_server, unchecked_queries, joined_and_cached, after_scripts):
     """Opens a window with cookies of its own, signed in as a Person if one is given.
 
     A script error or a blocked resource in any window fails the test.

@@ -90,7 +90,7 @@ def test_a_tick_made_before_the_scripts_arrive_reaches_the_odds_and_is_kept(tabl
     scripts = hold(page, "**/js/joined.js")
     with page.expect_request("**/js/joined.js"):
         page.goto(table.url("t/1/"), wait_until="commit")
-    page.get_by_label("Spend luck").check()
+    page.get_by_label("Spend luck").set_checked(True)  # `check` would wait for the scripts
     scripts.pop().continue_()
     expect(page.locator(".preview")).to_contain_text("1d6 + 4")
     page.unroute("**/js/joined.js")
