@@ -165,7 +165,8 @@ def edited_in(viewer: Viewer, target: Import) -> int:
     return access.posts(viewer).filter(pk__in=own).exclude(edits=[]).count()
 
 
-def changed_here(names: Collection[ImportedName]) -> QuerySet[Post]:
-    """Those of their posts that have been edited or deleted here. For GMs."""
-    posts = Post.objects.filter(pk__in=ImportedPost.objects.filter(name__in=names).values("post"))
+def changed_here(viewer: Viewer, names: Collection[ImportedName]) -> QuerySet[Post]:
+    """Those of their posts that have been edited or deleted here."""
+    own = ImportedPost.objects.filter(name__in=names).values("post")
+    posts = access.posts(viewer).filter(pk__in=own)
     return posts.filter(~Q(edits=[]) | Q(state=Post.State.DELETED)).order_by("pk")

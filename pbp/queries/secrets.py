@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models.functions import Left
 
-from pbp import audience
+from pbp import access, audience
 from pbp.access import Viewer
 from pbp.campaigns.models import Seat
 from pbp.characters.models import Character
@@ -70,9 +70,10 @@ def grantable(viewer: Viewer, post: Post) -> list[Seat]:
     return list(players.order_by("number"))
 
 
-def shared_imported(thread: Thread) -> list[tuple[str, str]]:
-    """The key of each imported post with a secret that a player may read, and that audience."""
-    parts = Part.objects.filter(post__thread=thread, post__state=Post.State.LIVE, current=True)
-    parts = parts.filter(post__imported__isnull=False)
+def shared_imported(viewer: Viewer, thread: Thread) -> list[str]:
+    """The keys of its imported posts that have a secret for the viewer."""
+    posts = access.posts(viewer).filter(thread=thread, state=Post.State.LIVE).exclude(imported=None)
+    parts = Part.objects.filter(post__in=posts, current=True)
     parts = parts.exclude(audience__in=[audience.EVERYONE, audience.GMS])
-    return list(parts.order_by("post", "pk").values_list("post__key", "audience"))
+    found = parts.order_by("post", "pk").values_list("post__key", "audience")
+    return list(dict.fromkeys(key for key, who in found if viewer.sees(who)))

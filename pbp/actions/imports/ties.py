@@ -97,7 +97,7 @@ def answer(act: Act, shown: Collection[str], *, mine: bool) -> None:
     )
     if not mine:
         page = links.to("import", act.campaign.slug, names[0].part_of.key)
-        changed = imports.changed_here(owned).count()
+        changed = imports.changed_here(act.viewer, owned).count()
         more = f" Edited or deleted here: {imports.posts_in_words(changed)}." if changed else ""
         giving.tell(act, giving.other_gms(act), naming("{}.{}", said, more), page)
     act.noticed_by(audience.GMS)

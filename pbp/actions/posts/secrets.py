@@ -107,11 +107,10 @@ def _tell_of_shared(act: Act, reader: Seat, key: str) -> None:
 
 def tell_new_readers(act: Act, thread: Thread, before: str) -> None:
     """Of the imported secrets that were shared with them while they could not read the thread."""
-    shared = shared_imported(thread) if before else []
-    for seat in act.campaign.seats.all() if shared else ():
+    for seat in act.campaign.seats.all():
         viewer = Viewer(act.campaign, seat)
         if viewer.sees(thread.audience) and not viewer.sees(before):
-            for key in dict.fromkeys(key for key, who in shared if viewer.sees(who)):
+            for key in shared_imported(viewer, thread):
                 _tell_of_shared(act, seat, key)
 
 

@@ -33,7 +33,7 @@ class Row:
 def _changes(viewer: Viewer, name: ImportedName) -> list[tuple[str, str]]:
     if name.state != ImportedName.State.DECLINED:
         return []
-    posts = imports.changed_here([name]).filter(pk__in=access.posts(viewer))
+    posts = imports.changed_here(viewer, [name])
     return list(posts.values_list("key", "state")[:CHANGES_LISTED])
 
 
