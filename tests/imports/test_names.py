@@ -177,7 +177,7 @@ def test_an_imported_secret_is_given_to_one_player_before_its_thread_is_opened(t
     assert "That thread is private" in table.gm.read(page)
     assert "open the private threads first" in table.gm.read(f"{PAGE}{made.key}/")
     asked = {"index": 0, "revision": 0, "seat": table.player1.seat.number}
-    assert table.gm.send(page, asked).status_code == 302
+    assert table.gm.send(page, asked).headers["Location"] == table.url(page)
     assert "Let player1 read a secret in an imported post." in table.gm.read(page)
     assert table.player1.get(f"p/{post.key}/").status_code == 404
     for address in ("/notices/", "search/?q=trapdoor", "since/"):

@@ -45,6 +45,8 @@ def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return event
 
     if act_on_form(form, show):
+        if form.cleaned_data["seat"] is not None:  # only this page names who can read it now
+            return responses.go(request, request.get_full_path())
         return responses.go(request, links.to("post", viewer.campaign.slug, key))
     found = secrets.secrets_of(post)
     names = {seat.number: seat.name for seat in viewer.campaign.seats.all() if not seat.gm}
